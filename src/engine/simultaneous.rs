@@ -1,0 +1,1 @@
+//! A position of a simultaneous game.

@@ -1,0 +1,1 @@
+//! A position of a game for two who move in turn.

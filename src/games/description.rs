@@ -1,0 +1,51 @@
+//! What a game tells clients about a position. These types suit any number of players, moving in turn or at once.
+
+use super::Player;
+use serde_json::{Map, Value};
+
+/// A position as clients see it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Description {
+    pub(crate) rules: Value,
+    pub(crate) position: Value,
+    pub(crate) scores: Vec<u32>,
+    /// Empty once the game is over.
+    pub(crate) to_move: Vec<Player>,
+    /// Empty until the game is over.
+    pub(crate) winners: Vec<Player>,
+    /// Further fields of the State, such as Strands' `groups`.
+    pub(crate) extras: Map<String, Value>,
+}
+
+impl Description {
+    /// `rules` has every default filled in, and with `position` it loads as this position again.
+    /// `scores` has one entry for each player. The daemon works out who is to move and who has won.
+    pub fn new(rules: Value, position: Value, scores: Vec<u32>) -> Self {
+        Self { rules, position, scores, to_move: vec![], winners: vec![], extras: Map::new() }
+    }
+}
+
+/// Which legal moves a client asks for.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MoveQuery {
+    pub offset: u64,
+    pub limit: usize,
+    /// An unfinished move; empty for none.
+    pub partial: String,
+    pub player: Option<Player>,
+}
+
+/// The legal moves of a position, and the ways to go on with an unfinished one.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+pub(crate) struct LegalMoves {
+    /// The page of moves that `offset` and `limit` select. Absent where moves are too many to list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<String>>,
+    /// How many legal moves there are in all. Absent with `moves`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<u64>,
+    /// What can extend `partial`.
+    pub choices: Vec<String>,
+    /// Whether `partial` can be played as it is.
+    pub complete: bool,
+}

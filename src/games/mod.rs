@@ -1,0 +1,18 @@
+//! The games: rules, notation, evaluation and playouts. Nothing here knows of search threads, requests or I/O.
+
+mod description;
+mod game;
+mod player;
+mod playouts;
+pub(crate) mod rectangle;
+mod rng;
+mod step;
+
+pub use description::Description;
+pub(crate) use description::{LegalMoves, MoveQuery};
+pub(crate) use game::Host;
+pub use game::{Game, Value};
+pub use player::Player;
+pub use playouts::Playouts;
+pub use rng::Rng;
+pub use step::{Move, Step, Steps};

@@ -1,0 +1,64 @@
+//! Moves as search sees them: a few small steps by one player.
+
+use arrayvec::ArrayVec;
+use std::ops::Deref;
+
+/// One decision within a turn, numbered as the game likes, below [`Step::LIMIT`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Step(pub u16);
+
+impl Step {
+    /// Steps are numbered below this.
+    pub const LIMIT: usize = 512;
+}
+
+/// One player's whole turn: up to 16 steps.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Move(ArrayVec<Step, 16>);
+
+impl Move {
+    /// Adds a step to the end.
+    pub fn push(&mut self, step: Step) {
+        self.0.push(step);
+    }
+}
+
+impl From<Step> for Move {
+    fn from(step: Step) -> Self {
+        Self::from_iter([step])
+    }
+}
+
+impl FromIterator<Step> for Move {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        Self(steps.into_iter().collect())
+    }
+}
+
+impl Deref for Move {
+    type Target = [Step];
+
+    fn deref(&self) -> &[Step] {
+        &self.0
+    }
+}
+
+/// The steps open in a position, each with a priority. Search tries high priorities first.
+#[derive(Clone, Debug, Default)]
+pub struct Steps(pub(crate) ArrayVec<(Step, i16), { Step::LIMIT }>);
+
+impl Steps {
+    /// Adds a step. Only the order of priorities matters; use 0 for all if there is nothing to go by.
+    #[inline]
+    pub fn push(&mut self, step: Step, priority: i16) {
+        self.0.push((step, priority));
+    }
+
+    /// The steps of `state`, highest priority first.
+    pub(crate) fn ranked<G: super::Game>(game: &G, state: &G::State) -> Vec<Step> {
+        let mut steps = Steps::default();
+        game.steps(state, &mut steps);
+        steps.0.sort_by_key(|&(_, priority)| std::cmp::Reverse(priority));
+        steps.0.iter().map(|&(step, _)| step).collect()
+    }
+}

@@ -1,0 +1,114 @@
+//! JSON values into typed fields, accepting the spellings that real clients send.
+
+use super::{InputError, InputErrorKind, excerpt};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+/// Reads the object at `path` (empty for a method's params). Null stands for a missing field, and `3.0` for 3.
+pub(crate) fn parse<T: DeserializeOwned>(value: &Value, path: &str) -> Result<T, InputError> {
+    parse_as(value, path, InputErrorKind::Param)
+}
+
+/// As [`parse`], for a Setup's `position`: a wrong value makes it an invalid position.
+pub(crate) fn parse_position<T: DeserializeOwned>(value: &Value) -> Result<T, InputError> {
+    parse_as(value, "position", InputErrorKind::Position)
+}
+
+fn parse_as<T: DeserializeOwned>(value: &Value, path: &str, kind: InputErrorKind) -> Result<T, InputError> {
+    let own_name = if path.is_empty() { "params" } else { path };
+    let cleaned = match value {
+        Value::Null => Value::Object(Map::new()),
+        Value::Object(_) => clean(value),
+        _ => {
+            return Err(InputError {
+                kind,
+                field: own_name.into(),
+                message: "expected an object of named fields".into(),
+            });
+        }
+    };
+    serde_path_to_error::deserialize(cleaned).map_err(|error| {
+        let inner = excerpt(&error.path().to_string(), 80);
+        let join = |name: &str| {
+            [path, inner.trim_matches('.'), name]
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(".")
+        };
+        let message = error.inner().to_string();
+        // Serde quotes the offending name first, and then the known ones.
+        let mut quoted = message.split('`').skip(1).step_by(2);
+        let given = quoted.next().unwrap_or_default();
+        if message.starts_with("unknown field") {
+            InputError::param(join(""), unknown_name("field", given, &quoted.collect::<Vec<_>>()))
+        } else if message.starts_with("unknown variant") {
+            InputError { kind, field: join(""), message: unknown_name("value", given, &quoted.collect::<Vec<_>>()) }
+        } else if message.starts_with("missing field") {
+            InputError { kind, field: join(given), message: "this field is required".into() }
+        } else {
+            InputError { kind, field: join(""), message: in_plain_words(&message) }
+        }
+    })
+}
+
+fn clean(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => fields
+            .iter()
+            .filter(|(_, field)| !field.is_null())
+            .map(|(name, field)| (name.clone(), clean(field)))
+            .collect(),
+        Value::Array(items) => items.iter().map(clean).collect(),
+        Value::Number(number) if number.is_f64() => match number.as_f64() {
+            Some(float) if float.fract() == 0.0 && float.abs() < 9e18 => Value::from(float as i64),
+            _ => value.clone(),
+        },
+        _ => value.clone(),
+    }
+}
+
+/// Replaces the Rust type that ends serde's messages with what a client can act on.
+fn in_plain_words(message: &str) -> String {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else { return excerpt(message, 200) };
+    let expected = match expected {
+        "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number in range, not below 0",
+        "i32" | "i64" => "a whole number",
+        "f32" | "f64" => "a number",
+        "a sequence" => "an array",
+        other if other.starts_with("struct ") => "an object",
+        other => other,
+    };
+    format!("{}, expected {expected}", excerpt(found, 100))
+}
+
+/// The known name that is spelled most like `given`.
+pub(crate) fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
+    let given = excerpt(given, 60).to_lowercase();
+    let likeness = |name: &str| strsim::jaro_winkler(&given, &name.to_lowercase());
+    known.iter().copied().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// The message for a name of some `sort` (field, game, method) that is not among the known ones.
+pub(crate) fn unknown_name(sort: &str, given: &str, known: &[&str]) -> String {
+    let shown = excerpt(given, 60);
+    match nearest(given, known) {
+        Some(near) => format!("unknown {sort} \"{shown}\"; did you mean \"{near}\"? Known: {}", known.join(", ")),
+        None => format!("unknown {sort} \"{shown}\"; none is accepted here"),
+    }
+}
+
+/// Passes `value` on if it is in `range`. `error` is [`InputError::param`] or [`InputError::position`].
+pub(crate) fn within<T: PartialOrd + Display>(
+    value: T,
+    range: RangeInclusive<T>,
+    field: &str,
+    error: fn(String, String) -> InputError,
+) -> Result<T, InputError> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(error(field.into(), format!("{value} is out of range; expected {} to {}", range.start(), range.end())))
+}

@@ -1,0 +1,18 @@
+//! The searches, and the limits, threads and memory that they share. Nothing here names a game.
+
+mod analysis;
+mod control;
+mod cores;
+mod limits;
+mod resources;
+mod shelf;
+pub(crate) mod simultaneous;
+mod table;
+
+pub(crate) use analysis::{Analysis, Findings, Line, Outcome, Reason, Score, TableUse};
+pub(crate) use control::{Control, Handle, Job, Pace, Search, Worker};
+pub(crate) use limits::{Clock, FULL_SKILL, Limits, Request, Tempo};
+pub(crate) use resources::Resources;
+
+/// The stack that a thread needs to run a search. Only the part in use takes memory.
+pub(crate) const STACK_BYTES: usize = 8 << 20;

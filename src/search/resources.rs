@@ -1,0 +1,51 @@
+//! What all searches share: the table, the shelf and the cores.
+
+use super::cores::Cores;
+use super::shelf::Shelf;
+use super::table::{OutOfMemory, Table};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+pub(crate) struct Resources {
+    /// A running search keeps the table it started with, so this can be replaced at any time.
+    table: Mutex<Arc<Table>>,
+    pub shelf: Shelf,
+    pub(super) cores: Cores,
+}
+
+impl Resources {
+    /// The table gets `hash_mb` MiB, and search trees together as much again. No memory is touched until it is used.
+    pub fn new(hash_mb: usize) -> Result<Self, OutOfMemory> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let table = Mutex::new(Arc::new(Table::new(hash_mb)?));
+        Ok(Self { table, shelf: Shelf::new(hash_mb.saturating_mul(1 << 20)), cores: Cores::new(cores) })
+    }
+
+    pub fn cores(&self) -> usize {
+        self.cores.count()
+    }
+
+    pub fn hash_mb(&self) -> usize {
+        self.table.lock().megabytes()
+    }
+
+    /// Gives later searches an empty table of a new size. On failure, or for the same size, the old one stays.
+    pub fn resize(&self, hash_mb: usize) -> Result<(), OutOfMemory> {
+        if hash_mb != self.hash_mb() {
+            let table = Arc::new(Table::new(hash_mb)?);
+            let _old = std::mem::replace(&mut *self.table.lock(), table);
+            self.shelf.set_capacity(hash_mb.saturating_mul(1 << 20));
+        }
+        Ok(())
+    }
+
+    /// Forgets the table and everything on the shelf.
+    pub fn clear(&self) {
+        self.table().clear();
+        self.shelf.clear();
+    }
+
+    pub(super) fn table(&self) -> Arc<Table> {
+        self.table.lock().clone()
+    }
+}

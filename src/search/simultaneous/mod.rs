@@ -1,0 +1,1 @@
+//! Search for games in which all players move at once.

@@ -1,0 +1,246 @@
+//! The transposition table: a fixed array of cache-line buckets, shared by all threads, games and requests.
+//!
+//! There are no locks. A slot is two words, written one after the other, so a reader can see one word of one entry
+//! and one of another. The first word is the key XOR the second, so such a torn slot matches no key and reads as a
+//! miss. Two writers can also overwrite each other; that loses an entry, which costs only time.
+//!
+//! A stored step is a hint that is compared with the generated steps and never played unchecked. Proven bounds and
+//! depth-limited ones are separate entries, so a guess can neither replace a proof nor pass for one.
+
+use crate::games::{Step, Value};
+use memmap2::MmapMut;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+/// The depth of an entry whose bounds hold however deep the search.
+pub(super) const PROVEN: u32 = 127;
+const EPOCHS: u8 = 64;
+const AGES: u8 = 16;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot allocate a table of {0} MiB")]
+pub(crate) struct OutOfMemory(usize);
+
+/// What is known of one position's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub lower: Value,
+    pub upper: Value,
+    pub step: Step,
+    pub depth: u32,
+    /// About the base-2 logarithm of what the entry cost. Cheap entries are replaced first.
+    pub work: u32,
+}
+
+/// An entry in one word. From the low end: lower 16, upper 16, step 9, depth 7, work 6, age 4, epoch 6.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    fn new(entry: Entry, age: u8, epoch: u8) -> Self {
+        let bound = |value: Value| u64::from(value.clamp(-32_768, 32_767) as u16);
+        Self(
+            bound(entry.lower)
+                | bound(entry.upper) << 16
+                | u64::from(entry.step.0 & 511) << 32
+                | u64::from(entry.depth) << 41
+                | u64::from(entry.work.min(63)) << 48
+                | u64::from(age) << 54
+                | u64::from(epoch) << 58,
+        )
+    }
+
+    #[inline]
+    fn entry(self) -> Entry {
+        Entry {
+            lower: Value::from(self.0 as i16),
+            upper: Value::from((self.0 >> 16) as i16),
+            step: Step((self.0 >> 32) as u16 & 511),
+            depth: (self.0 >> 41) as u32 & 127,
+            work: (self.0 >> 48) as u32 & 63,
+        }
+    }
+
+    fn age(self) -> u8 {
+        (self.0 >> 54) as u8 % AGES
+    }
+
+    fn epoch(self) -> u8 {
+        (self.0 >> 58) as u8
+    }
+}
+
+#[repr(C, align(64))]
+struct Bucket([[AtomicU64; 2]; 4]);
+
+/// The entries found for a position.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Found {
+    pub proven: Option<Entry>,
+    pub guessed: Option<Entry>,
+}
+
+pub(super) struct Table {
+    memory: memmap2::MmapRaw,
+    /// Entries of another epoch count as empty, which makes clearing free. Zeroed memory has epoch 0, never in use.
+    epoch: AtomicU8,
+    /// Goes up with each search, so that old entries give way.
+    age: AtomicU8,
+}
+
+impl Table {
+    pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
+        let bytes = megabytes.max(1).checked_mul(1 << 20).ok_or(OutOfMemory(megabytes))?;
+        let memory = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory(megabytes))?;
+        // Large pages save most of the misses in address translation. Without them the table still works.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory: memory.into(), epoch: AtomicU8::new(1), age: AtomicU8::new(0) })
+    }
+
+    pub fn megabytes(&self) -> usize {
+        self.memory.len() >> 20
+    }
+
+    #[inline]
+    fn buckets(&self) -> &[Bucket] {
+        // SAFETY: the mapping is page-aligned, zero-filled and lives as long as `self`. Any bits are a valid
+        // `Bucket`, and it is only ever accessed through the atomics.
+        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), self.memory.len() / size_of::<Bucket>()) }
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(key) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts loading the position's bucket into the cache.
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        crate::cpu::prefetch(self.bucket(key));
+    }
+
+    #[inline]
+    pub fn probe(&self, key: u64) -> Found {
+        let (mut found, epoch) = (Found::default(), self.epoch.load(Relaxed));
+        for [check, data] in &self.bucket(key).0 {
+            let packed = Packed(data.load(Relaxed));
+            if check.load(Relaxed) ^ packed.0 == key && packed.epoch() == epoch {
+                let entry = packed.entry();
+                *(if entry.depth == PROVEN { &mut found.proven } else { &mut found.guessed }) = Some(entry);
+            }
+        }
+        found
+    }
+
+    #[inline]
+    pub fn store(&self, key: u64, mut entry: Entry) {
+        let (epoch, age) = (self.epoch.load(Relaxed), self.age.load(Relaxed) % AGES);
+        let slots = &self.bucket(key).0;
+        let (mut victim, mut least_worth) = (&slots[0], i32::MAX);
+        for slot in slots {
+            let packed = Packed(slot[1].load(Relaxed));
+            let (old, live) = (packed.entry(), packed.epoch() == epoch);
+            if live && slot[0].load(Relaxed) ^ packed.0 == key && (old.depth == PROVEN) == (entry.depth == PROVEN) {
+                if old.depth == entry.depth && old.lower <= entry.upper && entry.lower <= old.upper {
+                    (entry.lower, entry.upper) = (entry.lower.max(old.lower), entry.upper.min(old.upper));
+                    entry.work = entry.work.max(old.work);
+                }
+                victim = slot;
+                break;
+            }
+            let staleness = i32::from(age.wrapping_sub(packed.age()) % AGES);
+            let worth = if live { old.work as i32 - 2 * staleness } else { i32::MIN };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        let packed = Packed::new(entry, age, epoch);
+        victim[0].store(key ^ packed.0, Relaxed);
+        victim[1].store(packed.0, Relaxed);
+    }
+
+    pub fn begin_search(&self) {
+        self.age.fetch_add(1, Relaxed);
+    }
+
+    pub fn clear(&self) {
+        self.age.store(0, Relaxed);
+        let next = self.epoch.load(Relaxed) + 1;
+        if next == EPOCHS {
+            // Reading first leaves untouched pages unallocated.
+            let used = self.buckets().iter().flat_map(|bucket| &bucket.0).filter(|slot| slot[1].load(Relaxed) != 0);
+            used.for_each(|slot| slot[1].store(0, Relaxed));
+        }
+        self.epoch.store(if next == EPOCHS { 1 } else { next }, Relaxed);
+    }
+
+    /// How full the table is, from a sample of a thousand slots.
+    pub fn permille(&self) -> u32 {
+        let epoch = self.epoch.load(Relaxed);
+        let slots = self.buckets()[..250].iter().flat_map(|bucket| &bucket.0);
+        slots.filter(|slot| Packed(slot[1].load(Relaxed)).epoch() == epoch).count() as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::Rng;
+
+    /// An entry that can be checked against its key alone.
+    fn entry_for(key: u64) -> Entry {
+        let value = Value::from(key as i16) / 2;
+        Entry { lower: value, upper: value, step: Step((key >> 16) as u16 % 512), depth: PROVEN, work: 3 }
+    }
+
+    #[test]
+    fn a_torn_slot_is_a_miss() {
+        let (table, mut rng) = (Table::new(1).unwrap(), Rng::new(1));
+        for _ in 0..10_000 {
+            // Small keys share the first bucket.
+            let [first, second] = [rng.bits() >> 20, rng.bits() >> 20];
+            let [old, new] = [first, second].map(|key| Packed::new(entry_for(key), 0, 1).0);
+            for (check, data) in [(first ^ old, new), (second ^ new, old)] {
+                table.buckets()[0].0[0][0].store(check, Relaxed);
+                table.buckets()[0].0[0][1].store(data, Relaxed);
+                assert_eq!((table.probe(first).proven, table.probe(second).proven), (None, None));
+            }
+        }
+    }
+
+    #[test]
+    fn racing_writers_never_give_one_key_the_entry_of_another() {
+        let table = Table::new(1).unwrap();
+        std::thread::scope(|scope| {
+            for seed in 0..4 {
+                let (table, mut rng) = (&table, Rng::new(seed));
+                scope.spawn(move || {
+                    for _ in 0..200_000 {
+                        let [written, read] = [0; 2].map(|_| Rng::new(rng.bits() % 12).bits() >> 20);
+                        table.store(written, entry_for(written));
+                        assert!(table.probe(read).proven.is_none_or(|entry| entry == entry_for(read)));
+                    }
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn a_guess_stands_beside_a_proof() {
+        let (table, guess) = (Table::new(1).unwrap(), Entry { depth: 9, lower: 5, upper: 7, ..entry_for(42) });
+        table.store(42, entry_for(42));
+        table.store(42, guess);
+        assert_eq!((table.probe(42).proven, table.probe(42).guessed), (Some(entry_for(42)), Some(guess)));
+    }
+
+    #[test]
+    fn cleared_entries_never_come_back() {
+        let table = Table::new(1).unwrap();
+        table.store(42, entry_for(42));
+        for _ in 0..3 * u32::from(EPOCHS) {
+            table.clear();
+            assert_eq!(table.probe(42).proven, None);
+        }
+    }
+}
