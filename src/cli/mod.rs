@@ -1,0 +1,72 @@
+//! The command line.
+
+mod analyse;
+mod bench;
+mod matches;
+mod review;
+
+use crate::Registry;
+use crate::protocol::openrpc;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// A game-analysis daemon. With no command, it serves JSON-RPC on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "kibitzer", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Analyse one position
+    #[command(alias = "analyze")]
+    Analyse(Box<analyse::Args>),
+    /// Judge every move of recorded games
+    Review(Box<review::Args>),
+    /// Play engines against each other
+    Match(Box<matches::Args>),
+    /// Measure speed on fixed work
+    Bench(Box<bench::Args>),
+    /// Print the protocol's OpenRPC document
+    Schema,
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the `kibitzer` command line on this process's arguments, with the games of `registry`.
+/// With no arguments it serves the protocol on stdin and stdout.
+pub fn run(registry: Registry) -> ExitCode {
+    let outcome = match Cli::parse().command {
+        None => Err("serving is not written yet".into()),
+        Some(Command::Analyse(args)) => analyse::run(*args, registry),
+        Some(Command::Review(args)) => review::run(*args, registry),
+        Some(Command::Match(args)) => matches::run(*args, registry),
+        Some(Command::Bench(args)) => bench::run(*args, registry),
+        Some(Command::Schema) => print(format!("{:#}\n", openrpc::document(&registry)).as_bytes()),
+        Some(Command::Completions { shell }) => {
+            let mut script = vec![];
+            clap_complete::generate(shell, &mut Cli::command(), "kibitzer", &mut script);
+            print(&script)
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough is no failure.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(io::stderr(), "error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn print(text: &[u8]) -> Result<ExitCode, Box<dyn Error>> {
+    io::stdout().write_all(text)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,3 @@
+//! The wire format.
+
+pub(crate) mod openrpc;

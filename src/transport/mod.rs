@@ -1,0 +1,3 @@
+//! Carrying messages to and from sessions.
+
+pub(crate) mod text;
