@@ -1,0 +1,109 @@
+"""JSON-RPC over a transport. Every call is settled exactly once: by its answer, or by the loss of the daemon."""
+
+import asyncio
+import itertools
+import json
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from ._errors import LIMIT_EXCEEDED, EngineTerminated, LimitExceeded, rpc_error
+from ._params import wire_value
+from ._transports import Transport
+
+_LONGEST_MESSAGE = 8 << 20
+
+
+class Listener(Protocol):
+    """Hears what becomes of one call."""
+
+    def on_notification(self, method: str, params: dict[str, Any]) -> None: ...
+
+    def on_result(self, result: Any) -> None: ...
+
+    def on_error(self, error: Exception) -> None: ...
+
+
+class Connection:
+    """Sending never waits, so messages leave in the order of the calls."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._ids = itertools.count(1)
+        self._pending: dict[int, Listener] = {}
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._why_ended: str | None = None
+        self._writer = asyncio.create_task(self._write())
+        self._reader = asyncio.create_task(self._read())
+
+    def start(self, method: str, params: Mapping[str, object], listener: Listener) -> int:
+        """Sends a request and returns its id."""
+        if self._why_ended:
+            raise EngineTerminated(self._why_ended)
+        call_id = next(self._ids)
+        self._send({"id": call_id, "method": method, "params": params})
+        self._pending[call_id] = listener
+        return call_id
+
+    def cancel(self, call_id: int) -> None:
+        """Asks for the call to be answered now."""
+        if call_id in self._pending:
+            self._send({"method": "$/cancelRequest", "params": {"id": call_id}})
+
+    async def close(self) -> None:
+        self._end("the engine is closed")
+        await self._transport.close()
+        self._reader.cancel()
+        await asyncio.wait([self._reader, self._writer])
+
+    def _send(self, message: dict[str, object]) -> None:
+        text = json.dumps({"jsonrpc": "2.0", **message}, default=wire_value, allow_nan=False, ensure_ascii=False)
+        encoded = text.encode()
+        # The daemon would refuse it without reading its id.
+        if len(encoded) > _LONGEST_MESSAGE:
+            complaint = f"the message is {len(encoded)} bytes; the daemon takes at most {_LONGEST_MESSAGE}"
+            raise LimitExceeded(LIMIT_EXCEEDED, complaint, {"limit": _LONGEST_MESSAGE})
+        self._outbox.put_nowait(encoded)
+
+    async def _write(self) -> None:
+        while True:
+            await self._transport.send(await self._outbox.get())
+
+    async def _read(self) -> None:
+        line = b""
+        try:
+            while True:
+                line = await self._transport.receive()
+                if line.strip():
+                    self._deliver(json.loads(line))
+        except EngineTerminated as error:
+            self._end(str(error))
+        except Exception as error:
+            self._end(f"the daemon sent {line[:200]!r}, which is not the kibitzer protocol ({error!r})")
+            await self._transport.close()
+
+    def _deliver(self, message: dict[str, Any]) -> None:
+        if "method" in message:
+            params = message.get("params")
+            if isinstance(params, dict) and (listener := self._pending.get(params.get("id", 0))):
+                listener.on_notification(message["method"], params)
+        elif message["id"] is None:
+            # There is no telling which call was unreadable, and it must not wait for ever.
+            for call_id in list(self._pending):
+                self.cancel(call_id)
+                self._settle(call_id, message)
+        elif message["id"] in self._pending:
+            self._settle(message["id"], message)
+
+    def _settle(self, call_id: int, answer: dict[str, Any]) -> None:
+        # It stays pending until the answer has been read, so that `_end` reaches it if that fails.
+        if "error" in answer:
+            self._pending[call_id].on_error(rpc_error(answer["error"]))
+        else:
+            self._pending[call_id].on_result(answer["result"])
+        del self._pending[call_id]
+
+    def _end(self, why: str) -> None:
+        self._why_ended = self._why_ended or why
+        self._writer.cancel()
+        while self._pending:
+            self._pending.popitem()[1].on_error(EngineTerminated(self._why_ended))

@@ -1,0 +1,185 @@
+"""The protocol's methods, for asyncio. The blocking engine runs these same ones."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping, Sequence
+from typing import Any, Self, TypeVar, Unpack
+
+from ._connection import Connection
+from ._errors import EngineTerminated
+from ._params import AnalyseParams, OptionParams, ReviewParams, Setup, SetupLike, wire_params
+from ._results import Analysis, EngineInfo, LegalMoves, Options, Review, ReviewProgress, State
+from ._stream import AsyncStream, Progress
+from ._transports import ChildProcess, Command, Transport, WebSocket
+
+T = TypeVar("T")
+
+DEFAULT_URL = "ws://127.0.0.1:7420"
+START_SECONDS = 20.0
+
+_INFO = Progress("info", Analysis.from_json, backlog=1000, ends_with_answer=True)
+_REVIEWED = Progress("reviewed", ReviewProgress.from_json)
+_LIMITS = ("depth", "time_ms", "nodes", "clock")
+
+
+class Opening:
+    """An engine that is starting: `await` it, or enter it with `async with`."""
+
+    def __init__(self, opening: Coroutine[Any, Any, "AsyncEngine"]) -> None:
+        self._opening = opening
+
+    def __await__(self) -> Generator[Any, None, "AsyncEngine"]:
+        return self._opening.__await__()
+
+    async def __aenter__(self) -> "AsyncEngine":
+        self._engine = await self
+        return self._engine
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._engine.close()
+
+
+class AsyncEngine:
+    """One session of a daemon. Get one from `spawn` or `connect`. Cancelling a call stops its search."""
+
+    info: EngineInfo
+    """The daemon's name, version, games and limits."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._connection = Connection(transport)
+
+    @classmethod
+    def spawn(
+        cls, command: Command | None = None, *, exit_with_parent: bool = True, timeout: float = START_SECONDS
+    ) -> Opening:
+        """Starts a daemon as a child process.
+
+        `command` is a program, or a list of a program and its arguments: by default `$KIBITZER_BIN`, else `kibitzer`.
+        Turn `exit_with_parent` off if the daemon cannot see this process, as through ssh or in a container.
+        `timeout` is the seconds it may take to answer for the first time.
+        """
+        greeting = {"processId": os.getpid()} if exit_with_parent else {}
+        return Opening(cls._open(ChildProcess.start(command), greeting, timeout))
+
+    @classmethod
+    def connect(cls, url: str = DEFAULT_URL, *, token: str | None = None, timeout: float = START_SECONDS) -> Opening:
+        """Opens a session of a daemon that was started with `kibitzer serve --listen`."""
+        return Opening(cls._open(WebSocket.open(url, token, timeout), {}, timeout))
+
+    @classmethod
+    async def _open(cls, transport: Awaitable[Transport], greeting: Mapping[str, object], timeout: float) -> Self:
+        engine = cls(await transport)
+        try:
+            engine.info = await asyncio.wait_for(engine._call("initialize", EngineInfo.from_json, greeting), timeout)
+        except BaseException as error:
+            await engine.close()
+            if isinstance(error, TimeoutError):
+                raise EngineTerminated(f"the daemon did not answer within {timeout} s") from None
+            raise
+        return engine
+
+    async def close(self) -> None:
+        """Ends the session and its searches, and a spawned daemon's process."""
+        await self._connection.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def _call(self, method: str, read: Callable[[Any], T], params: Mapping[str, object] | None = None) -> T:
+        async with AsyncStream[None, T](self._connection, method, wire_params(params or {}), read) as call:
+            return await call.result()
+
+    async def call(self, method: str, params: Mapping[str, object] | None = None) -> Any:
+        """Calls any method by its name in the protocol, and returns plain JSON."""
+        return await self._call(method, lambda result: result, params)
+
+    async def is_ready(self) -> bool:
+        """Returns True at once, even during a search."""
+        return await self._call("isReady", bool)
+
+    async def set_options(self, **options: Unpack[OptionParams]) -> Options:
+        """Changes the given options, and returns all that are in force."""
+        return await self._call("setOptions", Options.from_json, options)
+
+    async def set_position(
+        self,
+        game: str | SetupLike,
+        *,
+        rules: Mapping[str, Any] | None = None,
+        position: Mapping[str, Any] | None = None,
+        moves: Sequence[str | int] | None = None,
+    ) -> State:
+        """Sets the session's position from a game's name or a Setup. Keywords replace the Setup's fields."""
+        setup = {"game": game} if isinstance(game, str) else vars(game) if isinstance(game, Setup) else game
+        given = wire_params({"rules": rules, "position": position, "moves": moves})
+        return await self._call("setPosition", State.from_json, {**setup, **given})
+
+    async def get_position(self, *, setup: SetupLike | None = None) -> State:
+        """The session's position, or the one that `setup` leads to."""
+        return await self._call("getPosition", State.from_json, {"setup": setup})
+
+    async def play(self, move: str | int) -> State:
+        """Plays a move. In Rectangle that is a whole round."""
+        return await self._call("play", State.from_json, {"move": move})
+
+    async def undo(self, count: int = 1) -> State:
+        """Takes moves back."""
+        return await self._call("undo", State.from_json, {"count": count})
+
+    async def legal_moves(
+        self,
+        *,
+        offset: int | None = None,
+        limit: int | None = None,
+        partial: str | None = None,
+        player: int | None = None,
+        setup: SetupLike | None = None,
+    ) -> LegalMoves:
+        """A page of the legal moves, and the choices that extend the unfinished move `partial`."""
+        params = {"offset": offset, "limit": limit, "partial": partial, "player": player, "setup": setup}
+        return await self._call("legalMoves", LegalMoves.from_json, params)
+
+    async def analyse(self, **params: Unpack[AnalyseParams]) -> Analysis:
+        """Searches until the first limit is reached, or for a second if there is none."""
+        return await self._call("analyse", Analysis.from_json, params)
+
+    def analysis(self, **params: Unpack[AnalyseParams]) -> AsyncStream[Analysis, Analysis]:
+        """Starts a search and returns at once. With no limit it runs until stopped. The last update is the answer."""
+        if params.get("infinite") is None and all(params.get(limit) is None for limit in _LIMITS):
+            params["infinite"] = True
+        return AsyncStream(self._connection, "analyse", wire_params(params), Analysis.from_json, _INFO)
+
+    async def stop(self) -> int:
+        """Stops all of the session's searches, running or queued, and returns how many there were."""
+        return await self._call("stop", lambda result: int(result["stopped"]))
+
+    async def get_best_move(self, *, setup: SetupLike | None = None) -> Analysis:
+        """The latest search of the position, or a new one if there is none."""
+        return await self._call("getBestMove", Analysis.from_json, {"setup": setup})
+
+    async def review(self, **params: Unpack[ReviewParams]) -> Review:
+        """Judges every move played. The limits apply to each move."""
+        return await self._call("review", Review.from_json, params)
+
+    def reviewing(self, **params: Unpack[ReviewParams]) -> AsyncStream[ReviewProgress, Review]:
+        """Starts a review and returns at once. Each verdict is an update, the last move's first."""
+        return AsyncStream(self._connection, "review", wire_params(params), Review.from_json, _REVIEWED)
+
+    async def perft(self, depth: int, *, setup: SetupLike | None = None) -> int:
+        """Counts the sequences of `depth` moves."""
+        return await self._call("perft", lambda result: int(result["nodes"]), {"depth": depth, "setup": setup})
+
+    async def clear_table(self) -> None:
+        """Makes the daemon forget what it has learned and holds in memory."""
+        await self.call("clearTable")
+
+    async def discover(self) -> dict[str, Any]:
+        """The daemon's OpenRPC document."""
+        return await self._call("rpc.discover", dict)
+
+    async def shutdown(self) -> None:
+        """Stops the session's searches, which are still answered. `close` does not need it."""
+        await self.call("shutdown")

@@ -1,0 +1,95 @@
+"""The exceptions: one for a lost daemon, and one for each error code."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+class KibitzerError(Exception):
+    """The base of this package's exceptions."""
+
+
+class EngineTerminated(KibitzerError):
+    """The daemon could not be reached, has gone away, or was closed. The engine takes no more calls."""
+
+
+class RpcError(KibitzerError):
+    """The daemon refused a call. Nothing has changed, and the session carries on."""
+
+    def __init__(self, code: int, message: str, data: Mapping[str, Any]) -> None:
+        super().__init__(code, message, data)
+        self.code = code
+        self.message = message
+        self.data = data
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class _FieldError(RpcError):
+    @property
+    def field(self) -> str | None:
+        """The path to the value as the protocol spells it, such as `position.colors`."""
+        return self.data.get("field")
+
+
+class InvalidParams(_FieldError):
+    """A param or rule is wrong, out of range or unknown."""
+
+
+class InvalidPosition(_FieldError):
+    """The game cannot be in this position."""
+
+
+class IllegalMove(RpcError):
+    """A move cannot be played."""
+
+    @property
+    def move(self) -> str | None:
+        """The move as it was sent."""
+        return self.data.get("move")
+
+    @property
+    def index(self) -> int | None:
+        """Its place in `moves`, from 0."""
+        return self.data.get("index")
+
+
+class NoPosition(RpcError):
+    """The call needs `set_position` first, or a `setup`."""
+
+
+class LimitExceeded(RpcError):
+    """The call goes past one of the daemon's limits."""
+
+    @property
+    def limit(self) -> Any:
+        """The limit that was passed."""
+        return self.data.get("limit")
+
+
+class MethodNotFound(RpcError):
+    """The daemon has no such method."""
+
+
+class InternalError(RpcError):
+    """The daemon failed on this call alone."""
+
+
+LIMIT_EXCEEDED = 1004
+
+_BY_CODE: dict[int, type[RpcError]] = {
+    -32601: MethodNotFound,
+    -32602: InvalidParams,
+    -32603: InternalError,
+    1001: NoPosition,
+    1002: IllegalMove,
+    1003: InvalidPosition,
+    LIMIT_EXCEEDED: LimitExceeded,
+}
+
+
+def rpc_error(error: Mapping[str, Any]) -> RpcError:
+    """The exception for a JSON-RPC error object."""
+    data = error.get("data")
+    kind = _BY_CODE.get(error["code"], RpcError)
+    return kind(error["code"], error["message"], data if isinstance(data, dict) else {})

@@ -1,0 +1,210 @@
+"""What calls return. Fields have the protocol's names, in snake case."""
+
+import dataclasses
+import types
+import typing
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+from ._params import Setup, wire_name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A JSON object from the daemon."""
+
+    raw: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    """The object as it arrived, with any fields that this version of the client does not know."""
+
+    @classmethod
+    def from_json(cls, raw: dict[str, Any]) -> Self:
+        """Reads the object, and the objects within it."""
+        known = {wire_name(each.name): each for each in dataclasses.fields(cls)}
+        values = {known[key].name: _read(known[key].type, value) for key, value in raw.items() if key in known}
+        return cls(**{**values, "raw": raw})
+
+
+def _read(kind: Any, value: Any) -> Any:
+    if value is None:
+        return None
+    origin = typing.get_origin(kind)
+    if origin is types.UnionType:
+        return _read(typing.get_args(kind)[0], value)
+    if origin is list:
+        (item_kind,) = typing.get_args(kind)
+        return value if item_kind in (str, int, float) else [_read(item_kind, item) for item in value]
+    return kind.from_json(value) if isinstance(kind, type) and issubclass(kind, Result) else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class State(Result):
+    """A position, and how the game stands in it."""
+
+    game: str
+    rules: dict[str, Any]
+    position: dict[str, Any]
+    moves: list[str]
+    to_move: list[int]
+    scores: list[int]
+    over: bool
+    winners: list[int]
+    groups: list[list[int]] | None = None
+
+    @property
+    def setup(self) -> Setup:
+        """A Setup that starts from this position."""
+        return Setup(self.game, self.rules, self.position)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score(Result):
+    """How good a position is for the analysed player. `outcome` and `exact` are set only when proven."""
+
+    margin: float
+    win_probability: float
+    outcome: Literal["win", "loss", "draw"] | None
+    exact: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line(Result):
+    """A candidate move, and the play expected from it."""
+
+    move: str
+    score: Score
+    pv: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableUse(Result):
+    """How the transposition table served a search."""
+
+    hits: int
+    permille: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(Result):
+    """A rectangle that some robots mean to close."""
+
+    robots: list[int]
+    rect: list[int]
+    gain: int
+    steps_left: int
+    repair_steps: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Robot(Result):
+    """One robot of one player."""
+
+    player: int
+    robot: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chaser(Result):
+    """A rival robot that follows one of the analysed player's."""
+
+    robot: int
+    by: Robot
+    rounds: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Insights(Result):
+    """What an analysis of Rectangle adds."""
+
+    plans: list[Plan] = field(default_factory=list)
+    chasers: list[Chaser] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Result):
+    """The result of a search, or while `reason` is None its state so far."""
+
+    player: int
+    best_move: str | None
+    score: Score
+    lines: list[Line]
+    algorithm: str
+    depth: int
+    nodes: int
+    time_ms: int
+    table: TableUse
+    reason: str | None
+    ownership: list[list[float]] | None = None
+    cached: bool = False
+    insights: Insights | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LegalMoves(Result):
+    """A page of the legal moves, and what can extend an unfinished one. Rectangle has no `moves` or `total`."""
+
+    moves: list[str] | None = None
+    total: int | None = None
+    choices: list[str]
+    complete: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewedMove(Result):
+    """The verdict on one move. The scores are the mover's."""
+
+    ply: int
+    player: int
+    move: str
+    score: Score
+    best_move: str
+    best_score: Score
+    loss: float
+    verdict: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewProgress(ReviewedMove):
+    """A verdict that has just been reached, one of `total`."""
+
+    total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review(Result):
+    """The verdicts on a game, in the order of play."""
+
+    moves: list[ReviewedMove]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Result):
+    """The options in force."""
+
+    threads: int
+    hash_mb: int
+    move_overhead_ms: int
+    info_interval_ms: int
+    algorithm: str
+    multi_pv: int
+    skill: int
+    seed: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameInfo(Result):
+    """A game that the daemon plays."""
+
+    name: str
+    algorithms: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class EngineInfo(Result):
+    """What the daemon said of itself when the session began."""
+
+    name: str
+    version: str
+    protocol: int
+    games: list[GameInfo]
+    options: Options
+    limits: dict[str, Any]

@@ -1,0 +1,141 @@
+"""Ways to exchange messages with a daemon: a child process, or a WebSocket."""
+
+import asyncio
+import contextlib
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol, Self
+
+from ._errors import EngineTerminated
+
+if TYPE_CHECKING:
+    from websockets.asyncio.client import ClientConnection
+
+Command = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+_GRACE_SECONDS = 2
+_LONGEST_ANSWER = 1 << 30
+
+
+class Transport(Protocol):
+    """Only `receive` reports a lost daemon, by raising EngineTerminated."""
+
+    async def send(self, message: bytes) -> None: ...
+
+    async def receive(self) -> bytes: ...
+
+    async def close(self) -> None: ...
+
+
+class ChildProcess:
+    """A daemon of our own, on its stdio."""
+
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        assert process.stdin and process.stdout
+        self._process, self._input, self._output = process, process.stdin, process.stdout
+
+    @classmethod
+    async def start(cls, command: Command | None) -> Self:
+        if command is None:
+            command = os.environ.get("KIBITZER_BIN") or "kibitzer"
+        words = [command] if isinstance(command, str | os.PathLike) else command
+        # In a group of its own, the daemon outlives a Ctrl-C that the program catches.
+        flags = 0
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *words,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                limit=_LONGEST_ANSWER,
+                start_new_session=True,
+                creationflags=flags,
+            )
+        except OSError as error:
+            raise EngineTerminated(
+                f"cannot start {os.fspath(words[0])!r}: {error.strerror}. "
+                "Put kibitzer on the PATH, set KIBITZER_BIN, or give its path to spawn()"
+            ) from error
+        return cls(process)
+
+    async def send(self, message: bytes) -> None:
+        with contextlib.suppress(OSError):
+            if not self._input.is_closing():
+                self._input.write(message + b"\n")
+                await self._input.drain()
+
+    async def receive(self) -> bytes:
+        line = await self._output.readline()
+        if line.endswith(b"\n"):
+            return line
+        await self.close()
+        raise EngineTerminated(f"the daemon exited with status {self._process.returncode}")
+
+    async def close(self) -> None:
+        # The end of input alone would let a long search finish first.
+        if not self._input.is_closing():
+            self._input.write(b'{"jsonrpc":"2.0","method":"exit"}\n')
+            self._input.close()
+        try:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._process.wait(), _GRACE_SECONDS)
+        finally:
+            if self._process.returncode is None:
+                with contextlib.suppress(ProcessLookupError):
+                    self._process.kill()
+                # A wrapper script's own children may keep the pipes open, and `wait` waits for those too.
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(self._process.wait(), _GRACE_SECONDS)
+
+
+class WebSocket:
+    """A session of a listening daemon. `websockets` is imported on first use, to keep start-up quick."""
+
+    def __init__(self, socket: "ClientConnection") -> None:
+        self._socket = socket
+
+    @classmethod
+    async def open(cls, url: str, token: str | None, timeout: float) -> Self:
+        from websockets import InvalidStatus, WebSocketException
+        from websockets.asyncio.client import connect
+
+        # The daemon prints its address as http://HOST:PORT.
+        scheme, _, address = url.partition("://") if "://" in url else ("ws", "", url)
+        url = f"{scheme.replace('http', 'ws')}://{address}"
+        without_token = url.partition("?")[0]
+        try:
+            socket = await connect(
+                url,
+                additional_headers={"Authorization": f"Bearer {token}"} if token else None,
+                proxy=None,
+                compression=None,
+                max_size=_LONGEST_ANSWER,
+                open_timeout=timeout,
+                close_timeout=_GRACE_SECONDS,
+            )
+        except InvalidStatus as error:
+            reason = bytes(error.response.body).decode(errors="replace").strip()[:300]
+            raise EngineTerminated(f"{without_token} answered HTTP {error.response.status_code}: {reason}") from error
+        except (OSError, WebSocketException) as error:
+            raise EngineTerminated(f"cannot connect to {without_token}: {error}") from error
+        return cls(socket)
+
+    async def send(self, message: bytes) -> None:
+        from websockets import ConnectionClosed
+
+        with contextlib.suppress(ConnectionClosed):
+            await self._socket.send(message, text=True)
+
+    async def receive(self) -> bytes:
+        from websockets import ConnectionClosed
+
+        try:
+            return await self._socket.recv(decode=False)
+        except ConnectionClosed as error:
+            raise EngineTerminated(f"the connection to the daemon was lost: {error}") from error
+
+    async def close(self) -> None:
+        await self._socket.close()

@@ -1,0 +1,142 @@
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+
+import psutil
+import pytest
+
+from daemon_fixtures import BINARY, listening
+from kibitzer import Engine, EngineTerminated, Setup
+
+OPEN_BOARD = Setup("strands", moves=["e6"])
+posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
+
+
+def wait_until_gone(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+
+
+@contextlib.contextmanager
+def program(rest):
+    """A program that has started a long search, and its daemon."""
+    start = textwrap.dedent("""
+        import signal, sys, kibitzer
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        engine = kibitzer.Engine.spawn()
+        engine.set_position("strands", moves=["e6"])
+        search = engine.analysis(time_ms=3_600_000)
+        print(next(iter(search)).player, flush=True)
+        sys.stdin.readline()
+    """)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", start + rest], start_new_session=True, **pipes) as parent:
+        try:
+            assert parent.stdout.readline() == "1\n"
+            (daemon,) = psutil.Process(parent.pid).children()
+            yield parent, daemon
+        finally:
+            parent.kill()
+
+
+def test_closing_ends_the_process_and_fails_what_was_waiting():
+    with Engine.spawn() as engine:
+        (daemon,) = psutil.Process().children()
+        search = engine.analysis(setup=OPEN_BOARD, time_ms=3_600_000)
+    assert not daemon.is_running()
+    for late in search.result, engine.is_ready:
+        with pytest.raises(EngineTerminated, match="closed"):
+            late()
+    engine.close()
+
+
+def test_an_engine_that_is_dropped_is_closed():
+    assert Engine.spawn().is_ready()
+    for daemon in psutil.Process().children():
+        wait_until_gone(daemon)
+
+
+def test_a_program_that_forgets_to_close_exits_quietly():
+    with program("") as (parent, daemon):
+        assert parent.communicate("\n") == ("", "")
+        wait_until_gone(daemon)
+
+
+def test_a_killed_program_leaves_no_orphan():
+    with program("") as (parent, daemon):
+        parent.kill()
+        parent.wait()
+        wait_until_gone(daemon)
+
+
+@posix_only
+def test_ctrl_c_stops_the_search_and_spares_the_daemon():
+    rest = textwrap.dedent("""
+        import os, threading
+        search.stop()
+        try:
+            threading.Timer(0.2, os.killpg, (0, signal.SIGINT)).start()
+            engine.analyse(time_ms=3_600_000)
+        except KeyboardInterrupt:
+            print(engine.analyse(nodes=100).reason)
+    """)
+    with program(rest) as (parent, _):
+        assert parent.communicate("\n") == ("nodes\n", "")
+
+
+@posix_only
+def test_a_frozen_daemon_is_killed_on_close(engine):
+    (daemon,) = psutil.Process().children()
+    daemon.send_signal(signal.SIGSTOP)
+    engine.close()
+    assert not daemon.is_running()
+
+
+def test_a_dead_process_raises(engine):
+    search = engine.analysis(setup=OPEN_BOARD)
+    (daemon,) = psutil.Process().children()
+    daemon.kill()
+    for waiting in lambda: list(search), search.result, engine.is_ready:
+        with pytest.raises(EngineTerminated, match="exited with status"):
+            waiting()
+
+
+def test_a_dead_server_raises():
+    with listening() as (server, url), Engine.connect(url) as engine:
+        search = engine.analysis(setup=OPEN_BOARD)
+        server.kill()
+        with pytest.raises(EngineTerminated, match="connection to the daemon was lost"):
+            search.result()
+
+
+def test_a_token_is_sent_and_a_refusal_explained():
+    with listening("--token", "sesame") as (_, url):
+        with Engine.connect(url.removeprefix("http://"), token="sesame") as engine:
+            assert engine.is_ready()
+        with pytest.raises(EngineTerminated, match="HTTP 40"):
+            Engine.connect(url)
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        ("no-such-program", "cannot start 'no-such-program'"),
+        ([BINARY, "--no-such-flag"], "exited with status 2"),
+        ([sys.executable, "-c", "print('uciok', flush=True); input(); input()"], "uciok.*not the kibitzer protocol"),
+    ],
+)
+def test_a_wrong_command_is_explained(command, complaint):
+    with pytest.raises(EngineTerminated, match=complaint):
+        Engine.spawn(command)
+    assert psutil.Process().children() == []
+
+
+def test_a_silent_command_times_out():
+    with pytest.raises(EngineTerminated, match="did not answer"):
+        Engine.spawn([sys.executable, "-c", "import sys; sys.stdin.read()"], timeout=0.1)
+    assert psutil.Process().children() == []
