@@ -1,1 +1,202 @@
 //! Judging the moves of a game.
+
+use super::position::{Position, Refusal};
+use crate::games::Player;
+use crate::input::InputError;
+use crate::search::{Job, Limits, Outcome, Request, Score};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The least drop in the chance of winning that earns each verdict, worst first.
+const DROPS: [(f64, Verdict); 3] = [(0.25, Verdict::Blunder), (0.12, Verdict::Mistake), (0.05, Verdict::Inaccuracy)];
+/// Giving away this share of all the points is an inaccuracy, even if the result is not in doubt.
+const CARELESS_SHARE: f64 = 0.05;
+/// The moves that a clock is taken to last for.
+const CLOCK_MOVES: u32 = 20;
+
+/// How a move compares with the best one. Later versions may add verdicts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Verdict {
+    Best,
+    Good,
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+/// One move of a game, judged. Both scores are the mover's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Judgement {
+    /// The move's place in `moves`, from 0.
+    pub ply: usize,
+    /// Who played it.
+    pub player: Player,
+    /// The move played.
+    #[serde(rename = "move")]
+    pub played: String,
+    /// The score after the move played.
+    pub score: Score,
+    /// The best move found.
+    pub best_move: String,
+    /// The score after the best move.
+    pub best_score: Score,
+    /// `bestScore.margin` less `score.margin`. It is never negative.
+    pub loss: f64,
+    /// `best` means no loss and the same outcome.
+    pub verdict: Verdict,
+}
+
+/// The moves of a game, judged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Review {
+    /// In the order played. A review works backwards, so a stopped one holds only the last moves.
+    pub moves: Vec<Judgement>,
+    /// True if the review was stopped before every move was judged.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
+}
+
+/// Refuses a game that cannot be reviewed.
+pub(crate) fn check(start: &dyn Position) -> Result<(), Refusal> {
+    if start.is_simultaneous() {
+        return Err(InputError::param("game", "only a game whose players move in turn can be reviewed").into());
+    }
+    Ok(())
+}
+
+/// Judges `moves`, played from `start`, last first, so that the table knows what each one led to.
+/// The job's limits are for each move. Of `request`, only the algorithm and the seed count.
+pub(crate) fn review(
+    start: &dyn Position,
+    moves: &[String],
+    request: &Request,
+    job: Job,
+    on_judged: &dyn Fn(&Judgement),
+) -> Result<Review, Refusal> {
+    check(start)?;
+    let mut position = start.boxed_clone();
+    let mut history = Vec::with_capacity(moves.len());
+    for (index, text) in moves.iter().enumerate() {
+        let before = position.clone();
+        let played = position.play(text).map_err(|reason| Refusal::Move { index, text: text.clone(), reason })?;
+        history.push((before, played));
+    }
+    let points = f64::from(position.describe().scores.iter().sum::<u32>());
+    let request = Request { algorithm: request.algorithm.clone(), seed: request.seed, ..Request::default() };
+    let mut review = Review::default();
+    for (ply, (before, played)) in history.into_iter().enumerate().rev() {
+        let Some(judgement) = judge(&*before, ply, played, points, &request, job) else {
+            review.stopped = true;
+            break;
+        };
+        on_judged(&judgement);
+        review.moves.push(judgement);
+    }
+    review.moves.reverse();
+    Ok(review)
+}
+
+/// None if the job was stopped: half a search is no ground for a verdict.
+fn judge(
+    before: &dyn Position,
+    ply: usize,
+    played: String,
+    points: f64,
+    request: &Request,
+    job: Job,
+) -> Option<Judgement> {
+    let search = |request: &Request, thirds: u32| {
+        let analysis = before.analyse(request, Job { limits: share(job.limits, thirds), on_info: &|_| (), ..job });
+        (!job.handle.is_stopped()).then_some(analysis)
+    };
+    let best = search(request, 2)?;
+    let (mut best_move, mut best_score) = (best.best_move?, best.score);
+    let mut score = best_score;
+    if played != best_move {
+        score = search(&Request { search_moves: vec![played.clone()], ..request.clone() }, 1)?.score;
+        if surpasses(score, best_score) {
+            (best_move, best_score) = (played.clone(), score);
+        } else {
+            (score, best_score) = reconciled(score, best_score);
+        }
+    }
+    let loss = ((best_score.margin - score.margin) * 100.0).round() / 100.0;
+    let verdict = verdict(score, best_score, loss, points);
+    Some(Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict })
+}
+
+/// A move's time and nodes are divided between the search of all moves and that of the one played.
+fn share(limits: Limits, thirds: u32) -> Limits {
+    Limits {
+        depth: limits.depth,
+        nodes: limits.nodes.map(|nodes| (nodes / 3 * u64::from(thirds)).max(1)),
+        time: limits.allowance(CLOCK_MOVES).map(|time| time / 3 * thirds),
+        clock: None,
+    }
+}
+
+/// Whether a closer look showed the played move to be better than the search's choice. No guess beats a proof.
+fn surpasses(played: Score, best: Score) -> bool {
+    match (played.outcome, best.outcome) {
+        _ if best.exact => false,
+        (Some(Outcome::Win), None) => true,
+        (Some(Outcome::Loss), None) => false,
+        (_, None) => played.margin > best.margin,
+        (played_outcome, best_outcome) => played_outcome == best_outcome && played.margin > best.margin,
+    }
+}
+
+/// Moves whichever of the two scores is a guess, so that the played move does not look better than the best.
+fn reconciled(mut played: Score, mut best: Score) -> (Score, Score) {
+    if played.exact {
+        best.margin = best.margin.max(played.margin);
+    } else {
+        played.margin = played.margin.min(best.margin);
+    }
+    if best.outcome == Some(Outcome::Loss) {
+        played = Score::proven(Outcome::Loss, played.margin, played.exact);
+    }
+    (played, best)
+}
+
+fn verdict(played: Score, best: Score, loss: f64, points: f64) -> Verdict {
+    if loss == 0.0 && played.outcome == best.outcome {
+        return Verdict::Best;
+    }
+    let drop = best.win_probability - played.win_probability;
+    let careless = loss > (CARELESS_SHARE * points).max(2.0);
+    let otherwise = if careless { Verdict::Inaccuracy } else { Verdict::Good };
+    DROPS.into_iter().find(|&(least, _)| drop >= least).map_or(otherwise, |(_, verdict)| verdict)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_guess_never_beats_a_proof() {
+        let hopeful = Score::estimate(9.0, 0.9);
+        for outcome in [Outcome::Loss, Outcome::Draw, Outcome::Win] {
+            let best = Score::proven(outcome, f64::from(outcome as u8) - 1.0, outcome == Outcome::Draw);
+            assert!(!surpasses(hopeful, best));
+            let (played, kept) = reconciled(hopeful, best);
+            assert_eq!((kept, played.margin), (best, best.margin));
+            assert_eq!(played.outcome, Some(outcome).filter(|&outcome| outcome == Outcome::Loss));
+        }
+        assert!(surpasses(hopeful, Score::estimate(8.0, 0.9)));
+    }
+
+    #[test]
+    fn verdicts_follow_the_chance_of_winning_and_then_the_margin() {
+        let judge = |played: Score, best: Score| verdict(played, best, best.margin - played.margin, 56.0);
+        let won_by = |margin| Score::proven(Outcome::Win, margin, true);
+        assert_eq!(judge(won_by(10.0), won_by(10.0)), Verdict::Best);
+        assert_eq!(judge(won_by(8.0), won_by(10.0)), Verdict::Good);
+        assert_eq!(judge(won_by(2.0), won_by(10.0)), Verdict::Inaccuracy);
+        assert_eq!(judge(Score::estimate(0.0, 0.5), Score::estimate(1.0, 0.65)), Verdict::Mistake);
+        assert_eq!(judge(Score::proven(Outcome::Draw, 0.0, true), won_by(2.0)), Verdict::Blunder);
+        assert_eq!(judge(Score::estimate(2.0, 0.99), won_by(2.0)), Verdict::Good);
+    }
+}

@@ -1,0 +1,129 @@
+//! Reading and writing the store's file. A thread of its own does the writing, so no search ever waits for it.
+
+use super::Key;
+use super::file::{self, Fault, StoreError};
+use super::kept::{Kept, Kind};
+use parking_lot::Mutex;
+use rusqlite::{Connection, TransactionBehavior, params};
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+
+/// The most results that wait to be written. While the disk stalls, further ones are kept in memory alone.
+const BACKLOG: usize = 4096;
+/// How long a search waits to read, in the rare moments when SQLite makes a reader wait.
+const READ_PATIENCE: Duration = Duration::from_millis(2);
+const FLUSH_PATIENCE: Duration = Duration::from_secs(3);
+
+enum Task {
+    Write(Key, Arc<Kept>),
+    /// The sender is dropped once everything before it is written.
+    Flush(#[expect(dead_code, reason = "dropping it is the signal")] SyncSender<()>),
+}
+
+pub(super) struct Disk {
+    reader: Mutex<Connection>,
+    tasks: SyncSender<Task>,
+}
+
+impl Disk {
+    /// None, after a warning, if the disk is too full to start.
+    pub fn open(path: &Path) -> Result<Option<Self>, StoreError> {
+        survive_file_size_limit();
+        match Self::start(path) {
+            Ok(disk) => Ok(Some(disk)),
+            Err(Fault::Disk(error)) => {
+                warn_unsaved(path, &error);
+                Ok(None)
+            }
+            Err(fault) => Err(StoreError { path: path.into(), fault }),
+        }
+    }
+
+    fn start(path: &Path) -> Result<Self, Fault> {
+        let writer = file::open(path)?;
+        let reader = Mutex::new(file::connect(path, READ_PATIENCE)?);
+        let ((tasks, queue), path) = (mpsc::sync_channel(BACKLOG), path.to_owned());
+        std::thread::Builder::new().name("store".into()).spawn(move || write_all(writer, &queue, &path))?;
+        Ok(Self { reader, tasks })
+    }
+
+    /// The position's results. Whatever cannot be read counts as missing.
+    pub fn read(&self, key: &Key) -> Vec<Arc<Kept>> {
+        let reader = self.reader.lock();
+        let Ok(mut statement) = reader.prepare_cached(file::READ) else { return vec![] };
+        let rows = statement.query_map([&**key], |row| {
+            let kind =
+                Kind { algorithm: row.get(0)?, auto: row.get(1)?, multi_pv: row.get(2)?, ownership: row.get(3)? };
+            let analysis = serde_json::from_str(&row.get::<_, String>(4)?).ok();
+            Ok(analysis.map(|analysis| Arc::new(Kept { kind, analysis })))
+        });
+        rows.into_iter().flatten().map_while(Result::ok).flatten().collect()
+    }
+
+    pub fn write(&self, key: Key, kept: Arc<Kept>) {
+        let _ = self.tasks.try_send(Task::Write(key, kept));
+    }
+
+    pub fn flush(&self) {
+        let (signal, written) = mpsc::sync_channel(0);
+        if self.tasks.try_send(Task::Flush(signal)).is_ok() {
+            let _ = written.recv_timeout(FLUSH_PATIENCE);
+        }
+    }
+}
+
+impl Drop for Disk {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+fn write_all(mut connection: Connection, queue: &Receiver<Task>, path: &Path) {
+    let mut warned = false;
+    while let Ok(first) = queue.recv() {
+        let batch: Vec<_> = std::iter::once(first).chain(queue.try_iter().take(BACKLOG)).collect();
+        let written = loop {
+            match write_batch(&mut connection, &batch) {
+                Err(error) if file::is_busy(&error) => std::thread::sleep(READ_PATIENCE),
+                written => break written,
+            }
+        };
+        // Later batches are still tried: the disk may have room again by then.
+        if let (Err(error), false) = (written, warned) {
+            warn_unsaved(path, &error);
+            warned = true;
+        }
+    }
+}
+
+fn write_batch(connection: &mut Connection, batch: &[Task]) -> rusqlite::Result<()> {
+    if let [Task::Flush(_)] = batch {
+        return Ok(());
+    }
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    for task in batch {
+        let Task::Write(key, kept) = task else { continue };
+        let Ok(analysis) = serde_json::to_string(&kept.analysis) else { continue };
+        let (Kind { algorithm, auto, multi_pv, ownership }, (proof, depth, nodes)) = (&kept.kind, kept.rank());
+        let nodes = i64::try_from(nodes).unwrap_or(i64::MAX);
+        let row = params![&**key, algorithm, auto, multi_pv, ownership, proof, depth, nodes, analysis];
+        transaction.prepare_cached(file::WRITE)?.execute(row)?;
+    }
+    transaction.commit()
+}
+
+fn warn_unsaved(path: &Path, error: &rusqlite::Error) {
+    let _ = writeln!(std::io::stderr(), "warning: results are not being saved to {}: {error}", path.display());
+}
+
+/// By default, writing past `ulimit -f` kills the process. This makes it a failed write, as on a full disk.
+fn survive_file_size_limit() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler, so no code of ours runs in a signal's context.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}

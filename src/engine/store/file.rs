@@ -1,0 +1,155 @@
+//! The store's file format, and making sure that a file is a sound store before anything is written to it.
+
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const APPLICATION_ID: u32 = u32::from_be_bytes(*b"kbtz");
+const VERSION: u32 = 1;
+/// How long opening waits for another daemon that is busy with the file.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+const SCHEMA: &str = "CREATE TABLE results (
+    position TEXT NOT NULL,
+    algorithm TEXT NOT NULL,
+    auto INTEGER NOT NULL,
+    multi_pv INTEGER NOT NULL,
+    ownership INTEGER NOT NULL,
+    proof INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    nodes INTEGER NOT NULL,
+    analysis TEXT NOT NULL,
+    PRIMARY KEY (position, algorithm, auto, multi_pv, ownership)
+) WITHOUT ROWID";
+
+pub(super) const READ: &str = "SELECT algorithm, auto, multi_pv, ownership, analysis FROM results WHERE position = ?";
+
+/// The comparison is in the statement, so that it also holds between two daemons.
+pub(super) const WRITE: &str = "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    SET proof = excluded.proof, depth = excluded.depth, nodes = excluded.nodes, analysis = excluded.analysis
+    WHERE (excluded.proof, excluded.depth, excluded.nodes) > (proof, depth, nodes)";
+
+/// Why a file cannot be used as the store.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {} as the store: {fault}", path.display())]
+pub(crate) struct StoreError {
+    pub(super) path: PathBuf,
+    pub(super) fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("it is not a kibitzer store, and was left untouched; name a new file")]
+    Foreign,
+    #[error(
+        "it has format version {0}, newer than this kibitzer's {VERSION}, and was left untouched; upgrade kibitzer"
+    )]
+    Newer(u32),
+    #[error("it is damaged ({0}), and was left untouched; restore it or name a new file")]
+    Damaged(String),
+    /// The disk is full or failing.
+    #[error("{0}")]
+    Disk(rusqlite::Error),
+    #[error("{0}")]
+    Sqlite(rusqlite::Error),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl From<rusqlite::Error> for Fault {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Fault::Damaged(error.to_string()),
+            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Fault::Disk(error),
+            _ => Fault::Sqlite(error),
+        }
+    }
+}
+
+pub(super) fn is_busy(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+}
+
+pub(super) fn connect(path: &Path, patience: Duration) -> Result<Connection, Fault> {
+    // An absolute path cannot be taken for a URI or for ":memory:".
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    connection.busy_timeout(patience)?;
+    Ok(connection)
+}
+
+/// Checks the file, or creates it if it is missing or empty, and returns a connection for writing.
+pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
+    check_header(path)?;
+    let mut connection = connect(path, PATIENCE)?;
+    // Closing a connection would otherwise fold the log into a file that is about to be refused.
+    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    create_if_empty(&mut connection)?;
+    check_identity(pragma(&connection, "application_id")?, pragma(&connection, "user_version")?)?;
+    let soundness: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    if soundness != "ok" {
+        return Err(Fault::Damaged(soundness.lines().last().unwrap_or_default().into()));
+    }
+    connection.prepare(WRITE).map_err(|error| Fault::Damaged(error.to_string()))?;
+    use_log(&connection)?;
+    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    Ok(connection)
+}
+
+/// Looks without SQLite, which may repair or convert a database just by opening it.
+fn check_header(path: &Path) -> Result<(), Fault> {
+    let mut header = Vec::new();
+    match std::fs::File::open(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(()),
+        file => file?.take(100).read_to_end(&mut header)?,
+    };
+    let word = |at: usize| u32::from_be_bytes(std::array::from_fn(|byte| header[at + byte]));
+    match header.len() {
+        0 => Ok(()),
+        _ if !header.starts_with(b"SQLite format 3\0") => Err(Fault::Foreign),
+        100 => check_identity(word(68), word(60)),
+        _ => Err(Fault::Damaged("it is cut short".into())),
+    }
+}
+
+fn check_identity(application_id: u32, version: u32) -> Result<(), Fault> {
+    match (application_id, version) {
+        (APPLICATION_ID, VERSION) => Ok(()),
+        (APPLICATION_ID, 0) => Err(Fault::Damaged("it has no format version".into())),
+        (APPLICATION_ID, newer) => Err(Fault::Newer(newer)),
+        _ => Err(Fault::Foreign),
+    }
+}
+
+fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<u32> {
+    connection.pragma_query_value(None, name, |row| row.get(0))
+}
+
+/// Runs before the log is in use, so the identity is always in the file's own header.
+fn create_if_empty(connection: &mut Connection) -> rusqlite::Result<()> {
+    if pragma(connection, "schema_version")? != 0 {
+        return Ok(());
+    }
+    let creation = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another daemon may have been quicker.
+    if pragma(&creation, "schema_version")? == 0 {
+        creation.pragma_update(None, "application_id", APPLICATION_ID)?;
+        creation.pragma_update(None, "user_version", VERSION)?;
+        creation.execute_batch(SCHEMA)?;
+    }
+    creation.commit()
+}
+
+/// With a write-ahead log, reading never waits for a writer.
+fn use_log(connection: &Connection) -> rusqlite::Result<()> {
+    let started = Instant::now();
+    loop {
+        // SQLite does not wait for this lock by itself.
+        match connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL") {
+            Err(error) if is_busy(&error) && started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 1000),
+            done => return done,
+        }
+    }
+}
