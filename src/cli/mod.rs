@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod matches;
 mod review;
+mod serve;
 
 use crate::Registry;
 use crate::protocol::openrpc;
@@ -22,6 +23,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Serve the protocol on stdin and stdout, or on a network address
+    Serve(Box<serve::Args>),
     /// Analyse one position
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Args>),
@@ -44,7 +47,8 @@ enum Command {
 /// With no arguments it serves the protocol on stdin and stdout.
 pub fn run(registry: Registry) -> ExitCode {
     let outcome = match Cli::parse().command {
-        None => Err("serving is not written yet".into()),
+        None => serve::run(serve::Args::default(), registry),
+        Some(Command::Serve(args)) => serve::run(*args, registry),
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
         Some(Command::Review(args)) => review::run(*args, registry),
         Some(Command::Match(args)) => matches::run(*args, registry),

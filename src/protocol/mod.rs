@@ -1,3 +1,18 @@
-//! The wire format.
+//! The wire format: envelopes, params, results, errors and the method table.
 
+mod call;
+pub(crate) mod envelope;
+pub(crate) mod error;
+mod handlers;
+pub(crate) mod limits;
+pub(crate) mod methods;
 pub(crate) mod openrpc;
+pub(crate) mod params;
+mod search_handlers;
+pub(crate) mod types;
+
+pub(crate) use call::{Call, Caller};
+pub(crate) use error::RpcError;
+
+/// The version of the protocol. Additions do not change it.
+pub(crate) const VERSION: u32 = 1;

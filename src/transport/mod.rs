@@ -1,3 +1,22 @@
-//! Carrying messages to and from sessions.
+//! Carrying messages to and from sessions. Every transport feeds the same ordered pump.
 
+pub(crate) mod framing;
+pub(crate) mod local;
+mod nesting;
+mod os;
+mod outbox;
+pub(crate) mod pump;
+mod replies;
+pub(crate) mod stdio;
 pub(crate) mod text;
+pub(crate) mod transcript;
+
+use crate::engine::Engine;
+use std::sync::Arc;
+
+/// What a transport serves.
+#[derive(Clone)]
+pub(crate) struct Daemon {
+    pub engine: Arc<Engine>,
+    pub recorder: Option<Arc<transcript::Recorder>>,
+}

@@ -1,0 +1,206 @@
+//! The order of a session's searches: one after another, on a thread that the session keeps.
+
+use super::Failure;
+use crate::search::{Handle, STACK_BYTES};
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Bounded,
+    /// Answered only once it is stopped, which the next task does.
+    Infinite,
+    /// Takes its turn, but is no search: nothing stops it.
+    Chore,
+}
+
+/// A task, as seen by those who may stop it.
+pub(super) struct Ticket {
+    /// The name of its request.
+    pub name: String,
+    pub kind: Kind,
+    pub handle: Handle,
+}
+
+impl Ticket {
+    /// Whether this is an infinite search that nothing has stopped yet.
+    pub fn is_endless(&self) -> bool {
+        self.kind == Kind::Infinite && !self.handle.is_stopped()
+    }
+
+    /// False if there was nothing to stop.
+    fn stop(&self) -> bool {
+        let stoppable = self.kind != Kind::Chore && !self.handle.is_stopped();
+        self.handle.stop();
+        stoppable
+    }
+}
+
+/// A task's answer, ready to be sent.
+pub(super) struct Ending {
+    /// A failure is sent at once, even for an infinite search.
+    pub failed: bool,
+    pub deliver: Box<dyn FnOnce() + Send>,
+}
+
+pub(super) struct Task {
+    pub ticket: Arc<Ticket>,
+    pub work: Box<dyn FnOnce(&Handle) -> Ending + Send>,
+}
+
+const MAIN: usize = 0;
+/// Answers searches that were stopped while they waited, so that they need not wait for the one ahead.
+const CANCELLED: usize = 1;
+
+/// A thread and its tasks.
+#[derive(Default)]
+struct Lane {
+    waiting: VecDeque<Task>,
+    running: Option<Arc<Ticket>>,
+    has_thread: bool,
+    is_busy: bool,
+}
+
+impl Lane {
+    fn can_go_on(&self) -> bool {
+        self.running.as_ref().map_or(!self.waiting.is_empty(), |ticket| !ticket.is_endless())
+    }
+
+    fn tickets(&self) -> impl DoubleEndedIterator<Item = &Arc<Ticket>> {
+        self.running.iter().chain(self.waiting.iter().map(|task| &task.ticket))
+    }
+}
+
+#[derive(Default)]
+struct State {
+    lanes: [Lane; 2],
+    /// While set, no task starts and none is answered.
+    paused: bool,
+    closed: bool,
+}
+
+pub(super) struct Queue {
+    state: Mutex<State>,
+    changed: Condvar,
+    /// Work only within [`Queue::settle`], so that the order of answers never depends on timing.
+    in_lockstep: bool,
+}
+
+impl Queue {
+    pub fn new(in_lockstep: bool) -> Arc<Self> {
+        let state = Mutex::new(State { paused: in_lockstep, ..State::default() });
+        Arc::new(Self { state, changed: Condvar::new(), in_lockstep })
+    }
+
+    pub fn push(self: &Arc<Self>, task: Task) -> Result<(), Failure> {
+        self.change(|state| {
+            self.ensure_thread(state, MAIN)?;
+            Self::stop_infinite_in(state);
+            if state.closed {
+                task.ticket.stop();
+            }
+            state.lanes[MAIN].waiting.push_back(task);
+            Ok(())
+        })
+    }
+
+    /// Returns how many searches this stopped.
+    pub fn stop_all(&self) -> usize {
+        self.change(|state| state.lanes[MAIN].tickets().filter(|ticket| ticket.stop()).count())
+    }
+
+    /// Returns whether this stopped a search.
+    pub fn stop(self: &Arc<Self>, name: &str) -> bool {
+        self.change(|state| {
+            let stopped = state.lanes[MAIN].tickets().any(|ticket| ticket.name == name && ticket.stop());
+            let place = state.lanes[MAIN].waiting.iter().position(|task| stopped && task.ticket.name == name);
+            if let Some(place) = place
+                && self.ensure_thread(state, CANCELLED).is_ok()
+            {
+                let task = state.lanes[MAIN].waiting.remove(place);
+                state.lanes[CANCELLED].waiting.extend(task);
+            }
+            stopped
+        })
+    }
+
+    pub fn stop_infinite(&self) {
+        self.change(|state| Self::stop_infinite_in(state));
+    }
+
+    /// Stops every search, later ones too, and lets the threads end once all are answered.
+    pub fn close(&self) {
+        self.change(|state| state.closed = true);
+        self.stop_all();
+    }
+
+    /// Closes the queue, and drops the waiting tasks unanswered.
+    pub fn abandon(&self) {
+        let _dropped = self.change(|state| {
+            state.paused = false;
+            state.lanes.each_mut().map(|lane| std::mem::take(&mut lane.waiting))
+        });
+        self.close();
+    }
+
+    /// Waits until all is answered, but for an infinite search that has nothing left to do.
+    pub fn settle(&self) {
+        let mut state = self.state.lock();
+        state.paused = false;
+        self.changed.notify_all();
+        while state.lanes.iter().any(|lane| lane.is_busy || lane.can_go_on()) {
+            self.changed.wait(&mut state);
+        }
+        state.paused = self.in_lockstep && !state.closed;
+    }
+
+    /// Only the last task can be an endless search, since each one stops those ahead.
+    fn stop_infinite_in(state: &State) {
+        if let Some(last) = state.lanes[MAIN].tickets().next_back().filter(|ticket| ticket.is_endless()) {
+            last.stop();
+        }
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = change(&mut self.state.lock());
+        self.changed.notify_all();
+        result
+    }
+
+    fn ensure_thread(self: &Arc<Self>, state: &mut State, lane: usize) -> Result<(), Failure> {
+        if !state.lanes[lane].has_thread {
+            let (queue, builder) = (self.clone(), std::thread::Builder::new().name("search".into()));
+            let started = builder.stack_size(STACK_BYTES).spawn(move || queue.serve(lane));
+            started.map_err(|error| Failure::Internal(format!("cannot start a search thread: {error}")))?;
+            state.lanes[lane].has_thread = true;
+        }
+        Ok(())
+    }
+
+    fn serve(&self, lane: usize) {
+        let mut state = self.state.lock();
+        loop {
+            self.rest(&mut state, lane, |state| state.closed || state.lanes[lane].can_go_on());
+            let Some(Task { ticket, work }) = state.lanes[lane].waiting.pop_front() else { break };
+            state.lanes[lane].running = Some(ticket.clone());
+            let ending = MutexGuard::unlocked(&mut state, || work(&ticket.handle));
+            self.rest(&mut state, lane, |_| ending.failed || !ticket.is_endless());
+            state.lanes[lane].running = None;
+            MutexGuard::unlocked(&mut state, ending.deliver);
+        }
+        state.lanes[lane] = Lane::default();
+        self.changed.notify_all();
+    }
+
+    /// Sleeps until `is_due` holds and the queue is not paused.
+    fn rest(&self, state: &mut MutexGuard<State>, lane: usize, is_due: impl Fn(&State) -> bool) {
+        while state.paused || !is_due(state) {
+            if std::mem::take(&mut state.lanes[lane].is_busy) {
+                self.changed.notify_all();
+            }
+            self.changed.wait(state);
+        }
+        state.lanes[lane].is_busy = true;
+    }
+}

@@ -1,0 +1,81 @@
+//! One call of a method, and the way back to its client.
+
+use super::RpcError;
+use super::envelope::{self, Id};
+use crate::engine::{Deliver, Failure, Session};
+use crate::input::{InputError, parse};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::sync::Arc;
+
+/// The transport's side of a call. Only `end_session` may block.
+pub(crate) trait Caller: Send + Sync {
+    /// Sends the result, given as JSON, or the error. Only the first answer counts.
+    fn answer(&self, outcome: Result<String, RpcError>);
+
+    /// Sends a notification, unless the transport carries none.
+    fn notify(&self, message: String);
+
+    /// Whether the client is keeping up, so that progress is worth sending.
+    fn wants_progress(&self) -> bool;
+
+    /// Whether the client can send more while it waits, and so can stop a search.
+    fn is_interactive(&self) -> bool;
+
+    /// Ends the session after this message.
+    fn end_session(&self);
+
+    /// Ends the session when the process does, if the transport is tied to one.
+    fn watch_process(&self, process: u32);
+}
+
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub session: Arc<Session>,
+    /// None for a notification.
+    pub id: Option<Id>,
+    pub caller: Arc<dyn Caller>,
+}
+
+impl Call {
+    /// Runs a handler that has its result at once.
+    pub(super) fn answer_now<P: DeserializeOwned, R: Serialize>(
+        &self,
+        params: Option<&str>,
+        handler: fn(&Call, P) -> Result<R, Failure>,
+    ) {
+        let result = Failure::guard(|| handler(self, read_params(params)?));
+        self.answer(result);
+    }
+
+    /// Runs a handler that either fails at once, or passes on the delivery of its result.
+    pub(super) fn answer_late<P: DeserializeOwned, R: Serialize>(
+        &self,
+        params: Option<&str>,
+        handler: fn(&Call, P, Deliver<R>) -> Result<(), Failure>,
+    ) {
+        let caller = self.caller.clone();
+        let deliver = Box::new(move |result| caller.answer(outcome::<R>(result)));
+        if let Err(failure) = Failure::guard(|| handler(self, read_params(params)?, deliver)) {
+            self.answer::<R>(Err(failure));
+        }
+    }
+
+    fn answer<R: Serialize>(&self, result: Result<R, Failure>) {
+        self.caller.answer(outcome(result));
+    }
+}
+
+fn outcome<R: Serialize>(result: Result<R, Failure>) -> Result<String, RpcError> {
+    Ok(envelope::to_json(&result?))
+}
+
+fn read_params<P: DeserializeOwned>(params: Option<&str>) -> Result<P, InputError> {
+    let value = params.map_or(Ok(Value::Null), serde_json::from_str);
+    match value.map_err(|error| InputError::param("params", envelope::cause(&error)))? {
+        // Some libraries send an empty array for no params.
+        Value::Array(items) if items.is_empty() => parse(&Value::Null, ""),
+        value => parse(&value, ""),
+    }
+}

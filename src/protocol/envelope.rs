@@ -1,0 +1,159 @@
+//! The JSON-RPC 2.0 envelope. It is our own because jsonrpsee's has no negative or fractional ids.
+
+use super::error::{INVALID_REQUEST, UNREADABLE};
+use super::{RpcError, limits};
+use crate::input::excerpt;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+
+/// A request's id, echoed exactly as the client wrote it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Box<RawValue>")]
+pub(crate) struct Id(Box<RawValue>);
+
+impl Id {
+    pub fn null() -> Self {
+        Self(RawValue::NULL.to_owned())
+    }
+
+    /// The same text for ids that are equal, such as `3` and `3.0`.
+    pub fn name(&self) -> String {
+        match serde_json::from_str(self.0.get()) {
+            Ok(Value::Number(number)) if number.is_f64() => match number.as_f64() {
+                Some(float) if float.abs() < 9e18 => (float + 0.0).to_string(),
+                _ => self.0.get().into(),
+            },
+            Ok(value) => value.to_string(),
+            Err(_) => self.0.get().into(),
+        }
+    }
+}
+
+impl TryFrom<Box<RawValue>> for Id {
+    type Error = &'static str;
+
+    fn try_from(raw: Box<RawValue>) -> Result<Self, Self::Error> {
+        match raw.get() {
+            text if text.starts_with(['{', '[', 't', 'f']) => Err("an id must be a number or a string"),
+            text if text.len() > limits::ID_BYTES => Err("an id may be at most 4,096 bytes"),
+            _ => Ok(Self(raw)),
+        }
+    }
+}
+
+impl JsonSchema for Id {
+    fn schema_name() -> Cow<'static, str> {
+        "Id".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"description": "The id of a request.", "type": ["number", "string", "null"], "examples": [2]})
+    }
+}
+
+/// A request, or a notification if it has no id.
+pub(crate) struct Request<'a> {
+    pub id: Option<Id>,
+    pub method: String,
+    pub params: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct Fields<'a> {
+    #[serde(borrow)]
+    jsonrpc: Option<&'a RawValue>,
+    /// An id of null is still an id.
+    #[serde(default, deserialize_with = "present")]
+    id: Option<Box<RawValue>>,
+    method: Option<&'a RawValue>,
+    params: Option<&'a RawValue>,
+}
+
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<RawValue>>, D::Error> {
+    Deserialize::deserialize(deserializer).map(Some)
+}
+
+impl<'a> Request<'a> {
+    /// The error comes with the id to send it under.
+    pub fn read(message: &'a RawValue) -> Result<Self, (Id, RpcError)> {
+        let invalid = |id: &Option<Id>, cause: &str| {
+            let example = r#"{"jsonrpc":"2.0","id":1,"method":"isReady"}"#;
+            let message = format!("{cause}; a request looks like {example}");
+            (id.clone().unwrap_or_else(Id::null), RpcError::new(INVALID_REQUEST, message))
+        };
+        if !message.get().starts_with('{') {
+            return Err(invalid(&None, "expected an object"));
+        }
+        let fields: Fields = serde_json::from_str(message.get()).map_err(|error| invalid(&None, &cause(&error)))?;
+        let id = fields.id.map(Id::try_from).transpose().map_err(|cause| invalid(&None, cause))?;
+        let text = |field: Option<&RawValue>| serde_json::from_str::<String>(field?.get()).ok();
+        if text(fields.jsonrpc).as_deref() != Some("2.0") {
+            return Err(invalid(&id, r#""jsonrpc" must be "2.0""#));
+        }
+        let method = text(fields.method).ok_or_else(|| invalid(&id, r#""method" must be a string"#))?;
+        Ok(Self { id, method, params: fields.params })
+    }
+}
+
+/// Checks that a message is JSON. `line` is where it starts in the client's input.
+pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError> {
+    let unreadable = |message| RpcError::new(UNREADABLE, message);
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let line = line + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+        unreadable(format!("invalid UTF-8 at line {line}; send or save the text as UTF-8"))
+    })?;
+    let text = text.trim_start_matches('\u{feff}');
+    let refuse = |error: serde_json::Error| {
+        let (line, column) = (line + error.line().saturating_sub(1), error.column());
+        let place = || format!("invalid JSON at line {line}, column {column}: {}", cause(&error));
+        unreadable(uci_hint(text).unwrap_or_else(place))
+    };
+    let message: &RawValue = serde_json::from_str(text).map_err(refuse)?;
+    // Only a full parse minds the depth of nesting. Within an object it is left to the params, which have an id.
+    if message.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('[')) {
+        serde_json::from_str::<Value>(text).map_err(refuse)?;
+    }
+    Ok(message)
+}
+
+/// Serde's message, without the place that it ends in.
+pub(super) fn cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    excerpt(cause, 200).replace("recursion limit exceeded", "nested more than 127 deep")
+}
+
+fn uci_hint(text: &str) -> Option<String> {
+    let method = match text.split_whitespace().next()? {
+        "uci" | "help" => "initialize",
+        "isready" => "isReady",
+        "setoption" => "setOptions",
+        "position" => "setPosition",
+        "ucinewgame" => "clearTable",
+        "go" => "analyse",
+        "stop" => "stop",
+        "quit" | "exit" => "exit",
+        _ => return None,
+    };
+    Some(format!(
+        "kibitzer speaks JSON-RPC, not UCI. Send {{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"{method}\"}}, \
+         or see kibitzer --help"
+    ))
+}
+
+/// `outcome` holds the result as JSON.
+pub(crate) fn response(id: &Id, outcome: Result<String, RpcError>) -> String {
+    let (field, json) = outcome.map_or_else(|error| ("error", to_json(&error)), |result| ("result", result));
+    format!(r#"{{"jsonrpc":"2.0","id":{},"{field}":{json}}}"#, id.0.get())
+}
+
+pub(super) fn notification(method: &str, params: &impl Serialize) -> String {
+    format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{}}}"#, to_json(params))
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("wire types have only string keys")
+}

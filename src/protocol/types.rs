@@ -1,0 +1,191 @@
+//! Positions, results and notifications, as they go on the wire.
+
+use super::envelope::Id;
+use crate::Registry;
+use crate::engine::Options;
+use crate::engine::history::History;
+use crate::engine::position::Refusal;
+use crate::engine::review::Judgement;
+use crate::games::Player;
+use crate::search::Analysis;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::borrow::Cow;
+
+/// A move as a client writes it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct MoveText(pub String);
+
+impl TryFrom<Value> for MoveText {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        match value {
+            Value::String(text) => Ok(Self(text)),
+            Value::Number(number) => Ok(Self(number.to_string())),
+            _ => Err("a move must be a string"),
+        }
+    }
+}
+
+impl JsonSchema for MoveText {
+    fn schema_name() -> Cow<'static, str> {
+        "Move".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "A move in the game's notation. A number stands for its digits.",
+            "type": ["string", "integer"],
+            "examples": ["3", "e6,e7", "N./EE"],
+        })
+    }
+}
+
+/// A game, its rules, where it starts and the moves played from there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Setup {
+    /// The name of a game that `initialize` lists.
+    pub game: String,
+    /// The game's rules. Those left out take their defaults.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    #[schemars(with = "Option<Map<String, Value>>")]
+    pub rules: Value,
+    /// The position before `moves`; by default the game's usual start.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    #[schemars(with = "Option<Map<String, Value>>")]
+    pub position: Value,
+    /// The moves played from `position`.
+    #[serde(default)]
+    pub moves: Vec<MoveText>,
+    /// Anything; it is ignored. Game records keep their players and result here.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub record: Value,
+}
+
+impl Setup {
+    pub fn load(&self, registry: &Registry) -> Result<History, Refusal> {
+        History::load(registry, &self.game, &self.rules, &self.position, self.moves.iter().map(|text| &*text.0))
+    }
+}
+
+/// A position, and how the game stands in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct State {
+    /// The name of the game.
+    pub game: String,
+    /// The rules, with every default filled in.
+    #[schemars(with = "Map<String, Value>")]
+    pub rules: Value,
+    /// The current position. With `game` and `rules` it is a Setup.
+    #[schemars(with = "Map<String, Value>")]
+    pub position: Value,
+    /// The moves played since the Setup's position.
+    pub moves: Vec<String>,
+    /// The players to move: all of them in a simultaneous game, and nobody once the game is over.
+    pub to_move: Vec<Player>,
+    /// Each player's cells owned, largest group or cells claimed.
+    pub scores: Vec<u32>,
+    /// Whether the game has ended.
+    pub over: bool,
+    /// Who has won, or everyone who shares a draw. Empty until the game is over.
+    pub winners: Vec<Player>,
+    /// What the game adds, such as Strands' `groups`.
+    #[serde(flatten)]
+    pub extras: Map<String, Value>,
+}
+
+impl From<&History> for State {
+    fn from(history: &History) -> Self {
+        let crate::Description { rules, position, scores, to_move, winners, extras } = history.current().describe();
+        let (game, moves, over) = (history.game().into(), history.moves().into(), to_move.is_empty());
+        Self { game, rules, position, moves, to_move, scores, over, winners, extras }
+    }
+}
+
+/// What the daemon is and what it offers.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct InitializeResult {
+    /// The daemon's name.
+    pub name: &'static str,
+    /// The daemon's release.
+    pub version: &'static str,
+    /// The version of the protocol.
+    pub protocol: u32,
+    /// The games that it plays.
+    pub games: Vec<GameInfo>,
+    /// The options in force.
+    pub options: Options,
+    /// How much a client may ask for.
+    pub limits: DaemonLimits,
+}
+
+/// A game that the daemon plays.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct GameInfo {
+    /// The name to give as `game`.
+    pub name: String,
+    /// What `algorithm` may be for this game.
+    pub algorithms: &'static [&'static str],
+}
+
+/// How much a client may ask for.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct DaemonLimits {
+    /// The longest message, in bytes.
+    pub message_bytes: usize,
+    /// The most calls in a batch.
+    pub batch_calls: usize,
+    /// The most searches that a session may have waiting.
+    pub queued_searches: usize,
+    /// The most that `threads` may be.
+    pub max_threads: usize,
+    /// The most that `hashMb` may be.
+    pub max_hash_mb: usize,
+    /// The most that `multiPv` may be.
+    pub max_multi_pv: usize,
+}
+
+/// What a `stop` did.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct StopResult {
+    /// How many searches it stopped. Each still gets its answer.
+    pub stopped: usize,
+}
+
+/// A count of move sequences.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct PerftResult {
+    /// How many sequences of `depth` moves there are.
+    pub nodes: u64,
+    /// True if the count was stopped, and so is too low.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
+}
+
+/// The state of a running analysis.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Info")]
+pub(crate) struct Info<'a> {
+    /// The id of the `analyse` request.
+    pub id: &'a Id,
+    #[serde(flatten)]
+    pub analysis: &'a Analysis,
+}
+
+/// One judged move of a running review.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Reviewed")]
+pub(crate) struct Reviewed<'a> {
+    /// The id of the `review` request.
+    pub id: &'a Id,
+    /// How many moves the game has.
+    pub total: usize,
+    #[serde(flatten)]
+    pub judgement: &'a Judgement,
+}

@@ -1,0 +1,277 @@
+//! Cutting a byte stream into messages: one a line, or each behind a `Content-Length` header.
+//!
+//! No more than the longest allowed message is ever held. A fault gets one error, and reading goes on at the next
+//! line or header.
+
+use super::nesting::Nesting;
+use super::text::{Decoder, decoded};
+use crate::protocol::error::UNREADABLE;
+use crate::protocol::{RpcError, limits};
+use std::io::{self, BufRead, BufReader, Read};
+
+const LENGTH_HEADER: &[u8] = b"content-length:";
+/// Nobody writes JSON this deep over several lines, so it is not worth waiting for the rest.
+const DEEPEST_SPREAD: usize = 32;
+
+/// What was read.
+#[derive(Debug)]
+pub(crate) enum Frame {
+    /// `line` is where the bytes start in the input, from 1.
+    Message {
+        bytes: Vec<u8>,
+        line: usize,
+    },
+    Refused(RpcError),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Framing {
+    Lines,
+    Headers,
+}
+
+impl Framing {
+    pub fn wrap(self, mut message: String) -> Vec<u8> {
+        match self {
+            Framing::Lines => message.push('\n'),
+            Framing::Headers => message.insert_str(0, &format!("Content-Length: {}\r\n\r\n", message.len())),
+        }
+        message.into_bytes()
+    }
+}
+
+enum Line {
+    Text(Vec<u8>),
+    TooLong,
+}
+
+pub(crate) struct Reader<R, F = fn() -> bool> {
+    input: BufReader<Decoder<R>>,
+    /// Whether the source has more, or will in a moment. Asked only when a message looks unfinished.
+    more_is_coming: F,
+    framing: Option<Framing>,
+    /// A line that was read too early.
+    held: Option<Line>,
+    lines_read: usize,
+    after_carriage_return: bool,
+    /// Whether the input up to the next line or header belongs to a message that was refused.
+    is_lost: bool,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(source: R) -> Self {
+        Reader::live(source, || true)
+    }
+}
+
+impl<R: Read, F: Fn() -> bool> Reader<R, F> {
+    /// For a client that may be waiting for the answer to a message that it cut short.
+    pub fn live(source: R, more_is_coming: F) -> Self {
+        let input = decoded(source);
+        Self {
+            input,
+            more_is_coming,
+            framing: None,
+            held: None,
+            lines_read: 0,
+            after_carriage_return: false,
+            is_lost: false,
+        }
+    }
+
+    /// The framing of the first message, or lines until there is one.
+    pub fn framing(&self) -> Framing {
+        self.framing.unwrap_or(Framing::Lines)
+    }
+
+    /// None at the end of the input.
+    pub fn next(&mut self) -> io::Result<Option<Frame>> {
+        if std::mem::take(&mut self.is_lost) {
+            self.find_way()?;
+        }
+        let first = loop {
+            match self.line()? {
+                None => return Ok(None),
+                Some(Line::TooLong) => return Ok(Some(self.lose(limits::message_too_long()))),
+                Some(Line::Text(text)) if text.trim_ascii().is_empty() => {}
+                Some(Line::Text(text)) => break text,
+            }
+        };
+        // Stray words, such as `uci`, decide nothing.
+        self.framing = self.framing.or(match first.trim_ascii_start() {
+            [b'{' | b'[', ..] => Some(Framing::Lines),
+            text => starts_with(text, b"content-").then_some(Framing::Headers),
+        });
+        match self.framing() {
+            Framing::Lines => self.message_from(first).map(Some),
+            Framing::Headers => self.headers_from(first).map(Some),
+        }
+    }
+
+    /// Reads on while the lines look like the rest of a pretty-printed message.
+    fn message_from(&mut self, mut bytes: Vec<u8>) -> io::Result<Frame> {
+        let (line, mut nesting) = (self.lines_read, Nesting::default());
+        let is_spread_batch = bytes.trim_ascii() == b"[";
+        nesting.follow(&bytes);
+        while (1..DEEPEST_SPREAD).contains(&nesting.depth) && !nesting.in_string && self.has_more() {
+            let Some(next) = self.line()? else { break };
+            match next {
+                Line::Text(text) if continues(&bytes, &text, is_spread_batch) => {
+                    nesting.follow(&text);
+                    if bytes.len() <= limits::MESSAGE_BYTES {
+                        bytes.push(b'\n');
+                        bytes.extend(text);
+                    }
+                }
+                other => {
+                    self.held = Some(other);
+                    break;
+                }
+            }
+        }
+        let fits = bytes.len() <= limits::MESSAGE_BYTES;
+        Ok(if fits { Frame::Message { bytes, line } } else { Frame::Refused(limits::message_too_long()) })
+    }
+
+    fn headers_from(&mut self, mut header: Vec<u8>) -> io::Result<Frame> {
+        let mut length = None;
+        while !header.trim_ascii().is_empty() {
+            let text = header.trim_ascii();
+            if starts_with(text, LENGTH_HEADER) {
+                let digits = text[LENGTH_HEADER.len()..].trim_ascii();
+                if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+                    return Ok(self.lose(unreadable("Content-Length must be a whole number of bytes")));
+                }
+                length = Some(String::from_utf8_lossy(digits).parse().unwrap_or(usize::MAX));
+            } else if !text[0].is_ascii_alphabetic() || !text.contains(&b':') {
+                return Ok(self.lose(unreadable("expected a Content-Length header, a blank line and then the message")));
+            }
+            header = match self.line()? {
+                Some(Line::Text(text)) => text,
+                Some(Line::TooLong) => return Ok(self.lose(limits::message_too_long())),
+                None => return Ok(Frame::Refused(unreadable("the input ends within a message's headers"))),
+            };
+        }
+        match length {
+            None => Ok(self.lose(unreadable("the headers have no Content-Length"))),
+            Some(length) if length > limits::MESSAGE_BYTES => Ok(self.lose(limits::message_too_long())),
+            Some(length) => self.body(length),
+        }
+    }
+
+    /// Stops at the end of the JSON, so that a length that is too great neither hangs nor eats the next message.
+    fn body(&mut self, length: usize) -> io::Result<Frame> {
+        let (mut bytes, mut nesting) = (vec![], Nesting::default());
+        while bytes.len() < length && (!nesting.has_ended || self.has_more()) {
+            let available = self.fill()?;
+            let count = nesting.follow(&available[..available.len().min(length - bytes.len())]);
+            if count == 0 {
+                break;
+            }
+            bytes.extend_from_slice(&available[..count]);
+            self.input.consume(count);
+        }
+        if bytes.len() < length {
+            let cause = format!("Content-Length is {length}, but the message ends after {} bytes", bytes.len());
+            return Ok(self.lose(unreadable(cause)));
+        }
+        if nesting.depth > 0 {
+            let cause = format!("the JSON is unfinished after Content-Length's {length} bytes; count bytes of UTF-8");
+            return Ok(self.lose(unreadable(cause)));
+        }
+        self.is_lost = !nesting.has_ended;
+        Ok(Frame::Message { bytes, line: 1 })
+    }
+
+    fn lose(&mut self, error: RpcError) -> Frame {
+        self.is_lost = true;
+        Frame::Refused(error)
+    }
+
+    /// Drops the input up to the next line end, or up to the next `Content-Length`.
+    fn find_way(&mut self) -> io::Result<()> {
+        let (framing, mut matched) = (self.framing(), 0);
+        loop {
+            let available = self.fill()?;
+            let found = available.iter().position(|&byte| {
+                if framing == Framing::Lines {
+                    return is_line_end(byte);
+                }
+                let byte = byte.to_ascii_lowercase();
+                matched = if byte == LENGTH_HEADER[matched] { matched + 1 } else { usize::from(byte == b'c') };
+                matched == LENGTH_HEADER.len()
+            });
+            let count = available.len();
+            match (found, framing) {
+                (None, _) if count == 0 => return Ok(()),
+                (None, _) => self.input.consume(count),
+                (Some(end), Framing::Lines) => {
+                    self.input.consume(end);
+                    return Ok(());
+                }
+                (Some(colon), Framing::Headers) => {
+                    self.input.consume(colon + 1);
+                    self.held = self.line_from(LENGTH_HEADER.into())?;
+                    return Ok(());
+                }
+            }
+        }
+    }
+
+    fn line(&mut self) -> io::Result<Option<Line>> {
+        self.held.take().map_or_else(|| self.line_from(vec![]), |line| Ok(Some(line)))
+    }
+
+    /// Adds the rest of the line to `text`. Of one that is too long, the end is left unread.
+    fn line_from(&mut self, mut text: Vec<u8>) -> io::Result<Option<Line>> {
+        loop {
+            let available = self.fill()?;
+            let count = available.iter().position(|&byte| is_line_end(byte)).unwrap_or(available.len());
+            if text.len() + count > limits::MESSAGE_BYTES {
+                return Ok(Some(Line::TooLong));
+            }
+            text.extend_from_slice(&available[..count]);
+            let end = available.get(count).copied();
+            self.input.consume(count + usize::from(end.is_some()));
+            if end.is_some() || count == 0 {
+                self.after_carriage_return = end == Some(b'\r');
+                self.lines_read += 1;
+                return Ok((end.is_some() || !text.is_empty()).then_some(Line::Text(text)));
+            }
+        }
+    }
+
+    /// The bytes at hand, without the second half of a CRLF. Empty only at the end of the input.
+    fn fill(&mut self) -> io::Result<&[u8]> {
+        if std::mem::take(&mut self.after_carriage_return) && self.input.fill_buf()?.starts_with(b"\n") {
+            self.input.consume(1);
+        }
+        self.input.fill_buf()
+    }
+
+    fn has_more(&self) -> bool {
+        let pending = if self.after_carriage_return { &b"\n"[..] } else { &[] };
+        !(self.input.buffer().is_empty() || self.input.buffer() == pending) || (self.more_is_coming)()
+    }
+}
+
+/// A line that could start a message of its own does so, or one message cut short would swallow the next.
+fn continues(so_far: &[u8], line: &[u8], is_spread_batch: bool) -> bool {
+    match line.first() {
+        None | Some(b' ' | b'\t' | b'"' | b',' | b'}' | b']') => true,
+        Some(b'{') => is_spread_batch && (so_far.ends_with(b",") || !line.trim_ascii_end().ends_with(b"}")),
+        _ => false,
+    }
+}
+
+fn is_line_end(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}
+
+fn starts_with(text: &[u8], lower_case: &[u8]) -> bool {
+    text.get(..lower_case.len()).is_some_and(|start| start.eq_ignore_ascii_case(lower_case))
+}
+
+fn unreadable(cause: impl Into<String>) -> RpcError {
+    RpcError::new(UNREADABLE, cause)
+}

@@ -1,0 +1,127 @@
+//! Writing to a client that may be slow, without ever making the writer wait.
+//!
+//! A message goes out on the thread that made it, as far as the system takes it at once. Only what is left over is
+//! queued for a thread of its own, so a client that keeps up costs no switch of threads.
+
+use super::os::Outlet;
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// What a pipe that reports room is sure to take.
+const CHUNK: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
+/// With this many bytes unread, progress is left out.
+const BEHIND: usize = 16 << 10;
+/// With this many, no more requests are read and no more searches are started.
+const FULL: usize = 16 << 20;
+/// With this many, from answers that were already owed, the client is given up.
+const HOPELESS: usize = 256 << 20;
+
+#[derive(Default)]
+struct State {
+    backlog: VecDeque<Vec<u8>>,
+    /// The bytes of the backlog, and of the message being written.
+    unsent: usize,
+    has_thread: bool,
+    closed: bool,
+}
+
+pub(super) struct Outbox {
+    outlet: Box<dyn Outlet>,
+    state: Mutex<State>,
+    changed: Condvar,
+    on_broken: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Outbox {
+    /// `on_broken` is called if the client can no longer be written to. It must not block.
+    pub fn new(outlet: impl Outlet, on_broken: impl Fn() + Send + Sync + 'static) -> Arc<Self> {
+        let (outlet, on_broken) = (Box::new(outlet), Box::new(on_broken));
+        Arc::new(Self { outlet, state: Mutex::default(), changed: Condvar::new(), on_broken })
+    }
+
+    pub fn send(self: &Arc<Self>, bytes: Vec<u8>) {
+        let mut state = self.state.lock();
+        if !state.closed && self.write_or_queue(&mut state, bytes).is_err() {
+            self.give_up(&mut state);
+        }
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.state.lock().unsent > BEHIND
+    }
+
+    pub fn wait_for_room(&self) {
+        self.changed.wait_while(&mut self.state.lock(), |state| state.unsent > FULL && !state.closed);
+    }
+
+    /// As [`Outbox::wait_for_room`], but only for so long. Returns whether there is room.
+    pub fn has_room_within(&self, time: Duration) -> bool {
+        let is_full = |state: &mut State| state.unsent > FULL && !state.closed;
+        !self.changed.wait_while_for(&mut self.state.lock(), is_full, time).timed_out()
+    }
+
+    /// Waits until all is written, or the client has taken nothing for `patience`.
+    pub fn flush(&self, patience: Duration) {
+        let mut state = self.state.lock();
+        while state.unsent > 0 && !state.closed && !self.changed.wait_for(&mut state, patience).timed_out() {}
+    }
+
+    /// Drops what is unsent, and all that comes later.
+    pub fn close(&self) {
+        self.close_locked(&mut self.state.lock());
+    }
+
+    fn close_locked(&self, state: &mut State) {
+        (state.closed, state.backlog) = (true, VecDeque::new());
+        self.changed.notify_all();
+    }
+
+    fn give_up(&self, state: &mut State) {
+        self.close_locked(state);
+        (self.on_broken)();
+    }
+
+    fn write_or_queue(self: &Arc<Self>, state: &mut State, mut bytes: Vec<u8>) -> io::Result<()> {
+        let mut written = 0;
+        while state.unsent == 0 && written < bytes.len() && self.outlet.has_room() {
+            written += self.outlet.write_some(&bytes[written..bytes.len().min(written + CHUNK)])?;
+        }
+        bytes.drain(..written);
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        if state.unsent > HOPELESS {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        if !std::mem::replace(&mut state.has_thread, true) {
+            let outbox = self.clone();
+            std::thread::Builder::new().name("writer".into()).spawn(move || outbox.write_backlog())?;
+        }
+        state.unsent += bytes.len();
+        bytes.shrink_to_fit();
+        state.backlog.push_back(bytes);
+        self.changed.notify_all();
+        Ok(())
+    }
+
+    fn write_backlog(&self) {
+        let mut state = self.state.lock();
+        while !state.closed {
+            let Some(bytes) = state.backlog.pop_front() else {
+                self.changed.wait(&mut state);
+                continue;
+            };
+            let mut rest = &bytes[..];
+            while !rest.is_empty() && !state.closed {
+                match MutexGuard::unlocked(&mut state, || self.outlet.write_some(&rest[..rest.len().min(64 << 10)])) {
+                    Ok(written) => (rest, state.unsent) = (&rest[written..], state.unsent - written),
+                    Err(_) => self.give_up(&mut state),
+                }
+                self.changed.notify_all();
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The ordered pump: a session's messages take effect one by one, on the thread that read them.
+
+use super::Daemon;
+use super::framing::Frame;
+use super::replies::{Batch, Replies, Sink};
+use super::transcript::Direction;
+use crate::engine::Session;
+use crate::protocol::envelope::{self, Id, Request};
+use crate::protocol::error::INVALID_REQUEST;
+use crate::protocol::{Call, RpcError, limits, methods};
+use serde_json::value::RawValue;
+use std::sync::Arc;
+
+/// How a client is connected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Link {
+    /// Messages flow both ways at any time.
+    Stream,
+    /// One message and its answer, as over HTTP.
+    Exchange,
+}
+
+pub(crate) struct Pump {
+    session: Arc<Session>,
+    replies: Arc<Replies>,
+}
+
+impl Pump {
+    pub fn new(daemon: &Daemon, link: Link, sink: Arc<dyn Sink>) -> Self {
+        let replies = Arc::new(Replies::new(daemon, link, sink.clone()));
+        Self { session: Arc::new(Session::new(daemon.engine.clone(), move || sink.wait_for_room())), replies }
+    }
+
+    /// Makes one message take effect. It waits for a search only in a deterministic daemon.
+    pub fn receive(&self, frame: Frame) {
+        let message = match &frame {
+            Frame::Message { bytes, line } => envelope::read_json(bytes, *line),
+            Frame::Refused(error) => Err(error.clone()),
+        };
+        match message {
+            Ok(message) => {
+                self.replies.record(Direction::Sent, message.get());
+                match message.get().starts_with('[') {
+                    true => self.receive_batch(message),
+                    false => self.receive_call(message, None),
+                }
+            }
+            Err(error) => self.replies.refuse(error),
+        }
+    }
+
+    /// Whether the client has sent `exit`.
+    pub fn has_ended(&self) -> bool {
+        self.replies.has_ended()
+    }
+
+    /// For the end of the input: lets bounded searches finish, stops an infinite one, and waits for the answers.
+    pub fn finish(&self) {
+        self.session.searches.finish();
+    }
+
+    /// Stops every search, later ones too, and waits for the answers.
+    pub fn close(&self) {
+        self.session.searches.close();
+        self.session.searches.settle();
+    }
+
+    /// Stops every search, for a client that has gone.
+    pub fn abandon(&self) {
+        self.session.searches.abandon();
+    }
+
+    fn receive_batch(&self, message: &RawValue) {
+        let members: Vec<&RawValue> = serde_json::from_str(message.get()).unwrap_or_default();
+        let refuse = |error| self.replies.send(envelope::response(&Id::null(), Err(error)));
+        match members.len() {
+            0 => refuse(RpcError::new(INVALID_REQUEST, "a batch needs at least one request")),
+            count if count > limits::BATCH_CALLS => refuse(limits::batch_too_long(count)),
+            _ => {
+                let batch = Batch::new(self.replies.clone());
+                members.into_iter().for_each(|member| self.receive_call(member, Some(&batch)));
+                batch.seal();
+            }
+        }
+    }
+
+    fn receive_call(&self, message: &RawValue, batch: Option<&Arc<Batch>>) {
+        let Request { id, method, params } = match Request::read(message) {
+            Ok(request) => request,
+            Err((id, error)) => return self.replies.reject(id, batch, error),
+        };
+        let Some(caller) = self.replies.admit(id.clone(), batch) else { return };
+        methods::dispatch(Call { session: self.session.clone(), id, caller }, &method, params);
+        if self.has_ended() {
+            self.session.searches.close();
+        }
+        if self.session.engine.config.deterministic {
+            self.session.searches.settle();
+        }
+    }
+}

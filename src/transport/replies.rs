@@ -1,0 +1,211 @@
+//! The way back to a client: exactly one answer for each request, alone or in its batch.
+
+use super::Daemon;
+use super::pump::Link;
+use super::transcript::{Direction, SessionLog};
+use crate::protocol::envelope::{Id, response};
+use crate::protocol::error::INVALID_REQUEST;
+use crate::protocol::{Caller, RpcError, limits};
+use parking_lot::Mutex;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+
+/// Where a transport takes a session's output.
+pub(crate) trait Sink: Send + Sync {
+    /// Takes one message, without blocking.
+    fn send(&self, message: String);
+
+    /// Whether the client reads too slowly to be sent progress.
+    fn is_behind(&self) -> bool {
+        false
+    }
+
+    /// Blocks while so much lies unread that no more should be made.
+    fn wait_for_room(&self) {}
+
+    /// Ends the session when the process does, if the transport is tied to one.
+    fn watch_process(&self, _process: u32) {}
+}
+
+impl Sink for mpsc::Sender<String> {
+    fn send(&self, message: String) {
+        let _ = mpsc::Sender::send(self, message);
+    }
+}
+
+pub(super) struct Replies {
+    sink: Arc<dyn Sink>,
+    link: Link,
+    is_deterministic: bool,
+    /// Locked while a message is sent too, so that the log has the order of the wire.
+    log: Option<Mutex<SessionLog>>,
+    /// The names of the ids that await an answer.
+    in_use: Mutex<HashSet<String>>,
+    ended: AtomicBool,
+}
+
+impl Replies {
+    pub fn new(daemon: &Daemon, link: Link, sink: Arc<dyn Sink>) -> Self {
+        let log = daemon.recorder.as_ref().map(|recorder| Mutex::new(recorder.session(link)));
+        let is_deterministic = daemon.engine.config.deterministic;
+        Self { sink, link, is_deterministic, log, in_use: Mutex::default(), ended: AtomicBool::new(false) }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended.load(Relaxed)
+    }
+
+    pub fn record(&self, direction: Direction, message: &str) {
+        self.log.iter().for_each(|log| log.lock().write(direction, message));
+    }
+
+    pub fn send(&self, message: String) {
+        self.send_as(Direction::Received, message);
+    }
+
+    /// Answers input that was not JSON.
+    pub fn refuse(&self, error: RpcError) {
+        self.send_as(Direction::Unreadable, response(&Id::null(), Err(error)));
+    }
+
+    /// Answers a call that will not be run.
+    pub fn reject(&self, id: Id, batch: Option<&Arc<Batch>>, error: RpcError) {
+        self.deliver(&id, batch.map(Batch::reserve), Err(error));
+    }
+
+    /// The way to answer a call, or None if it must not run. Then it has been answered already.
+    pub fn admit(self: &Arc<Self>, id: Option<Id>, batch: Option<&Arc<Batch>>) -> Option<Arc<dyn Caller>> {
+        let mut owed = None;
+        if let Some(id) = id {
+            let name = id.name();
+            if batch.is_some_and(|batch| batch.is_full()) {
+                self.reject(id, batch, limits::batch_answers_too_long());
+                return None;
+            }
+            if !self.in_use.lock().insert(name.clone()) {
+                let message = format!("id {name} is still in use by a request that has not been answered");
+                self.reject(id, batch, RpcError::new(INVALID_REQUEST, message));
+                return None;
+            }
+            owed = Some(Owed { id, name, place: batch.map(Batch::reserve) });
+        }
+        Some(Arc::new(Reply { replies: self.clone(), owed: Mutex::new(owed) }))
+    }
+
+    fn deliver(&self, id: &Id, place: Option<Place>, outcome: Result<String, RpcError>) {
+        match place {
+            Some(place) => place.fill(id, outcome),
+            None => self.send(response(id, outcome)),
+        }
+    }
+
+    fn send_as(&self, direction: Direction, message: String) {
+        let log = self.log.as_ref().map(Mutex::lock);
+        log.iter().for_each(|log| log.write(direction, &message));
+        self.sink.send(message);
+    }
+}
+
+/// An answer that has not been given yet.
+struct Owed {
+    id: Id,
+    name: String,
+    place: Option<Place>,
+}
+
+struct Reply {
+    replies: Arc<Replies>,
+    owed: Mutex<Option<Owed>>,
+}
+
+impl Caller for Reply {
+    fn answer(&self, outcome: Result<String, RpcError>) {
+        let Some(Owed { id, name, place }) = self.owed.lock().take() else { return };
+        // The id is free before the client can know it, so that it may be used again at once.
+        self.replies.in_use.lock().remove(&name);
+        self.replies.deliver(&id, place, outcome);
+    }
+
+    fn notify(&self, message: String) {
+        if self.is_interactive() {
+            self.replies.send(message);
+        }
+    }
+
+    fn wants_progress(&self) -> bool {
+        self.is_interactive() && (self.replies.is_deterministic || !self.replies.sink.is_behind())
+    }
+
+    fn is_interactive(&self) -> bool {
+        self.replies.link == Link::Stream
+    }
+
+    fn end_session(&self) {
+        self.replies.ended.store(true, Relaxed);
+    }
+
+    fn watch_process(&self, process: u32) {
+        self.replies.sink.watch_process(process);
+    }
+}
+
+/// Collects a batch's answers in the order of its members, and sends them when the last is in.
+pub(super) struct Batch {
+    replies: Arc<Replies>,
+    answers: Mutex<Answers>,
+}
+
+struct Answers {
+    texts: Vec<String>,
+    bytes: usize,
+    /// The empty places, and one more until the batch is sealed.
+    missing: usize,
+}
+
+/// Where in a batch an answer goes.
+struct Place {
+    batch: Arc<Batch>,
+    index: usize,
+}
+
+impl Batch {
+    pub fn new(replies: Arc<Replies>) -> Arc<Self> {
+        Arc::new(Self { replies, answers: Mutex::new(Answers { texts: vec![], bytes: 0, missing: 1 }) })
+    }
+
+    /// Says that every member has been read.
+    pub fn seal(&self) {
+        self.count_down();
+    }
+
+    fn is_full(&self) -> bool {
+        self.answers.lock().bytes > limits::BATCH_ANSWER_BYTES
+    }
+
+    fn reserve(self: &Arc<Self>) -> Place {
+        let mut answers = self.answers.lock();
+        answers.missing += 1;
+        answers.texts.push(String::new());
+        Place { batch: self.clone(), index: answers.texts.len() - 1 }
+    }
+
+    fn count_down(&self) {
+        let mut answers = self.answers.lock();
+        answers.missing -= 1;
+        if answers.missing == 0 && !answers.texts.is_empty() {
+            self.replies.send(format!("[{}]", std::mem::take(&mut answers.texts).join(",")));
+        }
+    }
+}
+
+impl Place {
+    fn fill(self, id: &Id, outcome: Result<String, RpcError>) {
+        let outcome = if self.batch.is_full() { Err(limits::batch_answers_too_long()) } else { outcome };
+        let (text, mut answers) = (response(id, outcome), self.batch.answers.lock());
+        answers.bytes += text.len();
+        answers.texts[self.index] = text;
+        drop(answers);
+        self.batch.count_down();
+    }
+}

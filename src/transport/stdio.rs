@@ -1,0 +1,98 @@
+//! One session on stdin and stdout.
+
+use super::framing::{Framing, Reader};
+use super::outbox::Outbox;
+use super::pump::{Link, Pump};
+use super::replies::Sink;
+use super::{Daemon, os};
+use parking_lot::Mutex;
+use std::fs::File;
+use std::io;
+use std::sync::{Arc, Once, mpsc};
+use std::time::Duration;
+
+/// How long to wait for the rest of a message that looks cut short.
+const PAUSE: Duration = Duration::from_millis(100);
+/// How long `exit` waits for a client that does not read its last answers.
+const FAREWELL: Duration = Duration::from_millis(500);
+
+/// Why the session is over.
+enum End {
+    Input(io::Result<()>),
+    Exit,
+    ClientGone,
+}
+
+struct Stdout {
+    outbox: Arc<Outbox>,
+    framing: Mutex<Framing>,
+    end: mpsc::Sender<End>,
+    watching: Once,
+}
+
+impl Sink for Stdout {
+    fn send(&self, message: String) {
+        let framing = *self.framing.lock();
+        self.outbox.send(framing.wrap(message));
+    }
+
+    fn is_behind(&self) -> bool {
+        self.outbox.is_behind()
+    }
+
+    fn wait_for_room(&self) {
+        self.outbox.wait_for_room();
+    }
+
+    fn watch_process(&self, process: u32) {
+        // Without the thread, a closed stdin or stdout still ends the session.
+        self.watching.call_once(|| _ = spawn(&self.end, move || os::wait_for_exit(process).then_some(End::ClientGone)));
+    }
+}
+
+/// Serves until the input ends, the client sends `exit`, or the client is gone. Threads that wait on the standard
+/// streams cannot be woken, so the process should end next.
+pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
+    let ((stdin, stdout), (end, ended)) = (os::standard_streams()?, mpsc::channel());
+    let (watched, broken) = (stdout.try_clone()?, end.clone());
+    let outbox = Outbox::new(stdout, move || _ = broken.send(End::ClientGone));
+    let framing = Mutex::new(Framing::Lines);
+    let sink = Arc::new(Stdout { outbox: outbox.clone(), framing, end: end.clone(), watching: Once::new() });
+    let pump = Arc::new(Pump::new(daemon, Link::Stream, sink.clone()));
+    let reading = pump.clone();
+    spawn(&end, move || Some(read(&stdin, &reading, &sink)))?;
+    spawn(&end, move || os::wait_for_hangup(&watched).then_some(End::ClientGone))?;
+    let end = ended.recv().unwrap_or(End::ClientGone);
+    pump.abandon();
+    match end {
+        End::Input(result) => return result,
+        End::Exit => outbox.flush(FAREWELL),
+        End::ClientGone => {}
+    }
+    Ok(())
+}
+
+fn read(stdin: &File, pump: &Pump, stdout: &Stdout) -> End {
+    let mut reader = Reader::live(os::Blocking(stdin), || os::has_input(stdin, PAUSE));
+    let result = loop {
+        let frame = match reader.next() {
+            Ok(Some(frame)) => frame,
+            ending => break ending.map(drop),
+        };
+        *stdout.framing.lock() = reader.framing();
+        pump.receive(frame);
+        if pump.has_ended() {
+            pump.close();
+            return End::Exit;
+        }
+        stdout.wait_for_room();
+    };
+    pump.finish();
+    stdout.outbox.flush(Duration::MAX);
+    End::Input(result)
+}
+
+fn spawn(end: &mpsc::Sender<End>, wait: impl FnOnce() -> Option<End> + Send + 'static) -> io::Result<()> {
+    let end = end.clone();
+    std::thread::Builder::new().name("stdio".into()).spawn(move || wait().map(|why| _ = end.send(why))).map(drop)
+}

@@ -1,0 +1,120 @@
+//! Transcripts: both directions of a daemon's sessions, as text. `docs/transcripts.md` defines the format.
+
+use super::pump::Link;
+use crate::engine::Config;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
+use std::sync::Arc;
+
+/// The first line is this and the version.
+pub(crate) const TITLE: &str = "# kibitzer transcript ";
+pub(crate) const VERSION: u32 = 1;
+
+/// What a line of a transcript holds. Its first character tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Direction {
+    Sent = b'>',
+    Received = b'<',
+    /// The answer to input that was not JSON. The input is not kept, so this is not replayed.
+    Unreadable = b'!',
+}
+
+/// The options of `serve` that answers depend on, where they are not the defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Settings {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hash_mb: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_hash_mb: Option<usize>,
+}
+
+impl Settings {
+    fn of(config: &Config) -> Self {
+        let default = Config::default();
+        Self {
+            hash_mb: Some(config.hash_mb).filter(|&size| size != default.hash_mb),
+            max_hash_mb: Some(config.max_hash_mb).filter(|&size| size != default.max_hash_mb),
+        }
+    }
+
+    /// The daemon to replay on.
+    pub fn config(&self) -> Config {
+        let default = Config::default();
+        Config {
+            hash_mb: self.hash_mb.unwrap_or(default.hash_mb),
+            max_hash_mb: self.max_hash_mb.unwrap_or(default.max_hash_mb),
+            deterministic: true,
+            ..default
+        }
+    }
+}
+
+/// A session within a transcript.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Speaker {
+    pub number: u64,
+    pub link: Link,
+}
+
+impl Speaker {
+    /// Whose lines they are until an `@` line names another.
+    pub const FIRST: Speaker = Speaker { number: 1, link: Link::Stream };
+
+    pub fn line(self) -> String {
+        format!("@ {}{}", self.number, if self.link == Link::Exchange { " http" } else { "" })
+    }
+}
+
+/// Writes a transcript as the messages pass.
+pub(crate) struct Recorder(Mutex<Tape>);
+
+struct Tape {
+    /// None after a failure: a full disk costs the recording only.
+    output: Option<Box<dyn Write + Send>>,
+    sessions: u64,
+    speaker: Speaker,
+}
+
+impl Recorder {
+    pub fn new(mut output: impl Write + Send + 'static, config: &Config) -> io::Result<Arc<Self>> {
+        writeln!(output, "{TITLE}{VERSION}")?;
+        let settings = Settings::of(config);
+        if settings != Settings::default() {
+            writeln!(output, "= {}", serde_json::to_string(&settings)?)?;
+        }
+        let tape = Tape { output: Some(Box::new(output)), sessions: 0, speaker: Speaker::FIRST };
+        Ok(Arc::new(Self(Mutex::new(tape))))
+    }
+
+    pub(super) fn session(self: &Arc<Self>, link: Link) -> SessionLog {
+        let mut tape = self.0.lock();
+        tape.sessions += 1;
+        SessionLog { recorder: self.clone(), speaker: Speaker { number: tape.sessions, link } }
+    }
+}
+
+/// One session's part of a recording.
+pub(super) struct SessionLog {
+    recorder: Arc<Recorder>,
+    speaker: Speaker,
+}
+
+impl SessionLog {
+    pub fn write(&self, direction: Direction, json: &str) {
+        let (mut tape, mut text) = (self.recorder.0.lock(), String::new());
+        if std::mem::replace(&mut tape.speaker, self.speaker) != self.speaker {
+            text = self.speaker.line() + "\n";
+        }
+        text.extend([char::from(direction as u8), ' ']);
+        // JSON has no line end within a string, so this drops only white space.
+        text.extend(json.split(['\r', '\n']).map(str::trim_ascii));
+        text.push('\n');
+        if let Some(Err(error)) = tape.output.as_mut().map(|output| output.write_all(text.as_bytes())) {
+            let _ = writeln!(io::stderr(), "warning: recording has stopped: {error}");
+            tape.output = None;
+        }
+    }
+}
