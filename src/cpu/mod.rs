@@ -1,15 +1,43 @@
 //! Run-time choice of vector code. Every instruction set computes the same results, bit for bit.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod bits;
+mod pack;
+mod portable;
+
+pub(crate) use bits::{Bits, Lanes, bit_operators, each};
 use std::sync::OnceLock;
+
+/// The vector types of one instruction set. Only [`Isa::run`] hands one out, and only where the CPU has it.
+pub(crate) trait Vectors {
+    type Words4: Bits;
+    type Words16: Bits;
+    type Words64: Bits;
+    /// As many independent words as run best side by side. The count divides 16.
+    type Batch: Lanes;
+}
+
+/// Code to be compiled once for each instruction set. `run`, and all that it calls with vectors, must be
+/// `#[inline(always)]` and free of closures, or it is compiled without the instructions and is slow.
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run<V: Vectors>(self) -> Self::Output;
+}
 
 /// An instruction set that this CPU has. The field is private, so holding one is the proof of that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Isa(Level);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Level {
+enum Level {
     Portable,
+    #[cfg(target_arch = "x86_64")]
     Avx2,
+    #[cfg(target_arch = "x86_64")]
     Avx512,
 }
 
@@ -42,14 +70,25 @@ impl Isa {
         })
     }
 
-    pub fn level(self) -> Level {
-        self.0
+    #[inline(always)]
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            Level::Portable => portable::run(kernel),
+            // SAFETY: an `Isa` of this level is made only by `available`, which has seen these features.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => unsafe { avx2::run(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => unsafe { avx512::run(kernel) },
+        }
     }
 
     pub fn name(self) -> &'static str {
         match self.0 {
             Level::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
             Level::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
             Level::Avx512 => "avx512",
         }
     }

@@ -1,7 +1,11 @@
 //! The games that a daemon knows, by name.
 
 use super::position::Position;
+use super::turn_based::Erase;
+use crate::cpu::Isa;
+use crate::games::{Game, Host, fill, strands};
 use crate::input::{InputError, unknown_name};
+use crate::search::ALGORITHMS;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 use std::sync::Arc;
@@ -28,11 +32,41 @@ pub struct Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { games: vec![] }
+        let fill = GameEntry {
+            name: "fill".into(),
+            algorithms: ALGORITHMS,
+            load: Arc::new(|rules, position| fill::load(rules, position, Isa::chosen(), Erase)),
+            schemas: fill::schemas,
+        };
+        let strands = GameEntry {
+            name: "strands".into(),
+            algorithms: ALGORITHMS,
+            load: Arc::new(|rules, position| strands::load(rules, position, Isa::chosen(), Erase)),
+            schemas: strands::schemas,
+        };
+        Self { games: vec![fill, strands] }
     }
 }
 
 impl Registry {
+    /// Adds a game, or replaces the one of that name. `load` is given a Setup's `rules` and `position`, each null if
+    /// the client left it out, and returns the game and its starting state.
+    #[must_use]
+    pub fn register<G: Game>(
+        mut self,
+        name: &str,
+        load: impl Fn(&Value, &Value) -> Result<(G, G::State), InputError> + Send + Sync + 'static,
+    ) -> Self {
+        self.games.retain(|game| game.name != name);
+        self.games.push(GameEntry {
+            name: name.into(),
+            algorithms: ALGORITHMS,
+            load: Arc::new(move |rules, position| load(rules, position).map(|(game, state)| Erase.host(game, state))),
+            schemas: |_| [(); 2].map(|()| schemars::json_schema!({"type": "object"})),
+        });
+        self
+    }
+
     pub(crate) fn games(&self) -> &[GameEntry] {
         &self.games
     }

@@ -1,1 +1,145 @@
 //! A position of a game for two who move in turn.
+
+use super::position::{Perft, Position, Refusal, final_analysis};
+use crate::games::{Description, Game, Host, LegalMoves, Move, MoveQuery, Player};
+use crate::input::{IllegalMove, InputError};
+use crate::search::{self, Analysis, Job, Request, Subject};
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// After this many waiting moves in a row the engine stops waiting, even at a cost, so that its games end.
+const PATIENCE: u32 = 12;
+
+struct TurnBased<G: Game> {
+    game: Arc<G>,
+    state: G::State,
+    /// The waiting moves in a row that led here.
+    waits: u32,
+}
+
+/// Erases the type of a game.
+pub(super) struct Erase;
+
+impl Host for Erase {
+    type Output = Box<dyn Position>;
+
+    fn host<G: Game>(self, game: G, state: G::State) -> Box<dyn Position> {
+        Box::new(TurnBased { game: Arc::new(game), state, waits: 0 })
+    }
+}
+
+impl<G: Game> TurnBased<G> {
+    fn read_move(&self, text: &str) -> Result<Move, IllegalMove> {
+        if self.game.is_over(&self.state) {
+            return Err(IllegalMove::new("the game is over"));
+        }
+        self.game.parse_move(&self.state, text)
+    }
+
+    fn read_search_moves(&self, request: &Request) -> Result<Vec<Move>, Refusal> {
+        let (mut moves, mut seen) = (vec![], HashSet::new());
+        for (index, text) in request.search_moves.iter().enumerate() {
+            let steps = self.read_move(text).map_err(|reason| Refusal::Move { index, text: text.clone(), reason })?;
+            if seen.insert(self.game.format_move(&steps)) {
+                moves.push(steps);
+            }
+        }
+        Ok(moves)
+    }
+
+    fn check_player(&self, player: Option<Player>) -> Result<(), InputError> {
+        match (player, self.to_move().first()) {
+            (Some(player), Some(mover)) if player != *mover => {
+                let message =
+                    format!("player {} is to move, not {}; leave `player` out in this game", mover.0, player.0);
+                Err(InputError::param("player", message))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<G: Game> Position for TurnBased<G> {
+    fn boxed_clone(&self) -> Box<dyn Position> {
+        Box::new(Self { game: self.game.clone(), state: self.state.clone(), waits: self.waits })
+    }
+
+    fn describe(&self) -> Description {
+        let mut description = self.game.describe(&self.state);
+        description.to_move = self.to_move();
+        if description.to_move.is_empty() {
+            let mover = self.game.player(&self.state);
+            description.winners = match self.game.bounds(&self.state).0 {
+                1.. => vec![mover],
+                0 => vec![Player(0), Player(1)],
+                _ => vec![mover.opponent()],
+            };
+        }
+        description
+    }
+
+    fn to_move(&self) -> Vec<Player> {
+        if self.game.is_over(&self.state) { vec![] } else { vec![self.game.player(&self.state)] }
+    }
+
+    fn play(&mut self, text: &str) -> Result<String, IllegalMove> {
+        let steps = self.read_move(text)?;
+        self.waits = if self.game.is_waiting(&self.state, &steps) { self.waits.saturating_add(1) } else { 0 };
+        self.state = self.game.as_root(search::after(&*self.game, &self.state, &steps));
+        Ok(self.game.format_move(&steps))
+    }
+
+    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Refusal> {
+        self.check_player(query.player)?;
+        let (game, state, partial) = (&*self.game, &self.state, query.partial.trim());
+        let refuse = |reason| Refusal::Move { index: 0, text: query.partial.clone(), reason };
+        let (total, choices) = match (game.is_over(state), partial) {
+            (true, "") => (0, vec![]),
+            (true, _) => return Err(refuse(IllegalMove::new("the game is over"))),
+            (false, _) => (game.legal_move_count(state), game.choices(state, partial).map_err(refuse)?),
+        };
+        let page =
+            (query.offset..total).take(query.limit).map(|index| game.format_move(&game.legal_move(state, index)));
+        Ok(LegalMoves {
+            moves: Some(page.collect()),
+            total: Some(total),
+            choices,
+            complete: self.read_move(partial).is_ok(),
+        })
+    }
+
+    fn check(&self, request: &Request) -> Result<(), Refusal> {
+        if let Some(name) = request.game_params.keys().next() {
+            return Err(InputError::param(name, "this game has no such param").into());
+        }
+        self.check_player(request.player)?;
+        self.read_search_moves(request).map(drop)
+    }
+
+    fn analyse(&self, request: &Request, job: Job) -> Analysis {
+        let (game, state) = (&self.game, &self.state);
+        if game.is_over(state) {
+            let ownership = request.ownership.then(|| game.ownership(state, Player(0))).flatten();
+            return final_analysis(
+                &self.describe(),
+                if request.algorithm == "mcts" { "mcts" } else { "minimax" },
+                ownership,
+            );
+        }
+        let moves = self.read_search_moves(request).unwrap_or_default();
+        search::analyse(&Subject { game, state, moves, must_progress: self.depends_on_history() }, request, job)
+    }
+
+    fn depends_on_history(&self) -> bool {
+        self.waits >= PATIENCE
+    }
+
+    fn is_simultaneous(&self) -> bool {
+        false
+    }
+
+    fn perft(&self, depth: u32, job: Job) -> Perft {
+        let (nodes, stopped) = search::perft(&*self.game, &self.state, depth, job);
+        Perft { nodes, stopped }
+    }
+}

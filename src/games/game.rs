@@ -14,6 +14,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A position, perhaps in the middle of a turn. Search copies it at every step, so keep it small and off the heap.
     type State: Clone + Send + Sync + 'static;
 
+    /// Whether `auto` uses MCTS, rather than minimax, while a proof is out of reach.
+    const PREFERS_MCTS: bool = false;
+
+    /// From this [`Game::difficulty`] up, a proof orders steps by [`Game::evaluate`] rather than by their priorities.
+    const EVALUATE_FROM: u32 = u32::MAX;
+
     /// The player to move, 0 or 1. It keeps alternating when the game ends.
     fn player(&self, state: &Self::State) -> Player;
 
@@ -106,6 +112,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Runs one or more playouts, at most 100, for MCTS. By default it is one of uniformly random steps.
     fn play_out(&self, state: &Self::State, rng: &mut Rng, playouts: &mut Playouts) {
         playouts.play_at_random(self, state, rng);
+    }
+
+    /// Whether a step is worth about the same whenever it is taken, so that MCTS may use RAVE on it.
+    fn suits_rave(&self, _step: Step) -> bool {
+        true
     }
 
     /// Rows shaped like the board, each cell the chance that `player` ends up with it, if the game has such a notion.

@@ -1,12 +1,15 @@
 //! The games: rules, notation, evaluation and playouts. Nothing here knows of search threads, requests or I/O.
 
 mod description;
+pub(crate) mod fill;
 mod game;
+mod hash;
 mod player;
 mod playouts;
 pub(crate) mod rectangle;
 mod rng;
 mod step;
+pub(crate) mod strands;
 
 pub use description::Description;
 pub(crate) use description::{LegalMoves, MoveQuery};

@@ -130,11 +130,17 @@ impl<'a> Control<'a> {
         self.nodes.load(Relaxed)
     }
 
-    /// The nodes that the limits still allow, at `nodes_per_ms` a thread. It reads the clock only under a time limit.
+    /// The nodes that the limits still allow: at the rate so far, or at first at `nodes_per_ms` a thread.
+    /// It reads the clock only under a time limit.
     pub fn nodes_left(&self, nodes_per_ms: u64) -> u64 {
-        let rate = (nodes_per_ms * self.job.threads as u64) as f64 * 1e3;
-        let timed =
-            self.deadline.map(|end| (end.saturating_duration_since(Instant::now()).as_secs_f64() * rate) as u64);
+        let timed = self.deadline.map(|deadline| {
+            let (now, nodes) = (Instant::now(), self.nodes());
+            let rate = match nodes {
+                ..2000 => (1000 * nodes_per_ms * self.job.threads as u64) as f64,
+                _ => nodes as f64 / (now - self.started).as_secs_f64(),
+            };
+            (deadline.saturating_duration_since(now).as_secs_f64() * rate) as u64
+        });
         let counted = self.node_limit.map(|(limit, _)| limit.saturating_sub(self.nodes()));
         timed.into_iter().chain(counted).min().unwrap_or(u64::MAX)
     }
@@ -285,7 +291,7 @@ impl<'w> Worker<'w> {
         }
         self.report(now, total);
         let quick = control.job.pace == Pace::Deterministic || now - self.last_check < CHECK_PERIOD;
-        self.stride = if quick { (self.stride * 2).min(1024) } else { (self.stride / 2).max(1) };
+        self.stride = if quick { (self.stride * 2).min(512) } else { (self.stride / 4).max(1) };
         self.next_check = control.node_limit.map_or(self.stride, |(limit, _)| self.stride.min(limit - total));
         self.last_check = now;
         true

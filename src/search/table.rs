@@ -13,6 +13,8 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 /// The depth of an entry whose bounds hold however deep the search.
 pub(super) const PROVEN: u32 = 127;
+/// An entry's bound on the side where nothing is known. It stays beyond every value when one is added to it.
+pub(super) const UNBOUNDED: Value = 1 << 20;
 const EPOCHS: u8 = 64;
 const AGES: u8 = 16;
 
@@ -37,7 +39,7 @@ struct Packed(u64);
 
 impl Packed {
     fn new(entry: Entry, age: u8, epoch: u8) -> Self {
-        let bound = |value: Value| u64::from(value.clamp(-32_768, 32_767) as u16);
+        let bound = |value: Value| u64::from(value.clamp(-32_767, 32_767) as u16);
         Self(
             bound(entry.lower)
                 | bound(entry.upper) << 16
@@ -51,9 +53,10 @@ impl Packed {
 
     #[inline]
     fn entry(self) -> Entry {
+        let (lower, upper) = (self.0 as i16, (self.0 >> 16) as i16);
         Entry {
-            lower: Value::from(self.0 as i16),
-            upper: Value::from((self.0 >> 16) as i16),
+            lower: if lower == -32_767 { -UNBOUNDED } else { lower.into() },
+            upper: if upper == 32_767 { UNBOUNDED } else { upper.into() },
             step: Step((self.0 >> 32) as u16 & 511),
             depth: (self.0 >> 41) as u32 & 127,
             work: (self.0 >> 48) as u32 & 63,

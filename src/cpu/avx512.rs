@@ -1,0 +1,136 @@
+//! 512-bit vectors.
+//!
+//! SAFETY, for every `unsafe` block here: the types leave this module only as the vectors of a kernel that `Isa::run`
+//! has started, on a CPU that has these instructions. Loads and stores are unaligned, on slices cut to the length.
+#![allow(clippy::undocumented_unsafe_blocks)]
+
+use super::avx2::Ymm;
+use super::bits::{Bits, Lanes, Register, bit_operators};
+use super::pack::Pack;
+use super::{Kernel, Vectors};
+use std::arch::x86_64::*;
+
+struct Avx512;
+
+impl Vectors for Avx512 {
+    type Words4 = Ymm<true>;
+    type Words16 = Pack<Zmm, 2>;
+    type Words64 = Pack<Zmm, 8>;
+    type Batch = Pack<Zmm, 2>;
+}
+
+#[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt,avx512f,avx512vl,avx512bw,avx512vpopcntdq")]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx512>()
+}
+
+#[derive(Clone, Copy)]
+struct Zmm(__m512i);
+
+bit_operators!(
+    [] Zmm,
+    |a, b| Self(unsafe { _mm512_and_si512(a.0, b.0) }),
+    Self(unsafe { _mm512_or_si512(a.0, b.0) }),
+    Self(unsafe { _mm512_xor_si512(a.0, b.0) })
+);
+
+impl Bits for Zmm {
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        Self(unsafe { _mm512_loadu_si512(words[..8].as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        unsafe { _mm512_storeu_si512(words[..8].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.counts().sum() as u32
+    }
+
+    #[inline(always)]
+    fn up(self, by: u32) -> Self {
+        Self(unsafe { _mm512_sllv_epi64(self.0, Self::splat(by.into()).0) })
+    }
+
+    #[inline(always)]
+    fn down(self, by: u32) -> Self {
+        Self(unsafe { _mm512_srlv_epi64(self.0, Self::splat(by.into()).0) })
+    }
+
+    #[inline(always)]
+    fn carry_up(self, by: u32) -> Self {
+        self.up_from(Self::splat(0), by)
+    }
+
+    #[inline(always)]
+    fn carry_down(self, by: u32) -> Self {
+        self.down_from(Self::splat(0), by)
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) == 0 }
+    }
+}
+
+impl Lanes for Zmm {
+    const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(unsafe { _mm512_set1_epi64(word as i64) })
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(unsafe { _mm512_add_epi64(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        Self(unsafe { _mm512_sub_epi64(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn choose(self, set: Self, clear: Self) -> Self {
+        Self(unsafe { _mm512_mask_blend_epi64(_mm512_test_epi64_mask(self.0, self.0), clear.0, set.0) })
+    }
+
+    #[inline(always)]
+    fn counts(self) -> Self {
+        Self(unsafe { _mm512_popcnt_epi64(self.0) })
+    }
+}
+
+impl Register for Zmm {
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        unsafe { _mm512_reduce_add_epi64(self.0) as u64 }
+    }
+
+    #[inline(always)]
+    fn up_from(self, lower: Self, by: u32) -> Self {
+        match by {
+            32 => Self(unsafe { _mm512_alignr_epi32::<15>(self.0, lower.0) }),
+            64 => Self(unsafe { _mm512_alignr_epi64::<7>(self.0, lower.0) }),
+            _ => self.up(by) | Self(unsafe { _mm512_alignr_epi64::<7>(self.0, lower.0) }).down(64 - by),
+        }
+    }
+
+    #[inline(always)]
+    fn down_from(self, higher: Self, by: u32) -> Self {
+        match by {
+            32 => Self(unsafe { _mm512_alignr_epi32::<1>(higher.0, self.0) }),
+            64 => Self(unsafe { _mm512_alignr_epi64::<1>(higher.0, self.0) }),
+            _ => self.down(by) | Self(unsafe { _mm512_alignr_epi64::<1>(higher.0, self.0) }).up(64 - by),
+        }
+    }
+}

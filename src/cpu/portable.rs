@@ -1,0 +1,118 @@
+//! Plain integers, for every CPU.
+
+use super::bits::{Bits, Lanes, Register};
+use super::pack::Pack;
+use super::{Kernel, Vectors};
+
+struct Portable;
+
+impl Vectors for Portable {
+    type Words4 = Pack<u64, 4>;
+    type Words16 = Pack<u64, 16>;
+    type Words64 = Pack<u64, 64>;
+    type Batch = u64;
+}
+
+#[inline(never)]
+pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Portable>()
+}
+
+macro_rules! integer_bits {
+    ($integer:ty, $words:literal) => {
+        impl Bits for $integer {
+            #[inline(always)]
+            fn load(words: &[u64]) -> Self {
+                Self::from(words[0]) | Self::from(words[$words - 1]) << (Self::BITS - 64)
+            }
+
+            #[inline(always)]
+            fn store(self, words: &mut [u64]) {
+                (words[0], words[$words - 1]) = (self as u64, (self >> (Self::BITS - 64)) as u64);
+            }
+
+            #[inline(always)]
+            fn without(self, other: Self) -> Self {
+                self & !other
+            }
+
+            #[inline(always)]
+            fn is_empty(self) -> bool {
+                self == 0
+            }
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+
+            #[inline(always)]
+            fn up(self, by: u32) -> Self {
+                self << (by % 64)
+            }
+
+            #[inline(always)]
+            fn down(self, by: u32) -> Self {
+                self >> (by % 64)
+            }
+
+            #[inline(always)]
+            fn carry_up(self, by: u32) -> Self {
+                self.up(by)
+            }
+
+            #[inline(always)]
+            fn carry_down(self, by: u32) -> Self {
+                self.down(by)
+            }
+        }
+    };
+}
+integer_bits!(u64, 1);
+integer_bits!(u128, 2);
+
+impl Lanes for u64 {
+    const COUNT: usize = 1;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        word
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self.wrapping_add(other)
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        self.wrapping_sub(other)
+    }
+
+    #[inline(always)]
+    fn choose(self, set: Self, clear: Self) -> Self {
+        std::hint::select_unpredictable(self != 0, set, clear)
+    }
+
+    #[inline(always)]
+    fn counts(self) -> Self {
+        self.count_ones().into()
+    }
+}
+
+impl Register for u64 {
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        self
+    }
+
+    #[inline(always)]
+    fn up_from(self, lower: Self, by: u32) -> Self {
+        if by == 64 { lower } else { self << by | lower >> (64 - by) }
+    }
+
+    #[inline(always)]
+    fn down_from(self, higher: Self, by: u32) -> Self {
+        if by == 64 { higher } else { self >> by | higher << (64 - by) }
+    }
+}

@@ -1,0 +1,225 @@
+//! Fill as search and clients see it.
+
+use super::board::Board;
+use super::evaluation::{ONE, Race};
+use super::kernels::{Key, ListColors, Play, Settle};
+use super::rules::Rules;
+use super::setup::Grid;
+use super::size::Size;
+use crate::cpu::Isa;
+use crate::games::hash::seed_of;
+use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
+use crate::input::{IllegalMove, Rows};
+use serde_json::json;
+
+/// Search scores a line as it stands after this many moves in a row that take no contested cell.
+const WAITS_TO_STOP: u8 = 4;
+
+pub(super) struct Fill<S: Size> {
+    pub board: Board<S>,
+    pub rules: Rules,
+    pub seed: u64,
+    /// The value of one cell.
+    pub unit: Value,
+    isa: Isa,
+}
+
+/// A position, seen by the player to move.
+#[derive(Clone, Copy)]
+pub(super) struct State<S: Size> {
+    pub mine: S::Cells,
+    pub theirs: S::Cells,
+    /// The unowned cells in regions that touch both players.
+    pub contested: S::Cells,
+    /// The mover's lead, with enclosed cells counted for their encloser.
+    pub lead: i16,
+    pub contested_count: i16,
+    /// The mover's colour, then the opponent's.
+    pub held: [u8; 2],
+    /// The moves in a row, since the searched position, that took no contested cell.
+    pub waits: u8,
+    pub player: Player,
+}
+
+impl<S: Size> State<S> {
+    pub fn is_settled(&self) -> bool {
+        self.contested_count == 0 || self.waits >= WAITS_TO_STOP
+    }
+}
+
+fn count<S: Size>(cells: &S::Cells) -> u32 {
+    cells.as_ref().iter().map(|word| word.count_ones()).sum()
+}
+
+impl<S: Size> Fill<S> {
+    pub fn new(rules: Rules, grid: &Grid, isa: Isa) -> (Self, State<S>) {
+        super::read_tune();
+        let constants = [grid.width, grid.height, rules.color_count.into(), rules.allow_opponent_color.into()];
+        let unit = 1 << (16_384 / grid.colors.len()).min(64).ilog2();
+        let fill = Self { board: Board::new(grid), rules, seed: seed_of(constants.map(|n| n as u64)), unit, isa };
+        let players = [grid.turn, grid.turn.opponent()];
+        let [mine, theirs] = players.map(|player| Board::<S>::cells(grid, |cell| grid.owners[cell] == Some(player)));
+        let held = players.map(|player| grid.colors[rules.homes(grid.width, grid.height)[player.index()]]);
+        let state = State {
+            mine,
+            theirs,
+            contested: S::NO_CELLS,
+            lead: 0,
+            contested_count: 0,
+            held,
+            waits: 0,
+            player: grid.turn,
+        };
+        let state = isa.run(Settle(&fill, state, rules.capture_trapped));
+        (fill, state)
+    }
+
+    #[inline(always)]
+    pub fn allows(&self, state: &State<S>, color: u8) -> bool {
+        color != state.held[0] && (self.rules.allow_opponent_color || color != state.held[1])
+    }
+
+    /// The position with every enclosed cell given to its encloser.
+    pub fn with_enclosed(&self, state: &State<S>) -> State<S> {
+        self.isa.run(Settle(self, *state, true))
+    }
+
+    fn legal_colors(&self, state: &State<S>) -> impl Iterator<Item = u8> {
+        (0..self.rules.color_count).filter(move |&color| self.allows(state, color))
+    }
+}
+
+impl<S: Size> Game for Fill<S> {
+    type State = State<S>;
+
+    const EVALUATE_FROM: u32 = 6;
+
+    #[inline]
+    fn player(&self, state: &State<S>) -> Player {
+        state.player
+    }
+
+    fn is_over(&self, state: &State<S>) -> bool {
+        (count::<S>(&state.mine) + count::<S>(&state.theirs)) as usize == self.board.width * self.board.height
+    }
+
+    #[inline]
+    fn steps(&self, state: &State<S>, steps: &mut Steps) {
+        self.isa.run(ListColors(self, state, steps));
+    }
+
+    #[inline]
+    fn apply(&self, state: &State<S>, step: Step) -> State<S> {
+        self.isa.run(Play(self, state, step.0 as u8))
+    }
+
+    #[inline]
+    fn bounds(&self, state: &State<S>) -> (Value, Value) {
+        let at_stake = if state.is_settled() { 0 } else { state.contested_count };
+        (Value::from(state.lead - at_stake) * self.unit, Value::from(state.lead + at_stake) * self.unit)
+    }
+
+    #[inline]
+    fn evaluate(&self, state: &State<S>) -> Value {
+        self.banked(state) + if state.is_settled() { 0 } else { self.isa.run(Race(self, state)) * self.unit / ONE }
+    }
+
+    #[inline]
+    fn key(&self, state: &State<S>) -> u64 {
+        self.isa.run(Key(self, state))
+    }
+
+    #[inline]
+    fn banked(&self, state: &State<S>) -> Value {
+        Value::from(state.lead) * self.unit
+    }
+
+    fn describe(&self, state: &State<S>) -> Description {
+        let board = &self.board;
+        let side =
+            |row, column| [&state.mine, &state.theirs].iter().position(|cells| board.contains(cells, row, column));
+        let color = |row, column| match side(row, column) {
+            Some(side) => state.held[side],
+            None => board.colors.iter().take_while(|cells| !board.contains(cells, row, column)).count() as u8,
+        };
+        let owner = |row, column| side(row, column).map_or(b'.', |side| b'0' + (side as u8 ^ state.player.0));
+        let position = json!({
+            "colors": Rows::draw(vec![board.width; board.height], |row, column| (b'0' + color(row, column)).into()),
+            "owners": Rows::draw(vec![board.width; board.height], |row, column| owner(row, column).into()),
+            "turn": state.player,
+        });
+        let mut scores = vec![count::<S>(&state.mine), count::<S>(&state.theirs)];
+        scores.rotate_left(state.player.index());
+        Description::new(json!(self.rules), position, scores)
+    }
+
+    fn format_move(&self, steps: &[Step]) -> String {
+        steps[0].0.to_string()
+    }
+
+    fn parse_move(&self, state: &State<S>, text: &str) -> Result<Move, IllegalMove> {
+        let problem = match *text.trim().as_bytes() {
+            [digit @ b'0'..=b'9'] => match digit - b'0' {
+                color if color >= self.rules.color_count => "there is no such colour",
+                color if self.allows(state, color) => return Ok(Step(color.into()).into()),
+                color if color == state.held[0] => "the mover already holds that colour",
+                _ => "the opponent holds that colour",
+            },
+            _ => "a move is the digit of a colour",
+        };
+        let legal: Vec<_> = self.legal_colors(state).map(|color| color.to_string()).collect();
+        Err(IllegalMove::new(format!("{problem}; expected one of {}", legal.join(", "))))
+    }
+
+    fn legal_move_count(&self, state: &State<S>) -> u64 {
+        self.legal_colors(state).count() as u64
+    }
+
+    fn legal_move(&self, state: &State<S>, index: u64) -> Move {
+        self.legal_colors(state).skip(index as usize).take(1).map(|color| Step(color.into())).collect()
+    }
+
+    #[inline]
+    fn difficulty(&self, state: &State<S>) -> u32 {
+        // Blocking and the lack of patches make Filler much harder for its size.
+        let cells = state.contested_count as u32;
+        if self.rules.allow_opponent_color { 2 + cells * 3 / 16 } else { 2 + cells * 5 / 16 }
+    }
+
+    fn moves_left(&self, state: &State<S>) -> u32 {
+        (state.contested_count as u32).isqrt() + 1
+    }
+
+    fn value_per_point(&self) -> Option<Value> {
+        Some(self.unit)
+    }
+
+    fn win_probability(&self, state: &State<S>, value: Value) -> f64 {
+        let doubt = 0.3 + 0.4 * f64::from(state.contested_count).sqrt();
+        1.0 / (1.0 + libm::exp(-f64::from(value) / f64::from(self.unit) / doubt))
+    }
+
+    fn play_out(&self, state: &State<S>, rng: &mut Rng, playouts: &mut Playouts) {
+        self.play_briefly(state, rng, playouts);
+    }
+
+    fn suits_rave(&self, _: Step) -> bool {
+        false
+    }
+
+    fn ownership(&self, state: &State<S>, player: Player) -> Option<Vec<Vec<f64>>> {
+        Some(self.shares(state, player))
+    }
+
+    fn is_waiting(&self, state: &State<S>, steps: &[Step]) -> bool {
+        self.apply(state, steps[0]).theirs.as_ref() == state.mine.as_ref()
+    }
+
+    fn as_root(&self, state: State<S>) -> State<S> {
+        State { waits: 0, ..state }
+    }
+
+    fn may_reach(&self, state: &State<S>, later: &State<S>) -> bool {
+        state.contested.as_ref().iter().zip(later.contested.as_ref()).all(|(now, then)| then & !now == 0)
+    }
+}

@@ -1,0 +1,46 @@
+//! Fill Battle and Filler.
+
+mod board;
+mod evaluation;
+mod game;
+mod generator;
+mod kernels;
+mod playout;
+mod rules;
+mod setup;
+mod size;
+#[cfg(test)]
+mod tests;
+
+use super::Host;
+use crate::cpu::Isa;
+use crate::input::InputError;
+pub(crate) use evaluation::{read_tune, tune};
+use game::Fill;
+use rules::{FillRules, Rules};
+use serde_json::Value;
+use setup::{FillPosition, Grid};
+use size::{Rows16, Rows32, Rows64, TwoWords, Word};
+
+/// Reads a Setup's `rules` and `position`, and gives `host` the game on the smallest bitboard that fits.
+pub(crate) fn load<H: Host>(rules: &Value, position: &Value, isa: Isa, host: H) -> Result<H::Output, InputError> {
+    let rules = Rules::read(rules)?;
+    let grid = Grid::read(position, &rules)?;
+    macro_rules! host_on {
+        ($size:ty) => {{
+            let (game, state) = Fill::<$size>::new(rules, &grid, isa);
+            host.host(game, state)
+        }};
+    }
+    Ok(match (grid.width * grid.height, grid.width.max(grid.height)) {
+        (..=64, _) => host_on!(Word),
+        (..=128, ..64) => host_on!(TwoWords),
+        (_, ..=16) => host_on!(Rows16),
+        (_, ..=32) => host_on!(Rows32),
+        _ => host_on!(Rows64),
+    })
+}
+
+pub(crate) fn schemas(generator: &mut schemars::SchemaGenerator) -> [schemars::Schema; 2] {
+    [generator.subschema_for::<FillRules>(), generator.subschema_for::<FillPosition>()]
+}

@@ -1,0 +1,38 @@
+//! The bitboard sizes. Small boards pack their rows tightly into integers; larger ones give each row 16, 32 or 64 bits
+//! of a vector.
+
+use crate::cpu::{Bits, Vectors};
+
+pub(super) trait Size: Copy + Send + Sync + 'static {
+    /// A set of cells in memory.
+    type Cells: Copy + Send + Sync + AsRef<[u64]> + AsMut<[u64]>;
+    /// The same set in registers.
+    type Bits<V: Vectors>: Bits;
+    const NO_CELLS: Self::Cells;
+
+    /// The bits from one row to the next.
+    fn pitch(width: usize) -> usize;
+}
+
+macro_rules! size {
+    ($name:ident, $words:literal, $bits:ty, $pitch:expr) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct $name;
+
+        impl Size for $name {
+            type Cells = [u64; $words];
+            type Bits<V: Vectors> = $bits;
+            const NO_CELLS: Self::Cells = [0; $words];
+
+            #[inline(always)]
+            fn pitch(width: usize) -> usize {
+                Option::unwrap_or($pitch, width)
+            }
+        }
+    };
+}
+size!(Word, 1, u64, None);
+size!(TwoWords, 2, u128, None);
+size!(Rows16, 4, V::Words4, Some(16));
+size!(Rows32, 16, V::Words16, Some(32));
+size!(Rows64, 64, V::Words64, Some(64));

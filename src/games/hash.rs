@@ -1,0 +1,44 @@
+//! Hashing bitboards into table keys.
+
+use super::Rng;
+
+/// Random words, so that each place in a hashed sequence is mixed differently.
+static SALTS: [u64; 512] = {
+    let (mut salts, mut rng, mut index) = ([0; 512], Rng::new(0x6B69_6269_747A_6572), 0);
+    while index < salts.len() {
+        salts[index] = rng.bits();
+        index += 1;
+    }
+    salts
+};
+
+/// A hash of up to 256 pairs of words. The pairs are mixed independently, so their multiplications overlap.
+pub(super) struct Hasher {
+    sum: u64,
+    place: usize,
+}
+
+impl Hasher {
+    /// `seed` must be well mixed already.
+    #[inline(always)]
+    pub fn new(seed: u64) -> Self {
+        Self { sum: seed, place: 0 }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, first: u64, second: u64) {
+        let product = u128::from(first ^ SALTS[self.place % 512]) * u128::from(second ^ SALTS[(self.place + 1) % 512]);
+        self.sum = self.sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        self.place += 2;
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> u64 {
+        Rng::new(self.sum).bits()
+    }
+}
+
+/// A seed from what stays the same through a game.
+pub(super) fn seed_of(constants: impl IntoIterator<Item = u64>) -> u64 {
+    constants.into_iter().fold(0, |seed, constant| Rng::new(seed ^ constant).bits())
+}

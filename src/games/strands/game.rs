@@ -1,0 +1,237 @@
+//! Strands as search and clients see it. A turn is a step that chooses a number, then a step for each stone.
+
+use super::hex::Cells;
+use super::layout::Layout;
+use super::ordering::ListSteps;
+use super::playout::{BATCH, PlayOut};
+use super::scoring::{Bounds, group_sizes};
+use super::setup::{Setup, StrandsRules};
+use crate::cpu::Isa;
+use crate::games::hash::{Hasher, seed_of};
+use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
+use crate::input::{IllegalMove, Rows};
+use serde_json::json;
+
+/// The value of a won game. Only the outcome is proven, not the margin.
+pub(super) const WIN: Value = 10_000;
+/// Ends a turn early, under `upTo`. Search never needs it, as an extra stone never hurts. Lower steps are cells.
+pub(super) const END_TURN: Step = Step(256);
+
+pub(super) const fn choose_number(number: u8) -> Step {
+    Step(END_TURN.0 + number as u16)
+}
+
+/// `W` is the number of words in a set of cells.
+pub(super) struct Strands<const W: usize> {
+    pub rules: StrandsRules,
+    pub layout: Layout,
+    pub all: Cells<W>,
+    /// The cells marked with each number, and the numbers that occur.
+    pub numbered: [Cells<W>; 10],
+    pub numbers: Vec<u8>,
+    /// The cells near the middle.
+    pub centre: Cells<W>,
+    /// Every cell, in the order of their names.
+    pub by_name: Vec<usize>,
+    pub isa: Isa,
+    seed: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct State<const W: usize> {
+    stones: [Cells<W>; 2],
+    pub player: Player,
+    /// The number chosen for the turn in progress and the stones still to place, both 0 between turns.
+    pub number: u8,
+    pub left: u8,
+}
+
+impl<const W: usize> State<W> {
+    #[inline(always)]
+    pub fn mine(&self) -> Cells<W> {
+        self.stones[self.player.index() & 1]
+    }
+
+    #[inline(always)]
+    pub fn theirs(&self) -> Cells<W> {
+        self.stones[self.player.opponent().index() & 1]
+    }
+
+    /// Whether the first turn is still to begin.
+    #[inline(always)]
+    pub fn is_opening(&self) -> bool {
+        self.left == 0 && (self.stones[0] | self.stones[1]).is_empty()
+    }
+}
+
+impl<const W: usize> Strands<W> {
+    pub fn new(Setup { rules, layout, stones, turn }: Setup, isa: Isa) -> (Self, State<W>) {
+        crate::games::fill::read_tune();
+        let side = layout.side();
+        let (mut numbered, mut by_name) = ([Cells::NONE; 10], vec![]);
+        for (row, length) in layout.lengths().into_iter().enumerate().rev() {
+            for place in 0..length {
+                let (cell, number) = (Cells::<W>::index(side, row, place), usize::from(layout.number(row, place)));
+                numbered[number] = numbered[number] | Cells::single(cell);
+                by_name.push(cell);
+            }
+        }
+        let mut state = State { stones: [Cells::NONE; 2], player: turn, number: 0, left: 0 };
+        for (owner, row, place) in stones {
+            state.stones[owner.index()] =
+                state.stones[owner.index()] | Cells::single(Cells::<W>::index(side, row, place));
+        }
+        let game = Self {
+            all: numbered.iter().fold(Cells::NONE, |all, &cells| all | cells),
+            numbers: (1..10).filter(|&number| !numbered[usize::from(number)].is_empty()).collect(),
+            centre: Cells::single(Cells::<W>::index(side, side - 1, side - 1)).grown().grown(),
+            seed: seed_of(numbered.iter().flat_map(|cells| cells.0).chain([rules.tie_break as u64])),
+            rules,
+            layout,
+            numbered,
+            by_name,
+            isa,
+        };
+        (game, state)
+    }
+
+    #[inline(always)]
+    pub fn empty(&self, state: &State<W>) -> Cells<W> {
+        self.all.without(state.stones[0] | state.stones[1])
+    }
+
+    pub fn cell(&self, row: usize, place: usize) -> usize {
+        Cells::<W>::index(self.layout.side(), row, place)
+    }
+}
+
+impl<const W: usize> Game for Strands<W> {
+    type State = State<W>;
+
+    const PREFERS_MCTS: bool = true;
+    const EVALUATE_FROM: u32 = 9;
+
+    #[inline]
+    fn player(&self, state: &State<W>) -> Player {
+        state.player
+    }
+
+    fn is_over(&self, state: &State<W>) -> bool {
+        self.empty(state).is_empty()
+    }
+
+    fn steps(&self, state: &State<W>, steps: &mut Steps) {
+        self.isa.run(ListSteps(self, state, steps));
+    }
+
+    #[inline]
+    fn apply(&self, state: &State<W>, step: Step) -> State<W> {
+        let mut next = *state;
+        if step > END_TURN {
+            next.number = (step.0 - END_TURN.0) as u8;
+            next.left = self.full_count(state, next.number);
+            return next;
+        }
+        if step < END_TURN {
+            next.stones[state.player.index()] = state.mine() | Cells::single(step.0.into());
+            next.left -= 1;
+        }
+        if step == END_TURN || next.left == 0 {
+            (next.player, next.number, next.left) = (state.player.opponent(), 0, 0);
+        }
+        next
+    }
+
+    #[inline]
+    fn bounds(&self, state: &State<W>) -> (Value, Value) {
+        self.isa.run(Bounds(self, state))
+    }
+
+    /// The mean result of a batch of playouts. They always have the same seed, so that positions compare fairly.
+    fn evaluate(&self, state: &State<W>) -> Value {
+        let endings = self.isa.run(PlayOut(self, state, &mut Rng::new(0)));
+        let wins: Value = endings.half_points.iter().map(|&half_points| Value::from(half_points) - 1).sum();
+        let margins: Value = endings.margins.iter().map(|margin| margin.clamp(&-20, &20)).sum();
+        let value = (wins * 200 + margins * 10) / BATCH as Value;
+        if state.player == Player(0) { value } else { -value }
+    }
+
+    #[inline]
+    fn key(&self, state: &State<W>) -> u64 {
+        let mut hasher = Hasher::new(self.seed);
+        hasher.add(state.number.into(), state.left.into());
+        state.mine().0.into_iter().zip(state.theirs().0).for_each(|(mine, theirs)| hasher.add(mine, theirs));
+        hasher.finish()
+    }
+
+    fn describe(&self, state: &State<W>) -> Description {
+        let owner = |row, place| state.stones.iter().position(|stones| stones.contains(self.cell(row, place)));
+        let stones =
+            Rows::draw(self.layout.lengths(), |row, place| owner(row, place).map_or('.', |owner| ['0', '1'][owner]));
+        let position = json!({"layout": self.layout.0, "stones": stones, "turn": state.player});
+        let groups = state.stones.map(|stones| group_sizes(stones).to_vec());
+        let scores = groups.iter().map(|sizes| sizes.first().map_or(0, |&size| size.into())).collect();
+        let mut description = Description::new(json!(self.rules), position, scores);
+        description.extras.insert("groups".into(), json!(groups));
+        description
+    }
+
+    fn format_move(&self, steps: &[Step]) -> String {
+        self.write_turn(steps)
+    }
+
+    fn parse_move(&self, state: &State<W>, text: &str) -> Result<Move, IllegalMove> {
+        self.read_turn(state, text)
+    }
+
+    fn legal_move_count(&self, state: &State<W>) -> u64 {
+        self.turn_kinds(state).map(|(_, _, ways)| ways).sum()
+    }
+
+    fn legal_move(&self, state: &State<W>, index: u64) -> Move {
+        self.nth_turn(state, index)
+    }
+
+    fn choices(&self, state: &State<W>, partial: &str) -> Result<Vec<String>, IllegalMove> {
+        self.next_cells(state, partial)
+    }
+
+    #[inline]
+    fn difficulty(&self, state: &State<W>) -> u32 {
+        self.empty(state).size() as u32 * 7 / 8
+    }
+
+    fn moves_left(&self, state: &State<W>) -> u32 {
+        self.empty(state).size() as u32 / 6 + 1
+    }
+
+    fn win_probability(&self, _: &State<W>, value: Value) -> f64 {
+        1.0 / (1.0 + libm::exp(-f64::from(value) / 130.0))
+    }
+
+    fn breadth(&self, state: &State<W>) -> usize {
+        match (state.left, self.empty(state).size()) {
+            (_, ..=8) => Step::LIMIT,
+            (0, _) => 3,
+            (left, _) if left == state.number || state.theirs().is_empty() => 5,
+            (left, _) if left + 1 == state.number => 3,
+            _ => 1,
+        }
+    }
+
+    fn play_out(&self, state: &State<W>, rng: &mut Rng, playouts: &mut Playouts) {
+        self.isa.run(PlayOut(self, state, rng)).tally(self.empty(state), playouts);
+    }
+
+    fn suits_rave(&self, step: Step) -> bool {
+        step < END_TURN
+    }
+
+    fn ownership(&self, state: &State<W>, player: Player) -> Option<Vec<Vec<f64>>> {
+        Some(self.shares(state, player))
+    }
+
+    fn may_reach(&self, state: &State<W>, later: &State<W>) -> bool {
+        state.stones.iter().zip(later.stones).all(|(now, then)| now.without(then).is_empty())
+    }
+}

@@ -1,0 +1,36 @@
+//! Strands, by Nick Bentley.
+
+mod game;
+mod hex;
+mod layout;
+mod notation;
+mod ordering;
+mod playout;
+mod scoring;
+mod setup;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use super::Host;
+use crate::cpu::Isa;
+use crate::input::InputError;
+use game::Strands;
+use serde_json::Value;
+use setup::{Setup, StrandsPosition, StrandsRules};
+
+/// Reads a Setup's `rules` and `position`, and gives `host` the game on the smallest bitboard that fits.
+pub(crate) fn load<H: Host>(rules: &Value, position: &Value, isa: Isa, host: H) -> Result<H::Output, InputError> {
+    let setup = Setup::read(rules, position)?;
+    Ok(if setup.layout.side() <= 6 {
+        let (game, state) = Strands::<2>::new(setup, isa);
+        host.host(game, state)
+    } else {
+        let (game, state) = Strands::<4>::new(setup, isa);
+        host.host(game, state)
+    })
+}
+
+pub(crate) fn schemas(generator: &mut schemars::SchemaGenerator) -> [schemars::Schema; 2] {
+    [generator.subschema_for::<StrandsRules>(), generator.subschema_for::<StrandsPosition>()]
+}

@@ -1,0 +1,169 @@
+//! Playouts, sixteen at a time, each in a vector lane.
+//!
+//! Every playout ranks the cells at random once, as a few planes of bits. Each stone then goes on the best-ranked cell
+//! among those that the policy prefers. All lanes fill one cell a step, so they end together.
+
+use super::game::{State, Strands};
+use super::hex::{Cells, Hex};
+use super::scoring::{break_tie, largest};
+use crate::cpu::{Bits, Kernel, Lanes, Vectors, each};
+use crate::games::fill::tune;
+use crate::games::{Player, Playouts, Rng};
+use std::cmp::Ordering;
+
+pub(super) const BATCH: usize = 16;
+const RANK_BITS: usize = 6;
+
+/// How a batch of playouts ended.
+pub(super) struct Endings<const W: usize> {
+    /// Player 0's stones: each word of the board, by playout.
+    black: [[u64; BATCH]; W],
+    /// Player 0's lead in largest groups.
+    pub margins: [i32; BATCH],
+    /// Player 0's half-points.
+    pub half_points: [u8; BATCH],
+}
+
+impl<const W: usize> Endings<W> {
+    #[inline(always)]
+    pub fn black(&self, playout: usize) -> Cells<W> {
+        Hex(each!([0; W], |word| self.black[word][playout]))
+    }
+
+    /// Counts the results, and for RAVE who got each of the `empty` cells.
+    pub fn tally(&self, empty: Cells<W>, playouts: &mut Playouts) {
+        /// Each bit of a byte, in a byte of its own.
+        const SPREAD: [u64; 256] = each!([0; 256], |byte| {
+            ((byte as u64 * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201).wrapping_add(0x7F7F_7F7F_7F7F_7F7F) >> 7
+                & 0x0101_0101_0101_0101
+        });
+        let mut total = 0;
+        for (&half_points, &margin) in self.half_points.iter().zip(&self.margins) {
+            playouts.record(f32::from(half_points) / 2.0, margin as f32);
+            total += u64::from(half_points);
+        }
+        for first_cell in (0..64 * W).step_by(8) {
+            let byte = |word: u64| SPREAD[usize::from((word >> (first_cell % 64)) as u8)];
+            let (open, mut taken, mut won) = (byte(empty.0[first_cell / 64]), 0, 0);
+            for (&word, &half_points) in self.black[first_cell / 64].iter().zip(&self.half_points) {
+                taken += byte(word) & open;
+                won += (byte(word) & open) * u64::from(half_points);
+            }
+            // White got every cell that Black did not, and the points that Black did not.
+            let white_taken = open * BATCH as u64 - taken;
+            let white_won = 2 * white_taken - (open * total - won);
+            for (player, (taken, won)) in [(taken, won), (white_taken, white_won)].into_iter().enumerate() {
+                playouts.taken[player][first_cell..][..8].copy_from_slice(&taken.to_le_bytes());
+                playouts.half_points[player][first_cell..][..8].copy_from_slice(&won.to_le_bytes());
+            }
+        }
+    }
+}
+
+pub(super) struct PlayOut<'a, const W: usize>(pub &'a Strands<W>, pub &'a State<W>, pub &'a mut Rng);
+
+impl<const W: usize> Kernel for PlayOut<'_, W> {
+    type Output = Endings<W>;
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> Endings<W> {
+        let PlayOut(game, state, rng) = self;
+        let seeds = each!([0; BATCH], |_i| rng.bits() | 1);
+        let (mut black, mut margins) = ([[0; BATCH]; W], [0; BATCH]);
+        for first in (0..BATCH).step_by(V::Batch::COUNT) {
+            let stones = fill_board(game, state, V::Batch::load(&seeds[first..]));
+            let (all, centre) = (Hex::splat(game.all), Hex::splat(game.centre));
+            largest(stones, centre).minus(largest(all.without(stones), centre)).store(&mut margins[first..]);
+            for (word, stored) in black.iter_mut().enumerate() {
+                stones.0[word].store(&mut stored[first..]);
+            }
+        }
+        let mut endings = Endings { black, margins: each!([0; BATCH], |i| margins[i] as i32), half_points: [0; BATCH] };
+        for playout in 0..BATCH {
+            let black = endings.black(playout);
+            let result = match endings.margins[playout].cmp(&0) {
+                Ordering::Equal => break_tie(game.rules.tie_break, black, game.all.without(black)),
+                clear => clear,
+            };
+            endings.half_points[playout] = (result as i8 + 1) as u8;
+        }
+        endings
+    }
+}
+
+/// Xorshift (Marsaglia, 2003), which needs no multiplication in the lanes.
+#[inline(always)]
+fn random_cells<L: Lanes, const W: usize>(seed: &mut L) -> Hex<L, W> {
+    Hex(each!([*seed; W], |_i| {
+        *seed = *seed ^ seed.up(13);
+        *seed = *seed ^ seed.down(7);
+        *seed = *seed ^ seed.up(17);
+        *seed
+    }))
+}
+
+/// Plays to the end, and returns player 0's stones.
+#[inline(always)]
+fn fill_board<L: Lanes, const W: usize>(game: &Strands<W>, state: &State<W>, mut seed: L) -> Hex<L, W> {
+    let (zero, one) = (L::splat(0), L::splat(1));
+    let ranks = each!([Hex::splat(Cells::NONE); RANK_BITS], |_i| random_cells::<L, W>(&mut seed));
+    let (mut mine, mut theirs) = (Hex::<L, W>::splat(state.mine()), Hex::splat(state.theirs()));
+    let mut empty = Hex::splat(game.empty(state));
+    let mut white_moves = L::splat(state.player.0.into());
+    // The empty cells of the number being covered, and the stones left to place on them.
+    let (number, left) = if state.is_opening() { (2, 1) } else { (state.number, state.left) };
+    let (mut pool, mut left) = (Hex::splat(game.numbered[usize::from(number)]) & empty, L::splat(left.into()));
+    let mut cuts = theirs.junctions();
+    let mode = tune(10, 3);
+    let gate = ranks[RANK_BITS - 1] | ranks[RANK_BITS - 2];
+    for _ in 0..game.empty(state).size() {
+        let joins = mine.junctions();
+        let mut stone = Hex::choose(left, pool, empty);
+        match mode {
+            1 => stone = stone.prefer(joins | cuts),
+            2 => stone = stone.prefer(joins & cuts),
+            3 => stone = stone.prefer(joins | cuts).prefer(joins & cuts),
+            4 => stone = stone.prefer((joins | cuts) & gate).prefer(joins & cuts),
+            5 => stone = stone.prefer(joins),
+            6 => stone = stone.prefer(cuts),
+            7 => stone = Hex::choose(left, stone.prefer(joins | cuts), stone).prefer(joins & cuts),
+            8 => stone = stone.prefer((joins & theirs.grown()) | (cuts & mine.grown())).prefer(joins & cuts),
+            9 => stone = stone.prefer((joins | cuts).without((mine | empty).junctions() ^ (mine | empty).junctions())),
+            _ => (),
+        }
+        for &rank in &ranks {
+            stone = stone.prefer(rank);
+        }
+        stone = stone.lowest();
+        let (mut new_pool, mut new_left) = (pool, zero);
+        for &number in &game.numbers {
+            let cells = Hex::splat(game.numbered[usize::from(number)]);
+            let hit = (stone & cells).occupied();
+            (new_pool, new_left) = (Hex::choose(hit, cells, new_pool), hit.choose(L::splat(number.into()), new_left));
+        }
+        (mine, empty) = (mine | stone, empty.without(stone));
+        pool = new_pool & empty;
+        left = pool.occupied().choose(left.choose(left, new_left).minus(one), zero);
+        cuts = Hex::choose(left, cuts, mine.junctions());
+        (mine, theirs) = (Hex::choose(left, mine, theirs), Hex::choose(left, theirs, mine));
+        white_moves = left.choose(white_moves, white_moves ^ one);
+    }
+    Hex::choose(white_moves, theirs, mine)
+}
+
+impl<const W: usize> Strands<W> {
+    /// How often `player` ends up with each cell when the game is played out.
+    pub(super) fn shares(&self, state: &State<W>, player: Player) -> Vec<Vec<f64>> {
+        const BATCHES: usize = 16;
+        let (mut counts, mut rng) = ([0u32; 256], Rng::new(0));
+        for _ in 0..BATCHES {
+            let endings = self.isa.run(PlayOut(self, state, &mut rng));
+            for black in (0..BATCH).map(|playout| endings.black(playout)) {
+                (if player == Player(0) { black } else { self.all.without(black) }).for_each(|cell| counts[cell] += 1);
+            }
+        }
+        let share = |row, place| f64::from(counts[self.cell(row, place)]) / (BATCHES * BATCH) as f64;
+        let rows = self.layout.lengths().into_iter().enumerate();
+        rows.map(|(row, length)| (0..length).map(|place| share(row, place)).collect()).collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! Groups, and who has won.
+
+use super::game::{State, Strands, WIN};
+use super::hex::{Cells, Hex};
+use super::setup::TieBreak;
+use crate::cpu::{Kernel, Lanes, Vectors};
+use crate::games::Value;
+use arrayvec::ArrayVec;
+use std::cmp::Ordering;
+
+/// The sizes of the groups, largest first. No board has room for more than 64 groups.
+#[inline(always)]
+pub(super) fn group_sizes<const W: usize>(mut stones: Cells<W>) -> ArrayVec<u8, 64> {
+    let mut sizes = ArrayVec::new();
+    while !stones.is_empty() {
+        let group = stones.group_of(stones.lowest());
+        sizes.push(group.size() as u8);
+        stones = stones.without(group);
+    }
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    sizes
+}
+
+/// The size of the largest group in each lane. Groups that reach `centre` are measured first, as they tend to be
+/// large enough to make the rest moot.
+#[inline(always)]
+pub(super) fn largest<L: Lanes, const W: usize>(mut stones: Hex<L, W>, centre: Hex<L, W>) -> L {
+    let mut largest = L::splat(0);
+    // The sign bit of a difference compares two sizes.
+    while !largest.minus(stones.size()).down(63).is_empty() {
+        let group = stones.group_of(stones.prefer(centre).lowest());
+        let size = group.size();
+        largest = largest.minus(size).down(63).choose(size, largest);
+        stones = stones.without(group);
+    }
+    largest
+}
+
+/// How the first player's stones fare against the second's when their largest groups are equal.
+#[inline(always)]
+pub(super) fn break_tie<const W: usize>(rule: TieBreak, first: Cells<W>, second: Cells<W>) -> Ordering {
+    match rule {
+        TieBreak::Cascade => group_sizes(first).cmp(&group_sizes(second)),
+        TieBreak::Draw => Ordering::Equal,
+    }
+}
+
+/// The result is certain once a group outgrows all that the opponent could still join.
+pub(super) struct Bounds<'a, const W: usize>(pub &'a Strands<W>, pub &'a State<W>);
+
+impl<const W: usize> Kernel for Bounds<'_, W> {
+    type Output = (Value, Value);
+
+    #[inline(always)]
+    fn run<V: Vectors>(self) -> (Value, Value) {
+        let Bounds(game, state) = self;
+        let (mine, theirs, empty) = (state.mine(), state.theirs(), game.empty(state));
+        if empty.size() > mine.size() + theirs.size() {
+            return (-WIN, WIN);
+        }
+        let (my_group, their_group) = (largest(mine, game.centre), largest(theirs, game.centre));
+        let result = match my_group.cmp(&their_group) {
+            Ordering::Equal if empty.is_empty() => break_tie(game.rules.tie_break, mine, theirs),
+            Ordering::Greater if my_group > largest(theirs | empty, game.centre) => Ordering::Greater,
+            Ordering::Less if their_group > largest(mine | empty, game.centre) => Ordering::Less,
+            _ => return (-WIN, WIN),
+        };
+        (result as Value * WIN, result as Value * WIN)
+    }
+}

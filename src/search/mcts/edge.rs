@@ -1,0 +1,99 @@
+//! One step of the tree, with its statistics.
+//!
+//! Threads update statistics with a plain load and store. An update can be lost, but a count and its mean share one
+//! word and so always belong together. Proofs are only ever set to what is true, so their races are harmless.
+
+use super::params::MEMORY;
+use crate::games::{Game, Step, Steps};
+use crate::search::Outcome;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, Ordering::Relaxed};
+
+/// A count of playouts and their mean result.
+#[derive(Default)]
+pub(super) struct Tally(AtomicU64);
+
+impl Tally {
+    #[inline]
+    pub fn get(&self) -> (f32, f32) {
+        let bits = self.0.load(Relaxed);
+        ((bits >> 32) as u32 as f32, f32::from_bits(bits as u32))
+    }
+
+    /// Adds `count` playouts whose results come to `sum`.
+    #[inline]
+    pub fn add(&self, count: u32, sum: f32) {
+        let bits = self.0.load(Relaxed);
+        let (total, mean) = (((bits >> 32) as u32).saturating_add(count), f32::from_bits(bits as u32));
+        let mean = mean + (sum - mean * count as f32) / (total as f32).min(MEMORY);
+        self.0.store(u64::from(total) << 32 | u64::from(mean.to_bits()), Relaxed);
+    }
+}
+
+/// Everything here is for the player who takes the step.
+#[derive(Default)]
+pub(super) struct Edge {
+    pub step: Step,
+    proof: AtomicU8,
+    /// The threads below this edge just now.
+    pub visitors: AtomicU8,
+    margin: AtomicU32,
+    pub results: Tally,
+    /// The playouts in which the player took this step at any later time.
+    pub rave: Tally,
+    pub below: OnceLock<Box<[Edge]>>,
+}
+
+impl Edge {
+    /// Edges for a position's steps, likely best first.
+    pub fn for_steps<G: Game>(game: &G, state: &G::State) -> Box<[Edge]> {
+        let mut steps = Steps::default();
+        game.steps(state, &mut steps);
+        steps.0.sort_unstable_by_key(|&(step, priority)| (std::cmp::Reverse(priority), step));
+        steps.0.iter().map(|&(step, _)| Edge { step, ..Edge::default() }).collect()
+    }
+
+    pub fn for_places(count: usize) -> Box<[Edge]> {
+        (0..count).map(|place| Edge { step: Step(place as u16), ..Edge::default() }).collect()
+    }
+
+    pub fn children(&self) -> &[Edge] {
+        self.below.get().map_or(&[], |children| children)
+    }
+
+    #[inline]
+    pub fn playouts(&self) -> f32 {
+        self.results.get().0
+    }
+
+    /// The mean final lead.
+    pub fn margin(&self) -> f32 {
+        f32::from_bits(self.margin.load(Relaxed))
+    }
+
+    #[inline]
+    pub fn record(&self, count: u32, wins: f32, margins: f32) {
+        self.results.add(count, wins);
+        let mean = self.margin() + (margins - self.margin() * count as f32) / self.playouts().clamp(1.0, MEMORY);
+        self.margin.store(mean.to_bits(), Relaxed);
+    }
+
+    #[inline]
+    pub fn proof(&self) -> Option<Outcome> {
+        [None, Some(Outcome::Loss), Some(Outcome::Draw), Some(Outcome::Win)][usize::from(self.proof.load(Relaxed) & 3)]
+    }
+
+    pub fn prove(&self, outcome: Outcome) {
+        self.proof.store(outcome as u8 + 1, Relaxed);
+    }
+}
+
+/// The outcome for the player who chooses among `edges`, if their proofs settle it.
+pub(super) fn proof_of(edges: &[Edge]) -> Option<Outcome> {
+    let (mut best, mut all_proven) = (None, true);
+    for proof in edges.iter().map(Edge::proof) {
+        best = best.max(proof);
+        all_proven &= proof.is_some();
+    }
+    best.filter(|&best| all_proven || best == Outcome::Win)
+}

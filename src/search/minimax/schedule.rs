@@ -1,0 +1,175 @@
+//! What to do next at the root: deepen the estimates, or try for a proof.
+
+use super::params::*;
+use super::root::Root;
+use crate::games::fill::tune;
+use crate::games::{Step, Value};
+use crate::search::turn_based::PROOF_NODES_PER_MS;
+use crate::search::{Reason, Worker};
+
+/// Work on one root move.
+#[derive(Clone, Copy)]
+pub(super) struct Task {
+    pub index: usize,
+    pub goal: Goal,
+    /// The node count at which to give up.
+    pub until: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Goal {
+    /// Its value at a depth, unless that is no more than `to_beat`.
+    Estimate { depth: u32, to_beat: Option<Value>, guess: Value },
+    /// A proof that its value is at least `threshold`, or that it is less.
+    Test { threshold: Value },
+    /// The line of best play, given its proven value.
+    Trace { value: Value },
+}
+
+pub(super) enum TaskResult {
+    Value(Value, Vec<Step>),
+    OverBudget,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Next {
+    Task(Task),
+    Finish(Reason),
+    GiveUp,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    /// The moves before `index` have been searched at the next depth.
+    Deepening {
+        index: usize,
+    },
+    Proving {
+        whole_solution: bool,
+        since: u64,
+        until: u64,
+    },
+}
+
+pub(super) struct Schedule {
+    /// The deepest finished iteration.
+    pub depth: u32,
+    pub depth_limit: u32,
+    phase: Phase,
+    /// The new values of the reported moves, held back until all have one so that depths are never compared.
+    held_back: Vec<(Value, Vec<Step>)>,
+    /// The nodes that a solution is expected to take, and those spent on attempts.
+    proof_cost: u64,
+    proof_nodes: u64,
+    proof_only: bool,
+}
+
+impl Schedule {
+    pub fn new(difficulty: u32, depth_limit: Option<u32>, proof_only: bool) -> Self {
+        Self {
+            depth: 0,
+            depth_limit: depth_limit.unwrap_or(u32::MAX),
+            phase: Phase::Deepening { index: 0 },
+            held_back: vec![],
+            proof_cost: 1 << difficulty.min(62),
+            proof_nodes: 0,
+            proof_only,
+        }
+    }
+
+    pub fn next<S>(&mut self, root: &mut Root<S>, worker: &Worker) -> Next {
+        let nodes = worker.total_nodes();
+        loop {
+            // Bounds change only while proving, and a check for each of many root moves would add up.
+            if !matches!(self.phase, Phase::Deepening { index: 1.. }) && root.is_finished() {
+                let Some(index) = root.moves[..root.lines].iter().position(|root_move| !root_move.traced) else {
+                    return Next::Finish(Reason::Solved);
+                };
+                let goal = Goal::Trace { value: root.moves[index].lower };
+                return Next::Task(Task { index, goal, until: nodes + nodes / 16 + 5000 });
+            }
+            match self.phase {
+                Phase::Deepening { .. } if self.proof_only && worker.control.nodes_left(PROOF_NODES_PER_MS) < nodes => {
+                    return Next::GiveUp;
+                }
+                Phase::Deepening { .. } if self.depth >= MAX_DEPTH => return Next::Finish(Reason::Depth),
+                Phase::Deepening { index } if index < root.moves.len() => {
+                    let to_beat = (index >= root.lines).then(|| root.to_beat(index));
+                    let goal = Goal::Estimate { depth: self.depth + 1, to_beat, guess: root.moves[index].estimate };
+                    return Next::Task(Task { index, goal, until: u64::MAX });
+                }
+                Phase::Deepening { .. } => {
+                    self.depth += 1;
+                    root.sort_by_estimate(root.lines..root.moves.len());
+                    if self.depth >= self.depth_limit {
+                        return Next::Finish(Reason::Depth);
+                    }
+                    self.phase = self.after_iteration(nodes, worker.control.nodes_left(PROOF_NODES_PER_MS));
+                }
+                Phase::Proving { whole_solution, since, until } => {
+                    match if whole_solution { root.test_for_solution() } else { root.test_for_outcome() } {
+                        Some((index, threshold)) if nodes < until => {
+                            return Next::Task(Task { index, goal: Goal::Test { threshold }, until });
+                        }
+                        _ => {
+                            self.proof_nodes += nodes.saturating_sub(since);
+                            self.phase = Phase::Deepening { index: 0 };
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn after_iteration(&self, nodes: u64, left: u64) -> Phase {
+        let guessing = nodes.saturating_sub(self.proof_nodes);
+        let proving = |whole_solution, budget: u64| Phase::Proving {
+            whole_solution,
+            since: nodes,
+            until: nodes.saturating_add(budget),
+        };
+        let ripe = guessing >= self.proof_cost / tune(29, GUESS_BEFORE_PROOF as i32) as u64
+            && guessing >= self.proof_nodes / GUESS_BETWEEN_PROOFS;
+        if self.depth >= MAX_DEPTH {
+            proving(true, u64::MAX)
+        } else if ripe && self.proof_cost / 4 <= left {
+            let affordable = if self.proof_only { left / 2 } else { left / 4 * 3 };
+            proving(true, guessing.saturating_mul(PROOF_BUDGET).min(affordable))
+        } else if guessing >= self.proof_cost / OUTCOME_REACH && self.proof_cost / 4 > left {
+            proving(false, (guessing / OUTCOME_SHARE).saturating_sub(self.proof_nodes))
+        } else {
+            Phase::Deepening { index: 0 }
+        }
+    }
+
+    pub fn record<S>(&mut self, root: &mut Root<S>, task: &Task, result: TaskResult) {
+        let index = task.index;
+        let (value, line) = match result {
+            TaskResult::Value(value, line) => (Some(value), line),
+            TaskResult::OverBudget => (None, vec![]),
+        };
+        match (task.goal, value) {
+            (Goal::Estimate { to_beat, guess, .. }, value) => {
+                self.phase = Phase::Deepening { index: index + 1 };
+                if to_beat.is_some() {
+                    root.moves[index].set_estimate(value.unwrap_or(guess), line);
+                    return root.promote_by_estimate(index);
+                }
+                self.held_back.push((value.unwrap_or(guess), line));
+                if self.held_back.len() == root.lines {
+                    for (root_move, (value, line)) in root.moves.iter_mut().zip(self.held_back.drain(..)) {
+                        root_move.set_estimate(value, line);
+                    }
+                    root.sort_by_estimate(0..root.lines);
+                }
+            }
+            (Goal::Test { threshold }, Some(bound)) => root.record_bound(index, threshold, bound),
+            (Goal::Test { .. }, None) => {
+                if let Phase::Proving { until, .. } = &mut self.phase {
+                    *until = 0;
+                }
+            }
+            (Goal::Trace { .. }, _) => (root.moves[index].line, root.moves[index].traced) = (line, true),
+        }
+    }
+}
