@@ -1,0 +1,48 @@
+//! Where the robots have been.
+
+use super::geometry::Cell;
+use super::state::State;
+use std::sync::Arc;
+
+/// How far off a robot is taken to notice a rival's paint.
+const SIGHT: i16 = 10;
+
+/// The robots after each round. Copies share their common past, so a copy costs nothing however long the game.
+#[derive(Clone, Default)]
+pub(crate) struct Trail(Option<Arc<Frame>>);
+
+/// The robots after one round.
+pub(crate) struct Frame {
+    pub robots: Vec<Cell>,
+    /// For each robot, the nearest cell in sight with a rival's paint.
+    pub lures: Vec<Option<Cell>>,
+    earlier: Trail,
+}
+
+impl Trail {
+    /// This trail, and then the robots as they stand in `state`.
+    pub fn extended(&self, state: &State) -> Trail {
+        let lure = |(robot, &cell)| state.board.nearest_rival_paint(state.rules.owner(robot), cell, SIGHT);
+        let lures = state.robots.iter().enumerate().map(lure).collect();
+        Trail(Some(Arc::new(Frame { robots: state.robots.clone(), lures, earlier: self.clone() })))
+    }
+
+    /// The present first, and then back in time.
+    pub fn frames(&self) -> impl Iterator<Item = &Frame> + Clone {
+        std::iter::successors(self.0.as_deref(), |frame| frame.earlier.0.as_deref())
+    }
+
+    /// Each round as the frames before and after it, the latest first.
+    pub fn rounds(&self) -> impl Iterator<Item = (&Frame, &Frame)> + Clone {
+        self.frames().skip(1).zip(self.frames())
+    }
+}
+
+impl Drop for Trail {
+    /// Without this loop, a long game would be dropped by a recursion as deep as it has rounds.
+    fn drop(&mut self) {
+        while let Some(mut frame) = self.0.take().and_then(Arc::into_inner) {
+            self.0 = frame.earlier.0.take();
+        }
+    }
+}
