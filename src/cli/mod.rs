@@ -2,9 +2,18 @@
 
 mod analyse;
 mod bench;
+mod game_args;
+mod interrupt;
 mod matches;
+mod openings;
+mod peer;
+mod record;
 mod review;
+mod search_args;
 mod serve;
+mod statistics;
+mod terminal;
+mod user_file;
 
 use crate::Registry;
 use crate::protocol::openrpc;

@@ -1,12 +1,161 @@
 //! Analysing one position.
 
+mod board;
+pub(super) mod board_file;
+mod summary;
+
+use super::game_args::{GameArgs, setting};
+use super::search_args::SearchArgs;
+use super::terminal::{columns, show_score};
 use crate::Registry;
+use crate::protocol::types::State;
+use crate::search::Analysis;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::{Map, Value, json};
 use std::error::Error;
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub(super) struct Args {}
+const EXAMPLES: &str = "\
+With no limit, the search takes a second. Ctrl-C prints the best so far.
 
-pub(super) fn run(_args: Args, _registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    Err("this command is not written yet".into())
+Examples:
+  kibitzer analyse fill --preset filler
+  kibitzer analyse fill board.txt --moves 3 1 --multi-pv 4
+  kibitzer analyse strands --moves e6 f5,f7 --ownership";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// A file of rows, or of JSON (a position or a Setup); - for standard input; or rows joined by /
+    #[arg(help_heading = None, conflicts_with = "seed")]
+    board: Option<PathBuf>,
+    /// The seed of a generated Fill board [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The player to move on the board as given
+    #[arg(long, value_name = "PLAYER")]
+    turn: Option<u8>,
+    /// Moves to play first
+    #[arg(short, long, num_args = 1.., value_name = "MOVE")]
+    moves: Vec<String>,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// Search until the position is solved, or until Ctrl-C
+    #[arg(long, conflicts_with_all = ["time", "depth", "nodes"])]
+    infinite: bool,
+    /// How many of the best moves to show [default: 1]
+    #[arg(long, value_name = "N", alias = "lines")]
+    multi_pv: Option<u32>,
+    /// Choose among these moves only
+    #[arg(long, num_args = 1.., value_name = "MOVE")]
+    search_moves: Vec<String>,
+    /// From 0, a beginner, to 20 [default: 20]
+    #[arg(long)]
+    skill: Option<u8>,
+    /// Whose move is wanted, where all move at once [default: 0]
+    #[arg(long)]
+    player: Option<u8>,
+    /// Keep the result in this file, and answer from it when it can
+    #[arg(long, value_name = "FILE")]
+    store: Option<PathBuf>,
+    /// Any other param of analyse, such as seed=7; repeat for more
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = setting)]
+    params: Vec<(String, Value)>,
+    /// Draw the chance that each cell ends up the mover's
+    #[arg(long, help_heading = "Output")]
+    ownership: bool,
+    /// Print the Analysis as a line of JSON
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+}
+
+/// Unlike an infinite search, one with a limit that it never reaches ends when it has solved the position.
+const ENDLESS_NODES: u64 = 1 << 52;
+
+pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    registry.game(&args.game.game)?;
+    let setup = args.setup()?;
+    let mut client = args.search.start(&registry, args.store.clone())?;
+    let state: State = serde_json::from_value(client.call("setPosition", setup)?)?;
+    let look = ProgressStyle::with_template("{spinner} {wide_msg}")?;
+    let progress = ProgressBar::new_spinner().with_style(look).with_finish(ProgressFinish::AndClear);
+    let answer = client.call_with("analyse", args.analyse_params(), |_, info| {
+        let Ok(analysis) = serde_json::from_value::<Analysis>(info) else { return };
+        let (best, score) = (analysis.best_move.as_deref().unwrap_or_default(), show_score(analysis.score));
+        progress.set_message(format!("{best}  {score}  {}", summary::effort(&analysis)));
+        progress.tick();
+    })?;
+    drop(progress);
+    let text = match args.json {
+        true => format!("{answer}\n"),
+        false => summary::text(&args.origin(), &state, &serde_json::from_value(answer)?, columns()),
+    };
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    /// The file's Setup, with the options laid over it.
+    fn setup(&self) -> Result<Value, Box<dyn Error>> {
+        let game = &self.game.game;
+        let mut setup = self.board.as_ref().map_or(Ok(Map::new()), |path| board_file::read(path, game))?;
+        let mut position = self.game.start(self.seed.unwrap_or(0));
+        if self.board.is_some() {
+            position.shift_remove("seed");
+        }
+        position.extend(self.turn.map(|turn| ("turn".into(), json!(turn))));
+        for (name, options) in [("rules", self.game.rules()?), ("position", position)] {
+            match setup.get_mut(name) {
+                Some(Value::Object(fields)) => fields.extend(options),
+                None | Some(Value::Null) if !options.is_empty() => drop(setup.insert(name.into(), options.into())),
+                _ => {}
+            }
+        }
+        let more = self.separate(&self.moves).into_iter().map(Value::from);
+        match setup.get_mut("moves") {
+            Some(Value::Array(moves)) => moves.extend(more),
+            None | Some(Value::Null) => drop(setup.insert("moves".into(), more.collect())),
+            _ => {}
+        }
+        setup.insert("game".into(), json!(game));
+        Ok(setup.into())
+    }
+
+    /// Lets several moves share one argument, where the game's notation leaves no doubt.
+    fn separate(&self, arguments: &[String]) -> Vec<String> {
+        let text = arguments.join(" ");
+        let words = |text: String| text.split_whitespace().map(String::from).collect();
+        match self.game.game.as_str() {
+            "fill" => words(text.replace(',', " ")),
+            "strands" => words(text.split(',').map(str::trim).collect::<Vec<_>>().join(",")),
+            _ => arguments.to_vec(),
+        }
+    }
+
+    fn analyse_params(&self) -> Value {
+        let mut params = self.search.params(None);
+        let own = [
+            ("nodes", json!(self.infinite.then_some(ENDLESS_NODES))),
+            ("multiPv", json!(self.multi_pv)),
+            ("searchMoves", json!(Some(self.separate(&self.search_moves)).filter(|moves| !moves.is_empty()))),
+            ("skill", json!(self.skill)),
+            ("player", json!(self.player)),
+            ("ownership", json!(self.ownership)),
+        ];
+        let others = self.params.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        for (name, value) in own.into_iter().filter(|(_, value)| !value.is_null()).chain(others) {
+            params[name] = value;
+        }
+        params
+    }
+
+    fn origin(&self) -> String {
+        let preset = self.game.preset.iter().map(|preset| format!(", {preset}"));
+        let generated = self.board.is_none() && self.game.has_seeded_boards();
+        preset.chain(generated.then(|| format!(", seed {}", self.seed.unwrap_or(0)))).collect()
+    }
 }

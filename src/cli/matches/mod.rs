@@ -1,12 +1,198 @@
 //! Playing engines against each other.
 
+mod entrant;
+mod referee;
+mod report;
+mod schedule;
+mod seat;
+mod tally;
+
+use super::game_args::GameArgs;
+use super::interrupt::{interrupted, on_ctrl_c};
+use super::openings::{Openings, fresh_seed};
+use super::terminal::{note, progress_bar};
 use crate::Registry;
+use entrant::Entrant;
+use referee::PlayedGame;
+use report::{Report, cross_table};
+use schedule::Schedule;
 use std::error::Error;
+use std::fs::File;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
+
+const SETTINGS_HELP: &str = "\
+Engine settings, joined by commas:
+  time=MS, nodes=N, depth=N   limits for each move (time=100 if there is none)
+  clock=MS+MS                 a clock for the game, and its increment
+  threads=N, hash=MB          threads (1) and table size
+  cmd=COMMAND                 a program that speaks the protocol, in place of this one
+  name=TEXT                   what to call it
+  NAME=VALUE                  any other param of analyse, such as algorithm=mcts or skill=5
+
+Examples:
+  kibitzer match strands -e algorithm=mcts -e algorithm=minimax --each time=50
+  kibitzer match fill --size 30 --symmetric -e time=10 -e cmd=./sparring,time=100
+  kibitzer match rectangle --rule players=4 -e algorithm=auto -e algorithm=scatter --each time=10";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = SETTINGS_HELP)]
+pub(super) struct Args {
+    /// One engine's settings; repeat for each. The last takes any seats left over. More than two in a game for two
+    /// play a round robin
+    #[arg(short, long = "engine", value_name = "SETTINGS")]
+    engines: Vec<String>,
+    /// Settings for every engine, unless it has its own
+    #[arg(long, value_name = "SETTINGS")]
+    each: Option<String>,
+    /// How many games, rounded up so that every opening is played from every seat
+    #[arg(short = 'n', long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// The seed of the openings [default: a fresh one]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Make each Fill board look the same from both corners
+    #[arg(long)]
+    symmetric: bool,
+    /// Random moves that start each opening [default: 0 for fill and rectangle, 1 for strands, otherwise 4]
+    #[arg(long, value_name = "N")]
+    opening_moves: Option<u32>,
+    /// Games played at once [default: as many as the cores have room for]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    concurrency: Option<u16>,
+    /// Stop once it is clear whether the first engine is ELO0 or ELO1 stronger, with 5% errors
+    #[arg(long, value_name = "ELO0,ELO1", value_parser = elo_bounds, allow_hyphen_values = true)]
+    sprt: Option<(f64, f64)>,
+    /// Score a game as it stands after this many moves
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    max_moves: usize,
+    /// How long past its time an engine may stay silent before it forfeits [default: 10000; 600000 if it has no time
+    /// limit]
+    #[arg(long, value_name = "MS")]
+    patience: Option<u32>,
+    /// Add each game to this file, as a line of JSON that setPosition accepts
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Print the results as a line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
 
-pub(super) fn run(_args: Args, _registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    Err("this command is not written yet".into())
+fn elo_bounds(text: &str) -> Result<(f64, f64), String> {
+    let elo = |text: &str| text.trim().parse::<f64>().ok().filter(|elo| elo.is_finite());
+    let bounds = text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high)));
+    bounds.filter(|(low, high)| low < high).ok_or_else(|| "expected two rising numbers, such as 0,20".into())
+}
+
+pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    let entrants = args.entrants()?;
+    let schedule = args.schedule(&entrants, &registry)?;
+    let append = |path: &PathBuf| {
+        let file = File::options().create(true).append(true).open(path);
+        file.map_err(|error| format!("cannot write {}: {error}", path.display()))
+    };
+    let records = args.out.as_ref().map(append).transpose()?;
+    on_ctrl_c(|| ())?;
+    if entrants.len() <= schedule.players {
+        args.play(&schedule, &entrants.iter().collect::<Vec<_>>(), records.as_ref())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let mut reports = vec![];
+    let pairs = (0..entrants.len()).flat_map(|first| (first + 1..entrants.len()).map(move |second| [first, second]));
+    for pair in pairs.take_while(|_| !interrupted()) {
+        reports.push((pair, args.play(&schedule, &pair.map(|side| &entrants[side]), records.as_ref())?));
+        if !args.json {
+            writeln!(io::stdout())?;
+        }
+    }
+    if !args.json {
+        let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
+        write!(io::stdout(), "{}", cross_table(&names, &reports))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    /// At least two, each with a name of its own.
+    fn entrants(&self) -> Result<Vec<Entrant>, String> {
+        let mut entrants: Vec<Entrant> = vec![];
+        for place in 0..self.engines.len().max(2) {
+            let own = self.engines.get(place).map_or("", String::as_str);
+            let mut entrant = Entrant::parse(self.each.as_deref().unwrap_or(""), own)?;
+            if entrants.iter().any(|earlier| earlier.name == entrant.name) {
+                entrant.name += &format!(" #{}", place + 1);
+            }
+            entrants.push(entrant);
+        }
+        Ok(entrants)
+    }
+
+    fn schedule<'a>(&self, entrants: &[Entrant], registry: &'a Registry) -> Result<Schedule<'a>, Box<dyn Error>> {
+        let start = self.game.load(self.game.start(0), registry)?;
+        let players = start.describe().scores.len();
+        if players > 2 && entrants.len() > players {
+            return Err(format!("there are {} engines for {players} seats", entrants.len()).into());
+        }
+        if players > 2 && self.sprt.is_some() {
+            return Err("--sprt needs a game for two players".into());
+        }
+        let random_moves = self.opening_moves.unwrap_or(match self.game.game.as_str() {
+            _ if self.game.has_seeded_boards() || start.is_simultaneous() => 0,
+            // Nearly every random second move is a poor one along the edge.
+            "strands" => 1,
+            _ => 4,
+        });
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = entrants.iter().map(Entrant::threads).max().unwrap_or(1);
+        Ok(Schedule {
+            registry,
+            openings: Openings { game: self.game.clone(), symmetric: self.symmetric, random_moves },
+            count: u64::from(self.games).div_ceil(players as u64),
+            seed: self.seed.unwrap_or_else(fresh_seed),
+            players,
+            tables: self.concurrency.map_or((cores / threads).max(1), usize::from),
+            max_moves: self.max_moves,
+            patience: self.patience.map(|millis| Duration::from_millis(millis.into())),
+        })
+    }
+
+    /// Plays one match and prints its report.
+    fn play(
+        &self,
+        schedule: &Schedule,
+        entrants: &[&Entrant],
+        records: Option<&File>,
+    ) -> Result<Report<'_>, Box<dyn Error>> {
+        let bar = progress_bar(schedule.count * schedule.players as u64, "games");
+        let tally = schedule.run(entrants, |games, tally| {
+            for game @ PlayedGame { record, .. } in games {
+                records.into_iter().try_for_each(|mut file| file.write_all(game.line().as_bytes()))?;
+                if let Some(forfeit) = &record.forfeit {
+                    let name = &record.players[forfeit.player.index()];
+                    note(&bar, &format!("opening {}: {name} forfeits: {}", record.opening, forfeit.cause));
+                }
+            }
+            let first = &tally.sides[0];
+            let sprt = self.sprt.map(|bounds| tally.sprt(bounds));
+            let llr = sprt.map_or(String::new(), |sprt| format!(", LLR {:.2}", sprt.llr));
+            bar.set_message(format!("+{} ={} -{}{llr}", first.wins, first.draws, first.losses));
+            bar.set_position(tally.games);
+            let decided = sprt.is_some_and(|sprt| sprt.accepted.is_some());
+            Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        bar.finish_and_clear();
+        if tally.openings == 0 {
+            return Err("interrupted before any opening was played from every seat".into());
+        }
+        let sprt = self.sprt.map(|bounds| tally.sprt(bounds));
+        let report = Report { game: &self.game.game, seed: schedule.seed, players: schedule.players, tally, sprt };
+        let text = if self.json { format!("{}\n", report.json()) } else { report.text() };
+        io::stdout().write_all(text.as_bytes())?;
+        Ok(report)
+    }
 }

@@ -1,0 +1,103 @@
+//! An analysis in words.
+
+use super::board::{self, MARKS};
+use crate::cli::terminal::{Table, compact, show_score};
+use crate::games::Player;
+use crate::protocol::types::State;
+use crate::search::{Analysis, Reason};
+use console::{style, truncate_str};
+use serde_json::Value;
+
+/// One line on how far a search has come.
+pub(super) fn effort(analysis: &Analysis) -> String {
+    let Analysis { algorithm, depth, nodes, time_ms, .. } = analysis;
+    if analysis.cached {
+        return format!("{algorithm}, depth {depth}, kept from an earlier search");
+    }
+    let speed = match *time_ms {
+        0 => String::new(),
+        time_ms => format!(" ({}/s)", compact((*nodes as f64 * 1e3 / time_ms as f64).round())),
+    };
+    format!("{algorithm}, depth {depth}, {} nodes in {time_ms} ms{speed}", compact(*nodes as f64))
+}
+
+/// The board, the verdict and the best lines, for a terminal of `columns`.
+pub(super) fn text(origin: &str, state: &State, analysis: &Analysis, columns: usize) -> String {
+    let best_move = analysis.best_move.as_deref().unwrap_or_default();
+    let mut lines = board::draw(&state.game, &state.position, best_move);
+    if let Some(chances) = &analysis.ownership {
+        lines = board::beside(lines, board::heat_map(chances).1, columns);
+    }
+    lines.splice(0..0, [format!("{}{origin}", style(&state.game).bold()), String::new()]);
+    lines.push(String::new());
+    let who = |player: Player| name(&state.game, player);
+    if let Some(chances) = &analysis.ownership {
+        let unit = board::heat_map(chances).0;
+        lines.push(format!(
+            "The heat map is the chance, in {unit}, that {} ends up with each cell.",
+            who(analysis.player)
+        ));
+    }
+    let scores: Vec<_> = state.scores.iter().map(u32::to_string).collect();
+    let scores = scores.join(" : ");
+    if state.over {
+        let winners: Vec<_> = state.winners.iter().copied().map(who).collect();
+        let result = if winners.len() == 1 { "won by" } else { "drawn between" };
+        lines.push(format!("Score {scores}. The game is over, {result} {}.", winners.join(" and ")));
+    } else {
+        lines.push(format!("Score {scores}, {} to move.", who(analysis.player)));
+        lines.push(format!("Play {}: {}", style(best_move).bold(), verdict(analysis)));
+        lines.push(String::new());
+        lines
+            .extend(best_lines(analysis).to_string().lines().map(|line| truncate_str(line, columns, "…").into_owned()));
+        lines.extend(analysis.insights.iter().flat_map(insights));
+        let stopped = if analysis.reason == Some(Reason::Stopped) { ", stopped" } else { "" };
+        lines.extend([String::new(), style(effort(analysis) + stopped).dim().to_string()]);
+    }
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+fn name(game: &str, player: Player) -> String {
+    match game {
+        "fill" | "strands" => format!("player {} ({})", player.0, MARKS[player.index() % 2]),
+        _ => format!("player {}", player.0),
+    }
+}
+
+fn verdict(analysis: &Analysis) -> String {
+    let score = analysis.lines.first().map_or(analysis.score, |line| line.score);
+    match score.outcome {
+        Some(_) => format!("a proven {}.", show_score(score)),
+        None => {
+            let chance = (score.win_probability * 100.0).clamp(1.0, 99.0);
+            format!("an expected lead of {:+.1}, and a {chance:.0}% chance to win.", score.margin)
+        }
+    }
+}
+
+fn best_lines(analysis: &Analysis) -> Table {
+    let mut table = Table::new(["move", "score", "line"]);
+    for line in &analysis.lines {
+        let gap = if line.first_move.contains(' ') { " | " } else { " " };
+        table.row([style(&line.first_move).bold().to_string(), show_score(line.score), line.pv.join(gap)]);
+    }
+    table
+}
+
+fn insights(insights: &Value) -> Vec<String> {
+    let list = |name: &str| insights[name].as_array().into_iter().flatten();
+    let plans = list("plans").map(|plan| {
+        let [robots, rect, gain, steps] = ["robots", "rect", "gain", "stepsLeft"].map(|field| &plan[field]);
+        format!("Plan: robots {robots} close {rect} for {gain} cells in {steps} rounds.")
+    });
+    let chasers = list("chasers").map(|chase| {
+        let (robot, by, rounds) = (&chase["robot"], &chase["by"], &chase["rounds"]);
+        format!(
+            "Robot {robot} has been chased by robot {} of player {} for {rounds} rounds.",
+            by["robot"], by["player"]
+        )
+    });
+    let mut lines: Vec<_> = plans.chain(chasers).collect();
+    lines.splice(0..0, lines.first().map(|_| String::new()));
+    lines
+}

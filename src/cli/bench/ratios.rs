@@ -1,0 +1,121 @@
+//! Suites that compare two ways of doing the same work, position by position. Each figure is a geometric mean.
+
+use super::run::{Outcome, Run};
+use super::work::{Boards, Timed, own_command, own_daemon, with_threads};
+use crate::cli::peer::{Peer, Process};
+use crate::cli::statistics::{Estimate, geometric_mean};
+use crate::cpu::Isa;
+use serde_json::json;
+
+const SOLVE_CAP_MS: u32 = 20_000;
+
+fn ratio(over: &[Timed], under: &[Timed], measure: impl Fn(&Timed) -> f64) -> Estimate {
+    geometric_mean(over.iter().zip(under).map(|(over, under)| measure(over) / measure(under)))
+}
+
+fn mean_ms(searches: &[Timed]) -> Estimate {
+    geometric_mean(searches.iter().map(|search| search.seconds * 1e3))
+}
+
+fn unsolved(searches: &[Timed]) -> usize {
+    searches.iter().filter(|search| !search.is_exact()).count()
+}
+
+/// Touches the table's memory, which happens once in a daemon's life, on a board that is not measured.
+fn warm_up(run: &Run, peers: &mut [Peer]) -> Outcome {
+    let setup = Boards::fill("filler", 12, 12).nth(run.seed, u64::MAX, run.registry)?.setup;
+    for peer in peers {
+        Timed::search(peer, &setup, json!({"timeMs": run.time_ms(300).min(300)}))?;
+    }
+    Ok(())
+}
+
+/// Our time to the exact margin of Filler openings, against the peer's time to prove the winner.
+pub(super) fn solve(run: &Run) -> Outcome {
+    let (threads, cap, count) = (run.threads(2), run.time_ms(SOLVE_CAP_MS), run.count(20));
+    let (width, height) = run.args.size.unwrap_or((8, 7));
+    let boards = Boards::fill("filler", width, height);
+    let mut peers = vec![own_daemon(threads)?];
+    if let Some(command) = &run.args.peer {
+        peers.push(with_threads(Peer::start(Some(command), run.registry)?, threads)?);
+    }
+    run.heading(&format!("{}: {count} openings, {threads} threads, at most {cap} ms", boards.name))?;
+    warm_up(run, &mut peers)?;
+    let searches = run.race(&mut peers, &boards, count, &json!({"timeMs": cap}))?;
+    let ours = &searches[0];
+    run.figure("our time to the exact margin", mean_ms(ours), " ms")?;
+    run.figure("our nodes", geometric_mean(ours.iter().map(|search| search.nodes().max(1) as f64)), "")?;
+    run.tally("openings that we did not solve", unsolved(ours))?;
+    let Some(theirs) = searches.get(1) else { return Ok(()) };
+    let capped = |search: &Timed| search.seconds.min(f64::from(cap) / 1e3);
+    run.figure(
+        "the peer's time to the winner",
+        geometric_mean(theirs.iter().map(|search| capped(search) * 1e3)),
+        " ms",
+    )?;
+    run.tally(
+        "openings on which the peer named no winner",
+        theirs.iter().filter(|search| search.outcome().is_none()).count(),
+    )?;
+    let outcomes = ours.iter().zip(theirs).filter_map(|(ours, theirs)| ours.outcome().zip(theirs.outcome()));
+    run.tally("openings on which the two disagree", outcomes.filter(|(ours, theirs)| ours != theirs).count())?;
+    run.figure("sooner than the peer", ratio(theirs, ours, capped), "x")?;
+    // A peer that proves only winners has nothing to prove in a draw, and may search on until the cap.
+    let decisive = ours.iter().zip(theirs).filter(|(ours, _)| ours.outcome() != Some("draw"));
+    let ratios: Vec<_> = decisive.map(|(ours, theirs)| capped(theirs) / capped(ours)).collect();
+    if !ratios.is_empty() && ratios.len() < ours.len() {
+        run.figure("sooner than the peer, draws left out", geometric_mean(ratios), "x")?;
+    }
+    Ok(())
+}
+
+/// Several threads against one.
+pub(super) fn threads(run: &Run) -> Outcome {
+    let (threads, time, count) = (run.threads(2), run.time_ms(300), run.count(10));
+    let mut peers = [own_daemon(1)?, own_daemon(threads)?];
+    run.heading(&format!("{threads} threads against 1: {count} positions each, {time} ms a search"))?;
+    warm_up(run, &mut peers)?;
+    for boards in [Boards::fill("battle", 30, 30), Boards::of("strands", 1)] {
+        for algorithm in ["minimax", "mcts"] {
+            let searches = run.race(&mut peers, &boards, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
+            let what = format!("{}, {algorithm}: nodes/s", boards.name);
+            run.figure(&what, ratio(&searches[1], &searches[0], Timed::rate), "x")?;
+        }
+    }
+    let (width, height) = run.args.size.unwrap_or((9, 8));
+    let boards = Boards::fill("filler", width, height);
+    let searches = run.race(&mut peers, &boards, count, &json!({"timeMs": SOLVE_CAP_MS}))?;
+    run.figure(&format!("{}: time to solve on 1 thread", boards.name), mean_ms(&searches[0]), " ms")?;
+    run.figure(
+        &format!("{}: solved sooner", boards.name),
+        ratio(&searches[0], &searches[1], |search| search.seconds),
+        "x",
+    )?;
+    Ok(run.tally("searches that ended unsolved", searches.iter().map(|searches| unsolved(searches)).sum())?)
+}
+
+/// Each vector instruction set of this CPU against the portable code.
+pub(super) fn vector(run: &Run) -> Outcome {
+    let (time, count, sets) = (run.time_ms(200), run.count(10), Isa::available());
+    let start = |isa: &Isa| -> Outcome<Peer> {
+        let process = Process::spawn(own_command()?.env("KIBITZER_ISA", isa.name()))?;
+        Ok(with_threads(process.into(), run.threads(1))?)
+    };
+    let mut peers = sets.iter().map(start).collect::<Outcome<Vec<_>>>()?;
+    run.heading(&format!("Vector code against portable code: {count} positions each, {time} ms a search"))?;
+    warm_up(run, &mut peers)?;
+    let battle = |side| (Boards::fill("battle", side, side), "minimax");
+    for (boards, algorithm) in [battle(30), battle(64), (Boards::of("strands", 1), "mcts")] {
+        let searches = run.race(&mut peers, &boards, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
+        let what = format!("{}, {algorithm}", boards.name);
+        run.figure(&format!("{what}: portable nodes/s"), geometric_mean(searches[0].iter().map(Timed::rate)), "")?;
+        for (isa, faster) in sets.iter().zip(&searches).skip(1) {
+            run.figure(
+                &format!("{what}: {} over portable", isa.name()),
+                ratio(faster, &searches[0], Timed::rate),
+                "x",
+            )?;
+        }
+    }
+    Ok(())
+}

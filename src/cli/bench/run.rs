@@ -1,0 +1,68 @@
+//! One run of a suite: its fresh positions, and the figures that it prints.
+
+use super::Args;
+use super::work::{Boards, Timed};
+use crate::Registry;
+use crate::cli::peer::Peer;
+use crate::cli::statistics::Estimate;
+use crate::cli::terminal::{compact, progress_bar};
+use serde_json::{Value, json};
+use std::error::Error;
+use std::io::{self, Write};
+
+pub(super) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+pub(super) struct Run<'a> {
+    pub args: &'a Args,
+    pub registry: &'a Registry,
+    pub seed: u64,
+}
+
+impl Run<'_> {
+    pub fn count(&self, default: u32) -> u64 {
+        self.args.count.unwrap_or(default).into()
+    }
+
+    pub fn time_ms(&self, default: u32) -> u32 {
+        self.args.time.unwrap_or(default)
+    }
+
+    pub fn threads(&self, default: u32) -> u32 {
+        self.args.threads.unwrap_or(default)
+    }
+
+    /// Has every engine search the same `count` positions, and returns each one's searches. They take turns to go
+    /// first, so that a drift in the machine's speed favours none.
+    pub fn race(&self, peers: &mut [Peer], boards: &Boards, count: u64, params: &Value) -> Outcome<Vec<Vec<Timed>>> {
+        let bar = progress_bar(count, "positions").with_message(boards.name.clone());
+        let mut searches: Vec<Vec<Timed>> = peers.iter().map(|_| vec![]).collect();
+        for index in 0..count {
+            let opening = boards.nth(self.seed, index, self.registry)?;
+            for turn in 0..peers.len() {
+                let next = (turn + index as usize) % peers.len();
+                searches[next].push(Timed::search(&mut peers[next], &opening.setup, params.clone())?);
+            }
+            bar.inc(1);
+        }
+        Ok(searches)
+    }
+
+    pub fn heading(&self, text: &str) -> io::Result<()> {
+        if self.args.json { Ok(()) } else { writeln!(io::stdout(), "\n{}", console::style(text).bold()) }
+    }
+
+    pub fn figure(&self, what: &str, estimate: Estimate, unit: &str) -> io::Result<()> {
+        let Estimate { value, low, high } = estimate;
+        let line = match self.args.json {
+            true => json!({"what": what, "value": value, "low": low, "high": high, "unit": unit, "seed": self.seed})
+                .to_string(),
+            false => format!("  {what:<62} {}", estimate.show(|number| compact(number) + unit)),
+        };
+        writeln!(io::stdout(), "{line}")
+    }
+
+    /// A figure that is counted, not estimated.
+    pub fn tally(&self, what: &str, count: usize) -> io::Result<()> {
+        self.figure(what, Estimate { value: count as f64, low: f64::NAN, high: f64::NAN }, "")
+    }
+}

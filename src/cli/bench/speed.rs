@@ -1,0 +1,148 @@
+//! Fixed work for every game and algorithm: nodes a second, and a fingerprint of the searches.
+
+use super::run::{Outcome, Run};
+use super::work::{Boards, Timed, with_threads};
+use crate::cli::peer::{Fault, Peer};
+use crate::cli::terminal::{Table, compact, progress_bar};
+use crate::cpu::Isa;
+use crate::games::Rng;
+use serde_json::{Value, json};
+use std::io::{self, Write};
+
+/// A peer may know no limit but time.
+const PEER_MS: u32 = 2000;
+
+struct Workload {
+    boards: Boards,
+    algorithm: &'static str,
+    depth: Option<u32>,
+    nodes: u64,
+    /// Whether an engine with one algorithm for the game would use this one.
+    usual: bool,
+}
+
+fn workloads(run: &Run) -> Outcome<Vec<Workload>> {
+    let mut all = vec![];
+    for game in run.registry.games() {
+        let name = game.name.as_str();
+        let simultaneous = (game.load)(&Value::Null, &Value::Null)?.is_simultaneous();
+        // For each kind of board: minimax's depth and most nodes, and the playouts of MCTS.
+        let kinds = match name {
+            "fill" => vec![
+                (Boards::fill("filler", 8, 7), 40, 2_000_000, 20_000),
+                (Boards::fill("battle", 15, 15), 12, 500_000, 5000),
+                (Boards::fill("battle", 30, 30), 10, 100_000, 1000),
+            ],
+            "strands" => vec![(Boards::of(name, 1), 2, 200_000, 50_000)],
+            _ if simultaneous => vec![(Boards::of(name, 0), 40, 1000, 1000)],
+            _ => vec![(Boards::of(name, 4), 14, 1_000_000, 50_000)],
+        };
+        for (boards, depth, nodes, playouts) in kinds {
+            let usual = name != "strands";
+            all.push(Workload { boards: boards.clone(), algorithm: "minimax", depth: Some(depth), nodes, usual });
+            all.push(Workload { boards, algorithm: "mcts", depth: None, nodes: playouts, usual: !usual });
+        }
+    }
+    Ok(all)
+}
+
+/// The searches of one workload, added up.
+#[derive(Default)]
+struct Total {
+    nodes: u64,
+    seconds: f64,
+    /// Whether any was ended by its time or its nodes, rather than at its depth.
+    cut_short: bool,
+}
+
+impl Total {
+    fn add(&mut self, search: &Timed) {
+        self.nodes += search.nodes();
+        self.seconds += search.seconds;
+        self.cut_short |= search.answer["reason"] == "nodes" || search.seconds * 1e3 >= f64::from(PEER_MS);
+    }
+
+    fn rate(&self) -> f64 {
+        self.nodes as f64 / self.seconds
+    }
+}
+
+pub(super) fn run(run: &Run) -> Outcome {
+    let threads = run.threads(1);
+    let start = |command| with_threads(Peer::start(command, run.registry)?, threads);
+    let (mut own, mut peer) = (start(None)?, run.args.peer.as_deref().map(|command| start(Some(command))).transpose()?);
+    let (workloads, count) = (workloads(run)?, run.count(4));
+    let bar = progress_bar(workloads.len() as u64 * count, "searches");
+    let (mut rows, mut nodes, mut digest) = (vec![], 0, 0);
+    for workload in &workloads {
+        let (mut ours, mut theirs) = (Total::default(), Total::default());
+        for index in 0..count {
+            let setup = workload.boards.nth(run.seed, index, run.registry)?.setup;
+            let Workload { algorithm, depth, nodes, .. } = workload;
+            let params = json!({"algorithm": algorithm, "depth": depth, "nodes": nodes, "seed": 1});
+            let search = Timed::search(&mut own, &setup, params.clone())?;
+            digest = search.answer["lines"]
+                .to_string()
+                .bytes()
+                .fold(digest, |hash, byte| Rng::new(hash ^ u64::from(byte)).bits());
+            ours.add(&search);
+            if let Some(peer) = &mut peer {
+                peer_search(peer, workload, &setup, params)?.iter().for_each(|search| theirs.add(search));
+            }
+            bar.inc(1);
+        }
+        nodes += ours.nodes;
+        rows.push(row(workload, &ours, &theirs));
+    }
+    drop(bar);
+    // Threads race each other, so only one thread gives the same search every time.
+    let fingerprint = (threads == 1).then(|| json!({"nodes": nodes, "lines": format!("{:08x}", digest >> 32)}));
+    let report = json!({"instructionSet": Isa::chosen().name(), "threads": threads, "results": rows, "fingerprint": fingerprint});
+    let text = if run.args.json { format!("{report}\n") } else { text(&report, peer.is_some()) };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// None if the peer does not have the game or the algorithm.
+fn peer_search(peer: &mut Peer, workload: &Workload, setup: &Value, mut params: Value) -> Outcome<Option<Timed>> {
+    params["timeMs"] = json!(PEER_MS);
+    let probe = match Timed::search(peer, setup, json!({"algorithm": workload.algorithm, "depth": 1, "timeMs": 1})) {
+        Err(Fault::Refused(_)) => return Ok(None),
+        probe => probe.map_err(|fault| format!("the peer: {fault}"))?,
+    };
+    let same_algorithm = probe.answer["algorithm"].as_str().map_or(workload.usual, |name| name == workload.algorithm);
+    Ok(same_algorithm
+        .then(|| Timed::search(peer, setup, params))
+        .transpose()
+        .map_err(|fault| format!("the peer: {fault}"))?)
+}
+
+fn row(workload: &Workload, ours: &Total, theirs: &Total) -> Value {
+    let same_depth = workload.depth.is_some() && theirs.seconds > 0.0 && !ours.cut_short && !theirs.cut_short;
+    json!({
+        "boards": workload.boards.name,
+        "algorithm": workload.algorithm,
+        "nodes": ours.nodes,
+        "timeMs": ours.seconds * 1e3,
+        "nodesPerSecond": ours.rate().round(),
+        "rateOverPeer": (theirs.nodes > 0).then(|| ours.rate() / theirs.rate()),
+        "soonerThanPeer": same_depth.then(|| theirs.seconds / ours.seconds),
+    })
+}
+
+fn text(report: &Value, with_peer: bool) -> String {
+    let headings = ["boards", "algorithm", "nodes", "ms", "nodes/s", "nodes/s over peer's", "sooner to depth"];
+    let fields = ["boards", "algorithm", "nodes", "timeMs", "nodesPerSecond", "rateOverPeer", "soonerThanPeer"];
+    let shown = if with_peer { 7 } else { 5 };
+    let mut table = Table::new(&headings[..shown]);
+    for row in report["results"].as_array().into_iter().flatten() {
+        table.row(fields[..shown].iter().map(|&field| match (row[field].as_f64(), field.ends_with("Peer")) {
+            (Some(number), is_ratio) => compact(number) + if is_ratio { "x" } else { "" },
+            (None, _) => row[field].as_str().unwrap_or("-").into(),
+        }));
+    }
+    let mut text = format!("{table}\nInstruction set: {}\nThreads: {}\n", Isa::chosen().name(), report["threads"]);
+    if let (Some(lines), nodes) = (report["fingerprint"]["lines"].as_str(), &report["fingerprint"]["nodes"]) {
+        text += &format!("Fingerprint: {nodes} nodes, lines {lines}\n");
+    }
+    text
+}

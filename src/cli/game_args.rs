@@ -1,0 +1,79 @@
+//! The options that choose a game, its rules and its board.
+
+use crate::Registry;
+use crate::engine::position::Position;
+use crate::input::InputError;
+use serde_json::{Map, Value, json};
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Game")]
+pub(super) struct GameArgs {
+    /// The game: fill, strands, rectangle, or another that this program has registered
+    #[arg(help_heading = None)]
+    pub game: String,
+    /// Fill's set of rules: battle or filler
+    #[arg(long)]
+    pub preset: Option<String>,
+    /// One rule, such as colorCount=8, cover=upTo or players=4; repeat for more
+    #[arg(long = "rule", value_name = "NAME=VALUE", value_parser = setting)]
+    pub rules: Vec<(String, Value)>,
+    /// The size of a generated board, such as 15 or 8x7
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    pub size: Option<(u32, u32)>,
+    /// Strands' board: classic, side4 to side7, or rows of digits joined by /
+    #[arg(long)]
+    pub layout: Option<String>,
+}
+
+impl GameArgs {
+    pub fn named(game: &str) -> Self {
+        Self { game: game.into(), ..Self::default() }
+    }
+
+    /// Whether a seed makes a different board.
+    pub fn has_seeded_boards(&self) -> bool {
+        self.game == "fill"
+    }
+
+    pub fn rules(&self) -> Result<Map<String, Value>, InputError> {
+        let preset = self.preset.iter().map(|preset| ("preset".to_owned(), json!(preset)));
+        let mut rules: Map<_, _> = preset.chain(self.rules.iter().cloned()).collect();
+        match self.size {
+            Some((width, height)) if self.game == "rectangle" && width != height => {
+                return Err(InputError::param("--size", "the grid is square; give one number"));
+            }
+            Some((side, _)) if self.game == "rectangle" => drop(rules.insert("size".into(), json!(side))),
+            _ => {}
+        }
+        Ok(rules)
+    }
+
+    /// The `position` of a game's start.
+    pub fn start(&self, seed: u64) -> Map<String, Value> {
+        let size = self.size.filter(|_| self.game != "rectangle");
+        let fields = [
+            ("layout", json!(self.layout)),
+            ("width", json!(size.map(|(width, _)| width))),
+            ("height", json!(size.map(|(_, height)| height))),
+            ("seed", json!(self.has_seeded_boards().then_some(seed))),
+        ];
+        fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
+    }
+
+    pub fn load(&self, position: Map<String, Value>, registry: &Registry) -> Result<Box<dyn Position>, InputError> {
+        let or_null = |fields: Map<_, _>| if fields.is_empty() { Value::Null } else { Value::Object(fields) };
+        (registry.game(&self.game)?.load)(&or_null(self.rules()?), &or_null(position))
+    }
+}
+
+/// Reads `NAME=VALUE`. The value is JSON if it can be, and otherwise a string.
+pub(super) fn setting(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().into(), serde_json::from_str(value).unwrap_or_else(|_| json!(value.trim()))))
+}
+
+pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| side.trim().parse().ok();
+    side(width).zip(side(height)).ok_or_else(|| "expected a size such as 15 or 8x7".into())
+}

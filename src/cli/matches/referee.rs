@@ -1,0 +1,118 @@
+//! Playing one game: checking every move, and ending games that would not end.
+
+use super::seat::{Effort, Failure, Seat};
+use crate::cli::interrupt::interrupted;
+use crate::cli::openings::Opening;
+use crate::cli::record::{Ending, Forfeit, Record, VERSION};
+use crate::games::{MoveQuery, Player};
+use crate::input::excerpt;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+
+const REPETITIONS: u8 = 3;
+
+pub(super) struct PlayedGame {
+    setup: Value,
+    pub record: Record,
+    /// For each player, the entrant's place in the match and what its moves cost.
+    pub sides: Vec<(usize, Effort)>,
+}
+
+impl PlayedGame {
+    pub fn line(&self) -> String {
+        let mut line = self.setup.clone();
+        line["record"] = json!(self.record);
+        format!("{line}\n")
+    }
+}
+
+pub(super) struct Referee<'a> {
+    pub opening: &'a Opening,
+    pub number: u64,
+    /// The engines' seeds follow from this and their seats.
+    pub seed: u64,
+    pub max_moves: usize,
+}
+
+impl Referee<'_> {
+    /// Plays a game with `seats[0]` as player 0. None if the match was interrupted meanwhile.
+    pub fn play(&self, seats: &mut [Seat]) -> Result<Option<PlayedGame>, String> {
+        let mut game = self.opening.clone();
+        let (ending, forfeit) = match self.play_out(&mut game, seats) {
+            Ok(None) => return Ok(None),
+            Ok(Some(ending)) => (ending, None),
+            Err((_, Failure::Fatal(cause))) => return Err(cause),
+            Err((player, Failure::Forfeit(ending, cause))) => {
+                seats[player.index()].dismiss();
+                (ending, Some(Forfeit { player, cause }))
+            }
+        };
+        let end = game.position.describe();
+        let winners = match ending {
+            Ending::Finished => end.winners,
+            _ => leaders(&end.scores, forfeit.as_ref().map(|forfeit| forfeit.player)),
+        };
+        let record = Record {
+            version: VERSION,
+            players: seats.iter().map(|seat| seat.entrant.name.clone()).collect(),
+            opening: self.number,
+            opening_moves: self.opening.moves().len(),
+            scores: end.scores,
+            winners,
+            ending,
+            forfeit,
+        };
+        let sides = seats.iter_mut().map(|seat| (seat.side, std::mem::take(&mut seat.effort))).collect();
+        Ok(Some(PlayedGame { setup: game.setup, record, sides }))
+    }
+
+    fn play_out(&self, game: &mut Opening, seats: &mut [Seat]) -> Result<Option<Ending>, (Player, Failure)> {
+        for (player, seat) in (0..).map(Player).zip(seats.iter_mut()) {
+            seat.begin_game().map_err(|failure| (player, failure))?;
+        }
+        let simultaneous = game.position.is_simultaneous();
+        let mut seen = HashMap::<String, u8>::new();
+        while !interrupted() {
+            let movers = game.position.to_move();
+            let Some(&first) = movers.first() else { return Ok(Some(Ending::Finished)) };
+            if game.moves().len() >= self.max_moves {
+                return Ok(Some(Ending::MoveLimit));
+            }
+            if !simultaneous {
+                let times = seen.entry(game.position.describe().position.to_string()).or_default();
+                *times += 1;
+                if *times == REPETITIONS {
+                    return Ok(Some(Ending::Repetition));
+                }
+            }
+            let ask = |player: Player| self.ask(game, &mut seats[player.index()], player).map_err(|why| (player, why));
+            let round = movers.into_iter().map(ask).collect::<Result<Vec<_>, _>>()?.join("/");
+            game.play(&round).map_err(|reason| (first, illegal(&round, &reason.to_string())))?;
+        }
+        Ok(None)
+    }
+
+    fn ask(&self, game: &Opening, seat: &mut Seat, player: Player) -> Result<String, Failure> {
+        let named = game.position.is_simultaneous().then_some(player);
+        let text = seat.choose(&game.setup, named, (self.seed >> 33) + u64::from(player.0))?;
+        if named.is_some() {
+            // Each part of a round is checked alone, so that the right player gets the blame.
+            let query = MoveQuery { partial: text.clone(), player: named, ..MoveQuery::default() };
+            if text.contains('/') || !game.position.legal_moves(&query).is_ok_and(|legal| legal.complete) {
+                return Err(illegal(&text, "it is not one whole move"));
+            }
+        }
+        Ok(text)
+    }
+}
+
+fn illegal(text: &str, reason: &str) -> Failure {
+    Failure::Forfeit(Ending::IllegalMove, format!("{:?} is illegal: {reason}", excerpt(text, 40)))
+}
+
+/// The players with the highest score, leaving out one who forfeited.
+fn leaders(scores: &[u32], out: Option<Player>) -> Vec<Player> {
+    let standing = || (0..).map(Player).zip(scores).filter(|&(player, _)| Some(player) != out);
+    let best = standing().map(|(_, score)| score).max();
+    standing().filter(|&(_, score)| Some(score) == best).map(|(player, _)| player).collect()
+}

@@ -1,0 +1,79 @@
+//! Running a match: openings are dealt out to tables that play side by side, and each is played from every seat.
+
+use super::entrant::Entrant;
+use super::referee::{PlayedGame, Referee};
+use super::seat::Seat;
+use super::tally::Tally;
+use crate::Registry;
+use crate::cli::openings::{Openings, nth_seed};
+use std::error::Error;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+pub(super) struct Schedule<'a> {
+    pub registry: &'a Registry,
+    pub openings: Openings,
+    pub count: u64,
+    pub seed: u64,
+    pub players: usize,
+    pub tables: usize,
+    pub max_moves: usize,
+    pub patience: Option<Duration>,
+}
+
+impl Schedule<'_> {
+    /// Plays the match. The last entrant takes every seat left over. `on_opening` sees each opening's games when they
+    /// have been counted, and can end the match.
+    pub fn run(
+        &self,
+        entrants: &[&Entrant],
+        mut on_opening: impl FnMut(&[PlayedGame], &Tally) -> io::Result<ControlFlow<()>>,
+    ) -> Result<Tally, Box<dyn Error>> {
+        let mut tally = Tally::new(entrants.iter().map(|entrant| entrant.name.clone()));
+        let (next, (sender, finished)) = (&AtomicU64::new(0), mpsc::channel());
+        std::thread::scope(|scope| {
+            for sender in vec![sender; self.tables.min(self.count as usize)] {
+                let table = move || self.play_table(entrants, next, &sender).map_err(|cause| sender.send(Err(cause)));
+                std::thread::Builder::new().name("table".into()).spawn_scoped(scope, table)?;
+            }
+            // Returning drops `finished`, which is how the tables learn that no more is wanted.
+            for games in finished {
+                let games = games?;
+                tally.add_opening(&games);
+                if on_opening(&games, &tally)?.is_break() {
+                    break;
+                }
+            }
+            Ok(tally)
+        })
+    }
+
+    fn play_table(
+        &self,
+        entrants: &[&Entrant],
+        next: &AtomicU64,
+        finished: &Sender<Result<Vec<PlayedGame>, String>>,
+    ) -> Result<(), String> {
+        let sides = (0..self.players).map(|seat| seat.min(entrants.len() - 1));
+        let mut seats: Vec<_> =
+            sides.map(|side| Seat::new(side, entrants[side], self.registry, self.patience)).collect();
+        for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < self.count) {
+            let seed = nth_seed(self.seed, number);
+            let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
+            let referee = Referee { opening, number, seed, max_moves: self.max_moves };
+            let mut games = vec![];
+            for _ in 0..self.players {
+                let Some(game) = referee.play(&mut seats)? else { return Ok(()) };
+                games.push(game);
+                seats.rotate_right(1);
+            }
+            if finished.send(Ok(games)).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Seeded positions to start games from.
+
+use super::game_args::GameArgs;
+use crate::Registry;
+use crate::engine::position::Position;
+use crate::games::{MoveQuery, Rng};
+use crate::input::InputError;
+use serde_json::{Map, Value, json};
+
+/// How many seeds are tried for an opening in which there is still a game to play.
+const ATTEMPTS: usize = 100;
+
+/// A game in progress.
+#[derive(Clone)]
+pub(super) struct Opening {
+    /// A Setup with the board written out, so that an engine needs no generator of ours.
+    pub setup: Value,
+    /// The position after the Setup's moves.
+    pub position: Box<dyn Position>,
+}
+
+impl Opening {
+    pub fn new(game: &str, position: Box<dyn Position>) -> Self {
+        let shown = position.describe();
+        Self { setup: json!({"game": game, "rules": shown.rules, "position": shown.position, "moves": []}), position }
+    }
+
+    pub fn moves(&self) -> &[Value] {
+        self.setup["moves"].as_array().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn play(&mut self, text: &str) -> Result<(), crate::IllegalMove> {
+        let played = self.position.play(text)?;
+        self.setup["moves"].as_array_mut().into_iter().for_each(|moves| moves.push(json!(played)));
+        Ok(())
+    }
+
+    fn play_at_random(&mut self, rng: &mut Rng) -> Option<()> {
+        let page = |offset| self.position.legal_moves(&MoveQuery { offset, limit: 1, ..MoveQuery::default() }).ok();
+        let index = rng.below(page(0)?.total? as usize);
+        let text = page(index as u64)?.moves?.pop()?;
+        self.play(&text).ok()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Openings {
+    pub game: GameArgs,
+    /// Whether each board looks the same from both corners.
+    pub symmetric: bool,
+    pub random_moves: u32,
+}
+
+impl Openings {
+    pub fn generate(&self, seed: u64, registry: &Registry) -> Result<Opening, InputError> {
+        let mut rng = Rng::new(seed);
+        for _ in 0..ATTEMPTS {
+            let mut position = self.game.load(self.game.start(rng.bits() >> 32), registry)?;
+            if self.random_moves > 0 && position.is_simultaneous() {
+                return Err(InputError::param("--opening-moves", "this game's players must move in turn"));
+            }
+            if self.symmetric {
+                // Mirroring can join the two corners in one patch, which is no valid board.
+                let Ok(mirrored) = self.game.load(mirrored(&*position)?, registry) else { continue };
+                position = mirrored;
+            }
+            let mut opening = Opening::new(&self.game.game, position);
+            let played = (0..self.random_moves).try_for_each(|_| opening.play_at_random(&mut rng));
+            if played.is_some() && !opening.position.to_move().is_empty() {
+                return Ok(opening);
+            }
+        }
+        Err(InputError::param(
+            "openings",
+            "every one tried was over before it began; use fewer moves or a larger board",
+        ))
+    }
+}
+
+/// The board with its second half replaced by its first, turned half-way round.
+fn mirrored(position: &dyn Position) -> Result<Map<String, Value>, InputError> {
+    let rows: Vec<String> = serde_json::from_value(position.describe().position["colors"].take())
+        .map_err(|_| InputError::param("--symmetric", "only a Fill board can be made symmetric"))?;
+    let cells: Vec<char> = rows.concat().chars().collect();
+    let mirrored: Vec<char> = (0..cells.len()).map(|at| cells[at.min(cells.len() - 1 - at)]).collect();
+    let rows: Vec<String> = mirrored.chunks(cells.len() / rows.len()).map(String::from_iter).collect();
+    Ok(Map::from_iter([("colors".into(), json!(rows))]))
+}
+
+/// The seed of the opening at `index` in a run. Runs with neighbouring seeds share no openings.
+pub(super) fn nth_seed(run: u64, index: u64) -> u64 {
+    Rng::new(Rng::new(run).bits() ^ index).bits()
+}
+
+/// A seed for a run that was given none. It is short enough to type again.
+pub(super) fn fresh_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()) % 1_000_000_000
+}

@@ -1,0 +1,89 @@
+//! A child process that is spoken to in lines. Whatever it does, talking to it never blocks past a deadline.
+
+use super::Fault;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Longer lines arrive in pieces.
+const LONGEST_LINE: u64 = 8 << 20;
+/// How long a process gets to exit by itself once its input is closed.
+const GRACE: Duration = Duration::from_millis(200);
+
+pub(in crate::cli) struct Process {
+    child: Child,
+    input: Option<Sender<String>>,
+    output: Receiver<String>,
+}
+
+impl Process {
+    /// Splits a command line into words as a POSIX shell would, but runs no shell.
+    pub fn from_command_line(line: &str) -> Result<Self, Fault> {
+        let escaped = if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() };
+        let words = if Path::new(line).is_file() { Some(vec![line.to_owned()]) } else { shlex::split(&escaped) };
+        let Some((program, arguments)) = words.as_deref().and_then(<[_]>::split_first) else {
+            return Err(Fault::Unstartable(format!("{line:?}: the command is empty or has an unclosed quote")));
+        };
+        Self::spawn(Command::new(program).args(arguments))
+    }
+
+    pub fn spawn(command: &mut Command) -> Result<Self, Fault> {
+        Self::connect(command).map_err(|error| Fault::Unstartable(format!("{:?}: {error}", command.get_program())))
+    }
+
+    fn connect(command: &mut Command) -> io::Result<Self> {
+        // In a group of its own it does not get our Ctrl-C, and whatever it starts can be ended with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let ((input, to_write), (read, output)) = (mpsc::channel(), mpsc::sync_channel(16));
+        let process = Self { child, input: Some(input), output };
+        let (stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        thread::Builder::new().name("peer-input".into()).spawn(move || write_lines(stdin, to_write))?;
+        thread::Builder::new().name("peer-output".into()).spawn(move || {
+            let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
+            while matches!(stdout.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line), Ok(1..))
+                && read.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
+            {
+                line.clear();
+            }
+        })?;
+        Ok(process)
+    }
+
+    pub fn send(&self, line: String) {
+        // If the process is gone, the next `receive` says so.
+        let _ = self.input.as_ref().map(|input| input.send(line + "\n"));
+    }
+
+    pub fn receive(&self, deadline: Instant) -> Result<String, Fault> {
+        let left = deadline.checked_duration_since(Instant::now()).ok_or(Fault::Silent)?;
+        self.output.recv_timeout(left).map_err(|error| match error {
+            RecvTimeoutError::Timeout => Fault::Silent,
+            RecvTimeoutError::Disconnected => Fault::Crashed,
+        })
+    }
+}
+
+fn write_lines(mut stdin: ChildStdin, lines: Receiver<String>) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| stdin.write_all(line.as_bytes()))
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.input = None;
+        let deadline = Instant::now() + GRACE;
+        while self.receive(deadline).is_ok() {}
+        #[cfg(unix)]
+        // SAFETY: the call takes no pointers. The child leads the group and is not yet reaped, so the id is still its.
+        unsafe {
+            libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,56 @@
+//! Game records: a Setup with one more field, `record`, which tells how the game went.
+
+use crate::games::Player;
+use serde::Serialize;
+
+pub(super) const VERSION: u64 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Ending {
+    /// By the rules.
+    Finished,
+    /// Scored as it stood, when a position came up for the third time.
+    Repetition,
+    /// Scored as it stood.
+    MoveLimit,
+    Crash,
+    Hang,
+    IllegalMove,
+    Time,
+    /// An engine answered with an error.
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Forfeit {
+    pub player: Player,
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Record {
+    pub version: u64,
+    /// The engine in each seat.
+    pub players: Vec<String>,
+    /// Games from one opening share this number.
+    pub opening: u64,
+    /// How many of the first moves were played at random.
+    pub opening_moves: usize,
+    pub scores: Vec<u32>,
+    pub winners: Vec<Player>,
+    pub ending: Ending,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<Forfeit>,
+}
+
+/// Refuses a Setup's `record` if a later release wrote it, since its moves may not mean the same.
+pub(super) fn check_version(record: Option<&serde_json::Value>) -> Result<(), String> {
+    match record.and_then(|record| record["version"].as_u64()) {
+        Some(version) if version > VERSION => {
+            Err(format!("the record has version {version}, newer than this kibitzer's {VERSION}; upgrade kibitzer"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,77 @@
+//! A review as a table and a sparkline.
+
+use crate::cli::terminal::{Table, counted, printable, show_score};
+use crate::engine::review::{Judgement, Review, Verdict};
+use crate::games::Player;
+use console::{Style, style};
+use serde_json::Value;
+
+const FAULTS: [Verdict; 3] = [Verdict::Inaccuracy, Verdict::Mistake, Verdict::Blunder];
+
+/// A verdict's word, its mark under the sparkline, and its colour.
+fn look(verdict: Verdict) -> (&'static str, char, Style) {
+    match verdict {
+        Verdict::Best => ("best", ' ', Style::new().green()),
+        Verdict::Good => ("good", ' ', Style::new()),
+        Verdict::Inaccuracy => ("inaccuracy", '·', Style::new().cyan()),
+        Verdict::Mistake => ("mistake", '?', Style::new().yellow()),
+        Verdict::Blunder => ("blunder", '!', Style::new().red().bold()),
+    }
+}
+
+pub(super) fn text(place: &str, setup: &Value, review: &Review, columns: usize) -> String {
+    let game = style(setup["game"].as_str().unwrap_or_default()).bold();
+    let stopped = if review.stopped { " judged before the review was stopped" } else { "" };
+    let mut text = format!("{game}, {place}: {}{stopped}\n", counted(review.moves.len() as u64, "move"));
+    if !review.moves.is_empty() {
+        text += &format!("\n{}\n{}", moves(&review.moves), sparkline(&review.moves, columns));
+        text += &format!("\n{}", totals(&review.moves, &setup["record"]["players"]));
+    }
+    text
+}
+
+fn moves(judgements: &[Judgement]) -> Table {
+    let mut table = Table::new(["ply", "player", "move", "score", "verdict", "loss", "better"]);
+    for Judgement { ply, player, played, score, best_move, best_score, loss, verdict } in judgements {
+        let (word, _, colour) = look(*verdict);
+        let row = [
+            format!("{ply:>3}"),
+            player.0.to_string(),
+            played.clone(),
+            show_score(*score),
+            colour.apply_to(word).to_string(),
+        ];
+        let better = [format!("{loss:.1}"), format!("{best_move}  {}", show_score(*best_score))];
+        table.row(row.into_iter().chain(better.into_iter().filter(|_| *verdict != Verdict::Best)));
+    }
+    table
+}
+
+fn sparkline(judgements: &[Judgement], columns: usize) -> String {
+    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let bar = |judged: &Judgement| {
+        let own = judged.score.win_probability;
+        let chance = if judged.player == Player(0) { own } else { 1.0 - own };
+        look(judged.verdict.max(Verdict::Good)).2.apply_to(BARS[((chance * 8.0) as usize).min(7)]).to_string()
+    };
+    let mut text = format!("{}\n", style("Player 0's chance of winning (· inaccuracy, ? mistake, ! blunder)").dim());
+    for stretch in judgements.chunks(columns) {
+        let marks: String = stretch.iter().map(|judged| look(judged.verdict).1).collect();
+        text += &format!("{}\n", stretch.iter().map(bar).collect::<String>());
+        text.extend(Some(marks.trim_end()).filter(|marks| !marks.is_empty()).map(|marks| format!("{marks}\n")));
+    }
+    text
+}
+
+fn totals(judgements: &[Judgement], names: &Value) -> Table {
+    let mut table = Table::new(["player", "best moves", "inaccuracies", "mistakes", "blunders", "mean loss"]);
+    for player in [Player(0), Player(1)] {
+        let own: Vec<_> = judgements.iter().filter(|judged| judged.player == player).collect();
+        let count = |verdict| own.iter().filter(|judged| judged.verdict == verdict).count().to_string();
+        let name = names[player.index()].as_str().map_or(String::new(), |name| format!(" ({})", printable(name)));
+        let mean_loss = own.iter().fold(0.0, |sum, judged| sum + judged.loss) / own.len().max(1) as f64;
+        let start = [format!("{}{name}", player.0), format!("{} of {}", count(Verdict::Best), own.len())];
+        table.row(start.into_iter().chain(FAULTS.map(count)).chain([format!("{mean_loss:.2}")]));
+    }
+    table
+}

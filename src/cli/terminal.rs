@@ -1,0 +1,86 @@
+//! What the commands' output has in common: tables, numbers, scores and progress bars.
+
+use crate::search::{Outcome, Score};
+use console::{Alignment, measure_text_width, pad_str, style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::fmt::{self, Display};
+use std::io::Write;
+
+/// Columns of text, as wide as their widest cells.
+pub(super) struct Table(Vec<Vec<String>>);
+
+impl Table {
+    pub fn new(headings: impl IntoIterator<Item = impl Display>) -> Self {
+        Self(vec![
+            headings.into_iter().map(|heading| style(printable(&heading.to_string())).dim().to_string()).collect(),
+        ])
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.0.push(cells.into_iter().collect());
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let width = |column| {
+            self.0.iter().filter_map(|row| row.get(column)).map(|cell: &String| measure_text_width(cell)).max()
+        };
+        let widths: Vec<usize> = (0usize..).map_while(width).collect();
+        self.0.iter().try_for_each(|row| {
+            let cells: Vec<_> =
+                row.iter().zip(&widths).map(|(cell, &width)| pad_str(cell, width, Alignment::Left, None)).collect();
+            writeln!(out, "{}", cells.join("   ").trim_end())
+        })
+    }
+}
+
+/// Text from a file or another program, with nothing in it that a terminal would obey.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// Three significant digits, such as `12.3` or `4.56M`.
+pub(super) fn compact(number: f64) -> String {
+    let units = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (scale, unit) = units.into_iter().find(|&(scale, _)| number >= scale * 0.9995).unwrap_or((1.0, ""));
+    let scaled = number / scale;
+    let decimals = [99.95, 9.995, 0.9995].into_iter().filter(|&least| scaled < least).count();
+    format!("{scaled:.*}{unit}", if unit.is_empty() && number.fract() == 0.0 { 0 } else { decimals })
+}
+
+pub(super) fn counted(count: u64, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A score in a few characters. Only what is proven is put in words.
+pub(super) fn show_score(score: Score) -> String {
+    let margin = score.margin;
+    let (word, text) = match score.outcome {
+        None => return format!("{margin:+.1} ({:.0}%)", (score.win_probability * 100.0).clamp(1.0, 99.0)),
+        Some(Outcome::Draw) => return style("draw").yellow().to_string(),
+        Some(Outcome::Win) => ("win", console::Style::new().green()),
+        Some(Outcome::Loss) => ("loss", console::Style::new().red()),
+    };
+    let by = if score.exact && margin != 0.0 { format!(" by {}", margin.abs()) } else { String::new() };
+    text.apply_to(format!("{word}{by}")).to_string()
+}
+
+/// A bar on stderr, shown only on a terminal, that goes away when it is dropped.
+pub(super) fn progress_bar(length: u64, things: &str) -> ProgressBar {
+    let template = format!("{{bar:24.cyan/dim}} {{pos}}/{{len}} {things}, {{eta}} left  {{wide_msg}}");
+    let look = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(length).with_style(look.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    bar
+}
+
+/// Writes a line to stderr, above the bar.
+pub(super) fn note(bar: &ProgressBar, text: &str) {
+    let _ = bar.suspend(|| writeln!(std::io::stderr(), "{}", printable(text)));
+}
+
+/// The width to lay output out for.
+pub(super) fn columns() -> usize {
+    console::Term::stdout().size_checked().map_or(120, |(_, columns)| usize::from(columns).max(40))
+}
