@@ -8,6 +8,7 @@ mod matches;
 mod openings;
 mod peer;
 mod record;
+mod replay;
 mod review;
 mod search_args;
 mod serve;
@@ -41,6 +42,8 @@ enum Command {
     Review(Box<review::Args>),
     /// Play engines against each other
     Match(Box<matches::Args>),
+    /// Run transcripts again, and show what has changed
+    Replay(replay::Args),
     /// Measure speed on fixed work
     Bench(Box<bench::Args>),
     /// Print the protocol's OpenRPC document
@@ -61,6 +64,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
         Some(Command::Review(args)) => review::run(*args, registry),
         Some(Command::Match(args)) => matches::run(*args, registry),
+        Some(Command::Replay(args)) => replay::run(args, registry),
         Some(Command::Bench(args)) => bench::run(*args, registry),
         Some(Command::Schema) => print(format!("{:#}\n", openrpc::document(&registry)).as_bytes()),
         Some(Command::Completions { shell }) => {

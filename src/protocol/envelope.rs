@@ -120,7 +120,7 @@ pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError
 }
 
 /// Serde's message, without the place that it ends in.
-pub(super) fn cause(error: &serde_json::Error) -> String {
+pub(crate) fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
     excerpt(cause, 200).replace("recursion limit exceeded", "nested more than 127 deep")

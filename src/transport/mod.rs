@@ -3,9 +3,11 @@
 pub(crate) mod framing;
 pub(crate) mod local;
 mod nesting;
+pub(crate) mod network;
 mod os;
 mod outbox;
 pub(crate) mod pump;
+pub(crate) mod replay;
 mod replies;
 pub(crate) mod stdio;
 pub(crate) mod text;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 use system::Stream;
-pub(super) use system::{has_input, standard_streams, wait_for_exit, wait_for_hangup};
+pub(super) use system::{allow_many_sockets, has_input, standard_streams, wait_for_exit, wait_for_hangup};
 
 /// A file, pipe or socket to write to.
 pub(super) trait Outlet: Send + Sync + 'static {
@@ -85,6 +85,18 @@ mod system {
         poll(stream.as_fd().as_raw_fd(), libc::POLLIN, time) != 0
     }
 
+    /// Raises the limit on open files, which is often 256 or 1,024, as far as the system lets a process.
+    pub fn allow_many_sockets() {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: both calls get a pointer to a valid `rlimit`.
+        unsafe {
+            if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
+                limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(1 << 16));
+                libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+            }
+        }
+    }
+
     /// Returns true once the other end is closed, or false if that cannot be watched.
     pub fn wait_for_hangup(stream: &impl Stream) -> bool {
         poll(stream.as_fd().as_raw_fd(), 0, Duration::MAX) & (libc::POLLERR | libc::POLLHUP) != 0
@@ -142,6 +154,8 @@ mod system {
     pub fn has_input(_: &impl Stream, _: Duration) -> bool {
         true
     }
+
+    pub fn allow_many_sockets() {}
 
     pub fn wait_for_hangup(_: &impl Stream) -> bool {
         false

@@ -18,6 +18,8 @@ const BEHIND: usize = 16 << 10;
 const FULL: usize = 16 << 20;
 /// With this many, from answers that were already owed, the client is given up.
 const HOPELESS: usize = 256 << 20;
+/// How long a session that is over waits for a client that does not take its last messages.
+pub(super) const FAREWELL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct State {
@@ -25,11 +27,13 @@ struct State {
     /// The bytes of the backlog, and of the message being written.
     unsent: usize,
     has_thread: bool,
+    /// Whether the last message has been given.
+    sealed: bool,
     closed: bool,
 }
 
 pub(super) struct Outbox {
-    outlet: Box<dyn Outlet>,
+    outlet: Arc<dyn Outlet>,
     state: Mutex<State>,
     changed: Condvar,
     on_broken: Box<dyn Fn() + Send + Sync>,
@@ -37,16 +41,26 @@ pub(super) struct Outbox {
 
 impl Outbox {
     /// `on_broken` is called if the client can no longer be written to. It must not block.
-    pub fn new(outlet: impl Outlet, on_broken: impl Fn() + Send + Sync + 'static) -> Arc<Self> {
-        let (outlet, on_broken) = (Box::new(outlet), Box::new(on_broken));
+    pub fn new(outlet: Arc<dyn Outlet>, on_broken: impl Fn() + Send + Sync + 'static) -> Arc<Self> {
+        let on_broken = Box::new(on_broken);
         Arc::new(Self { outlet, state: Mutex::default(), changed: Condvar::new(), on_broken })
     }
 
     pub fn send(self: &Arc<Self>, bytes: Vec<u8>) {
+        self.add(bytes, false);
+    }
+
+    /// Sends these bytes, and nothing that comes later.
+    pub fn send_last(self: &Arc<Self>, bytes: Vec<u8>) {
+        self.add(bytes, true);
+    }
+
+    fn add(self: &Arc<Self>, bytes: Vec<u8>, is_last: bool) {
         let mut state = self.state.lock();
-        if !state.closed && self.write_or_queue(&mut state, bytes).is_err() {
+        if !state.closed && !state.sealed && self.write_or_queue(&mut state, bytes).is_err() {
             self.give_up(&mut state);
         }
+        state.sealed |= is_last;
     }
 
     pub fn is_behind(&self) -> bool {
@@ -55,12 +69,6 @@ impl Outbox {
 
     pub fn wait_for_room(&self) {
         self.changed.wait_while(&mut self.state.lock(), |state| state.unsent > FULL && !state.closed);
-    }
-
-    /// As [`Outbox::wait_for_room`], but only for so long. Returns whether there is room.
-    pub fn has_room_within(&self, time: Duration) -> bool {
-        let is_full = |state: &mut State| state.unsent > FULL && !state.closed;
-        !self.changed.wait_while_for(&mut self.state.lock(), is_full, time).timed_out()
     }
 
     /// Waits until all is written, or the client has taken nothing for `patience`.

@@ -2,6 +2,7 @@
 
 use super::Daemon;
 use super::framing::Frame;
+use super::outbox::Outbox;
 use super::replies::{Batch, Replies, Sink};
 use super::transcript::Direction;
 use crate::engine::Session;
@@ -26,9 +27,10 @@ pub(crate) struct Pump {
 }
 
 impl Pump {
-    pub fn new(daemon: &Daemon, link: Link, sink: Arc<dyn Sink>) -> Self {
+    pub(super) fn new(daemon: &Daemon, link: Link, sink: Arc<dyn Sink>) -> Self {
         let replies = Arc::new(Replies::new(daemon, link, sink.clone()));
-        Self { session: Arc::new(Session::new(daemon.engine.clone(), move || sink.wait_for_room())), replies }
+        let wait_for_client = move || sink.outbox().into_iter().for_each(Outbox::wait_for_room);
+        Self { session: Arc::new(Session::new(daemon.engine.clone(), wait_for_client)), replies }
     }
 
     /// Makes one message take effect. It waits for a search only in a deterministic daemon.
@@ -59,10 +61,9 @@ impl Pump {
         self.session.searches.finish();
     }
 
-    /// Stops every search, later ones too, and waits for the answers.
+    /// Stops every search, later ones too. They are still answered.
     pub fn close(&self) {
         self.session.searches.close();
-        self.session.searches.settle();
     }
 
     /// Stops every search, for a client that has gone.

@@ -1,6 +1,7 @@
 //! The way back to a client: exactly one answer for each request, alone or in its batch.
 
 use super::Daemon;
+use super::outbox::Outbox;
 use super::pump::Link;
 use super::transcript::{Direction, SessionLog};
 use crate::protocol::envelope::{Id, response};
@@ -16,13 +17,10 @@ pub(crate) trait Sink: Send + Sync {
     /// Takes one message, without blocking.
     fn send(&self, message: String);
 
-    /// Whether the client reads too slowly to be sent progress.
-    fn is_behind(&self) -> bool {
-        false
+    /// Where messages wait for the client, if it can be slow.
+    fn outbox(&self) -> Option<&Outbox> {
+        None
     }
-
-    /// Blocks while so much lies unread that no more should be made.
-    fn wait_for_room(&self) {}
 
     /// Ends the session when the process does, if the transport is tied to one.
     fn watch_process(&self, _process: u32) {}
@@ -134,7 +132,8 @@ impl Caller for Reply {
     }
 
     fn wants_progress(&self) -> bool {
-        self.is_interactive() && (self.replies.is_deterministic || !self.replies.sink.is_behind())
+        self.is_interactive()
+            && (self.replies.is_deterministic || !self.replies.sink.outbox().is_some_and(Outbox::is_behind))
     }
 
     fn is_interactive(&self) -> bool {

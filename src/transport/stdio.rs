@@ -1,7 +1,7 @@
 //! One session on stdin and stdout.
 
 use super::framing::{Framing, Reader};
-use super::outbox::Outbox;
+use super::outbox::{FAREWELL, Outbox};
 use super::pump::{Link, Pump};
 use super::replies::Sink;
 use super::{Daemon, os};
@@ -13,8 +13,6 @@ use std::time::Duration;
 
 /// How long to wait for the rest of a message that looks cut short.
 const PAUSE: Duration = Duration::from_millis(100);
-/// How long `exit` waits for a client that does not read its last answers.
-const FAREWELL: Duration = Duration::from_millis(500);
 
 /// Why the session is over.
 enum End {
@@ -36,12 +34,8 @@ impl Sink for Stdout {
         self.outbox.send(framing.wrap(message));
     }
 
-    fn is_behind(&self) -> bool {
-        self.outbox.is_behind()
-    }
-
-    fn wait_for_room(&self) {
-        self.outbox.wait_for_room();
+    fn outbox(&self) -> Option<&Outbox> {
+        Some(&self.outbox)
     }
 
     fn watch_process(&self, process: u32) {
@@ -54,14 +48,14 @@ impl Sink for Stdout {
 /// streams cannot be woken, so the process should end next.
 pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
     let ((stdin, stdout), (end, ended)) = (os::standard_streams()?, mpsc::channel());
-    let (watched, broken) = (stdout.try_clone()?, end.clone());
-    let outbox = Outbox::new(stdout, move || _ = broken.send(End::ClientGone));
+    let (stdout, broken) = (Arc::new(stdout), end.clone());
+    let outbox = Outbox::new(stdout.clone(), move || _ = broken.send(End::ClientGone));
     let framing = Mutex::new(Framing::Lines);
     let sink = Arc::new(Stdout { outbox: outbox.clone(), framing, end: end.clone(), watching: Once::new() });
     let pump = Arc::new(Pump::new(daemon, Link::Stream, sink.clone()));
     let reading = pump.clone();
     spawn(&end, move || Some(read(&stdin, &reading, &sink)))?;
-    spawn(&end, move || os::wait_for_hangup(&watched).then_some(End::ClientGone))?;
+    spawn(&end, move || os::wait_for_hangup(&stdout).then_some(End::ClientGone))?;
     let end = ended.recv().unwrap_or(End::ClientGone);
     pump.abandon();
     match end {
@@ -82,10 +76,10 @@ fn read(stdin: &File, pump: &Pump, stdout: &Stdout) -> End {
         *stdout.framing.lock() = reader.framing();
         pump.receive(frame);
         if pump.has_ended() {
-            pump.close();
+            pump.finish();
             return End::Exit;
         }
-        stdout.wait_for_room();
+        stdout.outbox.wait_for_room();
     };
     pump.finish();
     stdout.outbox.flush(Duration::MAX);

@@ -63,7 +63,13 @@ impl Speaker {
     /// Whose lines they are until an `@` line names another.
     pub const FIRST: Speaker = Speaker { number: 1, link: Link::Stream };
 
-    pub fn line(self) -> String {
+    /// Reads what follows the `@`.
+    pub fn parse(name: &str) -> Option<Self> {
+        let (number, link) = name.strip_suffix(" http").map_or((name, Link::Stream), |number| (number, Link::Exchange));
+        Some(Self { number: number.trim().parse().ok()?, link })
+    }
+
+    fn line(self) -> String {
         format!("@ {}{}", self.number, if self.link == Link::Exchange { " http" } else { "" })
     }
 }

@@ -1,0 +1,111 @@
+//! The routes, and JSON-RPC over POST.
+
+use super::{PATIENCE, Response, Server, board, plain, respond, signalled, websocket};
+use crate::protocol::envelope::{Id, response};
+use crate::protocol::{RpcError, limits};
+use crate::transport::framing::Frame;
+use crate::transport::pump::{Link, Pump};
+use http_body_util::BodyExt;
+use hyper::body::Incoming;
+use hyper::header::{self, HeaderName, HeaderValue};
+use hyper::{Method, Request, StatusCode};
+use soketto::handshake::http::is_upgrade_request;
+use std::sync::{Arc, mpsc};
+
+const JSON: &str = "application/json";
+const METHODS: &str = "GET, HEAD, POST, OPTIONS";
+
+pub(super) async fn answer(server: &Arc<Server>, request: Request<Incoming>) -> Response {
+    if let Err(reason) = server.access.check_site(&request) {
+        return plain(StatusCode::FORBIDDEN, reason);
+    }
+    let origin = request.headers().get(header::ORIGIN).cloned();
+    let mut response = with(route(server, request).await, [(header::VARY, "Origin")]);
+    response.headers_mut().extend(origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    response
+}
+
+/// Only sessions need the token: a page cannot send it for its own files, and they hold no secret.
+async fn route(server: &Arc<Server>, request: Request<Incoming>) -> Response {
+    let is_upgrade = is_upgrade_request(&request);
+    let not_found = || plain(StatusCode::NOT_FOUND, "not found; JSON-RPC and the web board are at /");
+    match (request.method(), request.uri().path()) {
+        (&Method::OPTIONS, _) => preflight(),
+        (method, "/") if (method == Method::POST || is_upgrade) && !server.access.has_token(&request) => {
+            let message = "the token is missing or wrong; send \"Authorization: Bearer TOKEN\" or add ?token=TOKEN";
+            with(plain(StatusCode::UNAUTHORIZED, message), [(header::WWW_AUTHENTICATE, "Bearer")])
+        }
+        (&Method::POST, "/") => post(server, request.into_body()).await,
+        (&Method::GET, "/") if is_upgrade => websocket::upgrade(server, request),
+        (&Method::GET | &Method::HEAD, "/health") => plain(StatusCode::OK, "ok"),
+        (&Method::GET | &Method::HEAD, path) => board::file(path).unwrap_or_else(not_found),
+        (&Method::POST, _) => not_found(),
+        _ => with(plain(StatusCode::METHOD_NOT_ALLOWED, "send JSON-RPC with POST"), [(header::ALLOW, METHODS)]),
+    }
+}
+
+fn preflight() -> Response {
+    let headers = [
+        (header::ACCESS_CONTROL_ALLOW_METHODS, METHODS),
+        (header::ACCESS_CONTROL_ALLOW_HEADERS, "Authorization, Content-Type"),
+        (header::ACCESS_CONTROL_MAX_AGE, "600"),
+        (HeaderName::from_static("access-control-allow-private-network"), "true"),
+    ];
+    with(respond(StatusCode::NO_CONTENT, JSON, ""), headers)
+}
+
+/// hyper drops a request's future when its client goes, and this then stops the searches.
+struct Abandons(Arc<Pump>);
+
+impl Drop for Abandons {
+    fn drop(&mut self) {
+        self.0.abandon();
+    }
+}
+
+async fn post(server: &Server, body: Incoming) -> Response {
+    let refuse = |status, error: RpcError| respond(status, JSON, response(&Id::null(), Err(error)) + "\n");
+    let seat = server.seat();
+    let most = if seat.is_ok() { limits::MESSAGE_BYTES } else { 0 };
+    let bytes = match (tokio::time::timeout(PATIENCE, read_body(body, most)).await, &seat) {
+        (_, Err(error)) => return refuse(StatusCode::SERVICE_UNAVAILABLE, error.clone()),
+        (Ok(Ok(Some(bytes))), _) => bytes,
+        (Ok(Ok(None)), _) => return refuse(StatusCode::PAYLOAD_TOO_LARGE, limits::message_too_long()),
+        (Ok(Err(error)), _) => return plain(StatusCode::BAD_REQUEST, &error.to_string()),
+        (Err(_), _) => return plain(StatusCode::REQUEST_TIMEOUT, "the body took more than 30 s to arrive"),
+    };
+    let (sink, answers) = mpsc::channel::<String>();
+    let session = Abandons(Arc::new(Pump::new(&server.daemon, Link::Exchange, Arc::new(sink))));
+    let (pump, mut stopping) = (session.0.clone(), server.stopping.subscribe());
+    let mut served = tokio::task::spawn_blocking(move || {
+        pump.receive(Frame::Message { bytes, line: 1 });
+        pump.finish();
+    });
+    tokio::select! {
+        _ = &mut served => {}
+        () = signalled(&mut stopping) => {
+            session.0.close();
+            let _ = served.await;
+        }
+    }
+    match answers.try_recv() {
+        Ok(answer) => respond(StatusCode::OK, JSON, answer + "\n"),
+        Err(_) => respond(StatusCode::NO_CONTENT, JSON, ""),
+    }
+}
+
+/// None if it is longer than `most`. It is read to its end even so, or the client might not get to read the answer.
+async fn read_body(mut body: Incoming, most: usize) -> hyper::Result<Option<Vec<u8>>> {
+    let mut kept = Some(vec![]);
+    while let Some(frame) = body.frame().await {
+        let data = frame?.into_data().unwrap_or_default();
+        kept = kept.filter(|bytes| bytes.len() + data.len() <= most);
+        kept.iter_mut().for_each(|bytes| bytes.extend_from_slice(&data));
+    }
+    Ok(kept)
+}
+
+fn with<const N: usize>(mut response: Response, headers: [(HeaderName, &'static str); N]) -> Response {
+    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}

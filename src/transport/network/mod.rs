@@ -1,0 +1,147 @@
+//! WebSocket and HTTP on one port.
+//!
+//! One tokio thread accepts connections and speaks HTTP. It never runs a method: each session is pumped on a thread
+//! of its own, as on stdio, so that a slow request delays no other session.
+
+mod access;
+mod board;
+mod http;
+mod websocket;
+mod ws_frames;
+
+use super::{Daemon, os};
+use crate::engine::Failure;
+use crate::protocol::RpcError;
+pub(crate) use access::Access;
+use http_body_util::Full;
+use hyper::body::Bytes;
+use hyper::header::{CONTENT_TYPE, HeaderValue, X_CONTENT_TYPE_OPTIONS};
+use hyper::server::conn::http1;
+use hyper::{StatusCode, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use socket2::{SockRef, TcpKeepalive};
+use std::convert::Infallible;
+use std::io;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+
+/// How long a client may take to send a request's headers, and again its body.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a stopping daemon waits for its last answers to be taken.
+const GRACE: Duration = Duration::from_secs(2);
+
+type Response = hyper::Response<Full<Bytes>>;
+
+struct Server {
+    daemon: Daemon,
+    access: Access,
+    max_connections: usize,
+    seats: Arc<Semaphore>,
+    /// Turns true on a signal. The daemon exits when every receiver is gone.
+    stopping: watch::Sender<bool>,
+}
+
+impl Server {
+    /// The right to hold a session, until dropped.
+    fn seat(&self) -> Result<OwnedSemaphorePermit, RpcError> {
+        self.seats.clone().try_acquire_owned().map_err(|_| {
+            let message = format!("this daemon serves at most {} connections; try again later", self.max_connections);
+            Failure::past_limit("maxConnections", self.max_connections, message).into()
+        })
+    }
+}
+
+/// Serves until SIGTERM or Ctrl-C. `on_ready` is called once a signal would stop it cleanly.
+pub(crate) fn serve(
+    daemon: &Daemon,
+    listener: std::net::TcpListener,
+    access: Access,
+    max_connections: usize,
+    on_ready: impl FnOnce(),
+) -> io::Result<()> {
+    os::allow_many_sockets();
+    listener.set_nonblocking(true)?;
+    // The standard library's backlog of 128 would make a burst of clients wait for a retransmission.
+    let _ = SockRef::from(&listener).listen(4096);
+    let (seats, stopping) = (Arc::new(Semaphore::new(max_connections)), watch::Sender::new(false));
+    let server = Arc::new(Server { daemon: daemon.clone(), access, max_connections, seats, stopping });
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(max_connections).build()?;
+    let served = runtime.block_on(async {
+        let (listener, signal) = (TcpListener::from_std(listener)?, stop_signal()?);
+        on_ready();
+        tokio::select! {
+            () = accept(listener, &server) => {}
+            () = signal => {}
+        }
+        server.stopping.send_replace(true);
+        let _ = tokio::time::timeout(GRACE, server.stopping.closed()).await;
+        Ok(())
+    });
+    runtime.shutdown_background();
+    served
+}
+
+async fn accept(listener: TcpListener, server: &Arc<Server>) {
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => _ = tokio::spawn(converse(stream, server.clone(), server.stopping.subscribe())),
+            // Out of descriptors, most likely. Closing connections will free some.
+            Err(_) => tokio::time::sleep(Duration::from_millis(20)).await,
+        }
+    }
+}
+
+async fn converse(stream: TcpStream, server: Arc<Server>, mut stopping: watch::Receiver<bool>) {
+    let _ = stream.set_nodelay(true);
+    // Finds a client that vanished without closing, whose infinite search would otherwise never end.
+    let probes = TcpKeepalive::new().with_time(PATIENCE).with_interval(Duration::from_secs(5));
+    let _ = SockRef::from(&stream).set_tcp_keepalive(&probes);
+    let service = service_fn(|request| {
+        let server = server.clone();
+        async move { Ok::<_, Infallible>(http::answer(&server, request).await) }
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    tokio::select! {
+        _ = connection.as_mut() => return,
+        () = signalled(&mut stopping) => connection.as_mut().graceful_shutdown(),
+    }
+    let _ = connection.await;
+}
+
+async fn signalled(stopping: &mut watch::Receiver<bool>) {
+    let _ = stopping.wait_for(|&stopping| stopping).await;
+}
+
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let (mut end, mut interrupt) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?)
+    };
+    #[cfg(windows)]
+    let (mut end, mut interrupt) = (tokio::signal::windows::ctrl_close()?, tokio::signal::windows::ctrl_c()?);
+    Ok(async move {
+        tokio::select! {
+            _ = end.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+fn respond(status: StatusCode, media_type: &'static str, body: impl Into<Bytes>) -> Response {
+    let mut response = Response::new(Full::new(body.into()));
+    *response.status_mut() = status;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
+    response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
+
+fn plain(status: StatusCode, message: &str) -> Response {
+    respond(status, "text/plain; charset=utf-8", format!("{message}\n"))
+}
