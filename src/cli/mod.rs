@@ -10,6 +10,7 @@ mod peer;
 mod record;
 mod replay;
 mod review;
+mod schema;
 mod search_args;
 mod serve;
 mod statistics;
@@ -17,7 +18,6 @@ mod terminal;
 mod user_file;
 
 use crate::Registry;
-use crate::protocol::openrpc;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::error::Error;
 use std::io::{self, Write};
@@ -47,7 +47,7 @@ enum Command {
     /// Measure speed on fixed work
     Bench(Box<bench::Args>),
     /// Print the protocol's OpenRPC document
-    Schema,
+    Schema(schema::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -66,7 +66,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Match(args)) => matches::run(*args, registry),
         Some(Command::Replay(args)) => replay::run(args, registry),
         Some(Command::Bench(args)) => bench::run(*args, registry),
-        Some(Command::Schema) => print(format!("{:#}\n", openrpc::document(&registry)).as_bytes()),
+        Some(Command::Schema(args)) => schema::run(args, registry),
         Some(Command::Completions { shell }) => {
             let mut script = vec![];
             clap_complete::generate(shell, &mut Cli::command(), "kibitzer", &mut script);

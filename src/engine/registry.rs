@@ -44,7 +44,7 @@ impl Default for Registry {
             load: Arc::new(|rules, position| strands::load(rules, position, Isa::chosen(), Erase)),
             schemas: strands::schemas,
         };
-        Self { games: vec![fill, strands] }
+        Self { games: vec![fill, strands, super::simultaneous::rectangle()] }
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Method {
     pub summary: &'static str,
     /// The protocol's own error codes that it can give.
     pub errors: &'static [i32],
-    /// The schema of the params object itself, not a reference to it.
+    /// The schema of the whole params object.
     pub params: SchemaOf,
     /// None if it is meant to be sent as a notification.
     pub result: Option<SchemaOf>,
@@ -34,7 +34,8 @@ pub(crate) struct Method {
 
 impl Method {
     const fn new<P: JsonSchema>(name: &'static str, summary: &'static str) -> Self {
-        Self { name, aliases: &[], summary, errors: &[], params: P::json_schema, result: None, run: |_, _| () }
+        let params = SchemaGenerator::subschema_for::<P>;
+        Self { name, aliases: &[], summary, errors: &[], params, result: None, run: |_, _| () }
     }
 
     const fn errors(self, errors: &'static [i32]) -> Self {

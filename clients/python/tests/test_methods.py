@@ -51,7 +51,7 @@ def test_legal_moves_come_in_pages_and_click_by_click(engine):
     engine.set_position("strands", moves=["e6"])
     page = engine.legal_moves(offset=1, limit=2)
     assert (page.total, page.moves) == (45125, engine.legal_moves().moves[1:3])
-    assert engine.perft(1) == 45125
+    assert engine.perft(1).nodes == 45125
     half = engine.legal_moves(partial="f5")
     assert not half.complete
     assert "f7" in half.choices
@@ -83,7 +83,7 @@ def test_a_kept_result_is_cached_until_the_table_is_cleared(engine):
 def test_rectangle_has_typed_insights(engine):
     setup = Setup("rectangle", {"size": 12, "robots": 1}, moves=["2,2/5,2", *["S/S"] * 6])
     analysis = engine.analyse(setup=setup, player=0, nodes=200)
-    assert analysis.insights.chasers[0].by == kibitzer.Robot(player=1, robot=0)
+    assert analysis.insights.chasers[0].by == kibitzer.RivalRobot(player=1, robot=0)
     calm = engine.analyse(setup=dataclasses.replace(setup, moves=["1,1/10,10"]), player=1, nodes=200)
     assert calm.player == 1
     assert calm.insights.plans[0].steps_left > 0

@@ -7,8 +7,8 @@ from typing import Any, Self, TypeVar, Unpack
 
 from ._connection import Connection
 from ._errors import EngineTerminated
-from ._params import AnalyseParams, OptionParams, ReviewParams, Setup, SetupLike, wire_params
-from ._results import Analysis, EngineInfo, LegalMoves, Options, Review, ReviewProgress, State
+from ._params import AnalyseParams, ReviewParams, SetOptionsParams, Setup, SetupLike, wire_params
+from ._results import Analysis, InitializeResult, LegalMoves, Options, PerftResult, Review, Reviewed, State
 from ._stream import AsyncStream, Progress
 from ._transports import ChildProcess, Command, Transport, WebSocket
 
@@ -18,7 +18,7 @@ DEFAULT_URL = "ws://127.0.0.1:7420"
 START_SECONDS = 20.0
 
 _INFO = Progress("info", Analysis.from_json, backlog=1000, ends_with_answer=True)
-_REVIEWED = Progress("reviewed", ReviewProgress.from_json)
+_REVIEWED = Progress("reviewed", Reviewed.from_json)
 _LIMITS = ("depth", "time_ms", "nodes", "clock")
 
 
@@ -42,7 +42,7 @@ class Opening:
 class AsyncEngine:
     """One session of a daemon. Get one from `spawn` or `connect`. Cancelling a call stops its search."""
 
-    info: EngineInfo
+    info: InitializeResult
     """The daemon's name, version, games and limits."""
 
     def __init__(self, transport: Transport) -> None:
@@ -70,7 +70,9 @@ class AsyncEngine:
     async def _open(cls, transport: Awaitable[Transport], greeting: Mapping[str, object], timeout: float) -> Self:
         engine = cls(await transport)
         try:
-            engine.info = await asyncio.wait_for(engine._call("initialize", EngineInfo.from_json, greeting), timeout)
+            engine.info = await asyncio.wait_for(
+                engine._call("initialize", InitializeResult.from_json, greeting), timeout
+            )
         except BaseException as error:
             await engine.close()
             if isinstance(error, TimeoutError):
@@ -100,7 +102,7 @@ class AsyncEngine:
         """Returns True at once, even during a search."""
         return await self._call("isReady", bool)
 
-    async def set_options(self, **options: Unpack[OptionParams]) -> Options:
+    async def set_options(self, **options: Unpack[SetOptionsParams]) -> Options:
         """Changes the given options, and returns all that are in force."""
         return await self._call("setOptions", Options.from_json, options)
 
@@ -164,13 +166,13 @@ class AsyncEngine:
         """Judges every move played. The limits apply to each move."""
         return await self._call("review", Review.from_json, params)
 
-    def reviewing(self, **params: Unpack[ReviewParams]) -> AsyncStream[ReviewProgress, Review]:
+    def reviewing(self, **params: Unpack[ReviewParams]) -> AsyncStream[Reviewed, Review]:
         """Starts a review and returns at once. Each verdict is an update, the last move's first."""
         return AsyncStream(self._connection, "review", wire_params(params), Review.from_json, _REVIEWED)
 
-    async def perft(self, depth: int, *, setup: SetupLike | None = None) -> int:
+    async def perft(self, depth: int, *, setup: SetupLike | None = None) -> PerftResult:
         """Counts the sequences of `depth` moves."""
-        return await self._call("perft", lambda result: int(result["nodes"]), {"depth": depth, "setup": setup})
+        return await self._call("perft", PerftResult.from_json, {"depth": depth, "setup": setup})
 
     async def clear_table(self) -> None:
         """Makes the daemon forget what it has learned and holds in memory."""

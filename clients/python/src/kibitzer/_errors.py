@@ -62,7 +62,7 @@ class LimitExceeded(RpcError):
     """The call goes past one of the daemon's limits."""
 
     @property
-    def limit(self) -> Any:
+    def limit(self) -> int | None:
         """The limit that was passed."""
         return self.data.get("limit")
 

@@ -49,9 +49,10 @@ class AnalyseParams(ReviewParams, total=False):
     ownership: bool | None
     skill: int | None
     player: int | None
+    chaser: Mapping[str, int] | None
 
 
-class OptionParams(TypedDict, total=False):
+class SetOptionsParams(TypedDict, total=False):
     """The params of `set_options`."""
 
     threads: int | None

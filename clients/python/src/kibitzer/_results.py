@@ -95,19 +95,19 @@ class Plan(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Robot(Result):
-    """One robot of one player."""
+class RivalRobot(Result):
+    """One robot of another player."""
 
     player: int
     robot: int
 
 
 @dataclass(frozen=True, kw_only=True)
-class Chaser(Result):
+class Chase(Result):
     """A rival robot that follows one of the analysed player's."""
 
     robot: int
-    by: Robot
+    by: RivalRobot
     rounds: int
 
 
@@ -116,7 +116,7 @@ class Insights(Result):
     """What an analysis of Rectangle adds."""
 
     plans: list[Plan] = field(default_factory=list)
-    chasers: list[Chaser] = field(default_factory=list)
+    chasers: list[Chase] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,7 +149,7 @@ class LegalMoves(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReviewedMove(Result):
+class Judgement(Result):
     """The verdict on one move. The scores are the mover's."""
 
     ply: int
@@ -163,17 +163,27 @@ class ReviewedMove(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReviewProgress(ReviewedMove):
+class Reviewed(Judgement):
     """A verdict that has just been reached, one of `total`."""
 
+    id: int
     total: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Review(Result):
-    """The verdicts on a game, in the order of play."""
+    """The verdicts on a game, in the order of play. A stopped review has only the last ones."""
 
-    moves: list[ReviewedMove]
+    moves: list[Judgement]
+    stopped: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class PerftResult(Result):
+    """A count of move sequences, which is too low if it was stopped."""
+
+    nodes: int
+    stopped: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -187,7 +197,7 @@ class Options(Result):
     algorithm: str
     multi_pv: int
     skill: int
-    seed: int | None = None
+    seed: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,7 +209,7 @@ class GameInfo(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class EngineInfo(Result):
+class InitializeResult(Result):
     """What the daemon said of itself when the session began."""
 
     name: str

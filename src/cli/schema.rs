@@ -1,0 +1,22 @@
+//! Printing the protocol's description.
+
+use crate::Registry;
+use crate::protocol::openrpc;
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Write openrpc.json, and a JSON Schema for each type in types/, into this folder instead
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    let Some(folder) = args.out else {
+        return super::print(format!("{:#}\n", openrpc::document(&registry)).as_bytes());
+    };
+    openrpc::write_files(&registry, &folder)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,107 @@
+"""The files in schemas/ are current, well formed and true."""
+
+import dataclasses
+import json
+import typing
+
+import pytest
+from jsonschema import Draft7Validator, ValidationError
+from referencing import Registry
+from referencing.jsonschema import DRAFT7
+
+import kibitzer
+from contract import DOCUMENT, FOLDER, METHODS, NOTIFICATIONS, TYPES, validate
+from daemon_fixtures import BINARY, ROOT, run
+from kibitzer import _params
+
+EXAMPLES = json.loads((ROOT / "src/protocol/openrpc/examples.json").read_bytes())
+
+
+def test_the_files_are_not_stale(tmp_path):
+    def contents(folder):
+        return {path.relative_to(folder): path.read_text(encoding="utf-8") for path in folder.rglob("*.json")}
+
+    run(BINARY, "schema", "--out", tmp_path)
+    fresh, kept = contents(tmp_path), contents(FOLDER)
+    stale = sorted(str(path) for path in fresh.keys() | kept.keys() if fresh.get(path) != kept.get(path))
+    assert not stale, "run schemas/regenerate"
+
+
+def test_the_command_and_the_method_give_the_same_document():
+    with kibitzer.Engine.spawn() as engine:
+        assert engine.discover() == json.loads(run(BINARY, "schema"))
+
+
+def test_the_document_obeys_the_openrpc_meta_schema():
+    def from_package(name):
+        return json.loads(run("node", "-p", f"JSON.stringify(require('{name}').default)", cwd=ROOT))
+
+    json_schema = DRAFT7.create_resource(from_package("@json-schema-tools/meta-schema"))
+    both_spellings = [(f"https://meta.json-schema.tools{end}", json_schema) for end in ("", "/")]
+    meta = Draft7Validator(from_package("@open-rpc/meta-schema"), registry=Registry().with_resources(both_spellings))
+    meta.validate(DOCUMENT)
+    meta.validate({**DOCUMENT, "methods": DOCUMENT["x-notifications"]})
+    assert not meta.is_valid({**DOCUMENT, "methods": [{"name": "a method without params"}]})
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_a_type_is_described_and_its_examples_fit(name):
+    schema = TYPES[name]
+    Draft7Validator.check_schema(schema)
+    assert schema.get("description")
+    assert [field for field, each in schema.get("properties", {}).items() if not each.get("description")] == []
+    assert schema.get("examples") or "properties" not in schema
+    for example in schema.get("examples", []):
+        validate(example, name)
+
+
+@pytest.mark.parametrize("method", [*DOCUMENT["methods"], *NOTIFICATIONS.values()], ids=lambda method: method["name"])
+def test_a_method_has_examples_that_fit(method):
+    assert method["examples"]
+    for example in method["examples"]:
+        validate({param["name"]: param["value"] for param in example["params"]}, method["x-params"])
+        assert ("result" in example) == ("result" in method)
+        if "result" in example:
+            validate(example["result"]["value"], method["result"]["schema"])
+
+
+def test_the_daemon_accepts_the_examples_and_gives_their_results():
+    # These depend on the search or on the release.
+    varying = {"initialize", "analyse", "getBestMove", "review", "rpc.discover"}
+    with kibitzer.Engine.spawn([BINARY, "serve", "--deterministic"]) as engine:
+        for example in (each for each in EXAMPLES if "result" in each):
+            result = engine.call(example["method"], example["params"])
+            validate(result, METHODS[example["method"]]["result"]["schema"])
+            assert example["method"] in varying or result == example["result"], example["name"]
+
+
+def test_every_setup_of_the_vectors_fits():
+    for line in (ROOT / "tests/vectors/rules.jsonl").read_bytes().splitlines():
+        validate(json.loads(line)["setup"], "Setup")
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong"),
+    [
+        ("Setup", {"game": "fill", "rules": {"cover": "upTo"}}),
+        ("Setup", {"game": "strands", "position": {"width": 8}}),
+        ("Setup", {"game": "rectangle", "rules": {"players": 9}}),
+        ("AnalyseParams", {"movetime": 100}),
+        ("AnalyseParams", {"chaser": {"distance": "near"}}),
+        ("Score", {"margin": 1, "winProbability": 0.6, "exact": False}),
+    ],
+)
+def test_the_schemas_refuse_what_is_wrong(name, wrong):
+    with pytest.raises(ValidationError):
+        validate(wrong, name)
+
+
+@pytest.mark.parametrize("name", [name for name, kind in vars(kibitzer).items() if dataclasses.is_dataclass(kind)])
+def test_the_python_client_has_every_field(name):
+    fields = {_params.wire_name(field.name) for field in dataclasses.fields(getattr(kibitzer, name))}
+    assert fields - {"raw"} == TYPES[name]["properties"].keys() - {"record"}
+
+
+@pytest.mark.parametrize("name", ["AnalyseParams", "ReviewParams", "SetOptionsParams"])
+def test_the_python_client_has_every_param(name):
+    assert set(map(_params.wire_name, typing.get_type_hints(getattr(_params, name)))) == set(TYPES[name]["properties"])
