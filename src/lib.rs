@@ -9,6 +9,8 @@ mod protocol;
 mod search;
 mod transport;
 
+#[cfg(fuzzing)]
+pub use cli::fuzzing;
 pub use cli::run;
 pub use engine::registry::Registry;
 pub use games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};

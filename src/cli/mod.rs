@@ -2,6 +2,8 @@
 
 mod analyse;
 mod bench;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod game_args;
 mod interrupt;
 mod matches;

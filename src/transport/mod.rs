@@ -1,6 +1,8 @@
 //! Carrying messages to and from sessions. Every transport feeds the same ordered pump.
 
 pub(crate) mod framing;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzzing;
 pub(crate) mod local;
 mod nesting;
 pub(crate) mod network;

@@ -1,0 +1,8 @@
+//! What must hold for any bytes given to each of our parsers. `fuzz/` and the seeded tests run the same checks.
+
+mod files;
+#[cfg(test)]
+mod tests;
+
+pub use crate::transport::fuzzing::{envelopes, headers, lines};
+pub use files::{boards, moves, records, transcripts};
