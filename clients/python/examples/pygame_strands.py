@@ -13,8 +13,9 @@ import kibitzer
 from kibitzer.strands import Axial, axial_rows, cell_to_axial, cells_to_move, move_to_cells
 
 HUMAN = 0
-WIDTH, HEIGHT, STATUS_HEIGHT = 720, 700, 60
-PAPER, INK, OPEN, CLOSED, HINT = "#f4efe4", "#2b2b2b", "#e8c98a", "#d5cdbb", "#2f7fd1"
+WIDTH, HEIGHT, STATUS_HEIGHT = 720, 730, 90
+PAPER, INK, FAINT = "#f4efe4", "#2b2b2b", "#7a7263"
+OPEN, CLOSED, HINT, LAST = "#e8c98a", "#d5cdbb", "#2f7fd1", "#d1492f"
 STONES = {"0": "#202020", "1": "#ffffff"}
 
 
@@ -48,15 +49,20 @@ class Game:
         latest = self.search.latest if self.search else None
         return move_to_cells(latest.best_move, self.side) if latest and latest.best_move else []
 
+    def last_move(self) -> list[Axial]:
+        return move_to_cells(self.state.moves[-1], self.side) if self.state.moves else []
+
     def status(self) -> str:
         groups = f"Largest groups {self.state.scores[0]} : {self.state.scores[1]}."
         if self.state.over:
             winners = self.state.winners
             verdict = "A draw." if len(winners) > 1 else "You win." if HUMAN in winners else "kibitzer wins."
-            return f"{groups} {verdict} N for a new game."
+            return f"{groups} {verdict}"
         if self.search and self.search.latest:
             return f"{groups} Thinking: {self.search.latest.score.win_probability:.0%} for White."
-        return f"{groups} {'Thinking.' if self.search else 'Your turn.'}"
+        if self.search:
+            return f"{groups} Thinking."
+        return f"{groups} {'Cover another of the same number.' if self.picked else 'Your turn, Black.'}"
 
     def _begin_turn(self, state: kibitzer.State) -> None:
         self.state, self.search = state, None
@@ -88,12 +94,12 @@ def centre(cell: Axial, side: int) -> pygame.Vector2:
 
 
 def draw(screen: pygame.Surface, font: pygame.font.Font, game: Game) -> None:
-    def write(text: str, at: pygame.Vector2) -> None:
-        image = font.render(text, True, INK)
+    def write(text: str, at: pygame.Vector2, color: str = INK) -> None:
+        image = font.render(text, True, color)
         screen.blit(image, image.get_rect(center=at))
 
     screen.fill(PAPER)
-    size, hint, position = spacing(game.side), game.hint(), game.state.position
+    size, hint, last_move, position = spacing(game.side), game.hint(), game.last_move(), game.state.position
     for cells, labels, stones in zip(axial_rows(game.side), position["layout"], position["stones"], strict=True):
         for cell, label, stone in zip(cells, labels, stones, strict=True):
             at = centre(cell, game.side)
@@ -102,9 +108,13 @@ def draw(screen: pygame.Surface, font: pygame.font.Font, game: Game) -> None:
             write(label, at)
             if color := STONES.get(str(HUMAN) if cell in game.picked else stone):
                 pygame.draw.circle(screen, color, at, size * 0.38)
+                pygame.draw.circle(screen, INK, at, size * 0.38, 1)
+            if cell in last_move:
+                pygame.draw.circle(screen, LAST, at, size * 0.09)
             if cell in hint or cell in game.picked:
                 pygame.draw.circle(screen, HINT, at, size * 0.4, 3)
-    write(game.status(), pygame.Vector2(WIDTH / 2, HEIGHT - STATUS_HEIGHT / 2))
+    write(game.status(), pygame.Vector2(WIDTH / 2, HEIGHT - STATUS_HEIGHT + 20))
+    write("Space: move now     N: new game", pygame.Vector2(WIDTH / 2, HEIGHT - STATUS_HEIGHT + 55), FAINT)
 
 
 def frame(screen: pygame.Surface, font: pygame.font.Font, game: Game) -> bool:
@@ -134,7 +144,8 @@ def main() -> None:
     parser.add_argument("--skill", type=int, default=20, help="0 to 20")
     args = parser.parse_args()
 
-    pygame.init()
+    pygame.display.init()
+    pygame.font.init()
     pygame.display.set_caption("Strands")
     screen, font, clock = pygame.display.set_mode((WIDTH, HEIGHT)), pygame.font.Font(None, 30), pygame.time.Clock()
     with kibitzer.Engine.spawn() as engine:

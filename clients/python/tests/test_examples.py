@@ -51,7 +51,7 @@ def test_a_whole_game_is_played_by_clicking(engine, frame):
             click(min(game.choices), 4)
         frame(game)
     assert "." not in "".join(game.state.position["stones"])
-    assert "new game" in game.status()
+    assert game.status().endswith(("win.", "wins.", "draw."))
 
 
 @pytest.mark.parametrize(("me", "rival", "nobody"), [("white", "black", None), (1, 2, 0)])

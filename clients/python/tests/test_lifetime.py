@@ -1,3 +1,4 @@
+import asyncio
 import contextlib
 import os
 import signal
@@ -10,7 +11,7 @@ import psutil
 import pytest
 
 from daemon_fixtures import BINARY, listening
-from kibitzer import Engine, EngineTerminated, Setup
+from kibitzer import AsyncEngine, Engine, EngineTerminated, LimitExceeded, Setup
 
 OPEN_BOARD = Setup("strands", moves=["e6"])
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
@@ -97,6 +98,59 @@ def test_a_frozen_daemon_is_killed_on_close(engine):
     assert not daemon.is_running()
 
 
+@posix_only
+def test_a_frozen_daemon_behind_a_script_is_killed_too():
+    with Engine.spawn(["sh", "-c", "kibitzer; true"]):
+        _, daemon = psutil.Process().children(recursive=True)
+        daemon.send_signal(signal.SIGSTOP)
+    wait_until_gone(daemon)
+
+
+@posix_only
+def test_a_frozen_daemon_raises_where_a_quiet_search_does_not():
+    with Engine.spawn(timeout=4) as engine:
+        (daemon,) = psutil.Process().children()
+        engine.set_options(threads=1, info_interval_ms=3_600_000)
+        search = engine.analysis(setup=Setup("fill", position={"width": 3, "height": 3}))
+        with pytest.raises(TimeoutError):
+            search.result(timeout=6)
+        assert engine.is_ready()
+        daemon.send_signal(signal.SIGSTOP)
+        with pytest.raises(EngineTerminated, match="did not answer within 4 s"):
+            search.result()
+        wait_until_gone(daemon)
+
+
+@posix_only
+def test_a_forked_child_gets_an_error_and_spares_the_daemon():
+    rest = textwrap.dedent("""
+        import os, warnings
+        warnings.simplefilter("ignore")
+        if os.fork() == 0:
+            try:
+                engine.is_ready()
+            except kibitzer.EngineTerminated:
+                sys.exit("refused")
+        os.wait()
+        print(engine.is_ready())
+    """)
+    with program(rest) as (parent, _):
+        assert parent.communicate("\n") == ("True\n", "refused\n")
+
+
+def test_an_asyncio_engine_left_open_ends_with_its_loop():
+    async def main():
+        engine = await AsyncEngine.spawn()
+        await anext(engine.analysis(setup=OPEN_BOARD, time_ms=3_600_000))
+        return engine
+
+    engine = asyncio.run(main())
+    assert psutil.Process().children() == []
+    with pytest.raises(EngineTerminated, match="closed"):
+        asyncio.run(engine.is_ready())
+    asyncio.run(engine.close())
+
+
 def test_a_dead_process_raises(engine):
     search = engine.analysis(setup=OPEN_BOARD)
     (daemon,) = psutil.Process().children()
@@ -120,6 +174,12 @@ def test_a_token_is_sent_and_a_refusal_explained():
             assert engine.is_ready()
         with pytest.raises(EngineTerminated, match="HTTP 40"):
             Engine.connect(url)
+
+
+def test_a_full_server_says_so():
+    with listening("--max-connections", "1") as (_, url), Engine.connect(url), pytest.raises(LimitExceeded) as refusal:
+        Engine.connect(url)
+    assert refusal.value.limit == 1
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Concatenate, Generic, ParamSpec, Self, TypeVar
 
-from ._engine import DEFAULT_URL, START_SECONDS, AsyncEngine
+from ._engine import DEFAULT_URL, TIMEOUT_SECONDS, AsyncEngine
 from ._loop import BackgroundLoop
 from ._stream import Answer, AsyncStream, Update
 from ._transports import Command
@@ -95,13 +95,15 @@ class Engine:
 
     @classmethod
     def spawn(
-        cls, command: Command | None = None, *, exit_with_parent: bool = True, timeout: float = START_SECONDS
+        cls, command: Command | None = None, *, exit_with_parent: bool = True, timeout: float | None = TIMEOUT_SECONDS
     ) -> Self:
         """Starts a daemon as a child process. See `AsyncEngine.spawn` for the arguments."""
         return cls(lambda: AsyncEngine.spawn(command, exit_with_parent=exit_with_parent, timeout=timeout))
 
     @classmethod
-    def connect(cls, url: str = DEFAULT_URL, *, token: str | None = None, timeout: float = START_SECONDS) -> Self:
+    def connect(
+        cls, url: str = DEFAULT_URL, *, token: str | None = None, timeout: float | None = TIMEOUT_SECONDS
+    ) -> Self:
         """Opens a session of a daemon that was started with `kibitzer serve --listen`."""
         return cls(lambda: AsyncEngine.connect(url, token=token, timeout=timeout))
 

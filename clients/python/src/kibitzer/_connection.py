@@ -11,6 +11,8 @@ from ._params import wire_value
 from ._transports import Transport
 
 _LONGEST_MESSAGE = 8 << 20
+# Silence is counted in steps, so that a pause of this program, as in a debugger, costs the daemon only one.
+_SILENT_STEPS = 4
 
 
 class Listener(Protocol):
@@ -26,14 +28,18 @@ class Listener(Protocol):
 class Connection:
     """Sending never waits, so messages leave in the order of the calls."""
 
-    def __init__(self, transport: Transport) -> None:
+    def __init__(self, transport: Transport, timeout: float | None) -> None:
         self._transport = transport
         self._ids = itertools.count(1)
         self._pending: dict[int, Listener] = {}
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._why_ended: str | None = None
-        self._writer = asyncio.create_task(self._write())
-        self._reader = asyncio.create_task(self._read())
+        self._silent_steps = 0
+        self._tasks = [asyncio.create_task(self._write()), asyncio.create_task(self._read())]
+        if timeout is not None:
+            self._tasks.append(asyncio.create_task(self._watch(timeout)))
+        self._ended = asyncio.Event()
+        self._closer = asyncio.create_task(self._close_when_ended())
 
     def start(self, method: str, params: Mapping[str, object], listener: Listener) -> int:
         """Sends a request and returns its id."""
@@ -51,9 +57,17 @@ class Connection:
 
     async def close(self) -> None:
         self._end("the engine is closed")
-        await self._transport.close()
-        self._reader.cancel()
-        await asyncio.wait([self._reader, self._writer])
+        if not self._closer.done():
+            await asyncio.wait([self._closer])
+
+    async def _close_when_ended(self) -> None:
+        try:
+            await self._ended.wait()
+        finally:
+            # `asyncio.run` cancels this task as it returns, which closes an engine that was left open.
+            self._end("the engine is closed")
+            await asyncio.wait(self._tasks)
+            await self._transport.close()
 
     def _send(self, message: dict[str, object]) -> None:
         text = json.dumps({"jsonrpc": "2.0", **message}, default=wire_value, allow_nan=False, ensure_ascii=False)
@@ -73,19 +87,29 @@ class Connection:
         try:
             while True:
                 line = await self._transport.receive()
+                self._silent_steps = 0
                 if line.strip():
                     self._deliver(json.loads(line))
         except EngineTerminated as error:
             self._end(str(error))
         except Exception as error:
             self._end(f"the daemon sent {line[:200]!r}, which is not the kibitzer protocol ({error!r})")
-            await self._transport.close()
+
+    async def _watch(self, timeout: float) -> None:
+        """Tells a frozen daemon from a long, quiet search: during a search it still answers `isReady`."""
+        while self._silent_steps <= _SILENT_STEPS:
+            await asyncio.sleep(timeout / _SILENT_STEPS)
+            self._silent_steps = self._silent_steps + 1 if self._pending else 0
+            if self._silent_steps == _SILENT_STEPS - 1:
+                self._send({"id": "ping", "method": "isReady"})
+        self._end(f"the daemon did not answer within {timeout} s")
 
     def _deliver(self, message: dict[str, Any]) -> None:
         if "method" in message:
             params = message.get("params")
-            if isinstance(params, dict) and (listener := self._pending.get(params.get("id", 0))):
-                listener.on_notification(message["method"], params)
+            call_id = params.get("id") if isinstance(params, dict) else None
+            if isinstance(call_id, int) and (listener := self._pending.get(call_id)):
+                listener.on_notification(message["method"], message["params"])
         elif message["id"] is None:
             # There is no telling which call was unreadable, and it must not wait for ever.
             for call_id in list(self._pending):
@@ -104,6 +128,8 @@ class Connection:
 
     def _end(self, why: str) -> None:
         self._why_ended = self._why_ended or why
-        self._writer.cancel()
+        self._ended.set()
+        for task in self._tasks:
+            task.cancel()
         while self._pending:
             self._pending.popitem()[1].on_error(EngineTerminated(self._why_ended))

@@ -1,12 +1,10 @@
 """The protocol's methods, for asyncio. The blocking engine runs these same ones."""
 
-import asyncio
 import os
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping, Sequence
 from typing import Any, Self, TypeVar, Unpack
 
 from ._connection import Connection
-from ._errors import EngineTerminated
 from ._params import AnalyseParams, ReviewParams, SetOptionsParams, Setup, SetupLike, wire_params
 from ._results import Analysis, InitializeResult, LegalMoves, Options, PerftResult, Review, Reviewed, State
 from ._stream import AsyncStream, Progress
@@ -15,7 +13,7 @@ from ._transports import ChildProcess, Command, Transport, WebSocket
 T = TypeVar("T")
 
 DEFAULT_URL = "ws://127.0.0.1:7420"
-START_SECONDS = 20.0
+TIMEOUT_SECONDS = 20.0
 
 _INFO = Progress("info", Analysis.from_json, backlog=1000, ends_with_answer=True)
 _REVIEWED = Progress("reviewed", Reviewed.from_json)
@@ -45,38 +43,39 @@ class AsyncEngine:
     info: InitializeResult
     """The daemon's name, version, games and limits."""
 
-    def __init__(self, transport: Transport) -> None:
-        self._connection = Connection(transport)
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
     @classmethod
     def spawn(
-        cls, command: Command | None = None, *, exit_with_parent: bool = True, timeout: float = START_SECONDS
+        cls, command: Command | None = None, *, exit_with_parent: bool = True, timeout: float | None = TIMEOUT_SECONDS
     ) -> Opening:
         """Starts a daemon as a child process.
 
         `command` is a program, or a list of a program and its arguments: by default `$KIBITZER_BIN`, else `kibitzer`.
         Turn `exit_with_parent` off if the daemon cannot see this process, as through ssh or in a container.
-        `timeout` is the seconds it may take to answer for the first time.
+        A daemon that owes an answer and shows no sign of life for `timeout` seconds counts as dead. That does not
+        limit a search.
         """
         greeting = {"processId": os.getpid()} if exit_with_parent else {}
         return Opening(cls._open(ChildProcess.start(command), greeting, timeout))
 
     @classmethod
-    def connect(cls, url: str = DEFAULT_URL, *, token: str | None = None, timeout: float = START_SECONDS) -> Opening:
+    def connect(
+        cls, url: str = DEFAULT_URL, *, token: str | None = None, timeout: float | None = TIMEOUT_SECONDS
+    ) -> Opening:
         """Opens a session of a daemon that was started with `kibitzer serve --listen`."""
         return Opening(cls._open(WebSocket.open(url, token, timeout), {}, timeout))
 
     @classmethod
-    async def _open(cls, transport: Awaitable[Transport], greeting: Mapping[str, object], timeout: float) -> Self:
-        engine = cls(await transport)
+    async def _open(
+        cls, transport: Awaitable[Transport], greeting: Mapping[str, object], timeout: float | None
+    ) -> Self:
+        engine = cls(Connection(await transport, timeout))
         try:
-            engine.info = await asyncio.wait_for(
-                engine._call("initialize", InitializeResult.from_json, greeting), timeout
-            )
-        except BaseException as error:
+            engine.info = await engine._call("initialize", InitializeResult.from_json, greeting)
+        except BaseException:
             await engine.close()
-            if isinstance(error, TimeoutError):
-                raise EngineTerminated(f"the daemon did not answer within {timeout} s") from None
             raise
         return engine
 

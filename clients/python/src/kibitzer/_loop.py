@@ -2,6 +2,7 @@
 
 import asyncio
 import concurrent.futures
+import os
 import threading
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -19,6 +20,7 @@ class BackgroundLoop:
         # The lock puts every accepted call ahead of the loop's end, so that none is left waiting.
         self._lock = threading.RLock()
         self._closed = False
+        self._process_id = os.getpid()
         self._thread = threading.Thread(target=self._serve, name="kibitzer", daemon=True)
         self._thread.start()
 
@@ -26,12 +28,18 @@ class BackgroundLoop:
         with self._runner:
             self._runner.run(self._finished.wait())
 
+    def _is_inherited(self) -> bool:
+        """A forked child has this object without its thread, and must leave the parent's daemon alone."""
+        return os.getpid() != self._process_id
+
     def run(self, start: Callable[[], Awaitable[T]], timeout: float | None = None) -> T:
         """Waits for work on the loop. A timeout or Ctrl-C cancels the work."""
 
         async def work() -> T:
             return await start()
 
+        if self._is_inherited():
+            raise EngineTerminated("the engine belongs to the process that opened it; open another after a fork")
         with self._lock:
             if self._closed:
                 raise EngineTerminated("the engine is closed")
@@ -59,9 +67,10 @@ class BackgroundLoop:
             finally:
                 self._finished.set()
 
+        if self._is_inherited():
+            return
         with self._lock:
-            # A forked child inherits this object without its thread, and must leave the parent's daemon alone.
-            if not self._closed and self._thread.is_alive():
+            if not self._closed:
                 asyncio.run_coroutine_threadsafe(finish(), self._loop)
             self._closed = True
         # The garbage collector may close an engine from any thread, this loop's included.

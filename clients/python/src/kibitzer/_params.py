@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any, SupportsIndex, TypedDict
 
 
 @dataclass(frozen=True)
@@ -77,11 +77,13 @@ def wire_params(params: Mapping[str, object]) -> dict[str, object]:
 
 
 def wire_value(value: object) -> object:
-    """The `default` of `json.dumps`: it writes this module's classes, and any mapping or sequence."""
+    """The `default` of `json.dumps`: it writes this module's classes, any mapping or sequence, and NumPy's integers."""
     if isinstance(value, Setup | Clock):
         return wire_params({field.name: getattr(value, field.name) for field in dataclasses.fields(value)})
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
         return list(value)
+    if isinstance(value, SupportsIndex):
+        return value.__index__()
     raise TypeError(f"a {type(value).__name__} cannot be sent to the daemon")

@@ -1,6 +1,7 @@
 """What calls return. Fields have the protocol's names, in snake case."""
 
 import dataclasses
+import functools
 import types
 import typing
 from dataclasses import dataclass, field
@@ -19,9 +20,14 @@ class Result:
     @classmethod
     def from_json(cls, raw: dict[str, Any]) -> Self:
         """Reads the object, and the objects within it."""
-        known = {wire_name(each.name): each for each in dataclasses.fields(cls)}
+        known = _fields_by_wire_name(typing.cast(type, cls))
         values = {known[key].name: _read(known[key].type, value) for key, value in raw.items() if key in known}
         return cls(**{**values, "raw": raw})
+
+
+@functools.cache
+def _fields_by_wire_name(kind: type[Result]) -> dict[str, dataclasses.Field[Any]]:
+    return {wire_name(each.name): each for each in dataclasses.fields(kind)}
 
 
 def _read(kind: Any, value: Any) -> Any:

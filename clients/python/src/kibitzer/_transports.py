@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -71,8 +72,11 @@ class ChildProcess:
         line = await self._output.readline()
         if line.endswith(b"\n"):
             return line
-        await self.close()
-        raise EngineTerminated(f"the daemon exited with status {self._process.returncode}")
+        await self._wait()
+        status = self._process.returncode
+        raise EngineTerminated(
+            "the daemon " + ("closed its output" if status is None else f"exited with status {status}")
+        )
 
     async def close(self) -> None:
         # The end of input alone would let a long search finish first.
@@ -80,15 +84,27 @@ class ChildProcess:
             self._input.write(b'{"jsonrpc":"2.0","method":"exit"}\n')
             self._input.close()
         try:
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._process.wait(), _GRACE_SECONDS)
+            await self._wait()
         finally:
             if self._process.returncode is None:
-                with contextlib.suppress(ProcessLookupError):
-                    self._process.kill()
-                # A wrapper script's own children may keep the pipes open, and `wait` waits for those too.
-                with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(self._process.wait(), _GRACE_SECONDS)
+                self._kill()
+                await self._wait()
+
+    async def _wait(self) -> None:
+        """Gives the process a moment to end. Its last output is dropped, since a full pipe would hold it up."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_GRACE_SECONDS):
+                while await self._output.read(1 << 16):
+                    pass
+                await self._process.wait()
+
+    def _kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                # The whole group, in case the command is a script that started the daemon.
+                os.killpg(self._process.pid, signal.SIGKILL)
 
 
 class WebSocket:
@@ -98,7 +114,7 @@ class WebSocket:
         self._socket = socket
 
     @classmethod
-    async def open(cls, url: str, token: str | None, timeout: float) -> Self:
+    async def open(cls, url: str, token: str | None, timeout: float | None) -> Self:
         from websockets import InvalidStatus, WebSocketException
         from websockets.asyncio.client import connect
 
