@@ -1,0 +1,605 @@
+// A client for the kibitzer daemon. It is one file so that a page can import it with no build step.
+
+/** @typedef {import("./protocol.js").Methods} Methods */
+/** @typedef {import("./protocol.js").Setup} Setup */
+/** @typedef {import("./protocol.js").State} State */
+/** @typedef {import("./protocol.js").Analysis} Analysis */
+/** @typedef {import("./protocol.js").Score} Score */
+/** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
+/** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
+/** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
+
+/**
+ * @typedef {object} CallOptions
+ * @property {AbortSignal} [signal] Aborting stops the daemon's work and rejects the call with the signal's reason.
+ */
+
+/**
+ * What carries an Engine's messages.
+ * @typedef {object} Transport
+ * @property {(text: string) => void} send
+ * @property {(busy: boolean) => void} setBusy Told whether any call is waiting for its answer.
+ * @property {() => Promise<void>} close
+ */
+
+/**
+ * @typedef {object} Receiver
+ * @property {(text: string) => void} message
+ * @property {(error: ConnectionError) => void} end
+ */
+
+/** The base of every error that the daemon or the connection causes. */
+export class KibitzerError extends Error {
+  name = "KibitzerError";
+}
+
+/** The daemon could not be started or reached, went away, or was closed. */
+export class ConnectionError extends KibitzerError {
+  name = "ConnectionError";
+}
+
+/** The daemon refused a request. The session is as it was. */
+export class RequestError extends KibitzerError {
+  name = "RequestError";
+
+  /** @param {{code: number, message: string, data?: Record<string, any>}} error */
+  constructor({ code, message, data }) {
+    super(message);
+    this.code = code;
+    this.data = data ?? {};
+  }
+}
+
+/** A param is wrong, out of range or unknown. */
+export class InvalidParamsError extends RequestError {
+  name = "InvalidParamsError";
+  /** @returns {string | undefined} */
+  get field() {
+    return this.data.field;
+  }
+}
+
+/** The session has no position, and the request brought none. */
+export class NoPositionError extends RequestError {
+  name = "NoPositionError";
+}
+
+/** A move breaks the rules. */
+export class IllegalMoveError extends RequestError {
+  name = "IllegalMoveError";
+  /** The move's place in `moves`, from 0. @returns {number} */
+  get index() {
+    return this.data.index;
+  }
+  /** @returns {string} */
+  get move() {
+    return this.data.move;
+  }
+}
+
+/** A position is malformed or breaks the rules. */
+export class InvalidPositionError extends RequestError {
+  name = "InvalidPositionError";
+  /** @returns {string | undefined} */
+  get field() {
+    return this.data.field;
+  }
+}
+
+/** A request is past one of the daemon's limits. */
+export class LimitError extends RequestError {
+  name = "LimitError";
+  /** @returns {unknown} */
+  get limit() {
+    return this.data.limit;
+  }
+}
+
+/** @type {Record<number, typeof RequestError>} */
+const ERRORS = {
+  [-32602]: InvalidParamsError,
+  1001: NoPositionError,
+  1002: IllegalMoveError,
+  1003: InvalidPositionError,
+  1004: LimitError,
+};
+
+const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
+const EXIT_GRACE_MS = 2000;
+const STDERR_KEPT = 2000;
+
+/**
+ * Starts a daemon as a child process (Node only). It ends when this process does, and keeps this process alive only
+ * while a call is waiting.
+ * @param {object} [options]
+ * @param {string} [options.command] By default `$KIBITZER_BIN`, or else `kibitzer` on the PATH.
+ * @param {string[]} [options.args] By default `["serve"]`.
+ * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default.
+ * @param {AbortSignal} [options.signal]
+ * @returns {Promise<Engine>}
+ */
+export async function spawn({ command, args = ["serve"], timeoutMs, signal } = {}) {
+  const [{ spawn }, { createInterface }] = await Promise.all([import("node:child_process"), import("node:readline")]);
+  const program = command ?? (process.env.KIBITZER_BIN || "kibitzer");
+  const child = spawn(program, args, { windowsHide: true });
+  const engine = new Engine((receiver) => {
+    let stderr = "";
+    child.stderr.setEncoding("utf8").on("data", (text) => (stderr = (stderr + text).slice(-STDERR_KEPT)));
+    // A broken pipe means that the process is gone, which is reported below with its cause.
+    child.stdin.on("error", () => {});
+    createInterface({ input: child.stdout }).on("line", receiver.message);
+    child.on("error", (cause) => {
+      const advice = "install kibitzer, or name it in `command` or KIBITZER_BIN";
+      receiver.end(new ConnectionError(`cannot start ${program} (${cause.message}); ${advice}`, { cause }));
+    });
+    const gone = new Promise((resolve) => {
+      child.on("close", resolve);
+      // "close" waits for the pipes, which a wrapper's own children may hold open.
+      child.on("exit", () => setTimeout(resolve, EXIT_GRACE_MS).unref());
+    }).then(() => {
+      const how = child.signalCode ? `was killed by ${child.signalCode}` : `exited with code ${child.exitCode}`;
+      receiver.end(new ConnectionError(`${program} ${how}${stderr && `: ${stderr.trim()}`}`));
+    });
+    /** @type {any[]} */
+    const handles = [child, child.stdin, child.stdout, child.stderr];
+    return {
+      send: (text) => child.stdin.write(`${text}\n`),
+      setBusy: (busy) => handles.forEach((handle) => (busy ? handle.ref() : handle.unref())),
+      async close() {
+        child.stdin.end();
+        const timer = setTimeout(() => child.kill("SIGKILL"), EXIT_GRACE_MS);
+        await gone;
+        clearTimeout(timer);
+      },
+    };
+  });
+  engine.pid = child.pid;
+  return greet(engine, { processId: process.pid }, program, { timeoutMs, signal });
+}
+
+/**
+ * Connects to `kibitzer serve --listen` over WebSocket.
+ * @param {string | URL} [address] A `ws:`, `wss:`, `http:` or `https:` URL, or `host:port`.
+ * @param {object} [options]
+ * @param {string} [options.token] The daemon's `--token`.
+ * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default.
+ * @param {number} [options.heartbeatMs] While a call waits, a daemon silent this long is sent `isReady`, and is given
+ *   up after as long again. 15 s by default; 0 turns it off.
+ * @param {AbortSignal} [options.signal]
+ * @returns {Promise<Engine>}
+ */
+export async function connect(address = "127.0.0.1:7420", { token, timeoutMs, heartbeatMs = 15_000, signal } = {}) {
+  const url = new URL(String(address).includes("://") ? address : `ws://${address}`);
+  url.protocol = url.protocol.replace("http", "ws");
+  url.hash = "";
+  if (token) url.searchParams.set("token", token);
+  const socket = new (await webSocketClass())(url);
+  // Messages name the host alone, since the URL may hold the token.
+  const engine = new Engine((receiver) => socketTransport(socket, url.host, heartbeatMs, receiver));
+  return greet(engine, {}, url.host, { timeoutMs, signal });
+}
+
+/** @returns {Promise<typeof WebSocket>} */
+async function webSocketClass() {
+  if (globalThis.WebSocket) return globalThis.WebSocket;
+  try {
+    return /** @type {any} */ ((await import("ws")).default);
+  } catch (cause) {
+    const advice = "install kibitzer with `npm install --install-links`, which brings it";
+    throw new ConnectionError(`before Node 22, WebSocket needs the package ws; ${advice}`, { cause });
+  }
+}
+
+/**
+ * @param {WebSocket} socket
+ * @param {string} host
+ * @param {number} heartbeatMs
+ * @param {Receiver} receiver
+ * @returns {Transport}
+ */
+function socketTransport(socket, host, heartbeatMs, receiver) {
+  /** What was sent before the socket opened. @type {string[] | null} */
+  let early = [];
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  let heartbeat;
+  let silentBeats = 0;
+  /** @param {string} [detail] */
+  const lose = (detail) => {
+    const what = early ? `cannot connect to ${host}` : `the connection to ${host} was lost`;
+    receiver.end(new ConnectionError(detail ? `${what}: ${detail}` : what));
+  };
+  /** @param {string} text */
+  const send = (text) => (early ? early.push(text) : socket.send(text));
+  const beat = () => {
+    silentBeats += 1;
+    if (silentBeats === 2) send(JSON.stringify({ jsonrpc: "2.0", id: "heartbeat", method: "isReady" }));
+    if (silentBeats > 2) lose("it has stopped answering");
+  };
+  socket.onopen = () => {
+    early?.forEach((text) => socket.send(text));
+    early = null;
+  };
+  socket.onmessage = ({ data }) => {
+    silentBeats = 0;
+    receiver.message(String(data));
+  };
+  socket.onerror = (event) => lose(/** @type {ErrorEvent} */ (event).message);
+  socket.onclose = ({ reason }) => lose(reason);
+  return {
+    send,
+    setBusy(busy) {
+      clearInterval(heartbeat);
+      silentBeats = 0;
+      if (busy && heartbeatMs > 0) heartbeat = setInterval(beat, heartbeatMs);
+    },
+    async close() {
+      socket.close();
+      // The ws package would otherwise keep Node alive for half a minute, waiting for a dead peer's goodbye.
+      /** @type {any} */ (socket).terminate?.();
+    },
+  };
+}
+
+/**
+ * Makes sure that what answers is a daemon, and leaves nothing open if it is not.
+ * @param {Engine} engine
+ * @param {Params<"initialize">} params
+ * @param {string} name
+ * @param {CallOptions & {timeoutMs?: number}} options
+ */
+async function greet(engine, params, name, { timeoutMs = 10_000, signal }) {
+  let timer;
+  const timeout = new Promise((_, reject) => {
+    timer = setTimeout(() => reject(new ConnectionError(`${name} did not answer within ${timeoutMs} ms`)), timeoutMs);
+  });
+  try {
+    engine.about = await Promise.race([engine.initialize(params, { signal }), timeout]);
+    return engine;
+  } catch (error) {
+    await engine.close();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * A request that is still running. Iterate over it for its progress; leaving the loop early stops it.
+ * @template Update, Answer
+ */
+export class Search {
+  /** @type {Update[]} */
+  #updates = [];
+  #settled = false;
+  #wake = () => {};
+  #cancel;
+
+  /**
+   * @param {(push: (update: Update) => void) => {answer: Promise<Answer>, cancel: () => void}} start
+   * @param {boolean} latestOnly Whether an update replaces those that have not been read.
+   */
+  constructor(start, latestOnly) {
+    const { answer, cancel } = start((update) => {
+      if (latestOnly) this.#updates.length = 0;
+      this.#updates.push(update);
+      this.#wake();
+    });
+    this.#cancel = cancel;
+    /** The final answer. */
+    this.result = answer;
+    answer
+      .catch(() => (this.#updates.length = 0))
+      .then(() => {
+        this.#settled = true;
+        this.#wake();
+      });
+  }
+
+  /** Ends the search now, and gives the best that it has found. */
+  stop() {
+    this.#cancel();
+    return this.result;
+  }
+
+  /** @returns {AsyncGenerator<Update, void, void>} */
+  async *[Symbol.asyncIterator]() {
+    try {
+      while (this.#updates.length > 0 || !this.#settled) {
+        if (this.#updates.length > 0) yield /** @type {Update} */ (this.#updates.shift());
+        else await new Promise((resolve) => (this.#wake = () => resolve(undefined)));
+      }
+      await this.result;
+    } finally {
+      this.#cancel();
+    }
+  }
+}
+
+/** One session with a daemon, from {@link spawn} or {@link connect}. Calls take effect in the order made. */
+export class Engine {
+  /** The daemon's answer to `initialize`: its version, games, options and limits. */
+  about = /** @type {Result<"initialize">} */ ({});
+  /** The daemon's process id, if it is a child process. @type {number | undefined} */
+  pid;
+  /** Resolves with the cause when the session ends, for whatever reason. @type {Promise<ConnectionError>} */
+  closed;
+
+  /** @type {Map<unknown, {resolve(result: any): void, reject(error: unknown): void, progress?(update: any): void}>} */
+  #calls = new Map();
+  #lastId = 0;
+  #transport;
+  /** @type {ConnectionError | undefined} */
+  #ended;
+  /** @type {(cause: ConnectionError) => void} */
+  #announceEnd = () => {};
+  /** @type {Promise<void> | undefined} */
+  #released;
+
+  /** @param {(receiver: Receiver) => Transport} open */
+  constructor(open) {
+    this.closed = new Promise((resolve) => (this.#announceEnd = resolve));
+    this.#transport = open({ message: (text) => this.#receive(text), end: (error) => this.#end(error) });
+  }
+
+  /**
+   * Gives the daemon's version, games, options and limits. `about` already holds them.
+   * @param {Params<"initialize">} [params] @param {CallOptions} [options] @returns {Promise<Result<"initialize">>}
+   */
+  initialize(params, options) {
+    return this.call("initialize", params, options);
+  }
+
+  /** Answers at once, even during a search. @param {CallOptions} [options] @returns {Promise<boolean>} */
+  isReady(options) {
+    return this.call("isReady", undefined, options);
+  }
+
+  /**
+   * Changes the options given, and returns all of them.
+   * @param {Params<"setOptions">} [params] @param {CallOptions} [options] @returns {Promise<Result<"setOptions">>}
+   */
+  setOptions(params, options) {
+    return this.call("setOptions", params, options);
+  }
+
+  /** Sets the session's position. @param {Setup} setup @param {CallOptions} [options] @returns {Promise<State>} */
+  setPosition(setup, options) {
+    return this.call("setPosition", setup, options);
+  }
+
+  /**
+   * Describes the session's position, or that of `setup`.
+   * @param {Params<"getPosition">} [params] @param {CallOptions} [options] @returns {Promise<State>}
+   */
+  getPosition(params, options) {
+    return this.call("getPosition", params, options);
+  }
+
+  /** Plays one move. @param {string | number} move @param {CallOptions} [options] @returns {Promise<State>} */
+  play(move, options) {
+    return this.call("play", { move }, options);
+  }
+
+  /** Takes moves back. @param {number} [count] @param {CallOptions} [options] @returns {Promise<State>} */
+  undo(count = 1, options) {
+    return this.call("undo", { count }, options);
+  }
+
+  /**
+   * Lists a page of the legal moves, and what can extend the unfinished move `partial`.
+   * @param {Params<"legalMoves">} [params] @param {CallOptions} [options] @returns {Promise<Result<"legalMoves">>}
+   */
+  legalMoves(params, options) {
+    return this.call("legalMoves", params, options);
+  }
+
+  /**
+   * Searches until a limit is reached.
+   * @param {Params<"analyse">} [params] @param {CallOptions} [options] @returns {Promise<Analysis>}
+   */
+  analyse(params, options) {
+    return this.call("analyse", params, options);
+  }
+
+  /**
+   * Starts a search that yields the newest Analysis whenever there is one, and its answer last.
+   * @param {Params<"analyse">} [params] @param {CallOptions} [options] @returns {Search<Analysis, Analysis>}
+   */
+  liveAnalysis(params, options) {
+    return new Search((push) => {
+      const { answer, cancel } = this.#start("analyse", params, options, push);
+      return { answer: answer.then((analysis) => (push(analysis), analysis)), cancel };
+    }, true);
+  }
+
+  /**
+   * Stops all of the session's searches. Each still gets its answer.
+   * @param {Params<"stop">} [params] @param {CallOptions} [options] @returns {Promise<Result<"stop">>}
+   */
+  stop(params, options) {
+    return this.call("stop", params, options);
+  }
+
+  /**
+   * Gives the latest search of the position, or runs one.
+   * @param {Params<"getBestMove">} [params] @param {CallOptions} [options] @returns {Promise<Analysis>}
+   */
+  getBestMove(params, options) {
+    return this.call("getBestMove", params, options);
+  }
+
+  /**
+   * Judges every move played.
+   * @param {Params<"review">} [params] @param {CallOptions} [options] @returns {Promise<Result<"review">>}
+   */
+  review(params, options) {
+    return this.call("review", params, options);
+  }
+
+  /**
+   * Starts a review that yields each move's judgement as it is made, the last move first.
+   * @param {Params<"review">} [params] @param {CallOptions} [options] @returns {Search<Reviewed, Result<"review">>}
+   */
+  liveReview(params, options) {
+    return new Search((push) => this.#start("review", params, options, push), false);
+  }
+
+  /**
+   * Counts the sequences of `depth` moves.
+   * @param {Params<"perft">} params @param {CallOptions} [options] @returns {Promise<Result<"perft">>}
+   */
+  perft(params, options) {
+    return this.call("perft", params, options);
+  }
+
+  /** Forgets the table, search trees and results in memory. @param {CallOptions} [options] @returns {Promise<null>} */
+  clearTable(options) {
+    return this.call("clearTable", undefined, options);
+  }
+
+  /** Gives the OpenRPC document. @param {CallOptions} [options] @returns {Promise<Result<"rpc.discover">>} */
+  discover(options) {
+    return this.call("rpc.discover", undefined, options);
+  }
+
+  /** Stops the session's searches, as a prelude to `close`. @param {CallOptions} [options] @returns {Promise<null>} */
+  shutdown(options) {
+    return this.call("shutdown", undefined, options);
+  }
+
+  /**
+   * Calls any method by name.
+   * @param {string} method @param {unknown} [params] @param {CallOptions} [options] @returns {Promise<any>}
+   */
+  call(method, params, options) {
+    return this.#start(method, params, options).answer;
+  }
+
+  /** Ends the session, and a child process with it. Calls that are still waiting reject with a ConnectionError. */
+  async close() {
+    if (!this.#ended) this.#notify("exit");
+    this.#end(new ConnectionError("the engine was closed"));
+    await this.#released;
+  }
+
+  /**
+   * @param {string} method @param {unknown} params @param {CallOptions} [options]
+   * @param {(update: any) => void} [progress]
+   * @returns {{answer: Promise<any>, cancel: () => void}}
+   */
+  #start(method, params, { signal } = {}, progress) {
+    const id = ++this.#lastId;
+    const cancel = () => {
+      if (this.#calls.has(id)) this.#notify("$/cancelRequest", { id });
+    };
+    const abort = () => {
+      cancel();
+      this.#take(id)?.reject(signal?.reason);
+    };
+    const answer = new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      if (this.#ended) throw this.#ended;
+      this.#transport.send(encode({ id, method, params }));
+      this.#calls.set(id, { resolve, reject, progress });
+      if (this.#calls.size === 1) this.#transport.setBusy(true);
+      signal?.addEventListener("abort", abort);
+    });
+    return { answer: answer.finally(() => signal?.removeEventListener("abort", abort)), cancel };
+  }
+
+  /** @param {string} method @param {unknown} [params] */
+  #notify(method, params) {
+    this.#transport.send(encode({ method, params }));
+  }
+
+  /** @param {unknown} id */
+  #take(id) {
+    const call = this.#calls.get(id);
+    if (this.#calls.delete(id) && this.#calls.size === 0) this.#transport.setBusy(false);
+    return call;
+  }
+
+  /** @param {string} text */
+  #receive(text) {
+    if (text.trim() === "") return;
+    const message = decode(text);
+    if (!message) return this.#end(new ConnectionError(`expected JSON-RPC but received: ${text.slice(0, 200)}`));
+    const { id, method, params, result, error } = message;
+    if (method === "info" || method === "reviewed") this.#calls.get(params?.id)?.progress?.(params);
+    else if (method) return;
+    else if (!error) this.#take(id)?.resolve(result);
+    else if (id !== null) this.#take(id)?.reject(new (ERRORS[error.code] ?? RequestError)(error));
+    // Some call will never be answered, and there is no telling which.
+    else this.#end(new ConnectionError(`the daemon refused a message: ${error.message}`));
+  }
+
+  /** @param {ConnectionError} cause */
+  #end(cause) {
+    if (this.#ended) return;
+    this.#ended = cause;
+    for (const id of [...this.#calls.keys()]) this.#take(id)?.reject(cause);
+    this.#released = this.#transport.close();
+    this.#announceEnd(cause);
+  }
+}
+
+// For `await using`, where the runtime has it.
+if (Symbol.asyncDispose) Object.assign(Engine.prototype, { [Symbol.asyncDispose]: Engine.prototype.close });
+
+/** Refuses an oversized message here, because the daemon's refusal could not name its id. @param {object} message */
+function encode(message) {
+  const text = JSON.stringify({ jsonrpc: "2.0", ...message });
+  if (text.length * 3 > MAX_MESSAGE_BYTES && new TextEncoder().encode(text).length > MAX_MESSAGE_BYTES) {
+    throw new LimitError({ code: 1004, message: "a message may be at most 8 MiB", data: { limit: MAX_MESSAGE_BYTES } });
+  }
+  return text;
+}
+
+/** @param {string} text @returns {any} The message, or null if it is not JSON-RPC. */
+function decode(text) {
+  try {
+    const message = JSON.parse(text);
+    return message.jsonrpc === "2.0" ? message : null;
+  } catch {
+    return null;
+  }
+}
+
+const LETTER_A = "a".charCodeAt(0);
+
+/**
+ * Converts a Strands cell name to axial `[row, col]`: the centre is `[0, 0]` and rows grow downward.
+ * @param {string} cell
+ * @param {number} [side] The cells along one side of the board; 6 for `classic`.
+ * @returns {[number, number]}
+ */
+export function cellToAxial(cell, side = 6) {
+  const name = cell.trim().toLowerCase();
+  const row = side - 1 - (name.charCodeAt(0) - LETTER_A);
+  const col = firstColumn(row, side) + Number(name.slice(1)) - 1;
+  if (!/^[a-z]\d+$/.test(name) || !isOnBoard(row, col, side)) {
+    throw new RangeError(`${JSON.stringify(cell)} is not a cell of a board of side ${side}`);
+  }
+  return [row, col];
+}
+
+/**
+ * Converts axial coordinates to a Strands cell name.
+ * @param {number} row
+ * @param {number} col
+ * @param {number} [side] The cells along one side of the board; 6 for `classic`.
+ */
+export function axialToCell(row, col, side = 6) {
+  if (!isOnBoard(row, col, side)) throw new RangeError(`(${row}, ${col}) is not on a board of side ${side}`);
+  return `${String.fromCharCode(LETTER_A + side - 1 - row)}${col - firstColumn(row, side) + 1}`;
+}
+
+/** @param {number} row @param {number} side */
+function firstColumn(row, side) {
+  return 1 - side - Math.min(row, 0);
+}
+
+/** @param {number} row @param {number} col @param {number} side */
+function isOnBoard(row, col, side) {
+  return [row, col, row + col].every((axis) => Number.isInteger(axis) && Math.abs(axis) < side);
+}

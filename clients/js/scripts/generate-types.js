@@ -1,0 +1,80 @@
+// Writes the package's type declarations: protocol.d.ts from the OpenRPC document, kibitzer.d.ts from the JSDoc.
+// With --check it writes nothing, and fails if either is stale.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { compile } from "json-schema-to-typescript";
+import ts from "typescript";
+
+/** @param {string} relative */
+const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+
+/** @param {string} source */
+const banner = (source) => `// Generated from ${source} by \`npm run types\`. Do not edit.\n`;
+
+/** @param {[string, unknown][]} fields */
+const record = (fields) => ({
+  type: "object",
+  properties: Object.fromEntries(fields),
+  required: fields.map(([name]) => name),
+});
+
+/**
+ * Beside a reference, a description would make the generator copy the type under a numbered name.
+ * @param {string} _key @param {any} value
+ */
+const bareReferences = (_key, value) => (typeof value?.$ref === "string" ? { $ref: value.$ref } : value);
+
+async function protocolTypes() {
+  const text = readFileSync(path("../../../schemas/openrpc.json"), "utf8");
+  const document = JSON.parse(text.replaceAll("#/components/schemas/", "#/definitions/"), bareReferences);
+  /** @type {[any[], any[]]} */
+  const [methods, notifications] = [document.methods, document["x-notifications"]];
+  /** @param {any} method */
+  const signature = (method) =>
+    record([
+      ["params", method["x-params"]],
+      ["result", method.result?.schema ?? { type: "null" }],
+    ]);
+  /** @type {any} */
+  const schema = {
+    ...record([
+      ["methods", { title: "Methods", ...record(methods.map((method) => [method.name, signature(method)])) }],
+      ["notifications", { title: "Notifications", ...record(notifications.map((n) => [n.name, n["x-params"]])) }],
+    ]),
+    definitions: document.components.schemas,
+  };
+  return compile(schema, "Protocol", {
+    bannerComment: banner("schemas/openrpc.json"),
+    additionalProperties: false,
+    unreachableDefinitions: true,
+    ignoreMinAndMaxItems: true,
+    style: { printWidth: 120 },
+  });
+}
+
+function clientTypes() {
+  const options = {
+    allowJs: true,
+    strict: true,
+    declaration: true,
+    emitDeclarationOnly: true,
+    outDir: path("unused"),
+    target: ts.ScriptTarget.ES2023,
+    module: ts.ModuleKind.NodeNext,
+    newLine: ts.NewLineKind.LineFeed,
+    types: [],
+  };
+  let declarations = "";
+  ts.createProgram([path("../kibitzer.js")], options).emit(undefined, (_name, text) => (declarations = text));
+  return banner("kibitzer.js") + declarations;
+}
+
+for (const [name, generate] of Object.entries({ "protocol.d.ts": protocolTypes, "kibitzer.d.ts": clientTypes })) {
+  const [file, text] = [path(`../${name}`), await generate()];
+  if (!process.argv.includes("--check")) writeFileSync(file, text);
+  else if (readFileSync(file, "utf8").replaceAll("\r\n", "\n") !== text) {
+    console.error(`${name} is stale: run \`npm run types\``);
+    process.exitCode = 1;
+  }
+}
