@@ -1,0 +1,50 @@
+import { svg } from "../dom.js";
+import { ARROWS, squareGrid, stepFrom } from "./grids.js";
+
+/** @typedef {import("./grids.js").Cell} Cell */
+
+/** An SVG board that takes clicks on cells and has a cursor for the arrow keys. */
+export class Surface {
+  /** @type {Cell} */
+  cursor = { row: 0, column: 0 };
+  #grid = squareGrid(1, 1);
+  #cursorMark = svg("path", { class: "cursor" });
+  #element;
+
+  /**
+   * @param {SVGSVGElement} element @param {SVGGElement[]} layers From the bottom up.
+   * @param {{pick?: (cell: Cell) => void, point?: (cell: Cell) => void}} handlers For a click or Enter, and for an arrow key.
+   */
+  constructor(element, layers, { pick, point }) {
+    this.#element = element;
+    element.append(...layers, this.#cursorMark);
+    element.addEventListener("click", ({ clientX, clientY }) => {
+      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM()?.inverse());
+      const cell = this.#grid.cellAt(x, y);
+      if (!cell) return;
+      this.moveCursor(cell);
+      pick?.(cell);
+    });
+    element.addEventListener("keydown", (event) => {
+      const step = ARROWS[event.key];
+      if (event.altKey || event.ctrlKey || event.metaKey || !(step || event.key === "Enter")) return;
+      event.preventDefault();
+      if (!step) return pick?.(this.cursor);
+      this.moveCursor(stepFrom(this.#grid, this.cursor, step));
+      point?.(this.cursor);
+    });
+  }
+
+  /** @param {import("./grids.js").Grid} grid */
+  setGrid(grid) {
+    this.#grid = grid;
+    this.#element.setAttribute("viewBox", grid.viewBox);
+    this.moveCursor(this.cursor);
+  }
+
+  /** @param {Cell} cell */
+  moveCursor(cell) {
+    this.cursor = stepFrom(this.#grid, cell, [0, 0]);
+    this.#cursorMark.setAttribute("d", this.#grid.outline(this.cursor));
+  }
+}

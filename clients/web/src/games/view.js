@@ -1,0 +1,64 @@
+// What the page needs from each game. A view draws and takes input; the rules stay in the daemon.
+
+/** @typedef {import("../../kibitzer.js").State} State */
+/** @typedef {import("../draw/grids.js").Cell} Cell */
+/** @typedef {import("../model/table.js").Table} Table */
+
+/**
+ * A field of a form: a choice if it has `options`, a switch if its value is a boolean, and otherwise a number.
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {string} label
+ * @property {string | number | boolean} value
+ * @property {Record<string, string>} [options] Labels by value.
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {Record<string, Record<string, string | number | boolean>>} [implies] What each option sets other fields to.
+ */
+
+/**
+ * What is drawn over a position.
+ * @typedef {object} Scene
+ * @property {Table} table
+ * @property {{player: number, moves: string[]} | null} advice The line to suggest.
+ * @property {Map<number, any>} insights By player.
+ */
+
+/**
+ * A button under the board.
+ * @typedef {object} Control
+ * @property {string} label
+ * @property {(Node | string)[]} [face] What it shows, if not its label.
+ * @property {string} [className]
+ * @property {string[]} keys The keys that press it, lower-case if letters. The first also identifies it.
+ * @property {boolean} enabled
+ * @property {() => unknown} run Runs inside `table.act`.
+ */
+
+/**
+ * @typedef {object} GameView
+ * @property {string} title
+ * @property {string} help
+ * @property {string} exampleMove
+ * @property {boolean} [simultaneous]
+ * @property {Field[]} fields What a new game asks.
+ * @property {(values: Record<string, any>) => {rules?: any, position?: any}} setup Turns the answers into a setup.
+ * @property {(state: State) => string} summary The rules in force, in a line.
+ * @property {(player: number) => string} playerName
+ * @property {(player: number) => string} playerClass The CSS class that sets `--player` and `--ink`.
+ * @property {(player: number) => SVGElement} token
+ * @property {(move: string) => Node | string} moveFace
+ * @property {(state: State, player: number) => string} [scoreNote]
+ * @property {(state: State) => import("../draw/grids.js").Grid} grid
+ * @property {(state: State, cell: Cell) => boolean} isOpen Whether the cell has no owner yet.
+ * @property {(state: State, cell: Cell) => string} describe
+ * @property {(state: State) => {ground: SVGElement[], pieces: SVGElement[]}} draw The heat map goes between the two.
+ * @property {(scene: Scene) => SVGElement[]} marks
+ * @property {(state: State, moves: string[]) => SVGElement[]} [previewMarks] Drawn over the position after `moves`.
+ * @property {(insights: any, player: number) => string[]} [explain] Insights in words.
+ * @property {(table: Table) => string} prompt What the mover should do.
+ * @property {(table: Table, cell: Cell) => unknown} pick Takes a click on a cell. Runs inside `table.act`.
+ * @property {(table: Table) => Control[]} controls
+ */
+
+export {};

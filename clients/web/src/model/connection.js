@@ -1,0 +1,48 @@
+import { connect, ConnectionError } from "../../kibitzer.js";
+import { Emitter } from "./emitter.js";
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3000;
+const HEARTBEAT_MS = 5000;
+
+/**
+ * The session with the daemon that served the page, reopened whenever it is lost.
+ * Every request carries its own setup, so a new session needs nothing restored.
+ * @extends {Emitter<"up" | "down">}
+ */
+export class Connection extends Emitter {
+  /** @type {import("../../kibitzer.js").Engine | null} */
+  #engine = null;
+  /** The latest answer to `initialize`. @type {import("../../kibitzer.js").Engine["about"] | null} */
+  about = null;
+
+  get isUp() {
+    return this.#engine !== null;
+  }
+
+  get engine() {
+    if (!this.#engine) throw new ConnectionError("the daemon is not connected");
+    return this.#engine;
+  }
+
+  /** The algorithms that the daemon has for a game, `auto` first. @param {string} game */
+  algorithms(game) {
+    return this.about?.games.find(({ name }) => name === game)?.algorithms ?? [];
+  }
+
+  /** @param {URL} address @param {string | undefined} token */
+  async keepOpen(address, token) {
+    for (let wait = FIRST_RETRY_MS; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
+      this.#engine = await connect(address, { token, heartbeatMs: HEARTBEAT_MS }).catch(() => null);
+      if (this.#engine) {
+        wait = FIRST_RETRY_MS;
+        this.about = this.#engine.about;
+        this.emit("up");
+        await this.#engine.closed;
+        this.#engine = null;
+      }
+      this.emit("down");
+      await new Promise((resolve) => setTimeout(resolve, wait));
+    }
+  }
+}

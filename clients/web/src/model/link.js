@@ -1,0 +1,50 @@
+// A game in a URL's fragment: #v=1&game=strands&moves=e6;e7,f7&ply=1. `rules` and `position` are JSON.
+
+import { HUMAN } from "./table.js";
+
+const VERSION = "1";
+
+/** @param {import("./table.js").Table} table */
+export function writeLink({ start, node, seats }) {
+  const end = node.end();
+  const fields = {
+    v: VERSION,
+    game: start.game,
+    rules: start.rules && JSON.stringify(start.rules),
+    position: start.position && JSON.stringify(start.position),
+    moves: end.moves().join(";"),
+    ply: node !== end && String(node.ply),
+    seats: seats.some((seat) => seat !== HUMAN) && seats.join(","),
+  };
+  const pairs = Object.entries(fields).filter(([, value]) => value);
+  return `#${pairs.map(([name, value]) => `${name}=${escape(String(value))}`).join("&")}`;
+}
+
+/** Leaves the punctuation of moves readable. @param {string} text */
+function escape(text) {
+  return encodeURIComponent(text).replace(/%(2C|2F|3A|3B)/g, decodeURIComponent);
+}
+
+/** @param {string} fragment @returns {Parameters<import("./table.js").Table["load"]>} */
+export function readLink(fragment) {
+  const fields = new URLSearchParams(fragment.slice(1));
+  const version = fields.get("v") ?? VERSION;
+  if (version !== VERSION) throw new RangeError(`it has version ${version}, and this board reads version ${VERSION}`);
+  /** @param {string} name */
+  const json = (name) => {
+    try {
+      return JSON.parse(fields.get(name) ?? "null") ?? undefined;
+    } catch (cause) {
+      throw new SyntaxError(`its ${name} is not JSON, so the link may have been cut short`, { cause });
+    }
+  };
+  const moves = fields.get("moves")?.split(";").filter(Boolean);
+  const ply = /^\d+$/.test(fields.get("ply") ?? "") ? Number(fields.get("ply")) : undefined;
+  const setup = /** @type {any} */ ({
+    game: fields.get("game"),
+    rules: json("rules"),
+    position: json("position"),
+    moves,
+  });
+  return [setup, { ply, seats: fields.get("seats")?.split(",") }];
+}

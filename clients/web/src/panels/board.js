@@ -1,0 +1,54 @@
+import { find, setChildren, svg } from "../dom.js";
+import { heatMap } from "../draw/heat-map.js";
+import { Surface } from "../draw/surface.js";
+
+/** How much of the best line is drawn where a line is a robot's way rather than a position. */
+const ADVICE_MOVES = 3;
+
+/** @param {import("../app.js").App} app */
+export function mountBoard(app) {
+  const { table, thinker, preview, settings } = app;
+  const element = find("#board", SVGSVGElement);
+  const [ground, heat, pieces, marks] = ["ground", "ownership", "pieces", "marks"].map((id) => svg("g", { id }));
+  const surface = new Surface(element, [ground, heat, pieces, marks], {
+    pick: (cell) => app.input(() => app.view.pick(table, cell)),
+    point: (cell) => (find("#cursor-text").textContent = app.view.describe(table.state, cell)),
+  });
+  /** @type {import("../../kibitzer.js").State | undefined} */
+  let drawn;
+
+  function render() {
+    const { view } = app;
+    const state = preview.state ?? table.state;
+    if (state !== drawn) {
+      drawn = state;
+      surface.setGrid(view.grid(state));
+      const layers = view.draw(state);
+      setChildren(ground, layers.ground);
+      setChildren(pieces, layers.pieces);
+    }
+    element.classList.toggle("previewing", preview.moves.length > 0);
+    element.classList.toggle("awaiting", table.awaitsInput);
+    setChildren(heat, settings.ownership && !preview.state ? heatMap(view, state, thinker.analysis) : []);
+    element.classList.toggle("heated", settings.ownership && settings.live && !preview.state);
+    if (preview.state) setChildren(marks, view.previewMarks?.(state, preview.moves) ?? []);
+    else setChildren(marks, view.marks({ table, advice: advice(), insights: thinker.insights }));
+  }
+
+  function advice() {
+    const { player = 0, lines = [] } = thinker.analysis ?? {};
+    if (preview.moves.length > 0) return { player, moves: preview.moves };
+    return lines.length > 0 && table.awaitsInput ? { player, moves: lines[0].pv.slice(0, ADVICE_MOVES) } : null;
+  }
+
+  table.on(["draft"], render);
+  thinker.on(["analysis"], render);
+  preview.on(["change"], render);
+  table.on(["game"], () => {
+    const { lengths } = app.view.grid(table.state);
+    const row = Math.floor(lengths.length / 2);
+    surface.setGrid(app.view.grid(table.state));
+    surface.moveCursor({ row, column: Math.floor(lengths[row] / 2) });
+    element.dataset.game = table.state.game;
+  });
+}

@@ -1,0 +1,73 @@
+// The best lines. Pointing at a move previews the line up to it, and a click plays that much.
+
+import { find, html, setChildren, setText } from "../dom.js";
+import { asShown, marginText } from "./scores.js";
+
+const MOVES_SHOWN = 12;
+
+/**
+ * Elements are reused as the search goes on, so that the pointer and the focus keep their place.
+ * @param {Element} parent @param {number} count @param {(index: number) => Element} create
+ */
+function resize(parent, count, create) {
+  while (parent.children.length > count) parent.lastElementChild?.remove();
+  while (parent.children.length < count) parent.append(create(parent.children.length));
+  return /** @type {HTMLElement[]} */ ([...parent.children]);
+}
+
+/** @param {import("../app.js").App} app */
+export function mountLines(app) {
+  const { table, thinker, preview, settings } = app;
+  const list = find("#lines");
+  /** @type {{line: number, move: number} | null} */
+  let pointed = null;
+
+  /** @param {{line: number, move: number} | null} place */
+  const movesTo = (place) => (place && thinker.analysis?.lines[place.line]?.pv.slice(0, place.move + 1)) ?? [];
+
+  /** @param {typeof pointed} place */
+  function point(place) {
+    pointed = place;
+    preview.show(movesTo(place));
+  }
+
+  /** @param {{line: number, move: number}} place */
+  function play(place) {
+    const [moves, player, { node }] = [movesTo(place), thinker.analysis?.player, table];
+    point(null);
+    app.input(() => {
+      if (node !== table.node || moves.length === 0) return;
+      return app.view.simultaneous || moves.length === 1 ? table.choose(moves[0], player) : table.play(moves, false);
+    });
+  }
+
+  /** @param {{line: number, move: number}} place */
+  function moveButton(place) {
+    const [enter, leave] = [() => point(place), () => point(null)];
+    // Moving, not entering: a line that appears under a resting pointer must not hide the position.
+    return html("button", {
+      pointermove: enter,
+      focus: enter,
+      pointerleave: leave,
+      blur: leave,
+      click: () => play(place),
+    });
+  }
+
+  table.on(["position"], () => (pointed = null));
+  thinker.on(["analysis"], () => {
+    const [{ view }, { lines = [], player = 0 }] = [app, thinker.analysis ?? {}];
+    const count = settings.live && !table.state.over ? settings.multiPv : 0;
+    const rows = resize(list, count, () => html("li", {}, html("strong"), html("span")));
+    for (const [line, row] of rows.entries()) {
+      const { score, pv = [] } = lines.at(line) ?? {};
+      setText(row.children[0], score ? marginText(asShown(view, score, player)) : "");
+      const buttons = resize(row.children[1], Math.min(pv.length, MOVES_SHOWN), (move) => moveButton({ line, move }));
+      for (const [move, button] of buttons.entries()) {
+        if (button.textContent !== pv[move]) setChildren(button, [view.moveFace(pv[move])]);
+        button.tabIndex = move === 0 ? 0 : -1;
+      }
+    }
+    point(pointed);
+  });
+}

@@ -1,0 +1,78 @@
+// The move list, the buttons that step through it, and the field for typing a move.
+
+import { control, find, html, refill } from "../dom.js";
+import { FAULTS } from "./verdicts.js";
+
+/** @typedef {import("../model/move-tree.js").MoveNode} MoveNode */
+
+/** @param {import("../app.js").App} app */
+export function mountMoves(app) {
+  const { table, thinker, reviewer } = app;
+  const [list, typed] = [find("#moves"), find("#typed", HTMLFormElement)];
+
+  /** @param {MoveNode} node */
+  function moveButton(node) {
+    const verdict = node.judgement?.verdict ?? "";
+    const fault = FAULTS.get(verdict);
+    const isCurrent = node === table.node;
+    const attributes = {
+      "aria-current": isCurrent && "step",
+      tabindex: isCurrent ? 0 : -1,
+      "data-key": isCurrent && "current",
+    };
+    const sign = fault && html("b", { class: verdict, title: verdict }, fault.sign);
+    return html("button", { ...attributes, click: () => app.navigate(() => node) }, app.view.moveFace(node.move), sign);
+  }
+
+  /** @param {MoveNode} node */
+  function variations(node) {
+    const others = node.parent?.children.filter((child) => child !== node) ?? [];
+    /** @param {MoveNode} other */
+    const button = (other) => html("button", { click: () => app.navigate(() => other) }, app.view.moveFace(other.move));
+    return others.length > 0 && html("div", { class: "variations" }, "or", ...others.map(button));
+  }
+
+  function render() {
+    const nodes = table.node.line().slice(1);
+    const perRow = app.view.simultaneous ? 1 : 2;
+    const rows = [];
+    for (let start = 0; start < nodes.length; start += perRow) {
+      const cells = nodes
+        .slice(start, start + perRow)
+        .map((node) => html("div", {}, moveButton(node), variations(node)));
+      // Round 0 is the placement.
+      rows.push(html("div", {}, html("span", {}, String(perRow === 1 ? start : start / perRow + 1)), ...cells));
+    }
+    list.classList.toggle("rounds", perRow === 1);
+    refill(list, rows.length > 0 ? rows : [html("p", { class: "muted" }, "No moves yet.")]);
+    const current = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
+    // Not scrollIntoView, which on a phone would scroll the board away.
+    list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+    for (const id of ["#first", "#previous"]) find(id).ariaDisabled = String(!table.node.parent);
+    for (const id of ["#next", "#last"]) find(id).ariaDisabled = String(!table.node.next);
+  }
+
+  table.on(["position"], render);
+  reviewer.on(["progress"], render);
+  table.on(["turn"], () => (find("#best").ariaDisabled = String(!table.awaitsInput)));
+  table.on(["game"], () => {
+    const { exampleMove } = app.view;
+    control(typed, "move").placeholder = exampleMove ? `Type a move, such as ${exampleMove}` : "Type a move";
+  });
+
+  find("#first").addEventListener("click", () => app.navigate((node) => node.path()[0]));
+  find("#previous").addEventListener("click", () => app.navigate((node) => node.parent));
+  find("#next").addEventListener("click", () => app.navigate((node) => node.next));
+  find("#last").addEventListener("click", () => app.navigate((node) => node.end()));
+  find("#best").addEventListener("click", () => app.input(() => thinker.playBest()));
+  typed.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const field = control(typed, "move");
+    const move = field.value.trim();
+    if (move === "") return;
+    app.input(async () => {
+      await (move.includes("/") ? table.play([move]) : table.choose(move));
+      if (field.value.trim() === move) field.value = "";
+    });
+  });
+}

@@ -1,0 +1,27 @@
+import { ConnectionError } from "../../kibitzer.js";
+import { find, setText } from "../dom.js";
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** Shows a failure until it is clicked or the position changes. @param {unknown} error */
+export function showProblem(error) {
+  // A lost connection has a notice of its own.
+  if (error instanceof ConnectionError) return;
+  find("#problem").hidden = false;
+  find("#problem").textContent = messageOf(error);
+}
+
+/** @param {import("../app.js").App} app */
+export function mountNotices({ connection, table }) {
+  const [offline, problem] = [find("#offline"), find("#problem")];
+  connection.on(["up", "down"], () => {
+    offline.hidden = connection.isUp;
+    document.body.classList.toggle("offline", !connection.isUp);
+    const lost = "The daemon has gone away. Your game is kept. Reconnecting…";
+    const never = "Cannot reach the daemon. If it has a token, add ?token=… to the address. Retrying…";
+    setText(offline, connection.about ? lost : never);
+  });
+  table.on(["position"], () => (problem.hidden = true));
+  problem.addEventListener("click", () => (problem.hidden = true));
+}

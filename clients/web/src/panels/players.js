@@ -1,0 +1,47 @@
+import { find, html, options, setChildren, setText } from "../dom.js";
+import { ENGINE, HUMAN } from "../model/table.js";
+
+/** Each player's score and seat. @param {import("../app.js").App} app */
+export function mountPlayers(app) {
+  const { connection, table } = app;
+  const [list, pause] = [find("#players"), find("#pause")];
+
+  /** @param {number} player */
+  function row(player) {
+    const name = app.view.playerName(player);
+    const algorithms = connection.algorithms(table.state.game).map((algorithm) => [algorithm, algorithm]);
+    const seat = html(
+      "select",
+      { "aria-label": `${name} is played by`, change: () => table.act(table.seat.bind(table, player, seat.value)) },
+      ...options({ [HUMAN]: "Human", [ENGINE]: "Engine" }),
+      html("optgroup", { label: "Engine, always using" }, ...options(Object.fromEntries(algorithms))),
+    );
+    const [score, note] = [html("strong"), html("small", { class: "muted" })];
+    const item = html("li", {}, app.view.token(player), html("span", {}, name, note), score, seat);
+    return { item, seat, score, note };
+  }
+
+  /** @type {ReturnType<typeof row>[]} */
+  let rows = [];
+  table.on(["game"], () => {
+    rows = table.seats.map((_, player) => row(player));
+    setChildren(
+      list,
+      rows.map(({ item }) => item),
+    );
+  });
+  table.on(["turn"], () => {
+    const { state, seats, playing } = table;
+    for (const [player, { item, seat, score, note }] of rows.entries()) {
+      item.classList.toggle("to-move", player === table.mover && state.toMove.length === 1);
+      seat.value = seats[player];
+      setText(score, String(state.scores[player]));
+      setText(note, app.view.scoreNote?.(state, player) ?? "");
+    }
+    pause.hidden = state.over || seats.every((seat) => seat === HUMAN);
+    pause.classList.toggle("primary", !playing);
+    setText(pause, playing ? "Pause" : "Resume");
+    setText(find("#rules"), app.view.summary(state));
+  });
+  pause.addEventListener("click", () => table.act(() => table.setPlaying(!table.playing)));
+}

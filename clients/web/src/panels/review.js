@@ -1,0 +1,102 @@
+// The review: a graph of player 0's winning chances, with the mistakes marked.
+
+import { find, html, refill, setChildren, setText, svg } from "../dom.js";
+import { path } from "../draw/shapes.js";
+import { forFirstPlayer, marginText } from "./scores.js";
+import { FAULTS } from "./verdicts.js";
+
+/** @typedef {import("../model/move-tree.js").MoveNode} MoveNode */
+/** @typedef {import("../../kibitzer.js").Reviewed} Judgement */
+
+const [WIDTH, HEIGHT, INSET] = [360, 96, 9];
+
+/** @param {import("../../kibitzer.js").Score} score @param {number} player */
+const heightOf = (score, player) => INSET + (HEIGHT - 2 * INSET) * (1 - forFirstPlayer(score, player).winProbability);
+
+/** @param {import("../app.js").App} app */
+export function mountReview(app) {
+  const { table, reviewer } = app;
+  const [graph, start] = [find("#graph", SVGSVGElement), find("#start-review", HTMLButtonElement)];
+  const progress = find("#review-progress", HTMLProgressElement);
+  graph.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
+
+  /** @param {Judgement} judgement */
+  function describe({ ply, player, move, bestMove, score, bestScore, verdict }) {
+    const [played, best] = [score, bestScore].map((each) => marginText(forFirstPlayer(each, player)));
+    const better = verdict === "best" ? "" : ` Best was ${bestMove} (${best}).`;
+    return `${Math.floor(ply / 2) + 1}. ${app.view.playerName(player)} ${move} (${played}): ${verdict}.${better}`;
+  }
+
+  /** @param {MoveNode[]} line @param {Judgement[]} judgements */
+  function drawGraph(line, judgements) {
+    const step = (WIDTH - 2 * INSET) / (line.length - 1);
+    /** @param {number} ply */
+    const x = (ply) => INSET + ply * step;
+    const [first] = judgements;
+    const points = [
+      [x(first.ply), heightOf(first.bestScore, first.player)],
+      ...judgements.map(({ ply, score, player }) => [x(ply + 1), heightOf(score, player)]),
+    ];
+    const columns = judgements.map((judgement, index) => {
+      const [cx, cy] = points[index + 1];
+      const [fault, text] = [FAULTS.get(judgement.verdict), describe(judgement)];
+      const go = () => app.navigate(() => line[judgement.ply + 1]);
+      const keydown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && go();
+      return svg(
+        "g",
+        {
+          role: "button",
+          "aria-label": text,
+          tabindex: fault ? 0 : undefined,
+          "data-key": judgement.ply,
+          click: go,
+          keydown,
+        },
+        svg("title", {}, text),
+        svg("rect", { x: cx - step / 2, width: step, height: HEIGHT }),
+        fault && svg("circle", { class: judgement.verdict, cx, cy, r: 6.5 }),
+        fault && svg("text", { x: cx, y: cy, dy: "0.35em" }, fault.sign),
+      );
+    });
+    // Marks come last so that their neighbours' columns do not cover them.
+    columns.sort((a, b) => a.children.length - b.children.length);
+    const [left, right] = [points[0][0], points[points.length - 1][0]];
+    refill(graph, [
+      path(`area ${app.view.playerClass(1)}`, `M${left} 0L${points.join(" ")}L${right} 0z`),
+      path(`area ${app.view.playerClass(0)}`, `M${left} ${HEIGHT}L${points.join(" ")}L${right} ${HEIGHT}z`),
+      path("even", `M0 ${HEIGHT / 2}H${WIDTH}`),
+      path("now", `M${x(table.node.ply)} 0V${HEIGHT}`),
+      ...columns,
+    ]);
+  }
+
+  /** @param {Judgement[]} judgements @param {number} player */
+  function tally(judgements, player) {
+    const counts = [...FAULTS].map(([verdict, { plural }]) => {
+      const count = judgements.filter((each) => each.player === player && each.verdict === verdict).length;
+      return html("span", { class: count > 0 ? verdict : "muted" }, `${count} ${count === 1 ? verdict : plural}`);
+    });
+    return html("li", { "aria-label": app.view.playerName(player) }, app.view.token(player), ...counts);
+  }
+
+  function render() {
+    const line = table.node.line();
+    const judgements = line.flatMap((node) => node.judgement ?? []);
+    find("#review").hidden = Boolean(app.view.simultaneous);
+    start.disabled = !reviewer.progress && (line.length < 2 || Boolean(app.view.simultaneous));
+    setText(start, reviewer.progress ? "Stop" : "Review game");
+    progress.hidden = !reviewer.progress;
+    if (reviewer.progress) Object.assign(progress, { max: reviewer.progress.total, value: reviewer.progress.done });
+    find("#review").classList.toggle("judged", judgements.length > 0);
+    if (judgements.length > 0) drawGraph(line, judgements);
+    setText(find("#judgement"), table.node.judgement ? describe(table.node.judgement) : "");
+    setChildren(
+      find("#tally"),
+      table.seats.map((_, player) => tally(judgements, player)),
+    );
+  }
+
+  table.on(["position"], render);
+  reviewer.on(["progress"], render);
+  start.addEventListener("click", () => reviewer.toggle());
+}

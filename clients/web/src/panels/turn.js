@@ -1,0 +1,43 @@
+// What is under the board: whose turn it is, and the game's own buttons.
+
+import { find, refill, setText } from "../dom.js";
+import { controlButton } from "./controls.js";
+
+/** @param {import("../app.js").App} app */
+export function mountTurn(app) {
+  const { table } = app;
+
+  function status() {
+    const [{ view }, { state, mover }] = [app, table];
+    if (mover !== undefined) {
+      return table.isEnginesTurn
+        ? `${view.playerName(mover)} is thinking…`
+        : `${view.playerName(mover)}: ${view.prompt(table)}`;
+    }
+    const winners = state.winners.map(view.playerName);
+    const result = winners.length === 1 ? `${winners[0]} wins` : `${winners.join(" and ")} draw`;
+    return `Game over. ${result}, ${state.scores.toSorted((a, b) => b - a).join("–")}.`;
+  }
+
+  /** @param {string} key */
+  const press = (key) =>
+    app.view
+      .controls(table)
+      .find(({ keys, enabled }) => enabled && keys[0] === key)
+      ?.run();
+
+  let shown = "";
+  table.on(["draft"], () => {
+    setText(find("#status"), status());
+    const controls = app.view
+      .controls(table)
+      .map((control) => ({ ...control, enabled: control.enabled && table.awaitsInput }));
+    const signature = JSON.stringify(controls);
+    if (signature === shown) return;
+    shown = signature;
+    refill(
+      find("#turn-controls"),
+      controls.map((control) => controlButton(control, () => app.input(() => press(control.keys[0])))),
+    );
+  });
+}
