@@ -1,4 +1,4 @@
-// A client for the kibitzer daemon. It is one file so that a page can import it with no build step.
+// A client for the kibitzer daemon. A page needs this file alone, and no build step.
 
 /** @typedef {import("./protocol.js").Methods} Methods */
 /** @typedef {import("./protocol.js").Setup} Setup */
@@ -36,6 +36,8 @@ export class KibitzerError extends Error {
 /** The daemon could not be started or reached, went away, or was closed. */
 export class ConnectionError extends KibitzerError {
   name = "ConnectionError";
+  /** The HTTP status, if the connection was refused with one: 401 for a wrong token. @type {number | undefined} */
+  status;
 }
 
 /** The daemon refused a request. The session is as it was. */
@@ -106,6 +108,7 @@ const ERRORS = {
 
 const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const EXIT_GRACE_MS = 2000;
+const GREETING_MS = 10_000;
 const STDERR_KEPT = 2000;
 
 /**
@@ -114,11 +117,12 @@ const STDERR_KEPT = 2000;
  * @param {object} [options]
  * @param {string} [options.command] By default `$KIBITZER_BIN`, or else `kibitzer` on the PATH.
  * @param {string[]} [options.args] By default `["serve"]`.
+ * @param {boolean} [options.exitWithParent] Pass false if the daemon cannot see this process, as over ssh.
  * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default.
  * @param {AbortSignal} [options.signal]
  * @returns {Promise<Engine>}
  */
-export async function spawn({ command, args = ["serve"], timeoutMs, signal } = {}) {
+export async function spawn({ command, args = ["serve"], exitWithParent = true, timeoutMs, signal } = {}) {
   const [{ spawn }, { createInterface }] = await Promise.all([import("node:child_process"), import("node:readline")]);
   const program = command ?? (process.env.KIBITZER_BIN || "kibitzer");
   const child = spawn(program, args, { windowsHide: true });
@@ -154,7 +158,7 @@ export async function spawn({ command, args = ["serve"], timeoutMs, signal } = {
     };
   });
   engine.pid = child.pid;
-  return greet(engine, { processId: process.pid }, program, { timeoutMs, signal });
+  return greet(engine, exitWithParent ? { processId: process.pid } : {}, program, { timeoutMs, signal });
 }
 
 /**
@@ -172,21 +176,30 @@ export async function connect(address = "127.0.0.1:7420", { token, timeoutMs, he
   const url = new URL(String(address).includes("://") ? address : `ws://${address}`);
   url.protocol = url.protocol.replace("http", "ws");
   url.hash = "";
-  if (token) url.searchParams.set("token", token);
-  const socket = new (await webSocketClass())(url);
+  // Not `searchParams`, which writes a space as a plus sign.
+  if (token) url.search = `token=${encodeURIComponent(token)}`;
+  const socket = new (globalThis.WebSocket ?? (await import("./node-socket.js")).NodeSocket)(url);
   // Messages name the host alone, since the URL may hold the token.
   const engine = new Engine((receiver) => socketTransport(socket, url.host, heartbeatMs, receiver));
-  return greet(engine, {}, url.host, { timeoutMs, signal });
+  const deadline = AbortSignal.timeout(timeoutMs ?? GREETING_MS);
+  return greet(engine, {}, url.host, { timeoutMs, signal }).catch(async (error) => {
+    throw (!signal?.aborted && (await refusal(url, deadline))) || error;
+  });
 }
 
-/** @returns {Promise<typeof WebSocket>} */
-async function webSocketClass() {
-  if (globalThis.WebSocket) return globalThis.WebSocket;
+/**
+ * A WebSocket is never told why it was refused, so this asks again over HTTP. Null if that explains nothing.
+ * @param {URL} url @param {AbortSignal} signal
+ */
+async function refusal(url, signal) {
   try {
-    return /** @type {any} */ ((await import("ws")).default);
-  } catch (cause) {
-    const advice = "install kibitzer with `npm install --install-links`, which brings it";
-    throw new ConnectionError(`before Node 22, WebSocket needs the package ws; ${advice}`, { cause });
+    const body = encode({ id: 0, method: "isReady" });
+    const response = await fetch(url.href.replace("ws", "http"), { method: "POST", body, signal });
+    const [{ status }, text] = [response, (await response.text()).trim()];
+    if (status !== 401 && status !== 403) return null;
+    return Object.assign(new ConnectionError(`${url.host} refused the connection: ${text.slice(0, 200)}`), { status });
+  } catch {
+    return null;
   }
 }
 
@@ -232,11 +245,7 @@ function socketTransport(socket, host, heartbeatMs, receiver) {
       silentBeats = 0;
       if (busy && heartbeatMs > 0) heartbeat = setInterval(beat, heartbeatMs);
     },
-    async close() {
-      socket.close();
-      // The ws package would otherwise keep Node alive for half a minute, waiting for a dead peer's goodbye.
-      /** @type {any} */ (socket).terminate?.();
-    },
+    close: async () => socket.close(),
   };
 }
 
@@ -247,7 +256,7 @@ function socketTransport(socket, host, heartbeatMs, receiver) {
  * @param {string} name
  * @param {CallOptions & {timeoutMs?: number}} options
  */
-async function greet(engine, params, name, { timeoutMs = 10_000, signal }) {
+async function greet(engine, params, name, { timeoutMs = GREETING_MS, signal }) {
   let timer;
   const timeout = new Promise((_, reject) => {
     timer = setTimeout(() => reject(new ConnectionError(`${name} did not answer within ${timeoutMs} ms`)), timeoutMs);
