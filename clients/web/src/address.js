@@ -15,6 +15,8 @@ export function mountAddress({ connection, table }) {
   /** The link to the game on the board, which the address may not show yet. */
   let link = "";
   let isReading = false;
+  /** A link that cannot be opened stays in the address, to be mended, until the stand-in game is played. */
+  let isStandingIn = false;
 
   function write() {
     clearTimeout(pendingWrite);
@@ -37,23 +39,25 @@ export function mountAddress({ connection, table }) {
       try {
         await (hash ? table.load(...readLink(hash)) : loadFirstGame());
       } catch (error) {
+        isStandingIn = true;
         if (!table.isLoaded) await loadFirstGame();
         showProblem(`The link cannot be opened: ${messageOf(error)}`);
       } finally {
-        isReading = false;
+        isReading = isStandingIn = false;
       }
     });
   }
 
   table.on(["game"], () => {
     if (isReading) return;
+    clearTimeout(pendingWrite);
     // Another game gets its own history entry, so that Back returns to the one it replaced.
     history.replaceState(null, "", link);
     history.pushState(null, "", writeLink(table));
   });
   table.on(["turn"], () => {
     link = writeLink(table);
-    write();
+    if (!isStandingIn) write();
   });
   connection.on(["up"], () => table.isLoaded || read());
   window.addEventListener("hashchange", read);

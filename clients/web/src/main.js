@@ -14,13 +14,13 @@ import { mountPlayers } from "./panels/players.js";
 import { mountReview } from "./panels/review.js";
 import { mountSettings } from "./panels/settings.js";
 import { mountTabs } from "./panels/tabs.js";
+import { mountToken } from "./panels/token.js";
 import { mountTurn } from "./panels/turn.js";
 
 const app = new App(showProblem);
 app.table.on(["game"], () => (find("main").hidden = false));
 const panels = [mountNotices, mountSettings, mountTabs, mountBoard, mountTurn, mountPlayers, mountAnalysis, mountLines];
-const tools = [mountMoves, mountReview, mountNewGame, mountEditor, mountShare, mountKeyboard, mountAddress];
+const tools = [mountMoves, mountReview, mountNewGame, mountEditor, mountShare, mountKeyboard, mountAddress, mountToken];
 for (const mount of [...panels, ...tools]) mount(app);
 
-const token = new URLSearchParams(location.search).get("token") ?? undefined;
-app.connection.keepOpen(new URL(".", location.href), token);
+app.connection.keepOpen(new URL(".", location.href));

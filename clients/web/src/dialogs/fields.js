@@ -36,7 +36,7 @@ export class Fields {
     const kind =
       typeof value === "boolean"
         ? { type: "checkbox", role: "switch" }
-        : { type: "number", min, max, required: value !== "" };
+        : { type: "number", min, max, required: value !== "", placeholder: value === "" && "any" };
     const input = labels ? html("select", { name }, ...options(labels)) : html("input", { name, ...kind });
     if (implies) input.addEventListener("change", () => (this.values = implies[input.value]));
     this.#inputs.set(name, input);

@@ -5,10 +5,16 @@ import { Fields } from "./fields.js";
 
 const MOST_PLAYERS = 8;
 
+/** @type {Record<number, string | undefined>} */
+const SKILL_NOTES = { 0: "0, for beginners", 20: "20, full strength" };
+
 /** @param {import("../app.js").App} app */
 export function mountNewGame(app) {
   const { table, settings } = app;
   const [dialog, side] = [find("#new-game", HTMLDialogElement), find("#new-game [name=side]", HTMLSelectElement)];
+  const skill = find("#new-game [name=level]", HTMLSelectElement);
+  const levels = Array.from({ length: 21 }, (_, level) => [level, SKILL_NOTES[level] ?? String(level)]);
+  setChildren(skill, options(Object.fromEntries(levels)));
   /** The form keeps its answers for as long as the same game is played. @type {{game: string, fields: Fields} | undefined} */
   let form;
 
@@ -17,12 +23,11 @@ export function mountNewGame(app) {
     const [{ view }, { game }] = [app, table.state];
     if (form?.game !== game) {
       form = { game, fields: new Fields(find("#new-game-fields"), view.fields) };
-      const against = Object.fromEntries(
-        [0, 1].map((player) => [player, `as ${view.playerName(player)}, against the engine`]),
-      );
-      setChildren(side, options({ ...against, all: "every side, with analysis", none: "no side: watch the engine" }));
+      const against = Object.fromEntries([0, 1].map((player) => [player, `${view.playerName(player)} v engine`]));
+      setChildren(side, options({ ...against, all: "every side", none: "none: just watch" }));
       find("#new-game-title").textContent = `New game of ${view.title}`;
     }
+    skill.value = String(settings.skill);
     openDialog(dialog);
   });
 
@@ -31,8 +36,9 @@ export function mountNewGame(app) {
     const { game, fields } = form;
     const isHuman = (/** @type {number} */ player) => side.value === "all" || side.value === String(player);
     const seats = Array.from({ length: MOST_PLAYERS }, (_, player) => (isHuman(player) ? HUMAN : ENGINE));
-    await table.load({ game, ...app.view.setup(fields.values) }, { seats, playing: true });
     // Someone playing the engine has not asked for hints.
-    settings.update({ live: side.value === "all" || side.value === "none" });
+    const live = side.value === "all" || side.value === "none";
+    await table.load({ game, ...app.view.setup(fields.values) }, { seats, playing: true });
+    settings.update({ live, skill: Number(skill.value) });
   });
 }

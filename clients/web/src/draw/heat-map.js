@@ -16,6 +16,19 @@ export function heatMap(view, state, analysis) {
     if (!view.isOpen(state, cell)) return false;
     const chance = ownership[cell.row][cell.column];
     const lean = view.simultaneous ? chance : 2 * chance - 1;
-    return `heat ${view.playerClass(lean < 0 ? 1 - player : player)} shade${Math.round(Math.abs(lean) * SHADES)}`;
+    // Most cells lean only a little for most of a game, so the scale favours small leanings.
+    const shade = Math.round(Math.abs(lean) ** 0.7 * SHADES);
+    return `heat ${view.playerClass(lean < 0 ? 1 - player : player)} shade${shade}`;
   });
+}
+
+/**
+ * A cell's place on the map in words, or nothing.
+ * @param {import("../games/view.js").GameView} view @param {import("../../kibitzer.js").State} state
+ * @param {import("../../kibitzer.js").Analysis | null} analysis @param {import("./grids.js").Cell} cell
+ */
+export function heatText(view, state, analysis, cell) {
+  if (!analysis?.ownership || !view.isOpen(state, cell)) return "";
+  const chance = analysis.ownership[cell.row][cell.column];
+  return `; ${Math.round(100 * chance)}% to be ${view.playerName(analysis.player)}'s`;
 }

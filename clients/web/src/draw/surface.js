@@ -13,14 +13,22 @@ export class Surface {
 
   /**
    * @param {SVGSVGElement} element @param {SVGGElement[]} layers From the bottom up.
-   * @param {{pick?: (cell: Cell) => void, point?: (cell: Cell) => void}} handlers For a click or Enter, and for an arrow key.
+   * @param {{pick?: (cell: Cell) => void, point?: (cell: Cell) => void, hover?: (cell: Cell | null) => void}} handlers
+   *   For a click or Enter, for an arrow key, and for the mouse reaching another cell.
    */
-  constructor(element, layers, { pick, point }) {
+  constructor(element, layers, { pick, point, hover }) {
     this.#element = element;
     element.append(...layers, this.#cursorMark);
-    element.addEventListener("click", ({ clientX, clientY }) => {
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM()?.inverse());
-      const cell = this.#grid.cellAt(x, y);
+    /** @type {Cell | null} */
+    let hovered = null;
+    /** @param {Cell | null} cell */
+    const reach = (cell) => {
+      if (cell?.row !== hovered?.row || cell?.column !== hovered?.column) hover?.((hovered = cell));
+    };
+    element.addEventListener("pointermove", (event) => event.pointerType === "touch" || reach(this.#cellUnder(event)));
+    element.addEventListener("pointerleave", () => reach(null));
+    element.addEventListener("click", (event) => {
+      const cell = this.#cellUnder(event);
       if (!cell) return;
       this.moveCursor(cell);
       pick?.(cell);
@@ -33,6 +41,12 @@ export class Surface {
       this.moveCursor(stepFrom(this.#grid, this.cursor, step));
       point?.(this.cursor);
     });
+  }
+
+  /** @param {MouseEvent} event */
+  #cellUnder({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.#element.getScreenCTM()?.inverse());
+    return this.#grid.cellAt(x, y);
   }
 
   /** @param {import("./grids.js").Grid} grid */

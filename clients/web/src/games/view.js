@@ -54,6 +54,7 @@
  * @property {(state: State, cell: Cell) => string} describe
  * @property {(state: State) => {ground: SVGElement[], pieces: SVGElement[]}} draw The heat map goes between the two.
  * @property {(scene: Scene) => SVGElement[]} marks
+ * @property {(table: Table, cell: Cell) => string} [hoverShape] Path data for what a click would take, if not the cell.
  * @property {(state: State, moves: string[]) => SVGElement[]} [previewMarks] Drawn over the position after `moves`.
  * @property {(insights: any, player: number) => string[]} [explain] Insights in words.
  * @property {(table: Table) => string} prompt What the mover should do.

@@ -13,11 +13,20 @@ const HEARTBEAT_MS = 5000;
 export class Connection extends Emitter {
   /** @type {import("../../kibitzer.js").Engine | null} */
   #engine = null;
+  #retry = () => {};
   /** The latest answer to `initialize`. @type {import("../../kibitzer.js").Engine["about"] | null} */
   about = null;
+  /** Why the latest attempt to connect failed. @type {ConnectionError | null} */
+  failure = null;
+  /** @type {string | undefined} */
+  token;
 
   get isUp() {
     return this.#engine !== null;
+  }
+
+  get needsToken() {
+    return this.failure?.status === 401;
   }
 
   get engine() {
@@ -30,10 +39,14 @@ export class Connection extends Emitter {
     return this.about?.games.find(({ name }) => name === game)?.algorithms ?? [];
   }
 
-  /** @param {URL} address @param {string | undefined} token */
-  async keepOpen(address, token) {
+  /** @param {URL} address */
+  async keepOpen(address) {
     for (let wait = FIRST_RETRY_MS; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
-      this.#engine = await connect(address, { token, heartbeatMs: HEARTBEAT_MS }).catch(() => null);
+      this.failure = null;
+      this.#engine = await connect(address, { token: this.token, heartbeatMs: HEARTBEAT_MS }).catch((error) => {
+        this.failure = error;
+        return null;
+      });
       if (this.#engine) {
         wait = FIRST_RETRY_MS;
         this.about = this.#engine.about;
@@ -42,7 +55,17 @@ export class Connection extends Emitter {
         this.#engine = null;
       }
       this.emit("down");
-      await new Promise((resolve) => setTimeout(resolve, wait));
+      await new Promise((resolve) => {
+        this.#retry = () => resolve(undefined);
+        // Asking again with the same token would get the same answer.
+        if (!this.needsToken) setTimeout(resolve, wait);
+      });
     }
+  }
+
+  /** @param {string} token */
+  retryWith(token) {
+    this.token = token;
+    this.#retry();
   }
 }

@@ -1,3 +1,4 @@
+import { RequestError } from "../../kibitzer.js";
 import { Emitter } from "./emitter.js";
 import { ENGINE, HUMAN, whoseMove } from "./table.js";
 
@@ -77,7 +78,12 @@ export class Thinker extends Emitter {
     this.emit("analysis");
     if (this.#isHeld || !this.#connection.isUp) return;
     const work = this.#isMoving ? this.#move(signal) : this.#analyse(signal);
-    work.catch((error) => signal.aborted || table.report(error));
+    work.catch((error) => {
+      if (signal.aborted) return;
+      table.report(error);
+      // The page must not go on saying that the engine is thinking. A lost connection resumes by itself.
+      if (table.isEnginesTurn && error instanceof RequestError) table.act(() => table.setPlaying(false));
+    });
   }
 
   /** @param {AbortSignal} signal */

@@ -38,6 +38,7 @@ export function mountAnalysis(app) {
     setText(find("#verdict"), score ? verdictText(view, score) : settings.live ? waiting : "Live analysis is off");
     setText(find("#effort"), analysis ? effortText(analysis) : "");
     find("#cached").hidden = !analysis?.cached;
+    find(".effort").hidden = !settings.live;
     gauge.toggleAttribute("data-off", !settings.live);
     if (score) setGauge(score.side, score.winProbability);
     const notes = [...thinker.insights].flatMap(([player, insights]) =>

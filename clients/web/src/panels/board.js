@@ -1,5 +1,5 @@
 import { find, setChildren, svg } from "../dom.js";
-import { heatMap } from "../draw/heat-map.js";
+import { heatMap, heatText } from "../draw/heat-map.js";
 import { Surface } from "../draw/surface.js";
 
 /** How much of the best line is drawn where a line is a robot's way rather than a position. */
@@ -9,10 +9,15 @@ const ADVICE_MOVES = 3;
 export function mountBoard(app) {
   const { table, thinker, preview, settings } = app;
   const element = find("#board", SVGSVGElement);
-  const [ground, heat, pieces, marks] = ["ground", "ownership", "pieces", "marks"].map((id) => svg("g", { id }));
-  const surface = new Surface(element, [ground, heat, pieces, marks], {
-    pick: (cell) => app.input(() => app.view.pick(table, cell)),
-    point: (cell) => (find("#cursor-text").textContent = app.view.describe(table.state, cell)),
+  const layers = ["ground", "ownership", "pieces", "marks", "hover"].map((id) => svg("g", { id }));
+  const [ground, heat, pieces, marks, hover] = layers;
+  const surface = new Surface(element, layers, {
+    // A click on a previewed position only ends the preview.
+    pick: (cell) => preview.moves.length > 0 || app.input(() => app.view.pick(table, cell)),
+    point(cell) {
+      find("#cursor-text").textContent = describe(cell);
+    },
+    hover: (cell) => setChildren(hover, cell ? hoverMarks(cell) : []),
   });
   /** @type {import("../../kibitzer.js").State | undefined} */
   let drawn;
@@ -23,9 +28,9 @@ export function mountBoard(app) {
     if (state !== drawn) {
       drawn = state;
       surface.setGrid(view.grid(state));
-      const layers = view.draw(state);
-      setChildren(ground, layers.ground);
-      setChildren(pieces, layers.pieces);
+      const picture = view.draw(state);
+      setChildren(ground, picture.ground);
+      setChildren(pieces, picture.pieces);
     }
     element.classList.toggle("previewing", preview.moves.length > 0);
     element.classList.toggle("awaiting", table.awaitsInput);
@@ -35,6 +40,18 @@ export function mountBoard(app) {
     else setChildren(marks, view.marks({ table, advice: advice(), insights: thinker.insights }));
   }
 
+  /** @param {import("../draw/grids.js").Cell} cell */
+  function hoverMarks(cell) {
+    const [{ view }, { state }] = [app, table];
+    const shape = view.hoverShape?.(table, cell) || view.grid(state).outline(cell);
+    return [svg("path", { d: shape, class: view.isOpen(state, cell) && "open" }, svg("title", {}, describe(cell)))];
+  }
+
+  /** @param {import("../draw/grids.js").Cell} cell */
+  function describe(cell) {
+    return app.view.describe(table.state, cell) + heatText(app.view, table.state, thinker.analysis, cell);
+  }
+
   function advice() {
     const { player = 0, lines = [] } = thinker.analysis ?? {};
     if (preview.moves.length > 0) return { player, moves: preview.moves };
@@ -42,6 +59,7 @@ export function mountBoard(app) {
   }
 
   table.on(["draft"], render);
+  table.on(["position"], () => hover.replaceChildren());
   thinker.on(["analysis"], render);
   preview.on(["change"], render);
   table.on(["game"], () => {

@@ -1,4 +1,5 @@
 // The best lines. Pointing at a move previews the line up to it, and a click plays that much.
+// A finger cannot point, so its first tap previews and its second plays.
 
 import { find, html, setChildren, setText } from "../dom.js";
 import { asShown, marginText } from "./scores.js";
@@ -15,12 +16,21 @@ function resize(parent, count, create) {
   return /** @type {HTMLElement[]} */ ([...parent.children]);
 }
 
+/** @param {KeyboardEvent} event */
+function stepAlongLine(event) {
+  if (event.key !== "ArrowLeft" && event.key !== "ArrowRight") return;
+  event.preventDefault();
+  const { previousElementSibling, nextElementSibling } = /** @type {Element} */ (event.target);
+  /** @type {HTMLElement | null} */ (event.key === "ArrowLeft" ? previousElementSibling : nextElementSibling)?.focus();
+}
+
 /** @param {import("../app.js").App} app */
 export function mountLines(app) {
   const { table, thinker, preview, settings } = app;
   const list = find("#lines");
   /** @type {{line: number, move: number} | null} */
   let pointed = null;
+  let isFirstTap = false;
 
   /** @param {{line: number, move: number} | null} place */
   const movesTo = (place) => (place && thinker.analysis?.lines[place.line]?.pv.slice(0, place.move + 1)) ?? [];
@@ -29,6 +39,8 @@ export function mountLines(app) {
   function point(place) {
     pointed = place;
     preview.show(movesTo(place));
+    list.querySelector(".pointed")?.classList.remove("pointed");
+    if (place) list.children[place.line]?.children[1].children[place.move]?.classList.add("pointed");
   }
 
   /** @param {{line: number, move: number}} place */
@@ -43,17 +55,24 @@ export function mountLines(app) {
 
   /** @param {{line: number, move: number}} place */
   function moveButton(place) {
-    const [enter, leave] = [() => point(place), () => point(null)];
-    // Moving, not entering: a line that appears under a resting pointer must not hide the position.
+    /** @param {typeof pointed} target @returns {(event: PointerEvent) => unknown} */
+    const hover = (target) => (event) => event.pointerType === "touch" || point(target);
     return html("button", {
-      pointermove: enter,
-      focus: enter,
-      pointerleave: leave,
-      blur: leave,
-      click: () => play(place),
+      // Moving, not entering: a line that appears under a resting pointer must not hide the position.
+      pointermove: hover(place),
+      pointerleave: hover(null),
+      pointerdown: (event) => (isFirstTap = event.pointerType === "touch" && pointed !== place),
+      focus: () => point(place),
+      blur: () => point(null),
+      keydown: stepAlongLine,
+      click() {
+        (isFirstTap ? point : play)(place);
+        isFirstTap = false;
+      },
     });
   }
 
+  document.addEventListener("click", (event) => event.composedPath().includes(list) || point(null));
   table.on(["position"], () => (pointed = null));
   thinker.on(["analysis"], () => {
     const [{ view }, { lines = [], player = 0 }] = [app, thinker.analysis ?? {}];

@@ -16,10 +16,10 @@ export function showProblem(error) {
 export function mountNotices({ connection, table }) {
   const [offline, problem] = [find("#offline"), find("#problem")];
   connection.on(["up", "down"], () => {
-    offline.hidden = connection.isUp;
+    offline.hidden = connection.isUp || connection.needsToken;
     document.body.classList.toggle("offline", !connection.isUp);
     const lost = "The daemon has gone away. Your game is kept. Reconnecting…";
-    const never = "Cannot reach the daemon. If it has a token, add ?token=… to the address. Retrying…";
+    const never = `Waiting for the daemon: ${connection.failure?.message}`;
     setText(offline, connection.about ? lost : never);
   });
   table.on(["position"], () => (problem.hidden = true));

@@ -22,7 +22,7 @@ export function marginText({ margin, exact }) {
 
 /** @param {import("../games/view.js").GameView} view @param {Score & {side: number}} score */
 export function verdictText(view, { side, margin, winProbability, outcome, exact }) {
-  const isRivalAhead = !view.simultaneous && winProbability < 0.5;
+  const isRivalAhead = !view.simultaneous && (outcome ? outcome === "loss" : winProbability < 0.5);
   const name = view.playerName(isRivalAhead ? 1 - side : side);
   if (outcome === "draw") return "Proven draw";
   if (outcome) {

@@ -37,7 +37,7 @@ export function mountSettings(app) {
   connection.on(["up"], () => {
     const { threads } = connection.engine.about.options;
     field("threads").max = String(threads);
-    settings.update({ threads: table.isLoaded ? Math.min(threads, settings.threads) : threads });
+    settings.update({ threads: Math.min(threads, settings.threads) });
   });
   table.on(["game"], () => {
     const algorithms = connection.algorithms(table.state.game);

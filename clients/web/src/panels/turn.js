@@ -1,6 +1,6 @@
-// What is under the board: whose turn it is, and the game's own buttons.
+// What is under the board: the score, whose turn it is, and the game's own buttons.
 
-import { find, refill, setText } from "../dom.js";
+import { find, refill, setChildren, setText } from "../dom.js";
 import { controlButton } from "./controls.js";
 
 /** @param {import("../app.js").App} app */
@@ -25,6 +25,14 @@ export function mountTurn(app) {
       .controls(table)
       .find(({ keys, enabled }) => enabled && keys[0] === key)
       ?.run();
+
+  table.on(["position"], () => {
+    const { scores } = table.state;
+    for (const [player, id] of ["#first-score", "#second-score"].entries()) {
+      // More than two scores would not fit, and are under Players.
+      setChildren(find(id), scores.length === 2 ? [app.view.token(player), String(scores[player])] : []);
+    }
+  });
 
   let shown = "";
   table.on(["draft"], () => {

@@ -1,6 +1,6 @@
 import { html } from "../../dom.js";
 import { allCells, ARROWS, squareGrid } from "../../draw/grids.js";
-import { border, cellPaths, label, path, shape } from "../../draw/shapes.js";
+import { border, cellPaths, circle, label, path, shape } from "../../draw/shapes.js";
 
 /** @typedef {import("../view.js").Cell} Cell */
 /** @typedef {{colors: string[], owners?: string[]}} Position */
@@ -30,31 +30,45 @@ export function draw(position) {
   const territories = [0, 1].flatMap((player) => {
     /** @param {Cell} cell */
     const holds = (cell) => ownerAt(cell) === String(player);
-    const mark = (/** @type {Cell} */ cell) => shape(player, grid.centre(cell), 0.13);
+    const mark = (/** @type {Cell} */ cell) => shape(player, grid.centre(cell), 0.16);
     const marks = cellPaths(grid, (cell) => holds(cell) && `emblem ${playerClass(player)}`, mark);
-    return [...marks, path("territory", border(grid, holds))];
+    const edge = border(grid, holds);
+    return [...marks, ...["territory casing", "territory"].map((kind) => path(`${kind} ${playerClass(player)}`, edge))];
   });
   const ground = cellPaths(grid, (cell) => {
     if (colorAt(cell) === ".") return "floor ruled";
     return `tile color${colorAt(cell)}${ownerAt(cell) === "." ? " open" : ""}`;
   });
-  return { ground, pieces: [...digits, ...territories] };
+  // The ownership map covers the tiles, and these then show the colours.
+  const chips = cellPaths(
+    grid,
+    (cell) => ownerAt(cell) === "." && colorAt(cell) !== "." && `chip color${colorAt(cell)}`,
+    (cell) => circle(grid.centre(cell), 0.25),
+  );
+  return { ground, pieces: [...chips, ...digits, ...territories] };
 }
 
-/** Outlines the cells that a colour would absorb. @param {Required<Position>} position @param {number} player @param {string} color */
-export function drawGain(position, player, color) {
+/** The cells that a colour would absorb. @param {Required<Position>} position @param {number} player @param {string} color */
+export function gainOf(position, player, color) {
   const { colors, owners } = position;
   const grid = gridOf(position);
-  const gained = new Set();
+  /** @type {Map<string, Cell>} */
+  const gained = new Map();
   const reached = allCells(grid.lengths).filter(({ row, column }) => owners[row][column] === String(player));
   for (const from of reached) {
     for (const [down, right] of /** @type {number[][]} */ (Object.values(ARROWS))) {
       const [row, column] = [from.row + down, from.column + right];
       if (owners[row]?.[column] !== "." || colors[row][column] !== color || gained.has(`${row},${column}`)) continue;
-      gained.add(`${row},${column}`);
+      gained.set(`${row},${column}`, { row, column });
       reached.push({ row, column });
     }
   }
-  const edge = border(grid, ({ row, column }) => gained.has(`${row},${column}`));
+  return gained;
+}
+
+/** @param {Required<Position>} position @param {number} player @param {string} color */
+export function drawGain(position, player, color) {
+  const gained = gainOf(position, player, color);
+  const edge = border(gridOf(position), ({ row, column }) => gained.has(`${row},${column}`));
   return [path("gain casing", edge), path("gain advice", edge)];
 }

@@ -1,5 +1,5 @@
 import { icon, path, shape } from "../../draw/shapes.js";
-import { COLORS, draw, drawGain, gridOf, playerClass, swatch } from "./board.js";
+import { COLORS, draw, drawGain, gainOf, gridOf, playerClass, swatch } from "./board.js";
 
 /** @param {import("../view.js").State} state */
 const positionOf = (state) => /** @type {{colors: string[], owners: string[], turn: number}} */ (state.position);
@@ -50,7 +50,7 @@ export const fill = {
       implies: PRESETS,
     },
     ...BOARD_FIELDS,
-    { name: "seed", label: "Seed (blank for any)", value: "", min: 0, max: Number.MAX_SAFE_INTEGER },
+    { name: "seed", label: "Seed", value: "", min: 0, max: Number.MAX_SAFE_INTEGER },
   ],
   setup({ width = 15, height = 15, seed = Math.floor(Math.random() * 1e6), preset = "battle", ...rules }) {
     /** @type {Record<string, unknown>} */
@@ -78,6 +78,12 @@ export const fill = {
   },
   draw: (state) => draw(positionOf(state)),
   marks: ({ table, advice }) => (advice ? drawGain(positionOf(table.state), advice.player, advice.moves[0]) : []),
+  hoverShape({ state, mover, legal }, { row, column }) {
+    const [position, color] = [positionOf(state), positionOf(state).colors[row][column]];
+    if (mover === undefined || !legal.choices.includes(color)) return "";
+    const gained = gainOf(position, mover, color).set(`${row},${column}`, { row, column });
+    return [...gained.values()].map(gridOf(position).outline).join("");
+  },
   prompt: () => "pick a colour",
   pick(table, { row, column }) {
     const color = positionOf(table.state).colors[row][column];

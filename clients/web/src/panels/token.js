@@ -1,0 +1,22 @@
+import { control, find, setText } from "../dom.js";
+
+/** Takes the daemon's token from the address, and asks for it if that is missing or wrong. @param {import("../app.js").App} app */
+export function mountToken({ connection }) {
+  const form = find("#token", HTMLFormElement);
+  const field = control(form, "token");
+  // A plus sign is a plus sign, as it is to the daemon.
+  connection.token = new URLSearchParams(location.search.replaceAll("+", "%2B")).get("token") ?? undefined;
+
+  connection.on(["up", "down"], () => {
+    form.hidden = !connection.needsToken;
+    setText(find("#token .error"), connection.token ? "That is not the daemon's token." : "");
+    if (!form.hidden) field.focus();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const token = field.value.trim();
+    // The address keeps it for a reload.
+    history.replaceState(null, "", `?token=${encodeURIComponent(token)}${location.hash}`);
+    connection.retryWith(token);
+  });
+}
