@@ -1,0 +1,70 @@
+// The package as its users get it.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { spawn } from "../kibitzer.js";
+import { listen, PATIENCE_MS } from "./daemon.js";
+
+const FOLDER = fileURLToPath(new URL("..", import.meta.url));
+const TSC = join(FOLDER, "../../node_modules/typescript/bin/tsc");
+
+const run = (cwd, command, ...args) =>
+  promisify(execFile)(command, args, { cwd }).then(
+    ({ stdout }) => stdout,
+    (error) => assert.fail(error.message + error.stdout),
+  );
+
+const TYPED_USE = `
+import { connect, IllegalMoveError, type Analysis } from "kibitzer";
+import type { Setup } from "kibitzer/protocol";
+
+const setup: Setup = { game: "strands", moves: ["e6"] };
+const engine = await connect();
+for await (const analysis of engine.liveAnalysis({ setup, timeMs: 100 }, { signal: AbortSignal.timeout(1) })) {
+  const margin: number = (analysis satisfies Analysis).score.margin;
+  // @ts-expect-error: it is null once the game is over
+  const move: string = analysis.bestMove;
+}
+// @ts-expect-error: no such param
+await engine.analyse({ movetime: 100 });
+await engine.play("e6").catch((error) => error instanceof IllegalMoveError && error.index.toFixed());
+`;
+
+describe("the package", { timeout: 5 * PATIENCE_MS }, () => {
+  test("has types that are up to date", () => run(FOLDER, process.execPath, "scripts/generate-types.js", "--check"));
+
+  test("has a function for each of the daemon's methods", async (t) => {
+    const engine = await spawn({ timeoutMs: PATIENCE_MS });
+    t.after(() => engine.close());
+    const missing = (await engine.discover()).methods.map(({ name }) => name).filter((name) => !engine[name]);
+    // These are `stop` on a Search, `close` and `discover`.
+    assert.deepEqual(missing.sort(), ["$/cancelRequest", "exit", "rpc.discover"]);
+  });
+
+  for (const source of ["folder", "tarball"]) {
+    test(`installs from its ${source}, and runs the README's example`, async (t) => {
+      const [project, daemon] = [await mkdtemp(join(tmpdir(), "kibitzer-")), await listen()];
+      t.after(() => Promise.all([daemon.stop(), rm(project, { recursive: true })]));
+      await writeFile(join(project, "package.json"), '{"type": "module"}');
+      const what = source === "folder" ? FOLDER : `./${(await run(project, "npm", "pack", "--silent", FOLDER)).trim()}`;
+      await run(project, "npm", "install", "--offline", "--no-audit", "--no-fund", what);
+
+      const [, example] = /```js\r?\n(.*?)```/s.exec(await readFile(join(FOLDER, "README.md"), "utf8"));
+      const connecting = example.replace("{ spawn }", "{ connect }").replace("spawn()", `connect("${daemon.url}")`);
+      for (const script of [example, connecting]) {
+        await writeFile(join(project, "example.js"), script);
+        assert.match(await run(project, process.execPath, "example.js"), /^White plays [a-k]\d/);
+      }
+      if (source === "folder") return;
+      await writeFile(join(project, "typed.ts"), TYPED_USE);
+      const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"];
+      await run(project, process.execPath, TSC, ...flags, "typed.ts");
+    });
+  }
+});
