@@ -3,6 +3,8 @@
 mod failure;
 pub(crate) mod history;
 pub(crate) mod position;
+#[cfg(test)]
+mod properties;
 mod queue;
 mod recent;
 pub(crate) mod registry;

@@ -13,8 +13,6 @@ mod shelf;
 pub(crate) mod simultaneous;
 mod skill;
 mod table;
-#[cfg(test)]
-mod tests;
 mod turn_based;
 
 pub(crate) use analysis::{Analysis, Findings, Line, Outcome, Reason, Score, TableUse};

@@ -60,6 +60,11 @@ impl Shelf {
         }
     }
 
+    #[cfg(test)]
+    pub fn bytes_in_trees(&self) -> usize {
+        self.budget.used.load(Relaxed)
+    }
+
     pub(super) fn budget(&self) -> &Arc<Budget> {
         &self.budget
     }

@@ -38,6 +38,7 @@ pub(super) struct Entry {
 struct Packed(u64);
 
 impl Packed {
+    #[inline]
     fn new(entry: Entry, age: u8, epoch: u8) -> Self {
         let bound = |value: Value| u64::from(value.clamp(-32_767, 32_767) as u16);
         Self(
@@ -63,10 +64,12 @@ impl Packed {
         }
     }
 
+    #[inline]
     fn age(self) -> u8 {
         (self.0 >> 54) as u8 % AGES
     }
 
+    #[inline]
     fn epoch(self) -> u8 {
         (self.0 >> 58) as u8
     }

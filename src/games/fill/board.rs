@@ -109,7 +109,7 @@ impl<S: Size> Board<S> {
     #[inline(always)]
     pub fn most_of_patches<B: Bits>(&self, mut first: B, mut second: B) -> (B, B) {
         if self.has_patches {
-            for _ in 0..super::evaluation::tune(0, 3) {
+            for _ in 0..3 {
                 (first, second) = (self.spread(first), self.spread(second));
             }
         }

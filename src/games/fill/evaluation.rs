@@ -5,13 +5,6 @@ use super::game::{Fill, State};
 use super::size::Size;
 use crate::cpu::{Bits, Kernel, Vectors};
 
-pub static mut TUNE: [i32; 32] = [i32::MIN; 32];
-#[inline(always)]
-pub fn tune(i: usize, d: i32) -> i32 {
-    let v = unsafe { TUNE[i] };
-    if v == i32::MIN { d } else { v }
-}
-
 /// Waves further out than this share the last weight.
 const WAVES: usize = 8;
 /// The weights count in this part of a cell.
@@ -33,20 +26,10 @@ impl<S: Size> Kernel for Race<'_, S> {
             (mine, theirs) = board.most_of_patches(board.around(mine) & free, board.around(theirs) & free);
             (mine, theirs) = (mine & free, theirs & free);
             free = free.without(mine | theirs);
-            let w = tune(1, 230) - tune(2, 8) * wave.min(WAVES as i32);
-            sum += w * (mine.count() as i32 - theirs.count() as i32) + tune(3, 60) * (mine & theirs).count() as i32;
+            let w = (230 - 8 * wave.min(WAVES as i32));
+            sum += w * (mine.count() as i32 - theirs.count() as i32) + 60 * (mine & theirs).count() as i32;
             wave += 1;
         }
         sum
-    }
-}
-
-pub fn read_tune() {
-    for kv in std::env::var("TUNE").unwrap_or_default().split(',') {
-        if let Some((k, v)) = kv.split_once('=') {
-            unsafe {
-                TUNE[k.parse::<usize>().unwrap()] = v.parse().unwrap();
-            }
-        }
     }
 }

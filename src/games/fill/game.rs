@@ -53,7 +53,6 @@ fn count<S: Size>(cells: &S::Cells) -> u32 {
 
 impl<S: Size> Fill<S> {
     pub fn new(rules: Rules, grid: &Grid, isa: Isa) -> (Self, State<S>) {
-        super::read_tune();
         let constants = [grid.width, grid.height, rules.color_count.into(), rules.allow_opponent_color.into()];
         let unit = 1 << (16_384 / grid.colors.len()).min(64).ilog2();
         let fill = Self { board: Board::new(grid), rules, seed: seed_of(constants.map(|n| n as u64)), unit, isa };

@@ -9,13 +9,10 @@ mod playout;
 mod rules;
 mod setup;
 mod size;
-#[cfg(test)]
-mod tests;
 
 use super::Host;
 use crate::cpu::Isa;
 use crate::input::InputError;
-pub(crate) use evaluation::{read_tune, tune};
 use game::Fill;
 use rules::{FillRules, Rules};
 use serde_json::Value;

@@ -66,7 +66,6 @@ impl<const W: usize> State<W> {
 
 impl<const W: usize> Strands<W> {
     pub fn new(Setup { rules, layout, stones, turn }: Setup, isa: Isa) -> (Self, State<W>) {
-        crate::games::fill::read_tune();
         let side = layout.side();
         let (mut numbered, mut by_name) = ([Cells::NONE; 10], vec![]);
         for (row, length) in layout.lengths().into_iter().enumerate().rev() {

@@ -8,8 +8,6 @@ mod ordering;
 mod playout;
 mod scoring;
 mod setup;
-#[cfg(test)]
-mod tests;
 mod turns;
 
 use super::Host;

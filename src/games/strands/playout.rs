@@ -7,7 +7,6 @@ use super::game::{State, Strands};
 use super::hex::{Cells, Hex};
 use super::scoring::{break_tie, largest};
 use crate::cpu::{Bits, Kernel, Lanes, Vectors, each};
-use crate::games::fill::tune;
 use crate::games::{Player, Playouts, Rng};
 use std::cmp::Ordering;
 
@@ -114,23 +113,10 @@ fn fill_board<L: Lanes, const W: usize>(game: &Strands<W>, state: &State<W>, mut
     let (number, left) = if state.is_opening() { (2, 1) } else { (state.number, state.left) };
     let (mut pool, mut left) = (Hex::splat(game.numbered[usize::from(number)]) & empty, L::splat(left.into()));
     let mut cuts = theirs.junctions();
-    let mode = tune(10, 3);
-    let gate = ranks[RANK_BITS - 1] | ranks[RANK_BITS - 2];
     for _ in 0..game.empty(state).size() {
         let joins = mine.junctions();
         let mut stone = Hex::choose(left, pool, empty);
-        match mode {
-            1 => stone = stone.prefer(joins | cuts),
-            2 => stone = stone.prefer(joins & cuts),
-            3 => stone = stone.prefer(joins | cuts).prefer(joins & cuts),
-            4 => stone = stone.prefer((joins | cuts) & gate).prefer(joins & cuts),
-            5 => stone = stone.prefer(joins),
-            6 => stone = stone.prefer(cuts),
-            7 => stone = Hex::choose(left, stone.prefer(joins | cuts), stone).prefer(joins & cuts),
-            8 => stone = stone.prefer((joins & theirs.grown()) | (cuts & mine.grown())).prefer(joins & cuts),
-            9 => stone = stone.prefer((joins | cuts).without((mine | empty).junctions() ^ (mine | empty).junctions())),
-            _ => (),
-        }
+        stone = stone.prefer(joins | cuts).prefer(joins & cuts);
         for &rank in &ranks {
             stone = stone.prefer(rank);
         }

@@ -3,7 +3,6 @@
 use super::Mcts;
 use super::edge::{Edge, proof_of};
 use super::params::*;
-use crate::games::fill::tune;
 use crate::games::{Game, Player, Playouts, Rng};
 use crate::search::Outcome;
 use crate::search::question::is_turn_over;
@@ -85,7 +84,7 @@ impl<'a, G: Game> Descender<'a, G> {
                 edge.prove(if game.player(&state) == player { outcome } else { outcome.reversed() });
                 return state;
             }
-            let needed = if turn_over { tune(11, 2) } else { tune(12, 1) };
+            let needed = if turn_over { 2 } else { 1 };
             if edge.playouts() < self.batch * needed as f32 || !self.may_grow() {
                 return state;
             }
@@ -110,9 +109,8 @@ impl<'a, G: Game> Descender<'a, G> {
     #[inline]
     fn select(&self, among: &'a [Edge], uses_rave: bool) -> &'a Edge {
         let visits = among.iter().map(Edge::playouts).sum::<f32>() / self.batch;
-        let exploration =
-            if uses_rave { tune(13, 50) } else { tune(14, 150) } as f32 / 1000.0 * rough_ln(visits + 2.0).sqrt();
-        let (bias, prior) = (tune(15, 200) as f32 / 1e5, tune(16, 20) as f32 / 1e4);
+        let exploration = if uses_rave { 50 } else { 150 } as f32 / 1000.0 * rough_ln(visits + 2.0).sqrt();
+        let (bias, prior) = (200 as f32 / 1e5, 20 as f32 / 1e4);
         let (mut best, mut best_worth) = (&among[0], f32::MIN);
         for (rank, edge) in among.iter().enumerate() {
             let (count, mean) = edge.results.get();
@@ -127,7 +125,7 @@ impl<'a, G: Game> Descender<'a, G> {
             } else {
                 mean
             };
-            let crowding = f32::from(edge.visitors.load(Relaxed)) * tune(17, 30) as f32 / 100.0;
+            let crowding = f32::from(edge.visitors.load(Relaxed)) * 30 as f32 / 100.0;
             let worth = match edge.proof() {
                 None => value + (exploration - prior * rank as f32) / own_visits.sqrt() - crowding / own_visits,
                 Some(Outcome::Win) => return edge,

@@ -4,7 +4,6 @@
 
 use super::Minimax;
 use super::params::*;
-use crate::games::fill::tune;
 use crate::games::{Game, Step, Steps, Value};
 use crate::search::Worker;
 use crate::search::table::{Entry, PROVEN, Table, UNBOUNDED};
@@ -36,8 +35,10 @@ struct Child {
     step: Step,
     put_off: bool,
     order: i32,
-    /// Known only where the node has peeked at its children.
+    /// The rest is known only where the node has peeked at its children.
     key: u64,
+    banked: Value,
+    same_side: bool,
 }
 
 /// One thread's search.
@@ -134,7 +135,7 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
         if work >= PEEK_FROM && self.search.stage.load(Relaxed) != self.stage {
             return Err(Halt::Moot);
         }
-        let key = (work >= tune(20, TABLE_FROM as i32) as u32).then(|| self.key(state));
+        let key = (work >= TABLE_FROM).then(|| self.key(state));
         let (banked, mut hint) = (self.game.banked(state), None);
         if let Some(key) = key {
             let found = self.table.probe(key);
@@ -154,11 +155,7 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
 
         let first = self.list_children::<PROVE>(state, hint);
         self.ply += 1;
-        let refuted = if work >= tune(21, PEEK_FROM as i32) as u32 {
-            self.peek::<PROVE>(state, first, depth, beta, work)
-        } else {
-            None
-        };
+        let refuted = if work >= PEEK_FROM { self.peek::<PROVE>(state, first, depth, beta, work) } else { None };
         let (value, step) = match refuted {
             Some(refuted) => refuted,
             None => self.search_children::<PROVE>(state, first, depth, (alpha, beta), work)?,
@@ -192,6 +189,8 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
             put_off: false,
             order: order(step, priority),
             key: 0,
+            banked: 0,
+            same_side: false,
         });
         self.children.extend(listed);
         if !PROVE && self.game.breadth(state) < self.steps.0.len() {
@@ -223,9 +222,7 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
         if self.children.len() == first + 1 {
             return None;
         }
-        let evaluate =
-            if PROVE { work >= tune(22, G::EVALUATE_FROM as i32) as u32 } else { depth >= tune(23, 3) as u32 };
-        let mut seen = arrayvec::ArrayVec::<(bool, Value), { Step::LIMIT }>::new();
+        let evaluate = if PROVE { work >= G::EVALUATE_FROM } else { depth >= 3 };
         for index in first..self.children.len() {
             let Child { step, order, .. } = self.children[index];
             let child = game.apply(state, step);
@@ -236,22 +233,21 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
             if least >= beta {
                 return Some((least, step));
             }
-            self.children[index].key = key;
+            self.children[index] = Child { key, banked: game.banked(&child), same_side, ..self.children[index] };
             if evaluate && order != i32::MAX {
                 let value = game.evaluate(&child);
-                self.children[index].order = (if same_side { value } else { -value }) + order * tune(24, 0);
+                self.children[index].order = (if same_side { value } else { -value });
             }
-            seen.push((same_side, game.banked(&child)));
         }
-        self.worker.tick(seen.len() as u64);
-        for (child, (same_side, banked)) in self.children[first..].iter().zip(seen) {
-            let found = self.table.probe(child.key);
+        self.worker.tick((self.children.len() - first) as u64);
+        for &Child { step, key, banked, same_side, .. } in &self.children[first..] {
+            let found = self.table.probe(key);
             let guessed = found.guessed.filter(|entry| !PROVE && entry.depth + u32::from(!same_side) >= depth);
             for entry in found.proven.into_iter().chain(guessed) {
                 let least = if same_side { entry.lower + banked } else { -(entry.upper + banked) };
                 if least >= beta {
                     self.worker.hits += 1;
-                    return Some((least, child.step));
+                    return Some((least, step));
                 }
             }
         }
@@ -268,7 +264,7 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
         work: u32,
     ) -> Result<(Value, Step), Halt> {
         let (end, mut best) = (self.children.len(), (-INFINITY, Step(0)));
-        let busy = self.search.busy.as_ref().filter(|_| work >= tune(25, SHARE_FROM as i32) as u32);
+        let busy = self.search.busy.as_ref().filter(|_| work >= SHARE_FROM);
         let mut index = first;
         while index < end {
             self.bring_forward(index);
@@ -276,7 +272,7 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
             let mark = busy.filter(|_| index > first).map(|busy| busy.slot(key));
             if let Some(mark) = mark {
                 if !put_off && mark.load(Relaxed) == key {
-                    self.children[index] = Child { step, put_off: true, order: i32::MIN, key };
+                    self.children[index] = Child { put_off: true, order: i32::MIN, ..self.children[index] };
                     continue;
                 }
                 mark.store(key, Relaxed);
@@ -310,8 +306,7 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
         rank: usize,
     ) -> Result<Value, Halt> {
         if !PROVE && rank > 0 {
-            let reduction =
-                if depth >= tune(26, 4) as u32 && rank >= tune(27, 2) as usize { tune(28, 0) as u32 } else { 0 };
+            let reduction = if depth >= 4 && rank >= 2 { 0 } else { 0 };
             if reduction > 0 || (beta > alpha + 1 && depth > 1) {
                 let value = self.search_child::<false>(state, child, depth - reduction, (alpha, alpha + 1))?;
                 if value <= alpha || (value >= beta && reduction == 0) {

@@ -2,7 +2,6 @@
 
 use super::params::*;
 use super::root::Root;
-use crate::games::fill::tune;
 use crate::games::{Step, Value};
 use crate::search::turn_based::PROOF_NODES_PER_MS;
 use crate::search::{Reason, Worker};
@@ -128,8 +127,8 @@ impl Schedule {
             since: nodes,
             until: nodes.saturating_add(budget),
         };
-        let ripe = guessing >= self.proof_cost / tune(29, GUESS_BEFORE_PROOF as i32) as u64
-            && guessing >= self.proof_nodes / GUESS_BETWEEN_PROOFS;
+        let ripe =
+            guessing >= self.proof_cost / GUESS_BEFORE_PROOF && guessing >= self.proof_nodes / GUESS_BETWEEN_PROOFS;
         if self.depth >= MAX_DEPTH {
             proving(true, u64::MAX)
         } else if ripe && self.proof_cost / 4 <= left {
