@@ -164,8 +164,8 @@ fn load(rules: &serde_json::Value, position: &serde_json::Value) -> Result<(Conn
     let position = Option::<Position>::deserialize(position).map_err(|e| InputError::param("position", e.to_string()));
     let Some(rows) = position?.unwrap_or_default().discs else { return Ok((ConnectFour, Discs::default())) };
     let refuse = |problem| Err(InputError::position("position.discs", problem));
-    let well_formed = |row: &String| row.len() == COLUMNS.into() && row.chars().all(|mark| "01.".contains(mark));
-    if rows.len() != ROWS.into() || !rows.iter().all(well_formed) {
+    let well_formed = |row: &String| row.len() == usize::from(COLUMNS) && row.chars().all(|mark| "01.".contains(mark));
+    if rows.len() != usize::from(ROWS) || !rows.iter().all(well_formed) {
         return refuse("expected 6 rows of 7 cells, each 0, 1 or .");
     }
     let mut by_player = [0u64; 2];
