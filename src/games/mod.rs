@@ -8,6 +8,7 @@ mod player;
 mod playouts;
 pub(crate) mod rectangle;
 mod rng;
+mod simultaneous;
 mod step;
 pub(crate) mod strands;
 
@@ -18,4 +19,5 @@ pub use game::{Game, Value};
 pub use player::Player;
 pub use playouts::Playouts;
 pub use rng::Rng;
+pub(crate) use simultaneous::{Planning, Pulse};
 pub use step::{Move, Step, Steps};

@@ -56,6 +56,11 @@ impl Board {
         }
     }
 
+    #[inline]
+    pub fn team_mates_collide(&self) -> bool {
+        self.collision == Collision::Any
+    }
+
     /// The whole grid.
     pub fn bounds(&self) -> Rect {
         Rect { x0: 0, y0: 0, x1: self.size - 1, y1: self.size - 1 }
@@ -153,7 +158,7 @@ impl Board {
         for &(cell, player) in robots {
             let index = self.index(cell);
             let earlier = self.occupants[index];
-            let peaceful = earlier == NOBODY || earlier == player.0 && self.collision == Collision::Rivals;
+            let peaceful = earlier == NOBODY || earlier == player.0 && !self.team_mates_collide();
             self.occupants[index] = if peaceful { player.0 } else { CROWD };
         }
         let (first_painted, first_claim) = (self.repainted.len(), self.claims.len());
@@ -230,6 +235,13 @@ impl Board {
         self.scores[player.index()] += cells;
         self.open -= cells;
         cells
+    }
+
+    /// Paints a whole outline at once and claims its inside, to see what could follow it.
+    pub fn paint_outline(&mut self, rect: Rect, player: Player) {
+        (0..rect.perimeter()).for_each(|place| self.repaint(rect.cell_at(place), player.0));
+        let cells = self.claim(rect, player);
+        self.claims.push(Claim { rect, player, cells });
     }
 
     /// Takes back everything since the last [`Board::commit`].

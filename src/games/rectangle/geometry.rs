@@ -59,6 +59,15 @@ impl Heading {
         [(0, -1), (1, 0), (0, 1), (-1, 0), (0, 0)][self as usize]
     }
 
+    /// A quarter turn. It is not for `Stay`.
+    pub fn turned(self, clockwise: bool) -> Heading {
+        Heading::ALL[(self as usize + if clockwise { 1 } else { 3 }) % 4]
+    }
+
+    pub fn reversed(self) -> Heading {
+        [Heading::South, Heading::West, Heading::North, Heading::East, Heading::Stay][self as usize]
+    }
+
     pub fn letter(self) -> char {
         ['N', 'E', 'S', 'W', '.'][self as usize]
     }
@@ -134,6 +143,12 @@ impl Rect {
         Rect { x0, y0, x1: self.x1.max(other.x1), y1: self.y1.max(other.y1) }
     }
 
+    /// Whether the two cover a common cell.
+    #[inline]
+    pub fn meets(self, other: Rect) -> bool {
+        self.x0 <= other.x1 && other.x0 <= self.x1 && self.y0 <= other.y1 && other.y0 <= self.y1
+    }
+
     /// The nearest rectangle that is on the grid and has an inside.
     #[inline]
     pub fn fitted(self, size: i16) -> Rect {
@@ -180,6 +195,12 @@ impl Rect {
         } else {
             Cell::new(self.x1 - (place - half).min(width), self.y1 - (place - half - width).max(0))
         }
+    }
+
+    /// So many cells spread evenly round the outline, the first at place `start`.
+    pub fn spread(self, count: usize, start: usize) -> Vec<Cell> {
+        let perimeter = self.perimeter() as usize;
+        (0..count).map(|number| self.cell_at(((start + number * perimeter / count) % perimeter) as i16)).collect()
     }
 
     /// The place of the outline's cell that is nearest to `cell`.

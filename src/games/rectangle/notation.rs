@@ -7,7 +7,7 @@ use crate::input::{IllegalMove, excerpt};
 use std::fmt;
 
 /// One player's move: an entry for each robot.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Orders {
     Place(Vec<Cell>),
     Steps(Vec<Heading>),

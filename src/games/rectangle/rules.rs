@@ -61,6 +61,11 @@ impl Rules {
         self.robots.into()
     }
 
+    /// The robots of all players together.
+    pub fn all_robots(&self) -> usize {
+        self.team_size() * usize::from(self.players)
+    }
+
     pub fn all_players(&self) -> impl Iterator<Item = Player> + Clone + use<> {
         (0..self.players as u8).map(Player)
     }

@@ -45,6 +45,11 @@ impl State {
         self.robots.get(self.rules.team(player)).unwrap_or_default()
     }
 
+    /// Every robot with its owner.
+    pub fn standing(&self) -> Vec<(Cell, Player)> {
+        self.robots.iter().enumerate().map(|(robot, &cell)| (cell, self.rules.owner(robot))).collect()
+    }
+
     pub fn scores(&self) -> &[u32] {
         &self.board.scores[..self.rules.players.into()]
     }
@@ -57,23 +62,25 @@ impl State {
 
     /// Plays a round that leaves the robots on these cells.
     pub fn advance(&mut self, robots: Vec<Cell>) {
-        let standing: Vec<_> =
-            robots.iter().enumerate().map(|(robot, &cell)| (cell, self.rules.owner(robot))).collect();
-        self.board.settle(&standing);
+        self.round += u32::from(self.is_placed());
+        self.robots = robots;
+        self.board.settle(&self.standing());
         for claim in &self.board.claims {
             for cell in claim.rect.inside().cells() {
                 self.owners[self.board.index(cell)].get_or_insert(claim.player);
             }
         }
         self.board.commit();
-        self.round += u32::from(self.is_placed());
-        self.robots = robots;
         self.trail = self.trail.extended(self);
     }
 
-    /// A number for each cell, in rows.
-    pub fn rows_of(&self, number: impl Fn(Cell) -> f64) -> Vec<Vec<f64>> {
-        let size = self.board.size;
-        (0..size).map(|y| (0..size).map(|x| number(Cell::new(x, y))).collect()).collect()
+    /// The chance that each cell ends up the player's, in rows, given that of the cells that can still be claimed.
+    pub fn ownership(&self, player: Player, open_chance: impl Fn(Cell) -> f64) -> Vec<Vec<f64>> {
+        let chance = |cell: Cell| match self.owners[self.board.index(cell)] {
+            Some(owner) => f64::from(u8::from(owner == player)),
+            None if self.board.bounds().distance_to_outline(cell) == 0 => 0.0,
+            None => open_chance(cell),
+        };
+        (0..self.board.size).map(|y| (0..self.board.size).map(|x| chance(Cell::new(x, y))).collect()).collect()
     }
 }

@@ -27,6 +27,17 @@ impl Trail {
         Trail(Some(Arc::new(Frame { robots: state.robots.clone(), lures, earlier: self.clone() })))
     }
 
+    /// A trail with at least the last `rounds` frames of this one, and at most twice as many.
+    pub fn shortened(self, rounds: usize) -> Trail {
+        if self.frames().nth(2 * rounds).is_none() {
+            return self;
+        }
+        let recent: Vec<&Frame> = self.frames().take(rounds).collect();
+        recent.into_iter().rev().fold(Trail::default(), |earlier, frame| {
+            Trail(Some(Arc::new(Frame { robots: frame.robots.clone(), lures: frame.lures.clone(), earlier })))
+        })
+    }
+
     /// The present first, and then back in time.
     pub fn frames(&self) -> impl Iterator<Item = &Frame> + Clone {
         std::iter::successors(self.0.as_deref(), |frame| frame.earlier.0.as_deref())

@@ -1,0 +1,36 @@
+//! The settings of planning, chosen by matches against the scripts and the sparring bots.
+
+/// The rounds in which a claim loses all but 1/e of its worth, under the default rules.
+pub(super) const PATIENCE: f32 = 8.0;
+/// A playout lasts this many times as long.
+pub(super) const HORIZON: f32 = 4.0;
+/// What a cell of the rival to beat costs, where one of ours is worth 1.
+pub(super) const SPITE: f32 = 1.0;
+/// How much more an outline is worth for being the one that the robots were on.
+pub(super) const LOYALTY: f32 = 1.08;
+/// What a plan gets for its outlines even when they are spoilt, so that it is never indifferent.
+pub(super) const HOPE: f32 = 0.05;
+
+/// How often each kind of change is made to a plan.
+pub(super) const START_AFRESH: f32 = 24.0;
+pub(super) const PREPEND: f32 = 8.0;
+pub(super) const APPEND: f32 = 6.0;
+pub(super) const RESHAPE: f32 = 20.0;
+pub(super) const SPOIL: f32 = 14.0;
+pub(super) const CHASE: f32 = 2.0;
+/// How strongly the climb to an outline avoids rival robots.
+pub(super) const FEAR: f32 = 1.0;
+/// The failures in a row that end a climb.
+pub(super) const CLIMB_PATIENCE: u32 = 12;
+
+/// The chance each round that a rival robot takes up a new habit.
+pub(super) const HABIT_CHANGE: f32 = 0.04;
+/// The chance that a rival robot goes to spoil an outline that it sees: one that builds, and one that does not.
+pub(super) const BUILDER_WATCHES: f32 = 0.1;
+pub(super) const IDLER_WATCHES: f32 = 0.5;
+/// The climbs that look for the rivals' outlines.
+pub(super) const RIVAL_CLIMBS: usize = 16;
+/// How fast the belief in a rival's outline grows with the share that is painted.
+pub(super) const PAINT_AS_EVIDENCE: f32 = 1.3;
+/// What is left of that belief if no robot is working towards it.
+pub(super) const NEGLECT: f32 = 0.15;

@@ -1,0 +1,145 @@
+//! What clients are told about a plan.
+
+use super::Planner;
+use super::plan::{Crew, Plan};
+use super::playout::Ending;
+use super::schedule::schedule;
+use super::task::is_ended;
+use crate::games::Rng;
+use crate::games::rectangle::chasers::Chase;
+use crate::games::rectangle::geometry::{Cell, Rect};
+use crate::games::rectangle::notation::Orders;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// The most moves in a `pv`.
+const LONGEST_LINE: i16 = 40;
+/// The most playouts that ownership is averaged over.
+const OWNERSHIP_SAMPLES: usize = 32;
+
+/// What an Analysis of Rectangle adds.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "RectangleInsights")]
+pub(crate) struct Insights {
+    /// The outlines that the analysed player's robots are painting.
+    pub plans: Vec<Outline>,
+    /// The rival robots that are chasing them.
+    pub chasers: Vec<Chase>,
+}
+
+/// An outline that some robots are painting.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "RectanglePlan")]
+pub(crate) struct Outline {
+    /// The robots, by their places in the player's list.
+    robots: Vec<usize>,
+    /// Its corners: `[x0, y0, x1, y1]`.
+    rect: [i16; 4],
+    /// The unclaimed cells inside.
+    gain: u32,
+    /// The rounds to close it undisturbed.
+    steps_left: i16,
+    /// How many of those are spent on cells that have a rival's paint.
+    repair_steps: i16,
+}
+
+impl Planner<'_> {
+    /// The player's own moves if nobody disturbs the plan, until it has nothing left to do.
+    pub fn line(&self, plan: &Plan) -> Vec<Orders> {
+        let (mut line, mut before) = (vec![], self.state.team(self.player).to_vec());
+        self.rehearse(plan, self.depth.min(LONGEST_LINE), |_, robots| {
+            let after: Vec<Cell> = robots.iter().map(|robot| robot.0).collect();
+            let goes_on = line.is_empty() || after != before;
+            line.extend(goes_on.then(|| Orders::between(&before, &after)));
+            before = after;
+            goes_on
+        });
+        // A move that was given is reported as it was given, steps off the grid included.
+        line[0] = plan.orders.clone();
+        line
+    }
+
+    /// The outlines that the robots are on now, without those that are to follow.
+    pub fn outlines(&self, plan: &Plan) -> Vec<Outline> {
+        let mut rects: Vec<Rect> = vec![];
+        for rect in plan.duties.iter().filter_map(|duty| duty.outline()) {
+            rects.extend((!rects.contains(&rect)).then_some(rect));
+        }
+        let (mut closings, mut elapsed, mut claims) = (vec![None; rects.len()], 0, 0);
+        self.rehearse(plan, self.horizon, |board, _| {
+            elapsed += 1;
+            for (closing, &rect) in closings.iter_mut().zip(&rects) {
+                *closing = closing.or(is_ended(board, claims, rect).then_some(elapsed));
+            }
+            claims = board.claims.len();
+            closings.contains(&None)
+        });
+        rects.into_iter().zip(closings).filter_map(|(rect, closing)| self.outline(plan, rect, closing)).collect()
+    }
+
+    fn outline(&self, plan: &Plan, rect: Rect, closing: Option<i16>) -> Option<Outline> {
+        let board = &self.state.board;
+        let paints = |&robot: &usize| plan.duties[robot].paints(rect);
+        let crew = Crew::of((0..plan.duties.len()).filter(paints));
+        let hands = crew.pick(&self.hands(plan.forced_orders().filter(|_| !self.state.is_placed()).as_ref()));
+        let time_for =
+            |is_missing: &dyn Fn(Cell) -> bool| Some(schedule(rect, &hands, is_missing, &mut Rng::new(0))?.time);
+        let steps_left = closing.or_else(|| time_for(&|cell| !board.has_paint(self.player, cell)))?;
+        let is_lost = |cell: Cell| board.paint(cell).is_some_and(|painter| painter != self.player);
+        let lost = (0..rect.perimeter()).filter(|&place| is_lost(rect.cell_at(place))).count();
+        let repair_steps = match lost.div_ceil(hands.len()) as i16 {
+            0 => 0,
+            least => {
+                (steps_left - time_for(&|cell| board.paint(cell).is_none()).unwrap_or(0)).max(least).min(steps_left)
+            }
+        };
+        let (robots, gain) = (crew.robots().collect(), board.gain(rect));
+        Some(Outline { robots, rect: [rect.x0, rect.y0, rect.x1, rect.y1], gain, steps_left, repair_steps })
+    }
+
+    /// The mean lead and the chance of winning after these playouts, or as things stand if there are none.
+    pub fn prospects(&self, endings: &[Ending]) -> (f64, f64) {
+        let (state, now) = (self.state, [Ending { scores: self.state.board.scores, claims: vec![] }]);
+        let rounds_left = state.rounds_left().saturating_sub(if endings.is_empty() { 0 } else { self.horizon as u32 });
+        let endings = if endings.is_empty() { &now } else { endings };
+        let judge = |Ending { scores, .. }: &Ending| {
+            let open = state.board.open - (scores.iter().sum::<u32>() - state.board.scores.iter().sum::<u32>());
+            let spread = 0.2 + 0.15 * f64::from(open) * self.share_in_play(rounds_left);
+            let odds = |rival: &u32| libm::exp((f64::from(*rival) - f64::from(scores[self.player.index()])) / spread);
+            (
+                f64::from(state.lead(self.player, scores)),
+                1.0 / scores[..state.scores().len()].iter().map(odds).sum::<f64>(),
+            )
+        };
+        let (lead, chance) = endings.iter().map(judge).fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        (lead / endings.len() as f64, chance / endings.len() as f64)
+    }
+
+    /// About what part of the open cells gets claimed in so many rounds.
+    fn share_in_play(&self, rounds: u32) -> f64 {
+        let steps = f64::from(rounds) * self.state.rules.all_robots() as f64;
+        steps / (steps + 0.5 * f64::from(self.state.board.open) + 1.0)
+    }
+
+    /// The chance that each cell ends up the player's: how often it did in the playouts, and where they left it open, an
+    /// even share of the chance that it is claimed later.
+    pub fn ownership(&self, endings: &[Ending]) -> Vec<Vec<f64>> {
+        let (state, board) = (self.state, &self.state.board);
+        let endings = &endings[..endings.len().min(OWNERSHIP_SAMPLES)];
+        let rounds_left = state.rounds_left().saturating_sub(if endings.is_empty() { 0 } else { self.horizon as u32 });
+        let later = self.share_in_play(rounds_left) / f64::from(state.rules.players);
+        // For each cell: the last playout that claimed it, and the sum of what the claims add to `later`.
+        let mut tally = vec![(usize::MAX, 0.0); state.owners.len()];
+        for (number, ending) in endings.iter().enumerate() {
+            for claim in &ending.claims {
+                let change = (f64::from(u8::from(claim.player == self.player)) - later) / endings.len() as f64;
+                for cell in claim.rect.inside().cells() {
+                    let entry = &mut tally[board.index(cell)];
+                    *entry = (number, entry.1 + if entry.0 == number { 0.0 } else { change });
+                }
+            }
+        }
+        state.ownership(self.player, |cell| (later + tally[board.index(cell)].1).clamp(0.0, 1.0))
+    }
+}
