@@ -25,9 +25,9 @@ def _binary_under_test():
 
 
 @contextlib.contextmanager
-def listening(*arguments):
+def listening(*arguments, program=BINARY):
     """Yields the process and the URL of a daemon on a free port."""
-    command = [BINARY, "serve", "--listen", "127.0.0.1:0", *arguments]
+    command = [program, "serve", "--listen", "127.0.0.1:0", *arguments]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             line = process.stderr.readline()
