@@ -44,13 +44,15 @@ async function protocolTypes() {
     ]),
     definitions: document.components.schemas,
   };
-  return compile(schema, "Protocol", {
+  const declarations = await compile(schema, "Protocol", {
     bannerComment: banner("schemas/openrpc.json"),
     additionalProperties: false,
     unreachableDefinitions: true,
     ignoreMinAndMaxItems: true,
     style: { printWidth: 120 },
   });
+  // Where each game has its own fields, `unknown` values would refuse the games' own interfaces, such as FillRules.
+  return declarations.replaceAll(/\{\s+\[k: string\]: unknown;\s+\}/g, "Record<string, any>");
 }
 
 function clientTypes() {

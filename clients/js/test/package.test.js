@@ -22,9 +22,10 @@ const run = (cwd, command, ...args) =>
 
 const TYPED_USE = `
 import { connect, IllegalMoveError, type Analysis } from "kibitzer";
-import type { Setup } from "kibitzer/protocol";
+import type { Setup, StrandsRules } from "kibitzer/protocol";
 
-const setup: Setup = { game: "strands", moves: ["e6"] };
+const rules: StrandsRules = { cover: "upTo" };
+const setup: Setup = { game: "strands", rules, moves: ["e6"] };
 const engine = await connect();
 for await (const analysis of engine.liveAnalysis({ setup, timeMs: 100 }, { signal: AbortSignal.timeout(1) })) {
   const margin: number = (analysis satisfies Analysis).score.margin;

@@ -19,6 +19,7 @@ export function launch() {
 
 /** Answers with the working copy of a file, in place of the one embedded in the daemon. */
 async function fromSources(route) {
+  if (route.request().method() !== "GET") return route.continue();
   const name = new URL(route.request().url()).pathname.replace(/^\/$/, "/index.html");
   const path = fileURLToPath(new URL(name === "/kibitzer.js" ? `../../js${name}` : `..${name}`, import.meta.url));
   await route.fulfill({ path });

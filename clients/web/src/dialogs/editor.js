@@ -75,7 +75,7 @@ export function mountEditor({ table }) {
 
   table.on(["game"], () => (find("#open-editor").hidden = table.state.game !== "fill"));
   find("#open-editor").addEventListener("click", () => {
-    const { rules, position } = /** @type {any} */ (table.state);
+    const { rules, position } = table.state;
     begin(position.colors, { ...rules, turn: position.turn });
     openDialog(dialog);
   });
@@ -125,7 +125,7 @@ export function mountEditor({ table }) {
 /**
  * Colours alone cannot tell two territories apart when both hold the same one, so the owners are kept for as long
  * as no owned cell has been repainted.
- * @param {any} state @param {string[]} rows @param {string} corners
+ * @param {import("../../kibitzer.js").State} state @param {string[]} rows @param {string} corners
  */
 function keptOwners({ rules, position: { colors, owners } }, rows, corners) {
   /** @param {string} row @param {number} y */

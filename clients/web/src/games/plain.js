@@ -5,7 +5,7 @@ import { cellPaths, icon, label, path, shape } from "../draw/shapes.js";
 
 /** The first field of the position that looks like a board. @param {import("./view.js").State} state @returns {string[]} */
 function rowsOf({ position }) {
-  /** @param {unknown} value */
+  /** @param {unknown} value @returns {value is string[]} */
   const isBoard = (value) => Array.isArray(value) && value.length > 0 && value.every((row) => typeof row === "string");
   return [position, ...Object.values(position ?? {})].find(isBoard) ?? ["?"];
 }

@@ -14,7 +14,8 @@ export class Preview extends Emitter {
   /** @param {import("./connection.js").Connection} connection @param {import("./table.js").Table} table */
   constructor(connection, table) {
     super();
-    [this.#connection, this.#table] = [connection, table];
+    this.#connection = connection;
+    this.#table = table;
     table.on(["position"], () => {
       Object.assign(this, { moves: [], state: null });
       this.#wanted = [];

@@ -16,7 +16,10 @@ export class Reviewer extends Emitter {
    */
   constructor(connection, table, thinker, settings) {
     super();
-    [this.#connection, this.#table, this.#thinker, this.#settings] = [connection, table, thinker, settings];
+    this.#connection = connection;
+    this.#table = table;
+    this.#thinker = thinker;
+    this.#settings = settings;
     table.on(["game"], () => this.#job.abort());
   }
 

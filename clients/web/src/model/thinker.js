@@ -30,7 +30,9 @@ export class Thinker extends Emitter {
    */
   constructor(connection, table, settings) {
     super();
-    [this.#connection, this.#table, this.#settings] = [connection, table, settings];
+    this.#connection = connection;
+    this.#table = table;
+    this.#settings = settings;
     table.on(["game"], () => this.insights.clear());
     table.on(["position"], () => (this.analysis = null));
     table.on(["turn"], () => {

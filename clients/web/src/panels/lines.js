@@ -4,6 +4,8 @@
 import { find, html, setChildren, setText } from "../dom.js";
 import { asShown, marginText } from "./scores.js";
 
+/** @typedef {{line: number, move: number}} Place */
+
 const MOVES_SHOWN = 12;
 
 /**
@@ -28,14 +30,14 @@ function stepAlongLine(event) {
 export function mountLines(app) {
   const { table, thinker, preview, settings } = app;
   const list = find("#lines");
-  /** @type {{line: number, move: number} | null} */
+  /** @type {Place | null} */
   let pointed = null;
   let isFirstTap = false;
 
-  /** @param {{line: number, move: number} | null} place */
+  /** @param {Place | null} place */
   const movesTo = (place) => (place && thinker.analysis?.lines[place.line]?.pv.slice(0, place.move + 1)) ?? [];
 
-  /** @param {typeof pointed} place */
+  /** @param {Place | null} place */
   function point(place) {
     pointed = place;
     preview.show(movesTo(place));
@@ -43,7 +45,7 @@ export function mountLines(app) {
     if (place) list.children[place.line]?.children[1].children[place.move]?.classList.add("pointed");
   }
 
-  /** @param {{line: number, move: number}} place */
+  /** @param {Place} place */
   function play(place) {
     const [moves, player, { node }] = [movesTo(place), thinker.analysis?.player, table];
     point(null);
@@ -53,9 +55,9 @@ export function mountLines(app) {
     });
   }
 
-  /** @param {{line: number, move: number}} place */
+  /** @param {Place} place */
   function moveButton(place) {
-    /** @param {typeof pointed} target @returns {(event: PointerEvent) => unknown} */
+    /** @param {Place | null} target @returns {(event: PointerEvent) => unknown} */
     const hover = (target) => (event) => event.pointerType === "touch" || point(target);
     return html("button", {
       // Moving, not entering: a line that appears under a resting pointer must not hide the position.

@@ -10,9 +10,11 @@ export function mountPlayers(app) {
   function row(player) {
     const name = app.view.playerName(player);
     const algorithms = connection.algorithms(table.state.game).map((algorithm) => [algorithm, algorithm]);
+    /** @param {{target: HTMLSelectElement}} event */
+    const change = ({ target: { value } }) => table.act(() => table.seat(player, value));
     const seat = html(
       "select",
-      { "aria-label": `${name} is played by`, change: () => table.act(table.seat.bind(table, player, seat.value)) },
+      { "aria-label": `${name} is played by`, change },
       ...options({ [HUMAN]: "Human", [ENGINE]: "Engine" }),
       html("optgroup", { label: "Engine, always using" }, ...options(Object.fromEntries(algorithms))),
     );

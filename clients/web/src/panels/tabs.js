@@ -11,7 +11,8 @@ export function mountTabs(app) {
   async function open(game) {
     if (game === table.state.game) return;
     left.set(table.state.game, [table.setup(table.node.end()), { ply: table.node.ply, seats: table.seats }]);
-    await table.load(...(left.get(game) ?? [{ game, ...viewOf(game).setup({}) }]));
+    const [setup = { game, ...viewOf(game).setup({}) }, options] = left.get(game) ?? [];
+    await table.load(setup, options);
   }
 
   table.on(["game"], () => {

@@ -4,9 +4,6 @@ import { COLORS, draw, drawGain, gainOf, gridOf, playerClass, swatch } from "./b
 /** @param {import("../view.js").State} state */
 const positionOf = (state) => /** @type {{colors: string[], owners: string[], turn: number}} */ (state.position);
 
-/** @param {import("../view.js").State} state @returns {any} */
-const rulesOf = (state) => state.rules;
-
 export const PRESETS = {
   battle: { width: 15, height: 15, colorCount: 6, corners: "topLeft", captureTrapped: true, allowOpponentColor: true },
   filler: {
@@ -59,7 +56,7 @@ export const fill = {
     return { rules: { preset, ...Object.fromEntries(overrides) }, position: { width, height, seed } };
   },
   summary(state) {
-    const [{ colors }, { colorCount, captureTrapped, allowOpponentColor }] = [positionOf(state), rulesOf(state)];
+    const [{ colors }, { colorCount, captureTrapped, allowOpponentColor }] = [positionOf(state), state.rules];
     const parts = [`${colors[0].length} × ${colors.length}`, `${colorCount} colours`];
     if (captureTrapped) parts.push("trapped cells are captured");
     if (!allowOpponentColor) parts.push("the rival's colour is barred");
@@ -90,7 +87,7 @@ export const fill = {
     return table.legal.choices.includes(color) && table.choose(color);
   },
   controls: (table) =>
-    colorControls(rulesOf(table.state).colorCount, (color) => table.choose(color)).map((button) => ({
+    colorControls(table.state.rules.colorCount, (color) => table.choose(color)).map((button) => ({
       ...button,
       enabled: table.legal.choices.includes(button.keys[0]),
     })),

@@ -34,7 +34,7 @@ export const strands = {
   ],
   setup: ({ layout, ...rules }) => (layout ? { rules, position: { layout } } : {}),
   summary(state) {
-    const { cover, tieBreak } = /** @type {any} */ (state.rules);
+    const { cover, tieBreak } = state.rules;
     const ties = tieBreak === "draw" ? "equal groups draw" : "ties go to the next group";
     return `Side ${positionOf(state).layout[0].length} · cover ${cover === "upTo" ? "up to" : "exactly"} X · ${ties}`;
   },
@@ -43,7 +43,7 @@ export const strands = {
   token: (player) => icon(path(`piece ${playerClass(player)}`, circle([0, 0], 0.4))),
   moveFace: (move) => move,
   scoreNote(state, player) {
-    const others = /** @type {number[][]} */ (/** @type {any} */ (state).groups)[player].slice(1);
+    const others = state.groups?.[player].slice(1) ?? [];
     return others.length > 0 ? `then ${others.slice(0, 3).join(", ")}${others.length > 3 ? "…" : ""}` : "";
   },
   grid: gridOf,
@@ -76,7 +76,7 @@ export const strands = {
   controls(table) {
     const takeBack = () => table.enter(cellNames(table.draft).slice(0, -1).join(","));
     const controls = [{ label: "Take back stone", keys: ["Backspace"], enabled: table.draft !== "", run: takeBack }];
-    if (/** @type {any} */ (table.state.rules).cover !== "upTo") return controls;
+    if (table.state.rules.cover !== "upTo") return controls;
     const run = () => table.choose(table.draft);
     return [...controls, { label: "End turn", keys: ["e"], enabled: table.legal.complete, run }];
   },

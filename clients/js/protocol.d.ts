@@ -1,0 +1,1169 @@
+// Generated from schemas/openrpc.json by `npm run types`. Do not edit.
+
+/**
+ * A move in the game's notation. A number stands for its digits.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Move".
+ */
+export type Move = string | number;
+/**
+ * A player, numbered from 0.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Player".
+ */
+export type Player = number;
+/**
+ * A proven result.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Outcome".
+ */
+export type Outcome = "loss" | "draw" | "win";
+/**
+ * Why a search ended. Later versions may add reasons.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Reason".
+ */
+export type Reason = "depth" | "time" | "nodes" | "solved" | "stopped" | "gameOver";
+/**
+ * The id of a request.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Id".
+ */
+export type Id = number | string | null;
+/**
+ * How a move compares with the best one. Later versions may add verdicts.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Verdict".
+ */
+export type Verdict = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
+/**
+ * Player 0's corner. Player 1 starts opposite.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "FillCorners".
+ */
+export type FillCorners = "topLeft" | "bottomLeft";
+/**
+ * A board, top row first, one character a cell. On input it may be one string with `/` or newlines between its rows.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Rows".
+ */
+export type Rows = string[] | string;
+/**
+ * A named set of rules.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "FillPreset".
+ */
+export type FillPreset = "battle" | "filler";
+/**
+ * Which robots wipe a cell's paint by meeting on it.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "RectangleCollision".
+ */
+export type RectangleCollision = "rivals" | "any";
+/**
+ * How many cells marked X a turn covers: `exact` is X, or all that are left; `upTo` is any count from 1 to X.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "StrandsCover".
+ */
+export type StrandsCover = "exact" | "upTo";
+/**
+ * What equal largest groups mean: `cascade` compares the next largest, and so on; `draw` is a draw.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "StrandsTieBreak".
+ */
+export type StrandsTieBreak = "cascade" | "draw";
+
+export interface Protocol {
+  methods: Methods;
+  notifications: Notifications;
+}
+export interface Methods {
+  initialize: {
+    params: InitializeParams;
+    result: InitializeResult;
+  };
+  isReady: {
+    params: NoParams;
+    result: boolean;
+  };
+  setOptions: {
+    params: SetOptionsParams;
+    result: Options;
+  };
+  setPosition: {
+    params: Setup;
+    result: State;
+  };
+  getPosition: {
+    params: PositionParams;
+    result: State;
+  };
+  play: {
+    params: PlayParams;
+    result: State;
+  };
+  undo: {
+    params: UndoParams;
+    result: State;
+  };
+  legalMoves: {
+    params: LegalMovesParams;
+    result: LegalMoves;
+  };
+  analyse: {
+    params: AnalyseParams;
+    result: Analysis;
+  };
+  stop: {
+    params: StopParams;
+    result: StopResult;
+  };
+  getBestMove: {
+    params: PositionParams;
+    result: Analysis;
+  };
+  review: {
+    params: ReviewParams;
+    result: Review;
+  };
+  perft: {
+    params: PerftParams;
+    result: PerftResult;
+  };
+  clearTable: {
+    params: NoParams;
+    result: null;
+  };
+  "rpc.discover": {
+    params: NoParams;
+    result: unknown;
+  };
+  "$/cancelRequest": {
+    params: CancelParams;
+    result: null;
+  };
+  shutdown: {
+    params: NoParams;
+    result: null;
+  };
+  exit: {
+    params: NoParams;
+    result: null;
+  };
+}
+/**
+ * Anything that the client wants to say about itself.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "InitializeParams".
+ */
+export interface InitializeParams {
+  /**
+   * A daemon on stdio exits when this process does.
+   */
+  processId?: number | null;
+}
+/**
+ * What the daemon is and what it offers.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "InitializeResult".
+ */
+export interface InitializeResult {
+  /**
+   * The daemon's name.
+   */
+  name: string;
+  /**
+   * The daemon's release.
+   */
+  version: string;
+  /**
+   * The version of the protocol.
+   */
+  protocol: number;
+  /**
+   * The games that it plays.
+   */
+  games: GameInfo[];
+  /**
+   * The options in force.
+   */
+  options: Options;
+  /**
+   * How much a client may ask for.
+   */
+  limits: DaemonLimits;
+}
+/**
+ * A game that the daemon plays.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "GameInfo".
+ */
+export interface GameInfo {
+  /**
+   * The name to give as `game`.
+   */
+  name: string;
+  /**
+   * What `algorithm` may be for this game.
+   */
+  algorithms: string[];
+}
+/**
+ * The options in force.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Options".
+ */
+export interface Options {
+  /**
+   * The most threads that one search of this session uses.
+   */
+  threads: number;
+  /**
+   * The size of the daemon's transposition table in MiB. Search trees together get as much again.
+   */
+  hashMb: number;
+  /**
+   * What a move costs outside the search, taken off a `clock`.
+   */
+  moveOverheadMs: number;
+  /**
+   * About how often `info` is sent.
+   */
+  infoIntervalMs: number;
+  /**
+   * The default for `algorithm`.
+   */
+  algorithm: string;
+  /**
+   * The default for `multiPv`.
+   */
+  multiPv: number;
+  /**
+   * The default for `skill`.
+   */
+  skill: number;
+  /**
+   * The default for `seed`.
+   */
+  seed: number;
+}
+/**
+ * How much a client may ask for.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "DaemonLimits".
+ */
+export interface DaemonLimits {
+  /**
+   * The longest message, in bytes.
+   */
+  messageBytes: number;
+  /**
+   * The most calls in a batch.
+   */
+  batchCalls: number;
+  /**
+   * The most searches that a session may have waiting.
+   */
+  queuedSearches: number;
+  /**
+   * The most that `threads` may be.
+   */
+  maxThreads: number;
+  /**
+   * The most that `hashMb` may be.
+   */
+  maxHashMb: number;
+  /**
+   * The most that `multiPv` may be.
+   */
+  maxMultiPv: number;
+}
+/**
+ * No params.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "NoParams".
+ */
+export interface NoParams {}
+/**
+ * The options to change. The others stay as they are.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "SetOptionsParams".
+ */
+export interface SetOptionsParams {
+  /**
+   * The most threads that one search of this session uses; at first, all cores.
+   */
+  threads?: number | null;
+  /**
+   * The size in MiB of the transposition table, which all sessions share; at first 128.
+   */
+  hashMb?: number | null;
+  /**
+   * What a move costs outside the search, taken off a `clock`; at first 10.
+   */
+  moveOverheadMs?: number | null;
+  /**
+   * About how often `info` is sent; at first 100.
+   */
+  infoIntervalMs?: number | null;
+  /**
+   * The default for `algorithm`; at first `auto`.
+   */
+  algorithm?: string | null;
+  /**
+   * The default for `multiPv`; at first 1.
+   */
+  multiPv?: number | null;
+  /**
+   * The default for `skill`; at first 20.
+   */
+  skill?: number | null;
+  /**
+   * The default for `seed`; at first 0.
+   */
+  seed?: number | null;
+}
+/**
+ * A game, its rules, where it starts and the moves played from there.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Setup".
+ */
+export interface Setup {
+  /**
+   * The name of a game that `initialize` lists.
+   */
+  game: string;
+  /**
+   * The game's rules. Those left out take their defaults.
+   */
+  rules?: Record<string, any> | null;
+  /**
+   * The position before `moves`; by default the game's usual start.
+   */
+  position?: Record<string, any> | null;
+  /**
+   * The moves played from `position`.
+   */
+  moves?: Move[] | null;
+  /**
+   * Anything; it is ignored. Game records keep their players and result here.
+   */
+  record?: Record<string, any>;
+}
+/**
+ * A position, and how the game stands in it.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "State".
+ */
+export interface State {
+  /**
+   * The name of the game.
+   */
+  game: string;
+  /**
+   * The rules, with every default filled in.
+   */
+  rules: Record<string, any>;
+  /**
+   * The current position. With `game` and `rules` it is a Setup.
+   */
+  position: Record<string, any>;
+  /**
+   * The moves played since the Setup's position.
+   */
+  moves: string[];
+  /**
+   * The players to move: all of them in a simultaneous game, and nobody once the game is over.
+   */
+  toMove: Player[];
+  /**
+   * Each player's cells owned, largest group or cells claimed.
+   */
+  scores: number[];
+  /**
+   * Whether the game has ended.
+   */
+  over: boolean;
+  /**
+   * Who has won, or everyone who shares a draw. Empty until the game is over.
+   */
+  winners: Player[];
+  /**
+   * For Strands: each player's group sizes, largest first.
+   */
+  groups?: number[][];
+  [k: string]: unknown;
+}
+/**
+ * Which position is meant.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "PositionParams".
+ */
+export interface PositionParams {
+  /**
+   * A position to use in place of the session's.
+   */
+  setup?: Setup | null;
+}
+/**
+ * The move to play.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "PlayParams".
+ */
+export interface PlayParams {
+  /**
+   * The move; in a simultaneous game, the whole round.
+   */
+  move: Move;
+}
+/**
+ * How far to go back.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "UndoParams".
+ */
+export interface UndoParams {
+  /**
+   * How many moves to take back; by default 1.
+   */
+  count?: number | null;
+}
+/**
+ * Which legal moves to list.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "LegalMovesParams".
+ */
+export interface LegalMovesParams {
+  /**
+   * A position to use in place of the session's.
+   */
+  setup?: Setup | null;
+  /**
+   * How many moves to skip; by default 0.
+   */
+  offset?: number | null;
+  /**
+   * The most moves to list; by default 1000. No more than 100,000 come at once.
+   */
+  limit?: number | null;
+  /**
+   * An unfinished move, for which `choices` and `complete` are wanted.
+   */
+  partial?: Move | null;
+  /**
+   * Whose move is meant, in a simultaneous game; by default 0.
+   */
+  player?: Player | null;
+}
+/**
+ * The legal moves of a position, and the ways to go on with an unfinished one.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "LegalMoves".
+ */
+export interface LegalMoves {
+  /**
+   * The page of moves that `offset` and `limit` select. Absent where moves are too many to list.
+   */
+  moves?: string[] | null;
+  /**
+   * How many legal moves there are in all. Absent with `moves`.
+   */
+  total?: number | null;
+  /**
+   * What can extend `partial`.
+   */
+  choices: string[];
+  /**
+   * Whether `partial` can be played as it is.
+   */
+  complete: boolean;
+}
+/**
+ * What to search, and for how long. The first limit reached ends the search; with none, it takes 1000 ms.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "AnalyseParams".
+ */
+export interface AnalyseParams {
+  /**
+   * A position to use in place of the session's.
+   */
+  setup?: Setup | null;
+  /**
+   * A limit on the depth, in whole moves.
+   */
+  depth?: number | null;
+  /**
+   * A limit on the time, counted from the start of the search.
+   */
+  timeMs?: number | null;
+  /**
+   * A limit on the positions or playouts.
+   */
+  nodes?: number | null;
+  /**
+   * The mover's clock, of which the search takes a share.
+   */
+  clock?: Clock | null;
+  /**
+   * Search without a limit, and answer only when stopped.
+   */
+  infinite?: boolean | null;
+  /**
+   * `auto`, `minimax`, `mcts`, or another name that `initialize` lists for the game.
+   */
+  algorithm?: string | null;
+  /**
+   * How many of the best moves to give lines for.
+   */
+  multiPv?: number | null;
+  /**
+   * The moves to choose from; by default all.
+   */
+  searchMoves?: Move[] | null;
+  /**
+   * Whether to report each cell's chance of ending up the player's.
+   */
+  ownership?: boolean | null;
+  /**
+   * From 0 for a beginner's opponent to 20 for full strength.
+   */
+  skill?: number | null;
+  /**
+   * The seed of the search's random choices.
+   */
+  seed?: number | null;
+  /**
+   * Whose move is wanted, in a simultaneous game; by default 0.
+   */
+  player?: Player | null;
+  /**
+   * For Rectangle: the thresholds of chaser detection.
+   */
+  chaser?: ChaserThresholds | null;
+}
+/**
+ * The mover's clock.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Clock".
+ */
+export interface Clock {
+  /**
+   * The time left.
+   */
+  remainingMs: number;
+  /**
+   * The time added after each move; by default 0.
+   */
+  incrementMs?: number | null;
+  /**
+   * The moves to make before more time is given; by default, the rest of the game.
+   */
+  movesToGo?: number | null;
+}
+/**
+ * When a rival robot counts as a chaser.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "ChaserThresholds".
+ */
+export interface ChaserThresholds {
+  /**
+   * It must have been the nearest rival for more than this many rounds.
+   */
+  rounds?: number | null;
+  /**
+   * It must be at most this many steps away.
+   */
+  distance?: number | null;
+}
+/**
+ * The result of a search, or its state so far.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Analysis".
+ */
+export interface Analysis {
+  /**
+   * The player whose move is analysed, and for whom the scores are given.
+   */
+  player: Player;
+  /**
+   * The first line's move: legal however early the search was stopped, and null when the game is over.
+   */
+  bestMove: string | null;
+  /**
+   * The score of the position.
+   */
+  score: Score;
+  /**
+   * The best moves, best first. Below full `skill` the chosen move is first.
+   */
+  lines: Line[];
+  /**
+   * The algorithm that ran.
+   */
+  algorithm: string;
+  /**
+   * How far the search looked, in whole moves.
+   */
+  depth: number;
+  /**
+   * The positions or playouts of this request alone.
+   */
+  nodes: number;
+  /**
+   * Milliseconds since the search started.
+   */
+  timeMs: number;
+  /**
+   * Use of the transposition table.
+   */
+  table: TableUse;
+  /**
+   * Why the search ended; null while it is running.
+   */
+  reason: Reason | null;
+  /**
+   * On request: rows shaped like the board, each cell the chance that `player` ends up with it.
+   */
+  ownership?: number[][] | null;
+  /**
+   * True when a kept result met the request.
+   */
+  cached?: boolean;
+  /**
+   * What the game has to add: for Rectangle, plans and chasers.
+   */
+  insights?: Record<string, any>;
+}
+/**
+ * How good a position or a line is for the analysed player.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Score".
+ */
+export interface Score {
+  /**
+   * The expected final lead over the best rival, in the units of `scores`.
+   */
+  margin: number;
+  /**
+   * The chance of winning, a draw counting half.
+   */
+  winProbability: number;
+  /**
+   * The result under best play if it is proven, otherwise null.
+   */
+  outcome: Outcome | null;
+  /**
+   * True only when `margin` is proven too.
+   */
+  exact: boolean;
+}
+/**
+ * One candidate move.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Line".
+ */
+export interface Line {
+  /**
+   * The move.
+   */
+  move: string;
+  /**
+   * The score after it, for the analysed player.
+   */
+  score: Score;
+  /**
+   * The expected play, starting with `move`.
+   */
+  pv: string[];
+}
+/**
+ * How the transposition table served a search.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "TableUse".
+ */
+export interface TableUse {
+  /**
+   * The positions of this request that were found in the table.
+   */
+  hits: number;
+  /**
+   * How full the table is, in thousandths.
+   */
+  permille: number;
+}
+/**
+ * What to stop.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "StopParams".
+ */
+export interface StopParams {
+  /**
+   * The id of one request; without it, all of the session's searches.
+   */
+  id?: Id | null;
+}
+/**
+ * What a `stop` did.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "StopResult".
+ */
+export interface StopResult {
+  /**
+   * How many searches it stopped. Each still gets its answer.
+   */
+  stopped: number;
+}
+/**
+ * The game to review, and the limits for each of its moves. With none, each takes 1000 ms.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "ReviewParams".
+ */
+export interface ReviewParams {
+  /**
+   * A game to use in place of the session's.
+   */
+  setup?: Setup | null;
+  /**
+   * A limit on the depth, in whole moves.
+   */
+  depth?: number | null;
+  /**
+   * A limit on the time.
+   */
+  timeMs?: number | null;
+  /**
+   * A limit on the positions or playouts.
+   */
+  nodes?: number | null;
+  /**
+   * A clock, of which each move takes a share.
+   */
+  clock?: Clock | null;
+  /**
+   * The algorithm that judges.
+   */
+  algorithm?: string | null;
+  /**
+   * The seed of the search's random choices.
+   */
+  seed?: number | null;
+}
+/**
+ * The moves of a game, judged.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Review".
+ */
+export interface Review {
+  /**
+   * In the order played. A review works backwards, so a stopped one holds only the last moves.
+   */
+  moves: Judgement[];
+  /**
+   * True if the review was stopped before every move was judged.
+   */
+  stopped?: boolean;
+}
+/**
+ * One move of a game, judged. Both scores are the mover's.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Judgement".
+ */
+export interface Judgement {
+  /**
+   * The move's place in `moves`, from 0.
+   */
+  ply: number;
+  /**
+   * Who played it.
+   */
+  player: Player;
+  /**
+   * The move played.
+   */
+  move: string;
+  /**
+   * The score after the move played.
+   */
+  score: Score;
+  /**
+   * The best move found.
+   */
+  bestMove: string;
+  /**
+   * The score after the best move.
+   */
+  bestScore: Score;
+  /**
+   * `bestScore.margin` less `score.margin`. It is never negative.
+   */
+  loss: number;
+  /**
+   * `best` means no loss and the same outcome.
+   */
+  verdict: Verdict;
+}
+/**
+ * What to count.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "PerftParams".
+ */
+export interface PerftParams {
+  /**
+   * A position to use in place of the session's.
+   */
+  setup?: Setup | null;
+  /**
+   * The length of the sequences, in whole moves.
+   */
+  depth: number;
+}
+/**
+ * A count of move sequences.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "PerftResult".
+ */
+export interface PerftResult {
+  /**
+   * How many sequences of `depth` moves there are.
+   */
+  nodes: number;
+  /**
+   * True if the count was stopped, and so is too low.
+   */
+  stopped?: boolean;
+}
+/**
+ * What to cancel.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "CancelParams".
+ */
+export interface CancelParams {
+  /**
+   * The id of the request.
+   */
+  id: Id;
+}
+export interface Notifications {
+  info: Info;
+  reviewed: Reviewed;
+}
+/**
+ * The state of a running analysis.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Info".
+ */
+export interface Info {
+  /**
+   * The id of the `analyse` request.
+   */
+  id: Id;
+  /**
+   * The player whose move is analysed, and for whom the scores are given.
+   */
+  player: Player;
+  /**
+   * The first line's move: legal however early the search was stopped, and null when the game is over.
+   */
+  bestMove: string | null;
+  /**
+   * The score of the position.
+   */
+  score: Score;
+  /**
+   * The best moves, best first. Below full `skill` the chosen move is first.
+   */
+  lines: Line[];
+  /**
+   * The algorithm that ran.
+   */
+  algorithm: string;
+  /**
+   * How far the search looked, in whole moves.
+   */
+  depth: number;
+  /**
+   * The positions or playouts of this request alone.
+   */
+  nodes: number;
+  /**
+   * Milliseconds since the search started.
+   */
+  timeMs: number;
+  /**
+   * Use of the transposition table.
+   */
+  table: TableUse;
+  /**
+   * Why the search ended; null while it is running.
+   */
+  reason: Reason | null;
+  /**
+   * On request: rows shaped like the board, each cell the chance that `player` ends up with it.
+   */
+  ownership?: number[][] | null;
+  /**
+   * True when a kept result met the request.
+   */
+  cached?: boolean;
+  /**
+   * What the game has to add: for Rectangle, plans and chasers.
+   */
+  insights?: Record<string, any>;
+}
+/**
+ * One judged move of a running review.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Reviewed".
+ */
+export interface Reviewed {
+  /**
+   * The id of the `review` request.
+   */
+  id: Id;
+  /**
+   * How many moves the game has.
+   */
+  total: number;
+  /**
+   * The move's place in `moves`, from 0.
+   */
+  ply: number;
+  /**
+   * Who played it.
+   */
+  player: Player;
+  /**
+   * The move played.
+   */
+  move: string;
+  /**
+   * The score after the move played.
+   */
+  score: Score;
+  /**
+   * The best move found.
+   */
+  bestMove: string;
+  /**
+   * The score after the best move.
+   */
+  bestScore: Score;
+  /**
+   * `bestScore.margin` less `score.margin`. It is never negative.
+   */
+  loss: number;
+  /**
+   * `best` means no loss and the same outcome.
+   */
+  verdict: Verdict;
+}
+/**
+ * A Fill position: either `colors`, or a size and a seed to generate them from.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "FillPosition".
+ */
+export interface FillPosition {
+  /**
+   * One digit a cell. An owned cell shows its owner's colour.
+   */
+  colors?: Rows | null;
+  /**
+   * `0`, `1` or `.` for each cell. By default each player owns only their corner.
+   */
+  owners?: Rows | null;
+  /**
+   * The player to move; 0 by default.
+   */
+  turn?: number | null;
+  /**
+   * The width of a generated board: 15 in `battle`, 8 in `filler`.
+   */
+  width?: number | null;
+  /**
+   * The height of a generated board: 15 in `battle`, 7 in `filler`.
+   */
+  height?: number | null;
+  /**
+   * The seed of a generated board; 0 by default.
+   */
+  seed?: number | null;
+}
+/**
+ * The rules of Fill. A rule given beside a preset overrides it.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "FillRules".
+ */
+export interface FillRules {
+  /**
+   * `battle` (the default) or `filler`.
+   */
+  preset?: FillPreset | null;
+  /**
+   * Whether a region that no longer touches the opponent goes to the mover at once. On in `battle`.
+   */
+  captureTrapped?: boolean | null;
+  /**
+   * Whether a player may name the colour that the opponent holds. On in `battle`.
+   */
+  allowOpponentColor?: boolean | null;
+  /**
+   * Player 0's corner: `topLeft` in `battle`, `bottomLeft` in `filler`.
+   */
+  corners?: FillCorners | null;
+  /**
+   * How many colours there are; 6 by default.
+   */
+  colorCount?: number | null;
+}
+/**
+ * A position of Rectangle. By default it is the empty grid, before placement.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "RectanglePosition".
+ */
+export interface RectanglePosition {
+  /**
+   * The digit of the player whose paint each cell has, or `.`.
+   */
+  paint?: Rows | null;
+  /**
+   * The digit of the player who claimed each cell, or `.`.
+   */
+  claimed?: Rows | null;
+  /**
+   * Each player's list of `[x, y]`, or `[]` before placement. `0,0` is the top-left cell.
+   */
+  robots?: number[][][] | null;
+  /**
+   * The rounds played since placement.
+   */
+  round?: number | null;
+}
+/**
+ * The rules of Rectangle.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "RectangleRules".
+ */
+export interface RectangleRules {
+  /**
+   * The side of the square grid.
+   */
+  size?: number | null;
+  /**
+   * The number of players.
+   */
+  players?: number | null;
+  /**
+   * The robots of each player.
+   */
+  robots?: number | null;
+  /**
+   * The rounds after placement.
+   */
+  rounds?: number | null;
+  /**
+   * Which robots wipe a cell's paint by meeting on it.
+   */
+  collision?: RectangleCollision | null;
+}
+/**
+ * Why a request failed. It changed nothing, and the session carries on.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "RpcError".
+ */
+export interface RpcError {
+  /**
+   * The kind of error.
+   */
+  code: number;
+  /**
+   * What was wrong, where, and what would be accepted.
+   */
+  message: string;
+  /**
+   * Details for programs, which depend on `code`.
+   */
+  data?: Record<string, any>;
+}
+/**
+ * A Strands position.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "StrandsPosition".
+ */
+export interface StrandsPosition {
+  /**
+   * `classic` (the default), `side4`, `side5`, `side6` or `side7`; or a hexagon of the digits 1 to 9.
+   */
+  layout?: Rows | null;
+  /**
+   * `0`, `1` or `.` for each cell. By default the board is empty.
+   */
+  stones?: Rows | null;
+  /**
+   * The player to move; 0 by default.
+   */
+  turn?: number | null;
+}
+/**
+ * The rules of Strands.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "StrandsRules".
+ */
+export interface StrandsRules {
+  /**
+   * How many cells a turn covers.
+   */
+  cover?: StrandsCover | null;
+  /**
+   * How equal largest groups are decided.
+   */
+  tieBreak?: StrandsTieBreak | null;
+}
