@@ -8,7 +8,7 @@ use console::Style;
 use serde_json::Value;
 use similar::TextDiff;
 use std::error::Error;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -48,7 +48,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 
 /// Whether the file passes, and what to tell the user.
 fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String), Box<dyn Error + Send + Sync>> {
-    let recorded = Transcript::parse(&io::read_to_string(text::decoded(File::open(path)?))?)?;
+    let recorded = Transcript::parse(&read(path)?)?;
     let replayed = recorded.replay(registry)?;
     let differences = recorded.differences(&replayed, args.ignore_search);
     let (name, share) = (path.display(), format!("{} of {} messages", differences.len(), recorded.requests()));
@@ -60,7 +60,16 @@ fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String)
         return Ok((true, format!("{name}: updated the answers to {share}\n")));
     }
     let shown: String = differences.iter().map(|difference| show(path, difference)).collect();
-    Ok((false, format!("{shown}{name}: the answers to {share} differ; --update accepts them\n")))
+    let is_only_search = !args.ignore_search && recorded.differences(&replayed, true).is_empty();
+    let advice = if is_only_search { ", and --ignore-search passes them" } else { "" };
+    Ok((false, format!("{shown}{name}: the answers to {share} differ; --update accepts them{advice}\n")))
+}
+
+fn read(path: &Path) -> Result<String, Box<dyn Error + Send + Sync>> {
+    String::from_utf8(text::as_utf8(&fs::read(path)?)).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        format!("line {line}: invalid UTF-8; save the file as UTF-8").into()
+    })
 }
 
 fn show(path: &Path, Difference { exchange, expected, actual }: &Difference) -> String {

@@ -35,7 +35,7 @@ pub(super) struct Args {
     /// Keep results in this SQLite file, across restarts
     #[arg(long, value_name = "FILE")]
     store: Option<PathBuf>,
-    /// Write a transcript of both directions to this file
+    /// Write a transcript of both directions to this file, or with - to stderr, as a log
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Serve WebSocket, HTTP and the web board at HOST:PORT, instead of stdio. Port 0 picks a free one
@@ -124,7 +124,10 @@ fn bind(address: &str, token: Option<&str>) -> Result<TcpListener, String> {
 }
 
 /// Replaces an earlier transcript, but no other file.
-fn create_transcript(path: &Path) -> io::Result<File> {
+fn create_transcript(path: &Path) -> io::Result<Box<dyn Write + Send>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stderr()));
+    }
     if path.is_file() {
         let mut start = vec![];
         text::decoded(File::open(path)?).take(transcript::TITLE.len() as u64).read_to_end(&mut start)?;
@@ -132,5 +135,5 @@ fn create_transcript(path: &Path) -> io::Result<File> {
             return Err(io::Error::other("the file exists and is not a transcript"));
         }
     }
-    File::create(path)
+    Ok(Box::new(File::create(path)?))
 }

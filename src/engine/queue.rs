@@ -77,6 +77,8 @@ struct State {
     lanes: [Lane; 2],
     /// While set, no task starts and none is answered.
     paused: bool,
+    /// While set, bounded searches are stopped as they arrive.
+    cuts_short: bool,
     closed: bool,
 }
 
@@ -97,7 +99,7 @@ impl Queue {
         self.change(|state| {
             self.ensure_thread(state, MAIN)?;
             Self::stop_infinite_in(state);
-            if state.closed {
+            if state.closed || (state.cuts_short && task.ticket.kind == Kind::Bounded) {
                 task.ticket.stop();
             }
             state.lanes[MAIN].waiting.push_back(task);
@@ -123,6 +125,10 @@ impl Queue {
             }
             stopped
         })
+    }
+
+    pub fn set_cuts_short(&self, cuts_short: bool) {
+        self.state.lock().cuts_short = cuts_short;
     }
 
     pub fn stop_infinite(&self) {

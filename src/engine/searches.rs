@@ -159,6 +159,13 @@ impl Searches {
         }
     }
 
+    /// The bounded searches that `ask` asks for are stopped before they start.
+    pub fn cutting_short(&self, ask: impl FnOnce()) {
+        self.queue.set_cuts_short(true);
+        ask();
+        self.queue.set_cuts_short(false);
+    }
+
     /// Waits for every answer that needs no `stop`. A deterministic session searches only during this call.
     pub fn settle(&self) {
         self.queue.settle();
@@ -233,7 +240,8 @@ fn analyse(
     let mut analysis = owner.engine.store.analyse(game, &***position, &order.request, job);
     let (is_infinite, is_over) = (order.limits.is_none(), analysis.reason == Some(Reason::GameOver));
     // An infinite search that has run out of work idles from here, so its last word is sent now.
-    if !handle.is_stopped() && (is_infinite || !(is_over || has_reported.into_inner())) {
+    let has_news = if has_reported.into_inner() { is_infinite && !analysis.cached } else { is_infinite || !is_over };
+    if has_news && !handle.is_stopped() {
         report(&Analysis { reason: None, ..analysis.clone() });
     }
     if is_infinite && !is_over {

@@ -51,6 +51,11 @@ impl Pump {
         }
     }
 
+    /// As [`Pump::receive`], but the message's bounded searches are stopped before they start.
+    pub(super) fn receive_cut_short(&self, frame: Frame) {
+        self.session.searches.cutting_short(|| self.receive(frame));
+    }
+
     /// Whether the client has sent `exit`.
     pub fn has_ended(&self) -> bool {
         self.replies.has_ended()

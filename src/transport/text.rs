@@ -5,7 +5,12 @@ use std::io::{self, BufRead, BufReader, Read};
 /// Reads UTF-8 or UTF-16 as UTF-8 without a byte-order mark, in constant memory. Invalid UTF-8 is passed on as it is.
 /// It never waits for more input than it needs, so it suits a live stream.
 pub(crate) fn decoded<R: Read>(source: R) -> BufReader<Decoder<R>> {
-    BufReader::with_capacity(1 << 16, Decoder { source, encoding: None, raw: vec![], ready: io::Cursor::default() })
+    BufReader::with_capacity(1 << 16, Decoder::new(source, vec![]))
+}
+
+/// As [`decoded`], for text that is all at hand.
+pub(crate) fn as_utf8(bytes: &[u8]) -> Vec<u8> {
+    Decoder::new(io::empty(), bytes.to_vec()).decode(true)
 }
 
 #[derive(Clone, Copy)]
@@ -22,27 +27,35 @@ pub(crate) struct Decoder<R> {
     ready: io::Cursor<Vec<u8>>,
 }
 
-/// The encoding and the length of its mark, once the first bytes tell. Unmarked UTF-16 is known by an ASCII start.
-fn sniff(start: &[u8]) -> Option<(Encoding, usize)> {
-    let (little, big) = (Encoding::Utf16(u16::from_le_bytes), Encoding::Utf16(u16::from_be_bytes));
-    let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    match start {
-        [] | [_] | [0xef, 0xbb] => None,
-        [0xef, 0xbb, 0xbf, ..] => Some((Encoding::Utf8, 3)),
-        [0xff, 0xfe, ..] => Some((little, 2)),
-        [0xfe, 0xff, ..] => Some((big, 2)),
-        [first, 0, ..] if is_text(first) => Some((little, 0)),
-        [0, first, ..] if is_text(first) => Some((big, 0)),
-        _ => Some((Encoding::Utf8, 0)),
+/// The encoding and the length of its mark, once the first bytes tell. UTF-16 must start with ASCII, marked or not,
+/// so that a few stray bytes cannot make the rest of a session unreadable.
+fn sniff(start: &[u8], at_end: bool) -> Option<(Encoding, usize)> {
+    const MARK: u16 = 0xfeff;
+    if start.starts_with("\u{feff}".as_bytes()) {
+        return Some((Encoding::Utf8, 3));
     }
+    let Some(head) = start.get(..4).or((at_end && start.len() == 2).then_some(start)) else {
+        return (at_end || start.ends_with(b"\n")).then_some((Encoding::Utf8, 0));
+    };
+    let is_ascii = |unit| u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+    for unit in [u16::from_le_bytes, u16::from_be_bytes] {
+        let mut units = head.as_chunks().0.iter().copied().map(unit).peekable();
+        let mark = if units.next_if_eq(&MARK).is_some() { 2 } else { 0 };
+        if units.all(is_ascii) {
+            return Some((Encoding::Utf16(unit), mark));
+        }
+    }
+    Some((Encoding::Utf8, 0))
 }
 
 impl<R: Read> Decoder<R> {
+    fn new(source: R, raw: Vec<u8>) -> Self {
+        Self { source, encoding: None, raw, ready: io::Cursor::default() }
+    }
+
     fn decode(&mut self, at_end: bool) -> Vec<u8> {
         if self.encoding.is_none() {
-            let Some((encoding, mark)) = sniff(&self.raw).or(at_end.then_some((Encoding::Utf8, 0))) else {
-                return vec![];
-            };
+            let Some((encoding, mark)) = sniff(&self.raw, at_end) else { return vec![] };
             self.raw.drain(..mark);
             self.encoding = Some(encoding);
         }

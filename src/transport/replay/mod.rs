@@ -1,5 +1,6 @@
 //! Reading a transcript, and running its requests again.
 
+mod calls;
 mod stable;
 
 use super::Daemon;
@@ -102,10 +103,16 @@ impl Transcript {
         let last: HashMap<_, _> =
             self.exchanges.iter().map(|exchange| (exchange.speaker.number, exchange.line)).collect();
         let (mut replayed, mut sessions, (sink, received)) = (self.clone(), HashMap::new(), mpsc::channel::<String>());
-        for Exchange { line, speaker, sent, received: answers } in &mut replayed.exchanges {
+        let cut_short = calls::cut_short(&self.exchanges);
+        for (index, Exchange { line, speaker, sent, received: answers }) in replayed.exchanges.iter_mut().enumerate() {
             let connect = |link: Link| Pump::new(&daemon, link, Arc::new(sink.clone()));
             let pump = sessions.entry(speaker.number).or_insert_with(|| connect(speaker.link));
-            pump.receive(Frame::Message { bytes: sent.clone().into_bytes(), line: 1 });
+            let frame = Frame::Message { bytes: sent.clone().into_bytes(), line: 1 };
+            if cut_short.contains(&index) {
+                pump.receive_cut_short(frame)
+            } else {
+                pump.receive(frame)
+            }
             if last[&speaker.number] == *line {
                 pump.finish();
                 sessions.remove(&speaker.number);

@@ -1,25 +1,15 @@
 //! The part of a transcript that depends on no search, timing or machine.
 
 use super::Exchange;
-use crate::protocol::envelope::{Id, Request};
-use serde_json::value::RawValue;
+use super::calls::pair_up;
 use serde_json::{Value, json};
-use std::collections::{HashMap, VecDeque};
-
-/// A request that has an id, and its answer if it got one.
-struct Call {
-    exchange: usize,
-    method: String,
-    answer: Option<Value>,
-}
 
 /// For each of two runs of the same requests, what every exchange was answered, whenever that came.
 pub(super) fn views(recorded: &[Exchange], replayed: &[Exchange]) -> [Vec<Vec<Value>>; 2] {
     let [(recorded, mut expected), (replayed, mut actual)] = [recorded, replayed].map(pair_up);
     for (old, new) in recorded.into_iter().zip(replayed) {
-        let is_search = ["analyse", "analyze", "getBestMove", "review", "perft", "clearTable"].contains(&&*old.method);
-        // A live client may have left before the answer, or stopped a count that a replay finishes.
-        if is_search && old.answer.as_ref().is_none_or(|answer| answer["result"]["stopped"] == true) {
+        // A live client may have left before the answer, or stopped a count at a moment that no replay can find.
+        if old.may_answer_late() && old.answer.as_ref().is_none_or(|answer| answer["result"]["stopped"] == true) {
             continue;
         }
         for (view, call) in [(&mut expected, old), (&mut actual, new)] {
@@ -27,37 +17,6 @@ pub(super) fn views(recorded: &[Exchange], replayed: &[Exchange]) -> [Vec<Vec<Va
         }
     }
     [expected, actual]
-}
-
-/// The calls in the order sent, and for each exchange the answers that belong to no call.
-fn pair_up(exchanges: &[Exchange]) -> (Vec<Call>, Vec<Vec<Value>>) {
-    let (mut calls, mut strays) = (Vec::<Call>::new(), vec![vec![]; exchanges.len()]);
-    let mut unanswered = HashMap::<_, VecDeque<usize>>::new();
-    for (index, exchange) in exchanges.iter().enumerate() {
-        for member in members(&exchange.sent) {
-            let (id, method) = match Request::read(member) {
-                Ok(Request { id: None, .. }) => continue,
-                Ok(Request { id: Some(id), method, .. }) => (id, method),
-                Err((id, _)) => (id, String::new()),
-            };
-            unanswered.entry((exchange.speaker.number, id.name())).or_default().push_back(calls.len());
-            calls.push(Call { exchange: index, method, answer: None });
-        }
-        let received = exchange.received.iter().flat_map(|json| members(json));
-        for answer in received.filter_map(|member| serde_json::from_str::<Value>(member.get()).ok()) {
-            let Some(Ok(id)) = answer.get("id").cloned().map(serde_json::from_value::<Id>) else { continue };
-            match unanswered.get_mut(&(exchange.speaker.number, id.name())).and_then(VecDeque::pop_front) {
-                Some(call) => calls[call].answer = Some(answer),
-                None => strays[index].push(answer),
-            }
-        }
-    }
-    (calls, strays)
-}
-
-/// The members of a batch, or the message alone.
-fn members(json: &str) -> Vec<&RawValue> {
-    serde_json::from_str(json).unwrap_or_else(|_| serde_json::from_str(json).into_iter().collect())
 }
 
 fn masked(method: &str, mut answer: Value) -> Value {
