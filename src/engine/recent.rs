@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// How many finished analyses a session remembers.
-const REMEMBERED: usize = 64;
+const REMEMBERED: usize = 256;
 
 /// One analysis, and the requests that wait for it.
 pub(super) struct Watched {

@@ -1,7 +1,8 @@
 //! One call of a method, and the way back to its client.
 
-use super::RpcError;
 use super::envelope::{self, Id};
+use super::nesting::Nesting;
+use super::{RpcError, limits};
 use crate::engine::{Deliver, Failure, Session};
 use crate::input::{InputError, parse};
 use serde::Serialize;
@@ -71,11 +72,14 @@ fn outcome<R: Serialize>(result: Result<R, Failure>) -> Result<String, RpcError>
     Ok(envelope::to_json(&result?))
 }
 
-fn read_params<P: DeserializeOwned>(params: Option<&str>) -> Result<P, InputError> {
+fn read_params<P: DeserializeOwned>(params: Option<&str>) -> Result<P, Failure> {
+    if params.is_some_and(|json| Nesting::of(json).values > limits::PARAM_VALUES) {
+        return Err(limits::too_many_values());
+    }
     let value = params.map_or(Ok(Value::Null), serde_json::from_str);
     match value.map_err(|error| InputError::param("params", envelope::cause(&error)))? {
         // Some libraries send an empty array for no params.
-        Value::Array(items) if items.is_empty() => parse(&Value::Null, ""),
-        value => parse(&value, ""),
+        Value::Array(items) if items.is_empty() => Ok(parse(&Value::Null, "")?),
+        value => Ok(parse(&value, "")?),
     }
 }

@@ -1,6 +1,7 @@
 //! The JSON-RPC 2.0 envelope. It is our own because jsonrpsee's has no negative or fractional ids.
 
 use super::error::{INVALID_REQUEST, UNREADABLE};
+use super::nesting::Nesting;
 use super::{RpcError, limits};
 use crate::input::excerpt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -112,9 +113,10 @@ pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError
         unreadable(uci_hint(text).unwrap_or_else(place))
     };
     let message: &RawValue = serde_json::from_str(text).map_err(refuse)?;
-    // Only a full parse minds the depth of nesting. Within an object it is left to the params, which have an id.
-    if message.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('[')) {
-        serde_json::from_str::<Value>(text).map_err(refuse)?;
+    // Within a request, nesting is left to the params, whose error can carry the id.
+    let is_nested = message.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('['));
+    if is_nested && Nesting::of(message.get()).deepest > limits::NESTING {
+        return Err(unreadable(format!("invalid JSON at line {line}: {}", too_deep())));
     }
     Ok(message)
 }
@@ -123,7 +125,11 @@ pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError
 pub(crate) fn cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    excerpt(cause, 200).replace("recursion limit exceeded", "nested more than 127 deep")
+    excerpt(cause, 200).replace("recursion limit exceeded", &too_deep())
+}
+
+fn too_deep() -> String {
+    format!("nested more than {} deep", limits::NESTING)
 }
 
 fn uci_hint(text: &str) -> Option<String> {

@@ -7,6 +7,10 @@ pub(crate) const MESSAGE_BYTES: usize = 8 << 20;
 pub(crate) const BATCH_CALLS: usize = 1000;
 /// A batch's answers are held until the last is ready, so they need a bound of their own.
 pub(crate) const BATCH_ANSWER_BYTES: usize = 64 << 20;
+/// A parsed value takes hundreds of times the room of its text, so the size of a message is not bound enough.
+pub(crate) const PARAM_VALUES: usize = 250_000;
+/// As deep as serde_json reads.
+pub(crate) const NESTING: usize = 127;
 pub(crate) const ID_BYTES: usize = 4096;
 pub(crate) const THREADS: usize = 1024;
 pub(crate) const MULTI_PV: usize = 1000;
@@ -18,6 +22,10 @@ pub(crate) const MILLISECONDS: u64 = 1_000_000_000_000;
 
 pub(crate) fn message_too_long() -> RpcError {
     Failure::past_limit("messageBytes", MESSAGE_BYTES, "a message may be at most 8 MiB".into()).into()
+}
+
+pub(crate) fn too_many_values() -> Failure {
+    Failure::past_limit("paramValues", PARAM_VALUES, format!("params may hold at most {PARAM_VALUES} JSON values"))
 }
 
 pub(crate) fn batch_too_long(calls: usize) -> RpcError {

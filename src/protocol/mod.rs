@@ -6,6 +6,7 @@ pub(crate) mod error;
 mod handlers;
 pub(crate) mod limits;
 pub(crate) mod methods;
+pub(crate) mod nesting;
 pub(crate) mod openrpc;
 pub(crate) mod params;
 mod search_handlers;

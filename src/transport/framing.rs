@@ -3,9 +3,9 @@
 //! No more than the longest allowed message is ever held. A fault gets one error, and reading goes on at the next
 //! line or header.
 
-use super::nesting::Nesting;
 use super::text::{Decoder, decoded};
 use crate::protocol::error::UNREADABLE;
+use crate::protocol::nesting::Nesting;
 use crate::protocol::{RpcError, limits};
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -45,7 +45,7 @@ enum Line {
     TooLong,
 }
 
-pub(crate) struct Reader<R, F = fn() -> bool> {
+pub(crate) struct Reader<R, F> {
     input: BufReader<Decoder<R>>,
     /// Whether the source has more, or will in a moment. Asked only when a message looks unfinished.
     more_is_coming: F,
@@ -56,12 +56,6 @@ pub(crate) struct Reader<R, F = fn() -> bool> {
     after_carriage_return: bool,
     /// Whether the input up to the next line or header belongs to a message that was refused.
     is_lost: bool,
-}
-
-impl<R: Read> Reader<R> {
-    pub fn new(source: R) -> Self {
-        Reader::live(source, || true)
-    }
 }
 
 impl<R: Read, F: Fn() -> bool> Reader<R, F> {
@@ -118,6 +112,8 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
             match next {
                 Line::Text(text) if continues(&bytes, &text, is_spread_batch) => {
                     nesting.follow(&text);
+                    // No string spans lines. Reading on gives a lost quote one error, and not one for every line.
+                    nesting.in_string = false;
                     if bytes.len() <= limits::MESSAGE_BYTES {
                         bytes.push(b'\n');
                         bytes.extend(text);

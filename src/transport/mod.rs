@@ -4,7 +4,6 @@ pub(crate) mod framing;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
 pub(crate) mod local;
-mod nesting;
 pub(crate) mod network;
 mod os;
 mod outbox;

@@ -8,6 +8,7 @@ use super::{Daemon, os};
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Once, mpsc};
 use std::time::Duration;
 
@@ -54,7 +55,11 @@ pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
     let sink = Arc::new(Stdout { outbox: outbox.clone(), framing, end: end.clone(), watching: Once::new() });
     let pump = Arc::new(Pump::new(daemon, Link::Stream, sink.clone()));
     let reading = pump.clone();
-    spawn(&end, move || Some(read(&stdin, &reading, &sink)))?;
+    spawn(&end, move || {
+        // A daemon that can no longer read must not stay, or its client would wait for ever.
+        let end = catch_unwind(AssertUnwindSafe(|| read(&stdin, &reading, &sink)));
+        Some(end.unwrap_or_else(|_| End::Input(Err(io::Error::other("reading the input failed")))))
+    })?;
     spawn(&end, move || os::wait_for_hangup(&stdout).then_some(End::ClientGone))?;
     let end = ended.recv().unwrap_or(End::ClientGone);
     pump.abandon();

@@ -5,6 +5,7 @@ use crate::protocol::envelope::{Id, response};
 use crate::protocol::{RpcError, limits};
 use crate::transport::framing::Frame;
 use crate::transport::pump::{Link, Pump};
+use crate::transport::text;
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use hyper::header::{self, HeaderName, HeaderValue};
@@ -36,7 +37,7 @@ async fn route(server: &Arc<Server>, request: Request<Incoming>) -> Response {
             with(plain(StatusCode::UNAUTHORIZED, message), [(header::WWW_AUTHENTICATE, "Bearer")])
         }
         (&Method::POST, "/") => post(server, request.into_body()).await,
-        (&Method::GET, "/") if is_upgrade => websocket::upgrade(server, request),
+        (&Method::GET, "/") if is_upgrade => websocket::upgrade(server, request).await,
         (&Method::GET | &Method::HEAD, "/health") => plain(StatusCode::OK, "ok"),
         (&Method::GET | &Method::HEAD, path) => board::file(path).unwrap_or_else(not_found),
         (&Method::POST, _) => not_found(),
@@ -65,7 +66,7 @@ impl Drop for Abandons {
 
 async fn post(server: &Server, body: Incoming) -> Response {
     let refuse = |status, error: RpcError| respond(status, JSON, response(&Id::null(), Err(error)) + "\n");
-    let seat = server.seat();
+    let seat = server.seat().await;
     let most = if seat.is_ok() { limits::MESSAGE_BYTES } else { 0 };
     let bytes = match (tokio::time::timeout(PATIENCE, read_body(body, most)).await, &seat) {
         (_, Err(error)) => return refuse(StatusCode::SERVICE_UNAVAILABLE, error.clone()),
@@ -78,7 +79,7 @@ async fn post(server: &Server, body: Incoming) -> Response {
     let session = Abandons(Arc::new(Pump::new(&server.daemon, Link::Exchange, Arc::new(sink))));
     let (pump, mut stopping) = (session.0.clone(), server.stopping.subscribe());
     let mut served = tokio::task::spawn_blocking(move || {
-        pump.receive(Frame::Message { bytes, line: 1 });
+        pump.receive(Frame::Message { bytes: text::as_utf8(&bytes), line: 1 });
         pump.finish();
     });
     tokio::select! {

@@ -32,6 +32,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 const PATIENCE: Duration = Duration::from_secs(30);
 /// How long a stopping daemon waits for its last answers to be taken.
 const GRACE: Duration = Duration::from_secs(2);
+/// How long a client waits for a seat, so that one who reconnects is not refused for its own closing connection.
+const SEAT_WAIT: Duration = Duration::from_millis(100);
 
 type Response = hyper::Response<Full<Bytes>>;
 
@@ -46,8 +48,9 @@ struct Server {
 
 impl Server {
     /// The right to hold a session, until dropped.
-    fn seat(&self) -> Result<OwnedSemaphorePermit, RpcError> {
-        self.seats.clone().try_acquire_owned().map_err(|_| {
+    async fn seat(&self) -> Result<OwnedSemaphorePermit, RpcError> {
+        let seat = tokio::time::timeout(SEAT_WAIT, self.seats.clone().acquire_owned()).await;
+        seat.ok().and_then(Result::ok).ok_or_else(|| {
             let message = format!("this daemon serves at most {} connections; try again later", self.max_connections);
             Failure::past_limit("maxConnections", self.max_connections, message).into()
         })

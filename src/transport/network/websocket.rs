@@ -28,12 +28,12 @@ enum Closure {
     TryAgainLater = 1013,
 }
 
-pub(super) fn upgrade(server: &Arc<Server>, request: Request<Incoming>) -> Response {
+pub(super) async fn upgrade(server: &Arc<Server>, request: Request<Incoming>) -> Response {
     let accepted = match soketto::handshake::http::Server::new().receive_request(&request) {
         Ok(accepted) => accepted,
         Err(error) => return plain(StatusCode::BAD_REQUEST, &format!("bad WebSocket handshake: {error}")),
     };
-    let (server, seat, mut stopping) = (server.clone(), server.seat(), server.stopping.subscribe());
+    let (server, seat, mut stopping) = (server.clone(), server.seat().await, server.stopping.subscribe());
     tokio::spawn(async move {
         let (stream, early) = into_blocking(hyper::upgrade::on(request).await.ok()?)?;
         let socket = Arc::new(Socket::new(stream));

@@ -18,6 +18,8 @@ pub(super) struct Reader<R> {
     input: R,
     codec: Codec,
     message: Progress,
+    /// The bytes still to come of a frame that was refused.
+    unwanted: u64,
 }
 
 enum Progress {
@@ -34,12 +36,13 @@ impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
         let mut codec = Codec::new();
         codec.set_max_data_size(usize::MAX);
-        Self { input, codec, message: Progress::None }
+        Self { input, codec, message: Progress::None, unwanted: 0 }
     }
 
     /// An error of kind `InvalidData` is a breach of the WebSocket protocol.
     pub fn next(&mut self) -> io::Result<Event> {
         loop {
+            io::copy(&mut self.input.by_ref().take(std::mem::take(&mut self.unwanted)), &mut io::sink())?;
             let header = self.header()?;
             match header.opcode() {
                 OpCode::Ping => return self.payload(&header).map(Event::Ping),
@@ -54,6 +57,7 @@ impl<R: Read> Reader<R> {
         }
     }
 
+    /// A message that is too long is refused as soon as a header shows it, and the rest of it is passed over.
     fn data(&mut self, header: &Header) -> io::Result<Option<Frame>> {
         let so_far = match (std::mem::replace(&mut self.message, Progress::None), header.opcode()) {
             (Progress::None, OpCode::Text | OpCode::Binary) => Some(vec![]),
@@ -61,19 +65,21 @@ impl<R: Read> Reader<R> {
             (Progress::TooLong, OpCode::Continue) => None,
             _ => return Err(io::Error::new(io::ErrorKind::InvalidData, "a fragment is out of place")),
         };
-        let mut so_far = so_far.filter(|bytes| header.payload_len() <= limits::MESSAGE_BYTES - bytes.len());
-        match &mut so_far {
-            Some(bytes) => bytes.extend(self.payload(header)?),
-            None => _ = io::copy(&mut self.input.by_ref().take(header.payload_len() as u64), &mut io::sink())?,
+        match so_far {
+            Some(mut bytes) if header.payload_len() <= limits::MESSAGE_BYTES - bytes.len() => {
+                bytes.extend(self.payload(header)?);
+                if header.is_fin() {
+                    return Ok(Some(Frame::Message { bytes, line: 1 }));
+                }
+                self.message = Progress::Part(bytes);
+                Ok(None)
+            }
+            dropped => {
+                self.unwanted = header.payload_len() as u64;
+                self.message = if header.is_fin() { Progress::None } else { Progress::TooLong };
+                Ok(dropped.map(|_| Frame::Refused(limits::message_too_long())))
+            }
         }
-        if !header.is_fin() {
-            self.message = so_far.map_or(Progress::TooLong, Progress::Part);
-            return Ok(None);
-        }
-        Ok(Some(
-            so_far
-                .map_or_else(|| Frame::Refused(limits::message_too_long()), |bytes| Frame::Message { bytes, line: 1 }),
-        ))
     }
 
     fn header(&mut self) -> io::Result<Header> {

@@ -1,9 +1,12 @@
-//! Finding where a JSON object or array ends, without parsing it.
+//! Finding where a JSON object or array ends, and how large it is, without parsing it.
 
 /// Follows the brackets and strings of JSON that comes in pieces.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Nesting {
+pub(crate) struct Nesting {
     pub depth: usize,
+    pub deepest: usize,
+    /// The elements and members within it, at any depth. An empty array or object counts as holding one.
+    pub values: usize,
     pub in_string: bool,
     /// Whether the outermost bracket has been closed.
     pub has_ended: bool,
@@ -11,6 +14,12 @@ pub(super) struct Nesting {
 }
 
 impl Nesting {
+    pub fn of(json: &str) -> Self {
+        let mut nesting = Self::default();
+        nesting.follow(json.as_bytes());
+        nesting
+    }
+
     /// Returns how many of the bytes belong to the value, with the white space that follows it.
     pub fn follow(&mut self, bytes: &[u8]) -> usize {
         bytes.iter().take_while(|&&byte| self.step(byte)).count()
@@ -22,7 +31,12 @@ impl Nesting {
             _ if self.escaped => self.escaped = false,
             b'"' => self.in_string = !self.in_string,
             _ if self.in_string => self.escaped = byte == b'\\',
-            b'{' | b'[' => self.depth += 1,
+            b',' => self.values += 1,
+            b'{' | b'[' => {
+                self.depth += 1;
+                self.values += 1;
+                self.deepest = self.deepest.max(self.depth);
+            }
             b'}' | b']' => (self.has_ended, self.depth) = (self.depth == 1, self.depth.saturating_sub(1)),
             _ => {}
         }
