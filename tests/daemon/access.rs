@@ -1,0 +1,70 @@
+//! The Host, Origin and token rules, for HTTP and for WebSocket.
+
+use crate::support::*;
+
+/// The status of a POST, which a WebSocket handshake must agree with.
+#[track_caller]
+fn status(server: &Server, target: &str, headers: &[&str]) -> u16 {
+    let posted = http(&server.address, &format!("POST {target}"), headers, IS_READY).status;
+    let upgraded = http(&server.address, &format!("GET {target}"), &[headers, &UPGRADE].concat(), "").status;
+    assert_eq!(upgraded, if posted == 200 { 101 } else { posted }, "{headers:?}");
+    posted
+}
+
+#[test]
+fn without_a_token_only_loopback_hosts_are_served() {
+    let server = Server::start(&[]);
+    for host in ["localhost", "LOCALHOST:7420", "127.0.0.1", "127.1.2.3:80", "[::1]:7420"] {
+        assert_eq!(status(&server, "/", &[&format!("Host: {host}")]), 200, "{host}");
+    }
+    for host in ["example.org", "localhost.example.org", "127.0.0.1.example.org", "example.org@localhost", "0.0.0.0"] {
+        assert_eq!(status(&server, "/", &[&format!("Host: {host}")]), 403, "{host}");
+        assert_eq!(http(&server.address, "GET /", &[&format!("Host: {host}")], "").status, 403, "{host}");
+    }
+}
+
+#[test]
+fn only_loopback_own_and_named_origins_are_served_and_get_cors() {
+    let server = Server::start(&["--allow-origin", "https://gui.example.org/"]);
+    for origin in ["http://localhost:5173", "https://127.0.0.1", "http://[::1]:80", "https://gui.example.org"] {
+        let header = format!("Origin: {origin}");
+        assert_eq!(status(&server, "/", &[&header]), 200, "{origin}");
+        let reply = http(&server.address, "POST /", &[&header], IS_READY);
+        assert_eq!(reply.header("Access-Control-Allow-Origin"), Some(origin));
+        let preflight = http(&server.address, "OPTIONS /", &[&header, "Access-Control-Request-Method: POST"], "");
+        assert_eq!((preflight.status, preflight.header("Access-Control-Allow-Origin")), (204, Some(origin)));
+        assert_eq!(preflight.header("Access-Control-Allow-Headers"), Some("Authorization, Content-Type"));
+    }
+    for origin in ["null", "", "http://gui.example.org", "https://gui.example.org:8", "http://localhost.example.org"] {
+        let header = format!("Origin: {origin}");
+        assert_eq!(status(&server, "/", &[&header]), 403, "{origin}");
+        let preflight = http(&server.address, "OPTIONS /", &[&header], "");
+        assert_eq!((preflight.status, preflight.header("Access-Control-Allow-Origin")), (403, None));
+    }
+    assert_eq!(status(&Server::start(&["--allow-origin", "null"]), "/", &["Origin: null"]), 200);
+}
+
+#[test]
+fn a_token_guards_sessions_and_lifts_the_host_rule_but_not_the_origin_rule() {
+    let from_variable = Server::spawn(command(&["serve", "--listen", "127.0.0.1:0"]).env("KIBITZER_TOKEN", "a&b"));
+    for server in [Server::start(&["--token", "a&b"]), from_variable] {
+        let bearer = "Authorization: Bearer a&b";
+        assert_eq!(status(&server, "/", &[bearer]), 200);
+        assert_eq!(status(&server, "/?x=1&token=a%26b", &[]), 200);
+        for (target, headers) in [("/", &[][..]), ("/?token=a", &[]), ("/?token=", &["Authorization: Bearer a&bc"])] {
+            assert_eq!(status(&server, target, headers), 401, "{target}");
+        }
+        let host = "Host: engine.example.org";
+        assert_eq!(status(&server, "/", &[bearer, host, "Origin: https://engine.example.org"]), 200);
+        assert_eq!(status(&server, "/", &[bearer, host, "Origin: https://example.org"]), 403);
+        assert_eq!(http(&server.address, "GET /health", &[host], "").status, 200);
+    }
+}
+
+#[test]
+fn listening_beyond_loopback_needs_a_token() {
+    for token in [&[][..], &["--token", ""]] {
+        let output = run(&[&["serve", "--listen", "0.0.0.0:0"], token].concat(), "");
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("needs a token"));
+    }
+}

@@ -1,0 +1,119 @@
+//! Clients that die, leave or stop reading.
+
+use crate::support::*;
+use serde_json::json;
+use std::io::{BufRead, BufReader, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use tungstenite::Message;
+
+/// Causes a fault during a search, waits until the search has ended, and returns the moment of the fault.
+type Fault = fn() -> Instant;
+
+const FAULTS: [(&str, Fault); 4] = [
+    ("closed stdout", close_stdout),
+    ("dead processId", kill_watched_process),
+    ("dropped WebSocket", drop_websocket),
+    ("dropped HTTP call", drop_http_call),
+];
+
+fn close_stdout() -> Instant {
+    let mut daemon = Process::spawn(&mut command(&[]));
+    // Where it can, the daemon must notice without having anything to write.
+    let interval = if cfg!(unix) { 1_000_000_000 } else { 100 };
+    let batch =
+        json!([request(1, "setOptions", json!({"infoIntervalMs": interval})), request(2, "analyse", lengthy())]);
+    writeln!(daemon.0.stdin.as_mut().unwrap(), "{batch}").unwrap();
+    BufReader::new(daemon.0.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+    let fault = Instant::now();
+    assert!(daemon.wait().success());
+    fault
+}
+
+fn kill_watched_process() -> Instant {
+    let (parent, mut client) = (Process::spawn(&mut command(&[])), Client::stdio(&[]));
+    client.call("initialize", json!({"processId": parent.0.id()}));
+    client.start(lengthy());
+    let fault = Instant::now();
+    drop(parent);
+    assert!(client.process().wait().success());
+    fault
+}
+
+fn drop_websocket() -> Instant {
+    let server = Server::start(&[]);
+    let mut client = server.connect();
+    client.start(lengthy());
+    client.send("analyse", infinite());
+    let fault = Instant::now();
+    drop(client);
+    server.process.wait_until_idle();
+    fault
+}
+
+fn drop_http_call() -> Instant {
+    let server = Server::start(&[]);
+    let threads = server.process.status("Threads");
+    let call = send_http(&server.address, "POST /", &[], request(1, "analyse", lengthy()).to_string().as_bytes());
+    wait_until("the search runs", || threads == 0 || server.process.status("Threads") >= threads + 2);
+    let fault = Instant::now();
+    drop(call);
+    server.process.wait_until_idle();
+    fault
+}
+
+#[test]
+fn no_search_outlives_its_client() {
+    FAULTS.into_iter().for_each(|(_, fault)| _ = fault());
+}
+
+#[test]
+#[ignore = "a measurement"]
+fn time_until_idle() {
+    for (name, fault) in FAULTS {
+        let longest = (0..5).map(|_| fault().elapsed()).max().unwrap();
+        println!("{name}: seen to be idle after at most {longest:.0?}");
+    }
+}
+
+/// Sends large requests without end, and returns once the daemon has stopped taking them.
+fn flood(mut send: impl FnMut(String) -> bool + Send + 'static) {
+    let message = request("x".repeat(4000), "getPosition", json!({"setup": tiny()})).to_string();
+    let sent = Arc::new(AtomicU64::new(0));
+    let counter = sent.clone();
+    std::thread::spawn(move || while send(message.clone()) && counter.fetch_add(1, Relaxed) < 50_000 {});
+    wait_until("the daemon stops reading", || {
+        let before = sent.load(Relaxed);
+        std::thread::sleep(Duration::from_millis(300));
+        before > 0 && sent.load(Relaxed) == before
+    });
+    assert!(sent.load(Relaxed) < 50_000);
+}
+
+#[test]
+fn a_client_that_stops_reading_costs_bounded_memory_and_delays_no_one() {
+    let mut daemon = Process::spawn(&mut command(&[]));
+    let mut stdin = daemon.0.stdin.take().unwrap();
+    flood(move |message| writeln!(stdin, "{message}").is_ok());
+    assert!(daemon.peak_memory_mb() < 64.0);
+
+    let server = Server::start(&[]);
+    let mut socket = websocket(&server.address, "/");
+    flood(move |message| socket.send(Message::text(message)).is_ok());
+    assert!(server.process.peak_memory_mb() < 64.0);
+    assert_eq!(server.connect().call("analyse", json!({"setup": tiny(), "depth": 99}))["reason"], "solved");
+}
+
+#[test]
+fn a_search_goes_on_while_its_infos_lie_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("log");
+    let mut daemon = Process::spawn(command(&["serve", "--record"]).arg(&log));
+    let search = request("search", "analyse", json!({"setup": vast(0), "timeMs": 500, "ownership": true}));
+    let options = request(1, "setOptions", json!({"infoIntervalMs": 1}));
+    writeln!(daemon.0.stdin.as_mut().unwrap(), "{options}\n{search}").unwrap();
+    let recorded = || std::fs::read_to_string(&log).unwrap_or_default();
+    wait_until("the search is answered", || recorded().contains(r#""id":"search","result""#));
+    assert!(recorded().len() < 2 << 20);
+}

@@ -1,0 +1,19 @@
+//! Tests of the real binary, through the protocol. `KIBITZER_BIN` names another build to test.
+//!
+//! None depends on the machine's speed. The ignored ones are the long runs that `docs/limits.md` reports.
+
+mod access;
+mod analysis;
+mod bad_input;
+mod faults;
+mod framing;
+mod load;
+mod memory;
+mod network;
+mod nginx;
+mod ordering;
+mod races;
+mod replay;
+mod support;
+mod transcripts;
+mod vectors;

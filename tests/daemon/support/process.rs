@@ -1,0 +1,78 @@
+//! The daemon as a child process.
+
+use super::wait_until;
+use std::io::Write;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::time::Duration;
+
+pub fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(std::env::var_os("KIBITZER_BIN").unwrap_or(env!("CARGO_BIN_EXE_kibitzer").into()));
+    command.args(arguments).env_remove("KIBITZER_TOKEN").env("NO_COLOR", "1");
+    command
+}
+
+/// Runs the binary to its end, on this input.
+pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let mut child =
+        command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    })
+}
+
+/// A child that is killed when the test ends.
+pub struct Process(pub Child);
+
+impl Process {
+    /// With pipes for stdin and stdout.
+    pub fn spawn(command: &mut Command) -> Self {
+        Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap())
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        wait_until("the process exits", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn terminate(&self) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.0.id())]).status().unwrap().success());
+    }
+
+    /// A figure of Linux's `/proc/PID/status`. Other systems give 0.
+    pub fn status(&self, name: &str) -> u64 {
+        let figure = |line: &str| line.strip_prefix(name)?.split_whitespace().nth(1)?.parse().ok();
+        self.report("status").map_or(0, |status| status.lines().find_map(figure).unwrap())
+    }
+
+    pub fn memory_mb(&self) -> f64 {
+        self.status("VmRSS") as f64 / 1024.0
+    }
+
+    pub fn peak_memory_mb(&self) -> f64 {
+        self.status("VmHWM") as f64 / 1024.0
+    }
+
+    /// Waits for a stretch of time in which it uses no CPU. Only Linux tells.
+    pub fn wait_until_idle(&self) {
+        let ticks = || self.report("stat").map(|stat| stat.split(' ').skip(13).take(2).collect::<Vec<_>>().join(" "));
+        wait_until("the CPU is idle", || {
+            let before = ticks();
+            std::thread::sleep(Duration::from_millis(200));
+            ticks() == before
+        });
+    }
+
+    fn report(&self, name: &str) -> Option<String> {
+        cfg!(target_os = "linux").then(|| std::fs::read_to_string(format!("/proc/{}/{name}", self.0.id())).unwrap())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
