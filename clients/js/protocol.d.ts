@@ -661,7 +661,7 @@ export interface Analysis {
   /**
    * What the game has to add: for Rectangle, plans and chasers.
    */
-  insights?: Record<string, any>;
+  insights?: RectangleInsights;
 }
 /**
  * How good a position or a line is for the analysed player.
@@ -722,6 +722,89 @@ export interface TableUse {
    * How full the table is, in thousandths.
    */
   permille: number;
+}
+/**
+ * What an Analysis of Rectangle adds.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "RectangleInsights".
+ */
+export interface RectangleInsights {
+  /**
+   * The outlines that the analysed player's robots are painting.
+   */
+  plans: RectanglePlan[];
+  /**
+   * The rival robots that are chasing them.
+   */
+  chasers: Chase[];
+}
+/**
+ * An outline that some robots are painting.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "RectanglePlan".
+ */
+export interface RectanglePlan {
+  /**
+   * The robots, by their places in the player's list.
+   */
+  robots: number[];
+  /**
+   * Its corners: `[x0, y0, x1, y1]`.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect: number[];
+  /**
+   * The unclaimed cells inside.
+   */
+  gain: number;
+  /**
+   * The rounds to close it undisturbed.
+   */
+  stepsLeft: number;
+  /**
+   * How many of those are spent on cells that have a rival's paint.
+   */
+  repairSteps: number;
+}
+/**
+ * A rival robot that is chasing one of the analysed player's.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Chase".
+ */
+export interface Chase {
+  /**
+   * The chased robot.
+   */
+  robot: number;
+  /**
+   * The chaser.
+   */
+  by: RivalRobot;
+  /**
+   * For how many rounds it has been the nearest rival.
+   */
+  rounds: number;
+}
+/**
+ * One robot of another player.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "RivalRobot".
+ */
+export interface RivalRobot {
+  /**
+   * Its owner.
+   */
+  player: Player;
+  /**
+   * Its place in the owner's list.
+   */
+  robot: number;
 }
 /**
  * What to stop.
@@ -949,7 +1032,7 @@ export interface Info {
   /**
    * What the game has to add: for Rectangle, plans and chasers.
    */
-  insights?: Record<string, any>;
+  insights?: RectangleInsights;
 }
 /**
  * One judged move of a running review.

@@ -99,7 +99,8 @@ def test_the_schemas_refuse_what_is_wrong(name, wrong):
 @pytest.mark.parametrize("name", [name for name, kind in vars(kibitzer).items() if dataclasses.is_dataclass(kind)])
 def test_the_python_client_has_every_field(name):
     fields = {_params.wire_name(field.name) for field in dataclasses.fields(getattr(kibitzer, name))}
-    assert fields - {"raw"} == TYPES[name]["properties"].keys() - {"record"}
+    schema = TYPES.get(name) or TYPES[f"Rectangle{name}"]
+    assert fields - {"raw"} == schema["properties"].keys() - {"record"}
 
 
 @pytest.mark.parametrize("name", ["AnalyseParams", "ReviewParams", "SetOptionsParams"])

@@ -2,7 +2,7 @@
 
 use super::TYPES_PATH;
 use crate::Registry;
-use crate::games::rectangle::Thresholds;
+use crate::games::rectangle::{Insights, Thresholds};
 use crate::protocol::error::{ILLEGAL_MOVE, RpcError};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RestrictFormats;
@@ -59,10 +59,14 @@ impl Types {
     fn add_game_fields(&mut self) {
         let chaser = self.input(SchemaGenerator::subschema_for::<Thresholds>);
         retype(&mut self.inputs.definitions_mut()["AnalyseParams"]["properties"]["chaser"], chaser);
+        let insights = self.output(SchemaGenerator::subschema_for::<Insights>);
         let mut groups = self.output(SchemaGenerator::subschema_for::<Vec<Vec<u32>>>);
         groups["description"] = "For Strands: each player's group sizes, largest first.".into();
         let outputs = self.outputs.definitions_mut();
         outputs["State"]["properties"]["groups"] = groups;
+        for name in ["Analysis", "Info"] {
+            retype(&mut outputs[name]["properties"]["insights"], insights.clone());
+        }
     }
 
     /// Makes `game` decide the schemas of `rules` and `position`. Code generators pass over a chain of `if` and
