@@ -1,6 +1,6 @@
 //! Judging the moves of a game.
 
-use super::position::{Position, Refusal};
+use super::position::{Position, Refusal, final_analysis};
 use crate::games::Player;
 use crate::input::InputError;
 use crate::search::{Job, Limits, Outcome, Request, Score};
@@ -85,77 +85,101 @@ pub(crate) fn review(
     }
     let points = f64::from(position.describe().scores.iter().sum::<u32>());
     let request = Request { algorithm: request.algorithm.clone(), seed: request.seed, ..Request::default() };
-    let mut review = Review::default();
+    let end = position.to_move().is_empty().then(|| final_analysis(&position.describe(), "minimax", None));
+    let (mut review, mut next) = (Review::default(), end.map(|end| (end.player, end.score)));
     for (ply, (before, played)) in history.into_iter().enumerate().rev() {
-        let Some(judgement) = judge(&*before, ply, played, points, &request, job) else {
+        let Some((judgement, standing)) = judge(&*before, ply, played, next, points, &request, job) else {
             review.stopped = true;
             break;
         };
         on_judged(&judgement);
+        next = Some((judgement.player, standing));
         review.moves.push(judgement);
     }
     review.moves.reverse();
     Ok(review)
 }
 
+/// The judgement, and the mover's score in `before`. `next` is the mover and that score after the move.
 /// None if the job was stopped: half a search is no ground for a verdict.
 fn judge(
     before: &dyn Position,
     ply: usize,
     played: String,
+    next: Option<(Player, Score)>,
     points: f64,
     request: &Request,
     job: Job,
-) -> Option<Judgement> {
-    let search = |request: &Request, thirds: u32| {
-        let analysis = before.analyse(request, Job { limits: share(job.limits, thirds), on_info: &|_| (), ..job });
+) -> Option<(Judgement, Score)> {
+    let search = |only: Option<&str>, quarters: u32| {
+        let request = Request { search_moves: only.into_iter().map(String::from).collect(), ..request.clone() };
+        let analysis = before.analyse(&request, Job { limits: share(job.limits, quarters), on_info: &|_| (), ..job });
         (!job.handle.is_stopped()).then_some(analysis)
     };
-    let best = search(request, 2)?;
+    let best = search(None, 2)?;
     let (mut best_move, mut best_score) = (best.best_move?, best.score);
-    let mut score = best_score;
-    if played != best_move {
-        score = search(&Request { search_moves: vec![played.clone()], ..request.clone() }, 1)?.score;
-        if surpasses(score, best_score) {
-            (best_move, best_score) = (played.clone(), score);
-        } else {
-            (score, best_score) = reconciled(score, best_score);
-        }
+    let known = next.and_then(|next| proven_for(best.player, next));
+    let found = match known {
+        _ if played == best_move => best_score,
+        Some(known) if known.exact => known,
+        _ => search(Some(&played), 1)?.score,
+    };
+    let mut score = known.filter(|known| proof(*known) > proof(found)).unwrap_or(found);
+    // MCTS flatters its choice, the luckiest of many, so that gets the same second look as the move played.
+    if played != best_move && best.algorithm == "mcts" && best_score.outcome.is_none() {
+        best_score = search(Some(&best_move), 1)?.score;
+    }
+    if played == best_move || surpasses(score, best_score, best.score) {
+        (best_move, best_score) = (played.clone(), score);
+    } else {
+        (score, best_score) = reconciled(score, best_score, best.score);
     }
     let loss = ((best_score.margin - score.margin) * 100.0).round() / 100.0;
     let verdict = verdict(score, best_score, loss, points);
-    Some(Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict })
+    // One winning move proves a position won, where one losing move proves nothing.
+    let is_newly_won = best.score.outcome.is_none() && best_score.outcome == Some(Outcome::Win);
+    let standing = if is_newly_won { Score { exact: false, ..best_score } } else { best.score };
+    Some((Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict }, standing))
 }
 
-/// A move's time and nodes are divided between the search of all moves and that of the one played.
-fn share(limits: Limits, thirds: u32) -> Limits {
+/// The score of `owner` as `player` sees it, if its outcome is proven.
+fn proven_for(player: Player, (owner, score): (Player, Score)) -> Option<Score> {
+    let reversed = Score::proven(score.outcome?.reversed(), -score.margin, score.exact);
+    Some(if owner == player { score } else { reversed })
+}
+
+fn proof(score: Score) -> (bool, bool) {
+    (score.outcome.is_some(), score.exact)
+}
+
+/// A move's time and nodes are divided between the search of all moves and the closer looks at one.
+fn share(limits: Limits, quarters: u32) -> Limits {
     Limits {
         depth: limits.depth,
-        nodes: limits.nodes.map(|nodes| (nodes / 3 * u64::from(thirds)).max(1)),
-        time: limits.allowance(CLOCK_MOVES).map(|time| time / 3 * thirds),
+        nodes: limits.nodes.map(|nodes| (nodes / 4 * u64::from(quarters)).max(1)),
+        time: limits.allowance(CLOCK_MOVES).map(|time| time / 4 * quarters),
         clock: None,
     }
 }
 
-/// Whether a closer look showed the played move to be better than the search's choice. No guess beats a proof.
-fn surpasses(played: Score, best: Score) -> bool {
-    match (played.outcome, best.outcome) {
-        _ if best.exact => false,
-        (Some(Outcome::Win), None) => true,
-        (Some(Outcome::Loss), None) => false,
-        (_, None) => played.margin > best.margin,
-        (played_outcome, best_outcome) => played_outcome == best_outcome && played.margin > best.margin,
+/// Whether a closer look showed the played move to be as good as the search's choice. `position` is the score of the
+/// position, whose proofs hold against every move: no guess beats them.
+fn surpasses(played: Score, best: Score, position: Score) -> bool {
+    if position.exact || position.outcome.is_some_and(|outcome| played.outcome != Some(outcome)) {
+        return false;
     }
+    let worth = |score: Score| (score.outcome.unwrap_or(Outcome::Draw), score.margin);
+    worth(played) >= worth(best)
 }
 
 /// Moves whichever of the two scores is a guess, so that the played move does not look better than the best.
-fn reconciled(mut played: Score, mut best: Score) -> (Score, Score) {
+fn reconciled(mut played: Score, mut best: Score, position: Score) -> (Score, Score) {
     if played.exact {
         best.margin = best.margin.max(played.margin);
     } else {
         played.margin = played.margin.min(best.margin);
     }
-    if best.outcome == Some(Outcome::Loss) {
+    if position.outcome == Some(Outcome::Loss) {
         played = Score::proven(Outcome::Loss, played.margin, played.exact);
     }
     (played, best)
@@ -180,12 +204,19 @@ mod tests {
         let hopeful = Score::estimate(9.0, 0.9);
         for outcome in [Outcome::Loss, Outcome::Draw, Outcome::Win] {
             let best = Score::proven(outcome, f64::from(outcome as u8) - 1.0, outcome == Outcome::Draw);
-            assert!(!surpasses(hopeful, best));
-            let (played, kept) = reconciled(hopeful, best);
+            assert!(!surpasses(hopeful, best, best));
+            let (played, kept) = reconciled(hopeful, best, best);
             assert_eq!((kept, played.margin), (best, best.margin));
             assert_eq!(played.outcome, Some(outcome).filter(|&outcome| outcome == Outcome::Loss));
         }
-        assert!(surpasses(hopeful, Score::estimate(8.0, 0.9)));
+    }
+
+    #[test]
+    fn a_choice_that_turns_out_to_lose_proves_nothing_of_other_moves() {
+        let (position, refuted) = (Score::estimate(8.0, 0.9), Score::proven(Outcome::Loss, -1.0, false));
+        assert!(surpasses(Score::estimate(-3.0, 0.2), refuted, position));
+        assert!(surpasses(Score::estimate(9.0, 0.9), position, position));
+        assert!(!surpasses(refuted, Score::estimate(-3.0, 0.2), position));
     }
 
     #[test]
