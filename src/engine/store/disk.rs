@@ -15,16 +15,17 @@ use std::time::Duration;
 const BACKLOG: usize = 4096;
 /// How long a search waits to read, in the rare moments when SQLite makes a reader wait.
 const READ_PATIENCE: Duration = Duration::from_millis(2);
-const FLUSH_PATIENCE: Duration = Duration::from_secs(3);
+const CLOSE_PATIENCE: Duration = Duration::from_secs(3);
 
 enum Task {
     Write(Key, Arc<Kept>),
-    /// The sender is dropped once everything before it is written.
-    Flush(#[expect(dead_code, reason = "dropping it is the signal")] SyncSender<()>),
+    /// The sender is dropped once everything before it is written and the file is closed.
+    Close(#[expect(dead_code, reason = "dropping it is the signal")] SyncSender<()>),
 }
 
 pub(super) struct Disk {
-    reader: Mutex<Connection>,
+    /// None once the file is closed.
+    reader: Mutex<Option<Connection>>,
     tasks: SyncSender<Task>,
 }
 
@@ -44,7 +45,7 @@ impl Disk {
 
     fn start(path: &Path) -> Result<Self, Fault> {
         let writer = file::open(path)?;
-        let reader = Mutex::new(file::connect(path, READ_PATIENCE)?);
+        let reader = Mutex::new(Some(file::connect(path, READ_PATIENCE)?));
         let ((tasks, queue), path) = (mpsc::sync_channel(BACKLOG), path.to_owned());
         std::thread::Builder::new().name("store".into()).spawn(move || write_all(writer, &queue, &path))?;
         Ok(Self { reader, tasks })
@@ -53,7 +54,9 @@ impl Disk {
     /// The position's results. Whatever cannot be read counts as missing.
     pub fn read(&self, key: &Key) -> Vec<Arc<Kept>> {
         let reader = self.reader.lock();
-        let Ok(mut statement) = reader.prepare_cached(file::READ) else { return vec![] };
+        let Some(Ok(mut statement)) = reader.as_ref().map(|reader| reader.prepare_cached(file::READ)) else {
+            return vec![];
+        };
         let rows = statement.query_map([&**key], |row| {
             let kind =
                 Kind { algorithm: row.get(0)?, auto: row.get(1)?, multi_pv: row.get(2)?, ownership: row.get(3)? };
@@ -67,17 +70,19 @@ impl Disk {
         let _ = self.tasks.try_send(Task::Write(key, kept));
     }
 
-    pub fn flush(&self) {
-        let (signal, written) = mpsc::sync_channel(0);
-        if self.tasks.try_send(Task::Flush(signal)).is_ok() {
-            let _ = written.recv_timeout(FLUSH_PATIENCE);
+    /// The last connection to close folds SQLite's log into the file, which can then be copied by itself.
+    pub fn close(&self) {
+        let (signal, closed) = mpsc::sync_channel(0);
+        let was_open = self.reader.lock().take().is_some();
+        if was_open && self.tasks.try_send(Task::Close(signal)).is_ok() {
+            let _ = closed.recv_timeout(CLOSE_PATIENCE);
         }
     }
 }
 
 impl Drop for Disk {
     fn drop(&mut self) {
-        self.flush();
+        self.close();
     }
 }
 
@@ -96,11 +101,14 @@ fn write_all(mut connection: Connection, queue: &Receiver<Task>, path: &Path) {
             warn_unsaved(path, &error);
             warned = true;
         }
+        if batch.iter().any(|task| matches!(task, Task::Close(_))) {
+            return drop(connection);
+        }
     }
 }
 
 fn write_batch(connection: &mut Connection, batch: &[Task]) -> rusqlite::Result<()> {
-    if let [Task::Flush(_)] = batch {
+    if let [Task::Close(_)] = batch {
         return Ok(());
     }
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;

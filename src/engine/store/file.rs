@@ -49,6 +49,8 @@ pub(super) enum Fault {
     Newer(u32),
     #[error("it is damaged ({0}), and was left untouched; restore it or name a new file")]
     Damaged(String),
+    #[error("its folder does not exist")]
+    NoFolder,
     /// The disk is full or failing.
     #[error("{0}")]
     Disk(rusqlite::Error),
@@ -83,9 +85,11 @@ pub(super) fn connect(path: &Path, patience: Duration) -> Result<Connection, Fau
 /// Checks the file, or creates it if it is missing or empty, and returns a connection for writing.
 pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
     check_header(path)?;
-    let mut connection = connect(path, PATIENCE)?;
+    let mut log = path.canonicalize().unwrap_or_else(|_| path.into()).into_os_string();
+    log.push("-wal");
+    let (has_log, mut connection) = (Path::new(&log).exists(), connect(path, PATIENCE)?);
     // Closing a connection would otherwise fold the log into a file that is about to be refused.
-    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
     create_if_empty(&mut connection)?;
     check_identity(pragma(&connection, "application_id")?, pragma(&connection, "user_version")?)?;
     let soundness: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
@@ -100,9 +104,16 @@ pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
 
 /// Looks without SQLite, which may repair or convert a database just by opening it.
 fn check_header(path: &Path) -> Result<(), Fault> {
+    // Reading a pipe or a terminal would wait for ever.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(Fault::Foreign);
+    }
     let mut header = Vec::new();
     match std::fs::File::open(path) {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(()),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
+            return if has_folder { Ok(()) } else { Err(Fault::NoFolder) };
+        }
         file => file?.take(100).read_to_end(&mut header)?,
     };
     let word = |at: usize| u32::from_be_bytes(std::array::from_fn(|byte| header[at + byte]));

@@ -39,15 +39,9 @@ impl Kept {
         Some(Self { kind, analysis: analysis.clone() })
     }
 
-    fn is_solved(&self) -> bool {
-        self.analysis.reason == Some(Reason::Solved)
-    }
-
     /// Proof, then depth, then nodes. A result gives way only to one of a higher rank.
     pub fn rank(&self) -> (u8, u32, u64) {
-        let score = self.analysis.score;
-        let proof = u8::from(score.outcome.is_some()) + 2 * u8::from(score.exact) + 4 * u8::from(self.is_solved());
-        (proof, self.analysis.depth, self.analysis.nodes)
+        (proof(&self.analysis), self.analysis.depth, self.analysis.nodes)
     }
 
     /// Whether it holds everything that the request asks to see.
@@ -62,7 +56,7 @@ impl Kept {
 
     /// Why no search is needed, if none is.
     pub fn meets(&self, depth: Option<u32>) -> Option<Reason> {
-        if self.is_solved() {
+        if self.analysis.reason == Some(Reason::Solved) {
             return Some(Reason::Solved);
         }
         depth.filter(|&depth| self.analysis.depth >= depth).map(|_| Reason::Depth)
@@ -76,6 +70,23 @@ impl Kept {
         Analysis { nodes: 0, time_ms: 0, table: TableUse::default(), reason, cached: true, ..analysis }
     }
 
+    /// What to report for a search that has not caught up with this result: these lines, with its own counts.
+    pub fn in_place_of(&self, request: &Request, live: &Analysis) -> Option<Analysis> {
+        let kept = &self.analysis;
+        // The depth of MCTS wavers, so alone it says little.
+        let is_further = kept.algorithm == live.algorithm
+            && kept.depth > live.depth
+            && (kept.algorithm == "minimax" || kept.nodes > live.nodes);
+        let &Analysis { nodes, time_ms, table, reason, .. } = live;
+        ((proof(kept), is_further) > (proof(live), false)).then(|| Analysis {
+            nodes,
+            time_ms,
+            table,
+            cached: false,
+            ..self.recalled(request, reason)
+        })
+    }
+
     /// Roughly the memory that it holds.
     pub fn bytes(&self) -> usize {
         let analysis = &self.analysis;
@@ -84,6 +95,10 @@ impl Kept {
         let insights = analysis.insights.as_ref().map_or(0, |insights| insights.to_string().len() * 16);
         512 + analysis.lines.len() * 128 + moves.chain(cells).sum::<usize>() + insights
     }
+}
+
+fn proof(Analysis { score, reason, .. }: &Analysis) -> u8 {
+    u8::from(score.outcome.is_some()) + 2 * u8::from(score.exact) + 4 * u8::from(*reason == Some(Reason::Solved))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ mod memory;
 pub(crate) use file::StoreError;
 
 use super::position::Position;
-use crate::search::{Analysis, FULL_SKILL, Job, Request};
+use crate::search::{Analysis, FULL_SKILL, Job, Pace, Request};
 use disk::Disk;
 use kept::Kept;
 use memory::Memory;
@@ -38,31 +38,31 @@ impl Store {
     }
 
     /// As [`Position::analyse`], but a kept result is the first report, and the answer if it meets the request.
+    /// Otherwise it stands in for the search until that has caught up.
     pub fn analyse(&self, game: &str, position: &dyn Position, request: &Request, mut job: Job) -> Analysis {
         let started = Instant::now();
         let Some(key) = key(game, position, request) else { return position.analyse(request, job) };
-        if let Some(kept) = self.find(&key, position, request) {
+        let kept = self.find(&key, position, request);
+        if let Some(kept) = &kept {
             (job.on_info)(&kept.recalled(request, None));
             if let Some(reason) = kept.meets(job.limits.depth) {
                 return kept.recalled(request, Some(reason));
             }
         }
-        if self.disk.is_none() {
-            let analysis = position.analyse(request, job);
-            self.keep(&key, request, &analysis);
-            return analysis;
-        }
-        if job.pace != crate::search::Pace::Deterministic {
+        if job.pace != Pace::Deterministic {
             job.limits.time = job.limits.time.map(|time| time.saturating_sub(started.elapsed()));
         }
-        // Progress goes to the file too, so that a long search survives being killed.
+        let stand_in = |live: &Analysis| kept.as_ref()?.in_place_of(request, live);
         let on_info = |progress: &Analysis| {
-            (job.on_info)(progress);
-            self.keep(&key, request, progress);
+            (job.on_info)(stand_in(progress).as_ref().unwrap_or(progress));
+            // Progress goes to the file too, so that a long search survives being killed.
+            if self.disk.is_some() {
+                self.keep(&key, request, progress);
+            }
         };
         let analysis = position.analyse(request, Job { on_info: &on_info, ..job });
         self.keep(&key, request, &analysis);
-        analysis
+        stand_in(&analysis).unwrap_or(analysis)
     }
 
     /// Forgets what is held in memory. The file keeps its results.
@@ -70,9 +70,9 @@ impl Store {
         self.memory.clear();
     }
 
-    /// Waits, for a few seconds at most, until every result so far is in the file.
+    /// Waits, for a few seconds at most, until every result so far is in the file, and closes it.
     pub fn flush(&self) {
-        self.disk.iter().for_each(Disk::flush);
+        self.disk.iter().for_each(Disk::close);
     }
 
     fn find(&self, key: &Key, position: &dyn Position, request: &Request) -> Option<Arc<Kept>> {
