@@ -10,9 +10,18 @@ const INTERRUPTED: i32 = 130;
 const REMINDER: Duration = Duration::from_millis(20);
 
 static PRESSED: AtomicBool = AtomicBool::new(false);
+static WAITING: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn interrupted() -> bool {
     PRESSED.load(Relaxed)
+}
+
+/// Waits for input. There is nothing to wind up meanwhile, so the first Ctrl-C ends the process.
+pub(super) fn waiting<T>(read: impl FnOnce() -> T) -> T {
+    WAITING.store(true, Relaxed);
+    let input = read();
+    WAITING.store(false, Relaxed);
+    input
 }
 
 /// From now on, Ctrl-C sets [`interrupted`] and runs `wind_up` on another thread, again and again, since a single
@@ -31,7 +40,7 @@ pub(super) fn on_ctrl_c(wind_up: impl Fn() + Send + 'static) -> io::Result<()> {
         presses.recv().await;
         PRESSED.store(true, Relaxed);
         wind_up();
-        while tokio::time::timeout(REMINDER, presses.recv()).await.is_err() {
+        while tokio::time::timeout(REMINDER, presses.recv()).await.is_err() && !WAITING.load(Relaxed) {
             wind_up();
         }
         std::process::exit(INTERRUPTED);

@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod completions;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod game_args;
@@ -25,9 +26,20 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+const FIRST_STEPS: &str = "\
+Examples:
+  kibitzer analyse fill --preset filler     prove a Filler board
+  kibitzer analyse strands --moves e6       choose a Strands move
+  kibitzer serve --listen 127.0.0.1:7420    serve the web board, WebSocket and HTTP
+
+Environment:
+  NO_COLOR        turns colour off
+  KIBITZER_ISA    portable, avx2 or avx512, in place of the best that this CPU has
+  KIBITZER_TOKEN  the default of serve --token";
+
 /// A game-analysis daemon. With no command, it serves JSON-RPC on stdin and stdout.
 #[derive(Parser)]
-#[command(name = "kibitzer", version)]
+#[command(name = "kibitzer", version, after_help = FIRST_STEPS)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -51,6 +63,7 @@ enum Command {
     /// Print the protocol's OpenRPC document
     Schema(schema::Args),
     /// Print a completion script for a shell
+    #[command(after_help = "For example, in ~/.bashrc: source <(kibitzer completions bash)")]
     Completions {
         /// The shell to complete for
         shell: clap_complete::Shell,
@@ -60,6 +73,7 @@ enum Command {
 /// Runs the `kibitzer` command line on this process's arguments, with the games of `registry`.
 /// With no arguments it serves the protocol on stdin and stdout.
 pub fn run(registry: Registry) -> ExitCode {
+    terminal::honour_no_color();
     let outcome = match Cli::parse().command {
         None => serve::run(serve::Args::default(), registry),
         Some(Command::Serve(args)) => serve::run(*args, registry),
@@ -69,18 +83,14 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Replay(args)) => replay::run(args, registry),
         Some(Command::Bench(args)) => bench::run(*args, registry),
         Some(Command::Schema(args)) => schema::run(args, registry),
-        Some(Command::Completions { shell }) => {
-            let mut script = vec![];
-            clap_complete::generate(shell, &mut Cli::command(), "kibitzer", &mut script);
-            print(&script)
-        }
+        Some(Command::Completions { shell }) => print(&completions::script(shell, Cli::command(), &registry)),
     };
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is no failure.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        let _ = writeln!(io::stderr(), "error: {error}");
+        let _ = writeln!(io::stderr(), "error: {}", terminal::printable(&error.to_string()));
         ExitCode::FAILURE
     })
 }

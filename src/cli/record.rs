@@ -22,6 +22,13 @@ pub(super) enum Ending {
     Error,
 }
 
+impl Ending {
+    /// Whether the game was scored as it stood.
+    pub fn is_adjudication(self) -> bool {
+        matches!(self, Ending::Repetition | Ending::MoveLimit)
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Forfeit {
     pub player: Player,

@@ -6,6 +6,14 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::fmt::{self, Display};
 use std::io::Write;
 
+/// `NO_COLOR` wins even over `CLICOLOR_FORCE`.
+pub(super) fn honour_no_color() {
+    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        console::set_colors_enabled(false);
+        console::set_colors_enabled_stderr(false);
+    }
+}
+
 /// Columns of text, as wide as their widest cells.
 pub(super) struct Table(Vec<Vec<String>>);
 
@@ -42,11 +50,18 @@ pub(super) fn printable(text: &str) -> String {
 
 /// Three significant digits, such as `12.3` or `4.56M`.
 pub(super) fn compact(number: f64) -> String {
+    if number.is_infinite() {
+        return "∞".into();
+    }
     let units = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (scale, unit) = units.into_iter().find(|&(scale, _)| number >= scale * 0.9995).unwrap_or((1.0, ""));
     let scaled = number / scale;
     let decimals = [99.95, 9.995, 0.9995].into_iter().filter(|&least| scaled < least).count();
     format!("{scaled:.*}{unit}", if unit.is_empty() && number.fract() == 0.0 { 0 } else { decimals })
+}
+
+pub(super) fn duration(millis: f64) -> String {
+    if millis < 999.5 { compact(millis) + " ms" } else { compact(millis / 1e3) + " s" }
 }
 
 pub(super) fn counted(count: u64, thing: &str) -> String {
@@ -62,7 +77,11 @@ pub(super) fn show_score(score: Score) -> String {
         Some(Outcome::Win) => ("win", console::Style::new().green()),
         Some(Outcome::Loss) => ("loss", console::Style::new().red()),
     };
-    let by = if score.exact && margin != 0.0 { format!(" by {}", margin.abs()) } else { String::new() };
+    let by = match score.exact {
+        _ if margin == 0.0 => String::new(),
+        true => format!(" by {}", margin.abs()),
+        false => format!(" (about {margin:+.1})"),
+    };
     text.apply_to(format!("{word}{by}")).to_string()
 }
 

@@ -1,5 +1,6 @@
 //! Drawing boards and heat maps. Every drawing can be read without its colours.
 
+use crate::search::Analysis;
 use console::{Style, measure_text_width, pad_str, style};
 use serde_json::Value;
 
@@ -20,12 +21,12 @@ pub(super) fn rows(board: &Value) -> Vec<&str> {
     board.as_array().into_iter().flatten().filter_map(Value::as_str).collect()
 }
 
-/// The lines that show a State's `position`. `chosen` is a move to point out.
-pub(super) fn draw(game: &str, position: &Value, chosen: &str) -> Vec<String> {
+/// The lines that show a State's `position`. They point out what the analysis means to do.
+pub(super) fn draw(game: &str, position: &Value, analysis: &Analysis) -> Vec<String> {
     match game {
         "fill" => fill(position),
-        "strands" => strands(position, chosen),
-        "rectangle" => rectangle(position),
+        "strands" => strands(position, analysis.best_move.as_deref().unwrap_or_default()),
+        "rectangle" => rectangle(position, analysis),
         _ => {
             let board = position
                 .as_object()
@@ -87,7 +88,16 @@ fn owned_by(player: usize) -> Style {
 }
 
 /// A robot is its player's number, paint a small letter from `a` for player 0, and a claimed cell a capital.
-fn rectangle(position: &Value) -> Vec<String> {
+/// Bare cells of a planned outline are `+`.
+fn rectangle(position: &Value, analysis: &Analysis) -> Vec<String> {
+    let plans = analysis.insights.iter().filter_map(|insights| insights["plans"].as_array()).flatten();
+    let outlines: Vec<[usize; 4]> =
+        plans.filter_map(|plan| serde_json::from_value(plan["rect"].clone()).ok()).collect();
+    let is_planned = |x: usize, y: usize| {
+        outlines.iter().any(|&[x0, y0, x1, y1]| {
+            (x0..=x1).contains(&x) && (y0..=y1).contains(&y) && ([x0, x1].contains(&x) || [y0, y1].contains(&y))
+        })
+    };
     let teams: Vec<Vec<[usize; 2]>> = serde_json::from_value(position["robots"].clone()).unwrap_or_default();
     cells(&position["paint"], &position["claimed"], |[paint, claimed], y, x| {
         let letter = |first: u8, player: usize| format!(" {}", char::from(first + player as u8));
@@ -96,6 +106,7 @@ fn rectangle(position: &Value) -> Vec<String> {
             (Some(player), ..) => Style::new().on_color256(WHITE).color256(BLACK).bold().apply_to(letter(b'0', player)),
             (_, Some(player), _) => owned_by(player).apply_to(letter(b'A', player)),
             (.., Some(player)) => ink(player).apply_to(letter(b'a', player)),
+            _ if is_planned(x, y) => ink(analysis.player.index()).apply_to(" +".into()),
             _ => style(" .".into()).dim(),
         };
         cell.to_string()

@@ -2,18 +2,18 @@
 
 mod board;
 pub(super) mod board_file;
+mod live;
 mod summary;
 
 use super::game_args::{GameArgs, setting};
 use super::search_args::SearchArgs;
-use super::terminal::{columns, show_score};
+use super::terminal::columns;
 use crate::Registry;
 use crate::protocol::types::State;
-use crate::search::Analysis;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use live::Live;
 use serde_json::{Map, Value, json};
 use std::error::Error;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -23,14 +23,15 @@ With no limit, the search takes a second. Ctrl-C prints the best so far.
 Examples:
   kibitzer analyse fill --preset filler
   kibitzer analyse fill board.txt --moves 3 1 --multi-pv 4
-  kibitzer analyse strands --moves e6 f5,f7 --ownership";
+  kibitzer analyse strands --moves e6 f5,f7 --ownership
+  kibitzer analyse rectangle --rule robots=1 --moves 3,3/20,20 E/W --player 1";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// A file of rows, or of JSON (a position or a Setup); - for standard input; or rows joined by /
+    /// A file of rows or of JSON, - for standard input, or rows joined by /
     #[arg(help_heading = None, conflicts_with = "seed")]
     board: Option<PathBuf>,
     /// The seed of a generated Fill board [default: 0]
@@ -81,15 +82,13 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let setup = args.setup()?;
     let mut client = args.search.start(&registry, args.store.clone())?;
     let state: State = serde_json::from_value(client.call("setPosition", setup)?)?;
-    let look = ProgressStyle::with_template("{spinner} {wide_msg}")?;
-    let progress = ProgressBar::new_spinner().with_style(look).with_finish(ProgressFinish::AndClear);
+    let (mut live, draws) = (Live::start(), !args.json && io::stdout().is_terminal());
     let answer = client.call_with("analyse", args.analyse_params(), |_, info| {
-        let Ok(analysis) = serde_json::from_value::<Analysis>(info) else { return };
-        let (best, score) = (analysis.best_move.as_deref().unwrap_or_default(), show_score(analysis.score));
-        progress.set_message(format!("{best}  {score}  {}", summary::effort(&analysis)));
-        progress.tick();
+        let (Some(live), Ok(analysis)) = (&mut live, serde_json::from_value(info)) else { return };
+        let text = draws.then(|| summary::text(&args.origin(), &state, &analysis, columns()));
+        let _ = live.show(text.as_deref(), &summary::brief(&analysis));
     })?;
-    drop(progress);
+    drop(live);
     let text = match args.json {
         true => format!("{answer}\n"),
         false => summary::text(&args.origin(), &state, &serde_json::from_value(answer)?, columns()),

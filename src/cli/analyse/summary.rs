@@ -1,15 +1,20 @@
 //! An analysis in words.
 
 use super::board::{self, MARKS};
-use crate::cli::terminal::{Table, compact, show_score};
+use crate::cli::terminal::{Table, compact, counted, duration, show_score};
 use crate::games::Player;
 use crate::protocol::types::State;
 use crate::search::{Analysis, Reason};
 use console::{style, truncate_str};
 use serde_json::Value;
 
-/// One line on how far a search has come.
-pub(super) fn effort(analysis: &Analysis) -> String {
+/// A running search in one line.
+pub(super) fn brief(analysis: &Analysis) -> String {
+    let best_move = analysis.best_move.as_deref().unwrap_or_default();
+    format!("{}  {}  {}", effort(analysis), show_score(analysis.score), style(best_move).bold())
+}
+
+fn effort(analysis: &Analysis) -> String {
     let Analysis { algorithm, depth, nodes, time_ms, .. } = analysis;
     if analysis.cached {
         return format!("{algorithm}, depth {depth}, kept from an earlier search");
@@ -18,13 +23,13 @@ pub(super) fn effort(analysis: &Analysis) -> String {
         0 => String::new(),
         time_ms => format!(" ({}/s)", compact((*nodes as f64 * 1e3 / time_ms as f64).round())),
     };
-    format!("{algorithm}, depth {depth}, {} nodes in {time_ms} ms{speed}", compact(*nodes as f64))
+    format!("{algorithm}, depth {depth}, {} nodes in {}{speed}", compact(*nodes as f64), duration(*time_ms as f64))
 }
 
 /// The board, the verdict and the best lines, for a terminal of `columns`.
 pub(super) fn text(origin: &str, state: &State, analysis: &Analysis, columns: usize) -> String {
     let best_move = analysis.best_move.as_deref().unwrap_or_default();
-    let mut lines = board::draw(&state.game, &state.position, best_move);
+    let mut lines = board::draw(&state.game, &state.position, analysis);
     if let Some(chances) = &analysis.ownership {
         lines = board::beside(lines, board::heat_map(chances).1, columns);
     }
@@ -51,8 +56,12 @@ pub(super) fn text(origin: &str, state: &State, analysis: &Analysis, columns: us
         lines
             .extend(best_lines(analysis).to_string().lines().map(|line| truncate_str(line, columns, "…").into_owned()));
         lines.extend(analysis.insights.iter().flat_map(insights));
-        let stopped = if analysis.reason == Some(Reason::Stopped) { ", stopped" } else { "" };
-        lines.extend([String::new(), style(effort(analysis) + stopped).dim().to_string()]);
+        let status = match analysis.reason {
+            None => ", searching",
+            Some(Reason::Stopped) => ", stopped",
+            Some(_) => "",
+        };
+        lines.extend([String::new(), style(effort(analysis) + status).dim().to_string()]);
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
@@ -70,7 +79,7 @@ fn verdict(analysis: &Analysis) -> String {
         Some(_) => format!("a proven {}.", show_score(score)),
         None => {
             let chance = (score.win_probability * 100.0).clamp(1.0, 99.0);
-            format!("an expected lead of {:+.1}, and a {chance:.0}% chance to win.", score.margin)
+            format!("expected lead {:+.1}, chance of winning {chance:.0}%.", score.margin)
         }
     }
 }
@@ -87,8 +96,15 @@ fn best_lines(analysis: &Analysis) -> Table {
 fn insights(insights: &Value) -> Vec<String> {
     let list = |name: &str| insights[name].as_array().into_iter().flatten();
     let plans = list("plans").map(|plan| {
-        let [robots, rect, gain, steps] = ["robots", "rect", "gain", "stepsLeft"].map(|field| &plan[field]);
-        format!("Plan: robots {robots} close {rect} for {gain} cells in {steps} rounds.")
+        let count = |field: &str, thing| counted(plan[field].as_u64().unwrap_or(0), thing);
+        let (robots, rect, gain, steps) =
+            (&plan["robots"], &plan["rect"], count("gain", "cell"), count("stepsLeft", "round"));
+        let repair = if plan["repairSteps"] == 0 {
+            String::new()
+        } else {
+            format!(", {} of them repairing", plan["repairSteps"])
+        };
+        format!("Plan: robots {robots} close {rect} for {gain} in {steps}{repair}.")
     });
     let chasers = list("chasers").map(|chase| {
         let (robot, by, rounds) = (&chase["robot"], &chase["by"], &chase["rounds"]);

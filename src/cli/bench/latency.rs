@@ -4,7 +4,7 @@ use super::run::{Outcome, Run};
 use super::work::{PATIENCE, own_command};
 use crate::cli::peer::{Fault, Process};
 use crate::cli::statistics::quantile;
-use crate::cli::terminal::progress_bar;
+use crate::cli::terminal::{counted, progress_bar};
 use crate::games::Rng;
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
@@ -81,7 +81,8 @@ impl Subject<'_> {
 pub(super) fn run(run: &Run) -> Outcome {
     let (count, threads, thinking_ms) = (run.count(100), run.threads(1), run.time_ms(50));
     let subjects: Vec<_> = [Subject::Own].into_iter().chain(run.args.uci.as_deref().map(Subject::Uci)).collect();
-    run.heading(&format!("Latency: {count} times each, stopped after about {thinking_ms} ms on {threads} threads"))?;
+    let on = counted(threads.into(), "thread");
+    run.heading(&format!("Latency: {count} times each, stopped after about {thinking_ms} ms on {on}"))?;
     let running = subjects.iter().map(Subject::start).collect::<Outcome<Vec<_>>>()?;
     let (mut rng, mut times) = (Rng::new(run.seed), vec![[vec![], vec![]]; subjects.len()]);
     let bar = progress_bar(count, "rounds");
@@ -100,7 +101,7 @@ pub(super) fn run(run: &Run) -> Outcome {
     for (event, name) in ["start to first answer", "stop to answer"].into_iter().enumerate() {
         for (who, times) in ["kibitzer", "the UCI engine"].into_iter().zip(&times) {
             for (share, rank) in [(0.5, "median"), (0.95, "95th percentile")] {
-                run.figure(&format!("{name}, {who}: {rank}"), quantile(times[event].clone(), share), " ms")?;
+                run.figure(&format!("{name}, {who}: {rank}"), quantile(times[event].clone(), share), "ms")?;
             }
         }
     }

@@ -43,6 +43,9 @@ pub(super) struct Args {
     /// For speed and solve: a program that speaks the protocol, to run beside this one
     #[arg(long, value_name = "COMMAND")]
     peer: Option<String>,
+    /// For speed: this game alone
+    #[arg(long)]
+    game: Option<String>,
     /// For latency: a UCI chess engine to run beside this one
     #[arg(long, value_name = "COMMAND")]
     uci: Option<String>,
@@ -69,6 +72,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     if args.peer.is_some() && !matches!(args.suite, Suite::Speed | Suite::Solve) {
         return Err("--peer is for the suites speed and solve".into());
+    }
+    if args.game.is_some() && args.suite != Suite::Speed {
+        return Err("--game is for the suite speed".into());
     }
     if args.uci.is_some() && args.suite != Suite::Latency {
         return Err("--uci is for the suite latency".into());

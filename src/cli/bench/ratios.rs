@@ -43,7 +43,7 @@ pub(super) fn solve(run: &Run) -> Outcome {
     warm_up(run, &mut peers)?;
     let searches = run.race(&mut peers, &boards, count, &json!({"timeMs": cap}))?;
     let ours = &searches[0];
-    run.figure("our time to the exact margin", mean_ms(ours), " ms")?;
+    run.figure("our time to the exact margin", mean_ms(ours), "ms")?;
     run.figure("our nodes", geometric_mean(ours.iter().map(|search| search.nodes().max(1) as f64)), "")?;
     run.tally("openings that we did not solve", unsolved(ours))?;
     let Some(theirs) = searches.get(1) else { return Ok(()) };
@@ -51,7 +51,7 @@ pub(super) fn solve(run: &Run) -> Outcome {
     run.figure(
         "the peer's time to the winner",
         geometric_mean(theirs.iter().map(|search| capped(search) * 1e3)),
-        " ms",
+        "ms",
     )?;
     run.tally(
         "openings on which the peer named no winner",
@@ -85,7 +85,7 @@ pub(super) fn threads(run: &Run) -> Outcome {
     let (width, height) = run.args.size.unwrap_or((9, 8));
     let boards = Boards::fill("filler", width, height);
     let searches = run.race(&mut peers, &boards, count, &json!({"timeMs": SOLVE_CAP_MS}))?;
-    run.figure(&format!("{}: time to solve on 1 thread", boards.name), mean_ms(&searches[0]), " ms")?;
+    run.figure(&format!("{}: time to solve on 1 thread", boards.name), mean_ms(&searches[0]), "ms")?;
     run.figure(
         &format!("{}: solved sooner", boards.name),
         ratio(&searches[0], &searches[1], |search| search.seconds),

@@ -35,7 +35,7 @@ pub(super) fn largest(run: &Run) -> Outcome {
             run.tally(&format!("{}: unsolved of the first {}", boards.name, times.len()), missed as usize)?;
             break;
         }
-        run.figure(&format!("{}: median time, {missed} unsolved", boards.name), quantile(times, 0.5), " ms")?;
+        run.figure(&format!("{}: median time, {missed} unsolved", boards.name), quantile(times, 0.5), "ms")?;
         largest = Some(side as usize);
     }
     Ok(largest.map_or(Ok(()), |side| run.tally("the side of the largest board solved", side))?)

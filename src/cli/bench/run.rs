@@ -5,7 +5,7 @@ use super::work::{Boards, Timed};
 use crate::Registry;
 use crate::cli::peer::Peer;
 use crate::cli::statistics::Estimate;
-use crate::cli::terminal::{compact, progress_bar};
+use crate::cli::terminal::{compact, duration, progress_bar};
 use serde_json::{Value, json};
 use std::error::Error;
 use std::io::{self, Write};
@@ -53,10 +53,11 @@ impl Run<'_> {
 
     pub fn figure(&self, what: &str, estimate: Estimate, unit: &str) -> io::Result<()> {
         let Estimate { value, low, high } = estimate;
+        let show = |number| if unit == "ms" { duration(number) } else { compact(number) + unit };
         let line = match self.args.json {
             true => json!({"what": what, "value": value, "low": low, "high": high, "unit": unit, "seed": self.seed})
                 .to_string(),
-            false => format!("  {what:<62} {}", estimate.show(|number| compact(number) + unit)),
+            false => format!("  {what:<62} {}", estimate.show(show)),
         };
         writeln!(io::stdout(), "{line}")
     }

@@ -15,29 +15,32 @@ const PEER_MS: u32 = 2000;
 struct Workload {
     boards: Boards,
     algorithm: &'static str,
-    depth: Option<u32>,
     nodes: u64,
+    /// For minimax: the depth of a second search, for the fingerprint and to race a peer.
+    depth: Option<u32>,
     /// Whether an engine with one algorithm for the game would use this one.
     usual: bool,
 }
 
 fn workloads(run: &Run) -> Outcome<Vec<Workload>> {
+    let chosen = run.args.game.as_deref().map(|name| run.registry.game(name)).transpose()?;
     let mut all = vec![];
-    for game in run.registry.games() {
+    for game in chosen.map_or(run.registry.games(), std::slice::from_ref) {
         let name = game.name.as_str();
-        let simultaneous = (game.load)(&Value::Null, &Value::Null)?.is_simultaneous();
-        // For each kind of board: minimax's depth and most nodes, and the playouts of MCTS.
+        let start = (game.load)(&Value::Null, &Value::Null);
+        let simultaneous = start.map_err(|error| format!("{name} has no default start: {error}"))?.is_simultaneous();
+        // For each kind of board: minimax's nodes and depth, and the playouts of MCTS.
         let kinds = match name {
             "fill" => vec![
-                (Boards::fill("filler", 8, 7), 40, 2_000_000, 20_000),
-                (Boards::fill("battle", 15, 15), 12, 500_000, 5000),
-                (Boards::fill("battle", 30, 30), 10, 100_000, 1000),
+                (Boards::fill("filler", 8, 7), 500_000, 14, 100_000),
+                (Boards::fill("battle", 15, 15), 300_000, 12, 50_000),
+                (Boards::fill("battle", 30, 30), 50_000, 10, 10_000),
             ],
-            "strands" => vec![(Boards::of(name, 1), 2, 200_000, 50_000)],
-            _ if simultaneous => vec![(Boards::of(name, 0), 40, 1000, 1000)],
-            _ => vec![(Boards::of(name, 4), 14, 1_000_000, 50_000)],
+            "strands" => vec![(Boards::of(name, 1), 50_000, 2, 50_000)],
+            _ if simultaneous => vec![(Boards::of(name, 0), 20_000, 10, 20_000)],
+            _ => vec![(Boards::of(name, 4), 500_000, 10, 50_000)],
         };
-        for (boards, depth, nodes, playouts) in kinds {
+        for (boards, nodes, depth, playouts) in kinds {
             let usual = name != "strands";
             all.push(Workload { boards: boards.clone(), algorithm: "minimax", depth: Some(depth), nodes, usual });
             all.push(Workload { boards, algorithm: "mcts", depth: None, nodes: playouts, usual: !usual });
@@ -73,51 +76,55 @@ pub(super) fn run(run: &Run) -> Outcome {
     let (mut own, mut peer) = (start(None)?, run.args.peer.as_deref().map(|command| start(Some(command))).transpose()?);
     let (workloads, count) = (workloads(run)?, run.count(4));
     let bar = progress_bar(workloads.len() as u64 * count, "searches");
-    let (mut rows, mut nodes, mut digest) = (vec![], 0, 0);
+    let (mut rows, mut all_nodes, mut digest) = (vec![], 0, 0);
     for workload in &workloads {
-        let (mut ours, mut theirs) = (Total::default(), Total::default());
+        let [mut ours, mut ours_to_depth, mut theirs] = <[Total; 3]>::default();
         for index in 0..count {
             let setup = workload.boards.nth(run.seed, index, run.registry)?.setup;
             let Workload { algorithm, depth, nodes, .. } = workload;
-            let params = json!({"algorithm": algorithm, "depth": depth, "nodes": nodes, "seed": 1});
-            let search = Timed::search(&mut own, &setup, params.clone())?;
-            digest = search.answer["lines"]
-                .to_string()
-                .bytes()
-                .fold(digest, |hash, byte| Rng::new(hash ^ u64::from(byte)).bits());
+            let search = Timed::search(&mut own, &setup, json!({"algorithm": algorithm, "nodes": nodes, "seed": 1}))?;
             ours.add(&search);
-            if let Some(peer) = &mut peer {
-                peer_search(peer, workload, &setup, params)?.iter().for_each(|search| theirs.add(search));
+            // Only a search to a depth has a node count that tells how it went.
+            let to_depth = json!({"algorithm": algorithm, "depth": depth, "nodes": nodes, "seed": 1});
+            let to_depth = depth.map(|_| Timed::search(&mut own, &setup, to_depth)).transpose()?;
+            for search in to_depth.iter().chain([&search]) {
+                all_nodes += search.nodes();
+                let lines = search.answer["lines"].to_string();
+                digest = lines.bytes().fold(digest, |hash, byte| Rng::new(hash ^ u64::from(byte)).bits());
+            }
+            let nodes = depth.is_none().then_some(nodes);
+            let race = json!({"algorithm": algorithm, "depth": depth, "nodes": nodes, "timeMs": PEER_MS, "seed": 1});
+            if let Some(peer) = &mut peer
+                && let Some(search) =
+                    peer_search(peer, workload, &setup, &race).map_err(|fault| format!("the peer: {fault}"))?
+            {
+                theirs.add(&search);
+                to_depth.iter().for_each(|search| ours_to_depth.add(search));
             }
             bar.inc(1);
         }
-        nodes += ours.nodes;
-        rows.push(row(workload, &ours, &theirs));
+        rows.push(row(workload, &ours, &ours_to_depth, &theirs));
     }
     drop(bar);
     // Threads race each other, so only one thread gives the same search every time.
-    let fingerprint = (threads == 1).then(|| json!({"nodes": nodes, "lines": format!("{:08x}", digest >> 32)}));
+    let fingerprint = (threads == 1).then(|| json!({"nodes": all_nodes, "lines": format!("{:08x}", digest >> 32)}));
     let report = json!({"instructionSet": Isa::chosen().name(), "threads": threads, "results": rows, "fingerprint": fingerprint});
     let text = if run.args.json { format!("{report}\n") } else { text(&report, peer.is_some()) };
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 /// None if the peer does not have the game or the algorithm.
-fn peer_search(peer: &mut Peer, workload: &Workload, setup: &Value, mut params: Value) -> Outcome<Option<Timed>> {
-    params["timeMs"] = json!(PEER_MS);
+fn peer_search(peer: &mut Peer, workload: &Workload, setup: &Value, params: &Value) -> Result<Option<Timed>, Fault> {
     let probe = match Timed::search(peer, setup, json!({"algorithm": workload.algorithm, "depth": 1, "timeMs": 1})) {
         Err(Fault::Refused(_)) => return Ok(None),
-        probe => probe.map_err(|fault| format!("the peer: {fault}"))?,
+        probe => probe?,
     };
     let same_algorithm = probe.answer["algorithm"].as_str().map_or(workload.usual, |name| name == workload.algorithm);
-    Ok(same_algorithm
-        .then(|| Timed::search(peer, setup, params))
-        .transpose()
-        .map_err(|fault| format!("the peer: {fault}"))?)
+    same_algorithm.then(|| Timed::search(peer, setup, params.clone())).transpose()
 }
 
-fn row(workload: &Workload, ours: &Total, theirs: &Total) -> Value {
-    let same_depth = workload.depth.is_some() && theirs.seconds > 0.0 && !ours.cut_short && !theirs.cut_short;
+fn row(workload: &Workload, ours: &Total, ours_to_depth: &Total, theirs: &Total) -> Value {
+    let same_depth = ours_to_depth.seconds > 0.0 && !ours_to_depth.cut_short && !theirs.cut_short;
     json!({
         "boards": workload.boards.name,
         "algorithm": workload.algorithm,
@@ -125,7 +132,7 @@ fn row(workload: &Workload, ours: &Total, theirs: &Total) -> Value {
         "timeMs": ours.seconds * 1e3,
         "nodesPerSecond": ours.rate().round(),
         "rateOverPeer": (theirs.nodes > 0).then(|| ours.rate() / theirs.rate()),
-        "soonerThanPeer": same_depth.then(|| theirs.seconds / ours.seconds),
+        "soonerThanPeer": same_depth.then(|| theirs.seconds / ours_to_depth.seconds),
     })
 }
 

@@ -78,7 +78,7 @@ impl Timed {
     }
 
     pub fn rate(&self) -> f64 {
-        self.nodes() as f64 / self.seconds
+        self.nodes().max(1) as f64 / self.seconds
     }
 
     pub fn outcome(&self) -> Option<&str> {

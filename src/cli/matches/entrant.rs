@@ -27,7 +27,7 @@ pub(super) struct Entrant {
 impl Entrant {
     /// Reads settings such as `algorithm=mcts,time=50`. `own` overrides `shared`.
     pub fn parse(shared: &str, own: &str) -> Result<Self, String> {
-        let mut entrant = Entrant { name: own.trim().into(), ..Entrant::default() };
+        let mut entrant = Entrant { name: default_name(own), ..Entrant::default() };
         entrant.options.insert("threads".into(), json!(1));
         for text in settings(shared).into_iter().chain(settings(own)) {
             entrant.apply(text).map_err(|cause| format!("engine setting \"{text}\": {cause}"))?;
@@ -68,6 +68,18 @@ impl Entrant {
     }
 }
 
+/// An engine's own settings, with a program named without its folder.
+fn default_name(own: &str) -> String {
+    let short = |setting: &str| match setting.split_once('=') {
+        Some(("cmd" | "command", line)) => {
+            let program = line.split(' ').next().unwrap_or_default();
+            line[program.rfind(['/', '\\']).map_or(0, |slash| slash + 1)..].to_owned()
+        }
+        _ => setting.to_owned(),
+    };
+    settings(own).into_iter().map(short).collect::<Vec<_>>().join(",")
+}
+
 fn time_control(text: &str) -> Option<TimeControl> {
     let (start, increment) = text.split_once('+').unwrap_or((text, "0"));
     let millis = |text: &str| text.trim().parse::<u32>().ok().map(|count| Duration::from_millis(count.into()));
@@ -97,6 +109,7 @@ mod tests {
     fn own_settings_override_shared_ones_and_may_hold_commas() {
         let entrant = Entrant::parse("time=5,skill=3", "mcts, cmd=./bot --cells a,b --x=1,time=7,hash=16").unwrap();
         assert_eq!(entrant.command.as_deref(), Some("./bot --cells a,b --x=1"));
+        assert_eq!(entrant.name, "mcts,bot --cells a,b --x=1,time=7,hash=16");
         assert_eq!(json!(entrant.params), json!({"timeMs": 7, "skill": 3, "algorithm": "mcts"}));
         assert_eq!(json!(entrant.options), json!({"threads": 1, "hashMb": 16}));
     }

@@ -20,7 +20,7 @@ use std::error::Error;
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -33,6 +33,8 @@ Engine settings, joined by commas:
   name=TEXT                   what to call it
   NAME=VALUE                  any other param of analyse, such as algorithm=mcts or skill=5
 
+The last engine takes any seats left over. More than two in a game for two play a round robin.
+
 Examples:
   kibitzer match strands -e algorithm=mcts -e algorithm=minimax --each time=50
   kibitzer match fill --size 30 --symmetric -e time=10 -e cmd=./sparring,time=100
@@ -41,14 +43,13 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = SETTINGS_HELP)]
 pub(super) struct Args {
-    /// One engine's settings; repeat for each. The last takes any seats left over. More than two in a game for two
-    /// play a round robin
+    /// One engine's settings; repeat for each
     #[arg(short, long = "engine", value_name = "SETTINGS")]
     engines: Vec<String>,
     /// Settings for every engine, unless it has its own
     #[arg(long, value_name = "SETTINGS")]
     each: Option<String>,
-    /// How many games, rounded up so that every opening is played from every seat
+    /// How many games, rounded up to play each opening from every seat
     #[arg(short = 'n', long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
     /// The seed of the openings [default: a fresh one]
@@ -57,23 +58,22 @@ pub(super) struct Args {
     /// Make each Fill board look the same from both corners
     #[arg(long)]
     symmetric: bool,
-    /// Random moves that start each opening [default: 0 for fill and rectangle, 1 for strands, otherwise 4]
+    /// Random first moves [default: fill and rectangle 0, strands 1, others 4]
     #[arg(long, value_name = "N")]
     opening_moves: Option<u32>,
     /// Games played at once [default: as many as the cores have room for]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     concurrency: Option<u16>,
-    /// Stop once it is clear whether the first engine is ELO0 or ELO1 stronger, with 5% errors
+    /// Stop once the first engine is shown to be ELO0 or ELO1 stronger
     #[arg(long, value_name = "ELO0,ELO1", value_parser = elo_bounds, allow_hyphen_values = true)]
     sprt: Option<(f64, f64)>,
     /// Score a game as it stands after this many moves
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     max_moves: usize,
-    /// How long past its time an engine may stay silent before it forfeits [default: 10000; 600000 if it has no time
-    /// limit]
+    /// Silence past its time that forfeits a game [default: 10000; 600000 if untimed]
     #[arg(long, value_name = "MS")]
     patience: Option<u32>,
-    /// Add each game to this file, as a line of JSON that setPosition accepts
+    /// Add each game to this file as a line of JSON; - for standard output
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print the results as a line of JSON
@@ -92,29 +92,47 @@ fn elo_bounds(text: &str) -> Result<(f64, f64), String> {
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     let entrants = args.entrants()?;
     let schedule = args.schedule(&entrants, &registry)?;
-    let append = |path: &PathBuf| {
-        let file = File::options().create(true).append(true).open(path);
-        file.map_err(|error| format!("cannot write {}: {error}", path.display()))
-    };
-    let records = args.out.as_ref().map(append).transpose()?;
+    let mut output = Output::open(args.out.as_deref())?;
     on_ctrl_c(|| ())?;
     if entrants.len() <= schedule.players {
-        args.play(&schedule, &entrants.iter().collect::<Vec<_>>(), records.as_ref())?;
+        args.play(&schedule, &entrants.iter().collect::<Vec<_>>(), &mut output)?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut reports = vec![];
     let pairs = (0..entrants.len()).flat_map(|first| (first + 1..entrants.len()).map(move |second| [first, second]));
     for pair in pairs.take_while(|_| !interrupted()) {
-        reports.push((pair, args.play(&schedule, &pair.map(|side| &entrants[side]), records.as_ref())?));
+        reports.push((pair, args.play(&schedule, &pair.map(|side| &entrants[side]), &mut output)?));
         if !args.json {
-            writeln!(io::stdout())?;
+            writeln!(output.reports)?;
         }
     }
     if !args.json {
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
-        write!(io::stdout(), "{}", cross_table(&names, &reports))?;
+        write!(output.reports, "{}", cross_table(&names, &reports))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Where the games and the reports go. They never share a stream.
+struct Output {
+    games: Box<dyn Write>,
+    reports: Box<dyn Write>,
+}
+
+impl Output {
+    fn open(games: Option<&Path>) -> Result<Self, String> {
+        let games: Box<dyn Write> = match games {
+            None => Box::new(io::sink()),
+            Some(path) if path == Path::new("-") => {
+                return Ok(Self { games: Box::new(io::stdout()), reports: Box::new(io::stderr()) });
+            }
+            Some(path) => {
+                let file = File::options().create(true).append(true).open(path);
+                Box::new(file.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
+            }
+        };
+        Ok(Self { games, reports: Box::new(io::stdout()) })
+    }
 }
 
 impl Args {
@@ -166,12 +184,12 @@ impl Args {
         &self,
         schedule: &Schedule,
         entrants: &[&Entrant],
-        records: Option<&File>,
+        output: &mut Output,
     ) -> Result<Report<'_>, Box<dyn Error>> {
         let bar = progress_bar(schedule.count * schedule.players as u64, "games");
         let tally = schedule.run(entrants, |games, tally| {
             for game @ PlayedGame { record, .. } in games {
-                records.into_iter().try_for_each(|mut file| file.write_all(game.line().as_bytes()))?;
+                output.games.write_all(game.line().as_bytes())?;
                 if let Some(forfeit) = &record.forfeit {
                     let name = &record.players[forfeit.player.index()];
                     note(&bar, &format!("opening {}: {name} forfeits: {}", record.opening, forfeit.cause));
@@ -192,7 +210,7 @@ impl Args {
         let sprt = self.sprt.map(|bounds| tally.sprt(bounds));
         let report = Report { game: &self.game.game, seed: schedule.seed, players: schedule.players, tally, sprt };
         let text = if self.json { format!("{}\n", report.json()) } else { report.text() };
-        io::stdout().write_all(text.as_bytes())?;
+        output.reports.write_all(text.as_bytes())?;
         Ok(report)
     }
 }

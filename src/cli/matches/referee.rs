@@ -1,10 +1,11 @@
 //! Playing one game: checking every move, and ending games that would not end.
 
 use super::seat::{Effort, Failure, Seat};
+use crate::Registry;
 use crate::cli::interrupt::interrupted;
 use crate::cli::openings::Opening;
 use crate::cli::record::{Ending, Forfeit, Record, VERSION};
-use crate::games::{MoveQuery, Player};
+use crate::games::{Description, MoveQuery, Player};
 use crate::input::excerpt;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -27,6 +28,7 @@ impl PlayedGame {
 }
 
 pub(super) struct Referee<'a> {
+    pub registry: &'a Registry,
     pub opening: &'a Opening,
     pub number: u64,
     /// The engines' seeds follow from this and their seats.
@@ -41,13 +43,17 @@ impl Referee<'_> {
         let (ending, forfeit) = match self.play_out(&mut game, seats) {
             Ok(None) => return Ok(None),
             Ok(Some(ending)) => (ending, None),
+            Err(_) if interrupted() => return Ok(None),
             Err((_, Failure::Fatal(cause))) => return Err(cause),
             Err((player, Failure::Forfeit(ending, cause))) => {
                 seats[player.index()].dismiss();
                 (ending, Some(Forfeit { player, cause }))
             }
         };
-        let end = game.position.describe();
+        let mut end = game.position.describe();
+        if ending.is_adjudication() {
+            end.scores = self.with_enclosed_cells(&end).unwrap_or(end.scores);
+        }
         let winners = match ending {
             Ending::Finished => end.winners,
             _ => leaders(&end.scores, forfeit.as_ref().map(|forfeit| forfeit.player)),
@@ -90,6 +96,14 @@ impl Referee<'_> {
             game.play(&round).map_err(|reason| (first, illegal(&round, &reason.to_string())))?;
         }
         Ok(None)
+    }
+
+    /// In Fill, enclosed cells would be their encloser's however the game went on, so an adjudication counts them.
+    fn with_enclosed_cells(&self, end: &Description) -> Option<Vec<u32>> {
+        let fill = self.registry.game("fill").ok().filter(|fill| self.opening.setup["game"] == fill.name)?;
+        let mut rules = end.rules.clone();
+        rules.as_object_mut()?.insert("captureTrapped".into(), json!(true));
+        Some((fill.load)(&rules, &end.position).ok()?.describe().scores)
     }
 
     fn ask(&self, game: &Opening, seat: &mut Seat, player: Player) -> Result<String, Failure> {

@@ -63,7 +63,7 @@ impl Schedule<'_> {
         for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < self.count) {
             let seed = nth_seed(self.seed, number);
             let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
-            let referee = Referee { opening, number, seed, max_moves: self.max_moves };
+            let referee = Referee { registry: self.registry, opening, number, seed, max_moves: self.max_moves };
             let mut games = vec![];
             for _ in 0..self.players {
                 let Some(game) = referee.play(&mut seats)? else { return Ok(()) };

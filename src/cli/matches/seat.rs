@@ -50,11 +50,22 @@ pub(super) struct Seat<'a> {
     /// None until it is needed, and after a forfeit.
     peer: Option<Peer>,
     remaining: Option<Duration>,
+    /// Whether it has ever answered a search, which shows that its settings are right.
+    has_answered: bool,
 }
 
 impl<'a> Seat<'a> {
     pub fn new(side: usize, entrant: &'a Entrant, registry: &'a Registry, patience: Option<Duration>) -> Self {
-        Self { side, entrant, effort: Effort::default(), registry, patience, peer: None, remaining: None }
+        Self {
+            side,
+            entrant,
+            effort: Effort::default(),
+            registry,
+            patience,
+            peer: None,
+            remaining: None,
+            has_answered: false,
+        }
     }
 
     /// Starts the engine if it is not running, and makes it forget the last game.
@@ -89,6 +100,7 @@ impl<'a> Seat<'a> {
         let answer = self.call("analyse", params.into(), self.remaining.or(self.entrant.time()));
         let time = started.elapsed();
         let answer = answer.map_err(|fault| self.failure(fault))?;
+        self.has_answered = true;
         self.effort += Effort { moves: 1, time, nodes: answer["nodes"].as_u64().unwrap_or(0) };
         if let Some((remaining, increment)) = clock {
             let late = || Failure::Forfeit(Ending::Time, format!("it took {time:.1?} with {remaining:.1?} left"));
@@ -121,7 +133,7 @@ impl<'a> Seat<'a> {
         let ending = match &fault {
             Fault::Crashed => Ending::Crash,
             Fault::Silent => Ending::Hang,
-            Fault::Refused(error) if error.code != INVALID_PARAMS => Ending::Error,
+            Fault::Refused(error) if error.code != INVALID_PARAMS || self.has_answered => Ending::Error,
             _ => return Failure::Fatal(format!("engine \"{}\": {fault}", self.entrant.name)),
         };
         Failure::Forfeit(ending, fault.to_string())

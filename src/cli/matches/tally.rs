@@ -55,8 +55,7 @@ impl Tally {
     pub fn add_opening(&mut self, games: &[PlayedGame]) {
         self.openings += 1;
         self.games += games.len() as u64;
-        let cut_short = |game: &&PlayedGame| matches!(game.record.ending, Ending::Repetition | Ending::MoveLimit);
-        self.adjudicated += games.iter().filter(cut_short).count() as u64;
+        self.adjudicated += games.iter().filter(|game| game.record.ending.is_adjudication()).count() as u64;
         for (place, side) in self.sides.iter_mut().enumerate() {
             side.add_opening(place, games);
         }

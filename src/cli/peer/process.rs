@@ -1,6 +1,7 @@
 //! A child process that is spoken to in lines. Whatever it does, talking to it never blocks past a deadline.
 
 use super::Fault;
+use crate::cli::interrupt::interrupted;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -12,6 +13,8 @@ use std::time::{Duration, Instant};
 const LONGEST_LINE: u64 = 8 << 20;
 /// How long a process gets to exit by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(200);
+/// How often a wait looks for Ctrl-C.
+const GLANCE: Duration = Duration::from_millis(100);
 
 pub(in crate::cli) struct Process {
     child: Child,
@@ -60,12 +63,16 @@ impl Process {
         let _ = self.input.as_ref().map(|input| input.send(line + "\n"));
     }
 
+    /// The next line. Ctrl-C ends the wait as the deadline does.
     pub fn receive(&self, deadline: Instant) -> Result<String, Fault> {
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Fault::Silent)?;
-        self.output.recv_timeout(left).map_err(|error| match error {
-            RecvTimeoutError::Timeout => Fault::Silent,
-            RecvTimeoutError::Disconnected => Fault::Crashed,
-        })
+        while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|_| !interrupted()) {
+            match self.output.recv_timeout(left.min(GLANCE)) {
+                Ok(line) => return Ok(line),
+                Err(RecvTimeoutError::Disconnected) => return Err(Fault::Crashed),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(Fault::Silent)
     }
 }
 

@@ -3,7 +3,7 @@
 pub(super) mod games_file;
 mod summary;
 
-use super::interrupt::interrupted;
+use super::interrupt::{interrupted, waiting};
 use super::search_args::SearchArgs;
 use super::terminal::{columns, printable, progress_bar};
 use super::user_file::{self, unreadable};
@@ -18,11 +18,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 const DEFAULT_MS: u64 = 200;
+const EXAMPLES: &str = "\
+The limits are for each move. With none, a move gets 200 ms. Ctrl-C prints what is judged so far.
+
+Examples:
+  kibitzer review games.jsonl --time 500
+  kibitzer match fill --games 2 --out - | kibitzer review -";
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "The limits are for each move. With none, a move gets 200 ms. Ctrl-C prints what is judged so far."
-)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Games as JSON Setups with their moves, as `match --out` writes them; - for standard input
     file: PathBuf,
@@ -38,7 +42,9 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let mut client = args.search.start(&registry, None)?;
     let (name, mut reviewed, mut refused) = (user_file::name(&args.file), 0u64, 0u64);
     while !interrupted() {
-        let Some(Entry { line, setup }) = games.next_entry().map_err(|error| unreadable(&args.file, error))? else {
+        let Some(Entry { line, setup }) =
+            waiting(|| games.next_entry()).map_err(|error| unreadable(&args.file, error))?
+        else {
             break;
         };
         let place = format!("{name}, line {line}");

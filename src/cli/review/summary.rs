@@ -3,6 +3,7 @@
 use crate::cli::terminal::{Table, counted, printable, show_score};
 use crate::engine::review::{Judgement, Review, Verdict};
 use crate::games::Player;
+use crate::input::excerpt;
 use console::{Style, style};
 use serde_json::Value;
 
@@ -64,14 +65,14 @@ fn sparkline(judgements: &[Judgement], columns: usize) -> String {
 }
 
 fn totals(judgements: &[Judgement], names: &Value) -> Table {
-    let mut table = Table::new(["player", "best moves", "inaccuracies", "mistakes", "blunders", "mean loss"]);
+    let mut table = Table::new(["player", "best moves", "inaccuracies", "mistakes", "blunders", "mean loss", ""]);
     for player in [Player(0), Player(1)] {
         let own: Vec<_> = judgements.iter().filter(|judged| judged.player == player).collect();
         let count = |verdict| own.iter().filter(|judged| judged.verdict == verdict).count().to_string();
-        let name = names[player.index()].as_str().map_or(String::new(), |name| format!(" ({})", printable(name)));
+        let name = printable(&excerpt(names[player.index()].as_str().unwrap_or_default(), 40));
         let mean_loss = own.iter().fold(0.0, |sum, judged| sum + judged.loss) / own.len().max(1) as f64;
-        let start = [format!("{}{name}", player.0), format!("{} of {}", count(Verdict::Best), own.len())];
-        table.row(start.into_iter().chain(FAULTS.map(count)).chain([format!("{mean_loss:.2}")]));
+        let start = [player.0.to_string(), format!("{} of {}", count(Verdict::Best), own.len())];
+        table.row(start.into_iter().chain(FAULTS.map(count)).chain([format!("{mean_loss:.2}"), name]));
     }
     table
 }

@@ -1,0 +1,32 @@
+//! Completion scripts for shells.
+
+use crate::Registry;
+use clap::Command;
+use clap::builder::PossibleValuesParser;
+use clap_complete::Shell;
+
+/// The script for this program, under the name it was started by, with the names that its games know.
+pub(super) fn script(shell: Shell, command: Command, registry: &Registry) -> Vec<u8> {
+    let games = registry.games();
+    let mut algorithms: Vec<&str> = games.iter().flat_map(|game| game.algorithms).copied().collect();
+    algorithms.sort_unstable();
+    algorithms.dedup();
+    let names: Vec<&str> = games.iter().map(|game| &*game.name.clone().leak()).collect();
+    let mut command = command.mut_subcommands(|subcommand| {
+        subcommand.mut_args(|argument| {
+            let words = match argument.get_id().as_str() {
+                "game" => &names[..],
+                "algorithm" => &algorithms,
+                "preset" => &["battle", "filler"],
+                "layout" => &["classic", "side4", "side5", "side6", "side7"],
+                _ => return argument,
+            };
+            argument.value_parser(PossibleValuesParser::new(words))
+        })
+    });
+    let started_as = std::env::args_os().next().map(std::path::PathBuf::from);
+    let program = started_as.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or("kibitzer");
+    let mut script = vec![];
+    clap_complete::generate(shell, &mut command, program, &mut script);
+    script
+}
