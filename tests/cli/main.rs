@@ -1,0 +1,9 @@
+//! The command line and the store, through the real binary.
+
+mod analyse;
+mod bench;
+mod help;
+mod matches;
+mod review;
+mod store;
+mod support;

@@ -1,0 +1,208 @@
+use crate::support::*;
+use rusqlite::{Connection, OpenFlags};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+fn scratch() -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("store.sqlite");
+    (folder, path)
+}
+
+fn serve(path: &Path) -> Daemon {
+    Daemon::start(kibitzer("serve --store").arg(path))
+}
+
+/// The results in the file; 0 while there is none.
+pub fn rows(path: &Path) -> u32 {
+    let file = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY);
+    file.and_then(|file| file.query_row("SELECT count(*) FROM results", [], |row| row.get(0))).unwrap_or(0)
+}
+
+/// A search of a board too large to solve.
+fn search(seed: u64, depth: u32) -> Value {
+    let setup = json!({"game": "fill", "position": {"width": 24, "height": 24, "seed": seed}});
+    json!({"setup": setup, "algorithm": "minimax", "depth": depth})
+}
+
+fn with(mut params: Value, name: &str, value: Value) -> Value {
+    params[name] = value;
+    params
+}
+
+fn is_cached(daemon: &mut Daemon, params: Value) -> bool {
+    daemon.call("analyse", params)["cached"] == true
+}
+
+#[test]
+fn a_kept_result_answers_only_what_it_meets() {
+    let mut daemon = Daemon::start(&mut kibitzer("serve"));
+    let restricted = [("searchMoves", json!(["1"])), ("skill", json!(5))];
+    for (name, value) in restricted.clone() {
+        assert!(!is_cached(&mut daemon, with(search(1, 4), name, value)));
+    }
+    let first = daemon.call("analyse", search(1, 4));
+    let again = daemon.call("analyse", search(1, 3));
+    assert!(first["cached"].is_null() && again["cached"] == true);
+    assert_eq!((&again["lines"], &again["nodes"], &again["depth"]), (&first["lines"], &json!(0), &json!(4)));
+    let more = [("multiPv", json!(2)), ("ownership", json!(true)), ("algorithm", json!("mcts"))];
+    for (name, value) in restricted.into_iter().chain(more) {
+        assert!(!is_cached(&mut daemon, with(search(1, 2), name, value)), "{name}");
+    }
+    daemon.call("clearTable", json!({}));
+    assert!(!is_cached(&mut daemon, search(1, 3)));
+}
+
+#[test]
+fn a_result_survives_kill_9_and_clear_table_and_is_the_first_info() {
+    let (_folder, path) = scratch();
+    let mut daemon = serve(&path);
+    let first = daemon.call("analyse", search(1, 4));
+    let depth = || Connection::open(&path)?.query_row("SELECT depth FROM results", [], |row| row.get(0));
+    eventually(|| depth() == Ok(4));
+    drop(daemon);
+    let mut daemon = serve(&path);
+    daemon.call("clearTable", json!({}));
+    daemon.send("analyse", search(1, 5));
+    let info = daemon.receive()["params"].take();
+    assert_eq!((&info["cached"], &info["lines"], &info["reason"]), (&json!(true), &first["lines"], &Value::Null));
+}
+
+#[test]
+fn a_kept_result_stands_in_for_a_search_that_has_not_caught_up() {
+    let (_folder, path) = scratch();
+    let mut daemon = serve(&path);
+    let deep = daemon.call("analyse", search(1, 6));
+    daemon.close();
+    let brief = serve(&path).call("analyse", with(search(1, 9), "nodes", json!(3)));
+    assert_eq!((&brief["lines"], &brief["depth"]), (&deep["lines"], &json!(6)));
+    assert!(brief["cached"].is_null() && brief["reason"] == "nodes" && brief["nodes"] != deep["nodes"], "{brief}");
+}
+
+#[test]
+fn a_closed_store_is_one_file() {
+    let (folder, path) = scratch();
+    let mut daemon = serve(&path);
+    daemon.call("analyse", search(1, 2));
+    daemon.close();
+    // Closing is given a few seconds, which a busy disk can overrun; the log then stays for the next run.
+    eventually(|| serve(&path).close().is_empty() && folder.path().read_dir().unwrap().count() == 1);
+    assert_eq!(rows(&path), 1);
+}
+
+#[test]
+fn a_path_that_cannot_be_a_store_is_named() {
+    let (folder, path) = scratch();
+    run(kibitzer("serve --store").arg(folder.path()), "").failed_with("not a kibitzer store");
+    run(kibitzer("serve --store").arg(path.join("file")), "").failed_with("folder does not exist");
+}
+
+#[test]
+fn the_progress_of_a_killed_search_is_kept() {
+    let (_folder, path) = scratch();
+    let mut daemon = serve(&path);
+    daemon.send("analyse", json!({"setup": search(1, 0)["setup"], "algorithm": "minimax", "infinite": true}));
+    eventually(|| rows(&path) == 1);
+    drop(daemon);
+    assert!(is_cached(&mut serve(&path), search(1, 1)));
+}
+
+#[test]
+fn daemons_share_a_file_and_the_deeper_result_stays() {
+    let (_folder, path) = scratch();
+    let mut daemons = [(); 4].map(|()| serve(&path));
+    for seed in 0..10 {
+        for (depth, daemon) in [2, 5, 1, 3].into_iter().zip(&mut daemons) {
+            daemon.send("analyse", search(seed, depth));
+        }
+        daemons.iter_mut().for_each(|daemon| while daemon.receive()["id"] != 1 {});
+    }
+    assert_eq!(daemons.map(Daemon::close).concat(), "");
+    let mut daemon = serve(&path);
+    // This search ends at once, with less than the file has.
+    daemon.call("analyse", with(search(0, 9), "nodes", json!(50)));
+    daemon.close();
+    let mut daemon = serve(&path);
+    assert!((0..10).all(|seed| is_cached(&mut daemon, search(seed, 5))));
+}
+
+#[test]
+fn a_locked_file_delays_no_search_and_loses_nothing() {
+    let (_folder, path) = scratch();
+    let mut daemon = serve(&path);
+    daemon.call("isReady", json!({}));
+    let rival = Connection::open(&path).unwrap();
+    rival.execute_batch("BEGIN IMMEDIATE").unwrap();
+    (0..5).for_each(|seed| drop(daemon.call("analyse", search(seed, 2))));
+    rival.execute_batch("COMMIT").unwrap();
+    eventually(|| rows(&path) == 5);
+}
+
+fn copy_of_version_1() -> (TempDir, PathBuf) {
+    let (folder, path) = scratch();
+    std::fs::copy(sample("store-v1.sqlite"), &path).unwrap();
+    (folder, path)
+}
+
+fn sampled() -> [Value; 2] {
+    let fill = json!({"game": "fill", "rules": {"preset": "filler"}, "position": {"seed": 1}});
+    [json!({"setup": fill}), json!({"setup": {"game": "strands", "moves": ["e6"]}, "depth": 1})]
+}
+
+#[test]
+fn a_store_of_version_1_still_opens() {
+    let (_folder, path) = copy_of_version_1();
+    let mut daemon = serve(&path);
+    assert_eq!(sampled().map(|params| is_cached(&mut daemon, params)), [true, true]);
+}
+
+#[test]
+fn an_unreadable_or_illegal_result_is_searched_again() {
+    for edit in ["'{'", "json_set(analysis, '$.bestMove', 'z9')"] {
+        let (_folder, path) = copy_of_version_1();
+        Connection::open(&path).unwrap().execute_batch(&format!("UPDATE results SET analysis = {edit}")).unwrap();
+        assert!(!is_cached(&mut serve(&path), with(sampled()[0].clone(), "depth", json!(1))));
+    }
+}
+
+#[test]
+fn a_damaged_newer_or_foreign_file_is_refused_and_left_untouched() {
+    let good = std::fs::read(sample("store-v1.sqlite")).unwrap();
+    let edited = |statements: &str| {
+        let (_folder, path) = copy_of_version_1();
+        Connection::open(&path).unwrap().execute_batch(statements).unwrap();
+        std::fs::read(path).unwrap()
+    };
+    for (bytes, words) in [
+        (b"x".to_vec(), "not a kibitzer store"),
+        (b"my notes\n".repeat(100), "not a kibitzer store"),
+        (edited("PRAGMA application_id = 0"), "not a kibitzer store"),
+        (edited("PRAGMA user_version = 2"), "version 2, newer"),
+        (edited("DROP TABLE results"), "damaged"),
+        (good[..50].to_vec(), "damaged"),
+        (good[..4096].to_vec(), "damaged"),
+        ([&good[..4096], &vec![0xff; good.len() - 4096]].concat(), "damaged"),
+    ] {
+        let (folder, path) = scratch();
+        std::fs::write(&path, &bytes).unwrap();
+        run(kibitzer("serve --store").arg(&path), "").failed_with(words);
+        assert!(std::fs::read(&path).unwrap() == bytes && folder.path().read_dir().unwrap().count() == 1, "{words}");
+    }
+}
+
+/// A limit on the size of files stands in for a full disk, from the start or after some results.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_costs_only_persistence() {
+    for blocks in [0, 160] {
+        let (_folder, path) = scratch();
+        let script = format!("ulimit -f {blocks}; exec \"$0\" serve --store \"$1\"");
+        let mut daemon = Daemon::start(std::process::Command::new("sh").args(["-c", &script, BINARY]).arg(&path));
+        assert!((0..200).all(|seed| !is_cached(&mut daemon, search(seed, 1))));
+        assert!(is_cached(&mut daemon, search(199, 1)));
+        assert_eq!(daemon.close().matches("results are not being saved").count(), 1);
+        serve(&path).close();
+        assert!(rows(&path) < 200);
+    }
+}
