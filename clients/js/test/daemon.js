@@ -7,6 +7,9 @@ import { fileURLToPath } from "node:url";
 
 process.env.KIBITZER_BIN ||= fileURLToPath(new URL("../../../target/debug/kibitzer", import.meta.url));
 
+// An interrupted run must still reach the exit handlers, or it would leave daemons behind.
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+
 /** Only guards against a hang: no test depends on how fast anything is. */
 export const PATIENCE_MS = 120_000;
 

@@ -96,6 +96,7 @@ boardTest("a token is asked for, kept for a reload and left out of links", async
   await board.moves(1);
   await board.page.reload();
   await board.moves(1);
+  await board.close();
 
   const typed = await open(new URL(`/?token=${token}#game=strands&moves=e6`, daemon.url));
   await typed.moves(1);

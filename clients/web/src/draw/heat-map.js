@@ -17,7 +17,7 @@ export function heatMap(view, state, analysis) {
     const chance = ownership[cell.row][cell.column];
     const lean = view.simultaneous ? chance : 2 * chance - 1;
     // Most cells lean only a little for most of a game, so the scale favours small leanings.
-    const shade = Math.round(Math.abs(lean) ** 0.7 * SHADES);
+    const shade = Math.round(Math.sqrt(Math.abs(lean)) * SHADES);
     return `heat ${view.playerClass(lean < 0 ? 1 - player : player)} shade${shade}`;
   });
 }

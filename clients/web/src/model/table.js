@@ -132,7 +132,10 @@ export class Table extends Emitter {
   }
 
   /** @param {boolean} playing */
-  setPlaying(playing) {
+  async setPlaying(playing) {
+    // Pausing part-way through a round goes back to its start, unless a person's choice would be lost.
+    const chosenBy = [...this.chosen.keys()].map((player) => this.seats[player]);
+    if (chosenBy.length > 0 && !chosenBy.includes(HUMAN)) Object.assign(this, await this.#look(this.setup()));
     this.playing = playing;
     this.#announce("turn");
   }

@@ -16,6 +16,8 @@ export class Thinker extends Emitter {
   analysis = null;
   /** Each player's latest insights. They outlast a round so that plans do not flicker. @type {Map<number, any>} */
   insights = new Map();
+  /** The last analysis there was in this game. @type {Analysis | null} */
+  #latest = null;
   #job = new AbortController();
   #isHeld = false;
   /** Whether the engine has been asked to make the present move for a person. */
@@ -33,7 +35,10 @@ export class Thinker extends Emitter {
     this.#connection = connection;
     this.#table = table;
     this.#settings = settings;
-    table.on(["game"], () => this.insights.clear());
+    table.on(["game"], () => {
+      this.insights.clear();
+      this.#latest = null;
+    });
     table.on(["position"], () => (this.analysis = null));
     table.on(["turn"], () => {
       this.#isAsked = false;
@@ -42,6 +47,11 @@ export class Thinker extends Emitter {
     settings.on(["change"], () => this.#restart());
     connection.on(["up"], () => this.#restart());
     document.addEventListener("visibilitychange", () => this.#isMoving || this.#restart());
+  }
+
+  /** While the engine plays, the last analysis stays in view until the next, so that the page does not flicker. */
+  get shown() {
+    return this.analysis ?? (this.#settings.live && this.#table.isEnginesTurn ? this.#latest : null);
   }
 
   /** Leaves the session's searches to someone else for a while. @param {boolean} isHeld */
@@ -65,9 +75,9 @@ export class Thinker extends Emitter {
 
   /** The player whose analysis is shown. */
   get #viewpoint() {
-    const { state, seats, mover = 0 } = this.#table;
+    const { state, seats, awaitsInput, mover = 0 } = this.#table;
     if (state.toMove.length <= 1) return mover;
-    return this.#settings.viewpoint ?? (seats[mover] === HUMAN ? mover : Math.max(0, seats.indexOf(HUMAN)));
+    return this.#settings.viewpoint ?? (awaitsInput ? mover : Math.max(0, seats.indexOf(HUMAN)));
   }
 
   #restart() {
@@ -121,7 +131,7 @@ export class Thinker extends Emitter {
     const search = engine.liveAnalysis({ ...request, setup: table.setup() }, { signal });
     for await (const analysis of search) {
       if (signal.aborted || !live) continue;
-      if (isShown) this.analysis = analysis;
+      if (isShown) this.analysis = this.#latest = analysis;
       // An opponent's plans stay hidden from the person playing against it.
       if (analysis.insights && (isShown || !table.seats.includes(HUMAN))) this.insights.set(player, analysis.insights);
       this.emit("analysis");

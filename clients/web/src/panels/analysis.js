@@ -31,7 +31,8 @@ export function mountAnalysis(app) {
 
   table.on(["game"], () => setGauge(0, 0.5));
   thinker.on(["analysis"], () => {
-    const [{ view }, { analysis }] = [app, thinker];
+    const [{ view }, analysis] = [app, thinker.shown];
+    find("#analysis").classList.toggle("outdated", analysis !== thinker.analysis);
     const score = analysis && asShown(view, analysis.score, analysis.player);
     const waiting = reviewer.progress ? "Waiting for the review" : "Analysing…";
     setText(find("#score"), score ? marginText(score) : "");

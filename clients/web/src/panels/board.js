@@ -34,7 +34,7 @@ export function mountBoard(app) {
     }
     element.classList.toggle("previewing", preview.moves.length > 0);
     element.classList.toggle("awaiting", table.awaitsInput);
-    setChildren(heat, settings.ownership && !preview.state ? heatMap(view, state, thinker.analysis) : []);
+    setChildren(heat, settings.ownership && !preview.state ? heatMap(view, state, thinker.shown) : []);
     element.classList.toggle("heated", settings.ownership && settings.live && !preview.state);
     if (preview.state) setChildren(marks, view.previewMarks?.(state, preview.moves) ?? []);
     else setChildren(marks, view.marks({ table, advice: advice(), insights: thinker.insights }));

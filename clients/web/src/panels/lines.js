@@ -77,7 +77,7 @@ export function mountLines(app) {
   document.addEventListener("click", (event) => event.composedPath().includes(list) || point(null));
   table.on(["position"], () => (pointed = null));
   thinker.on(["analysis"], () => {
-    const [{ view }, { lines = [], player = 0 }] = [app, thinker.analysis ?? {}];
+    const [{ view }, { lines = [], player = 0 }] = [app, thinker.shown ?? {}];
     const count = settings.live && !table.state.over ? settings.multiPv : 0;
     const rows = resize(list, count, () => html("li", {}, html("strong"), html("span")));
     for (const [line, row] of rows.entries()) {

@@ -43,7 +43,7 @@ export function mountSettings(app) {
     const algorithms = connection.algorithms(table.state.game);
     setChildren(field("algorithm"), options(Object.fromEntries(algorithms.map((name) => [name, name]))));
     const players = Object.fromEntries(table.seats.map((_, player) => [player, app.view.playerName(player)]));
-    setChildren(field("viewpoint"), [...options({ "": "whoever steers" }), ...options(players)]);
+    setChildren(field("viewpoint"), [...options({ "": "the mover" }), ...options(players)]);
     find("#viewpoint").hidden = !app.view.simultaneous;
     // The new game's first search is about to start, so there is nobody to tell.
     Object.assign(settings, {

@@ -6,7 +6,8 @@ import { isPlacing, placements, positionOf, rulesOf, trails } from "./notation.j
 
 /** @typedef {import("../view.js").State} State */
 
-const ROBOT = 0.52;
+/** The radius of a robot, and of a crowd of them. */
+const [ROBOT, CROWD] = [0.52, 0.33];
 
 /** @param {State} state */
 export const gridOf = (state) => squareGrid(rulesOf(state).size, rulesOf(state).size);
@@ -34,8 +35,21 @@ export function draw(state) {
       path("ruling", rules.join("")),
       ...layer(claimed, "claim", 0.14),
     ],
-    pieces: [...layer(paint, "paint", 0.12), ...robots.flatMap((team, player) => drawRobots(player, team))],
+    pieces: [...layer(paint, "paint", 0.12), ...drawTeams(robots)],
   };
+}
+
+/** Robots that share a cell are spread round it, so that none is hidden. @param {number[][][]} teams */
+function drawTeams(teams) {
+  const all = teams.flat();
+  /** @param {number[]} cell */
+  const spread = (cell) => {
+    const crowd = all.filter(([x, y]) => x === cell[0] && y === cell[1]);
+    if (crowd.length === 1) return cell;
+    const angle = 2 * Math.PI * (crowd.indexOf(cell) / crowd.length + 1 / 8);
+    return [cell[0] + CROWD * Math.cos(angle), cell[1] + CROWD * Math.sin(angle)];
+  };
+  return teams.flatMap((team, player) => drawRobots(player, team.map(spread)));
 }
 
 /** @param {number} player @param {number[][]} cells */

@@ -12,7 +12,7 @@ export const rectangle = {
     "it. Click to place each robot. Then give each a step with N, E, S, W or a full stop, or click where it should " +
     "head; G sends the rest on as they went last round. Dashed outlines are the engine's plans, and a red ring marks " +
     "a chaser.",
-  exampleMove: "NE.W",
+  exampleMove: "3,4 9,4 or NE",
   simultaneous: true,
   fields: [
     { name: "size", label: "Grid size", value: 30, min: 4, max: 200 },

@@ -11,15 +11,18 @@ import { circle, label, path } from "../../draw/shapes.js";
 
 /** @param {import("./notation.js").Position} position @param {number} player @param {Insights} insights */
 export function drawInsights({ robots, paint }, player, { plans, chasers }) {
+  /** Where captions have been put. @type {number[][]} */
+  const taken = [];
   const outlines = plans.map(({ rect: [x0, y0, x1, y1], gain, stepsLeft }) => {
-    const caption = label("", [(x0 + x1 + 1) / 2, (y0 + y1 + 1) / 2], `+${gain} in ${stepsLeft}`);
-    caption.setAttribute("font-size", String(Math.min(paint.length / 36, (x1 - x0) / 4)));
-    return svg(
-      "g",
-      { class: `plan team${player}` },
-      path("", `M${x0 + 0.5} ${y0 + 0.5}H${x1 + 0.5}V${y1 + 0.5}H${x0 + 0.5}z`),
-      caption,
-    );
+    const size = Math.min(paint.length / 36, (x1 - x0) / 4);
+    const spot = [(x0 + x1 + 1) / 2, (y0 + y1 + 1) / 2];
+    while (taken.some(([x, y]) => Math.abs(x - spot[0]) < 6 * size && Math.abs(y - spot[1]) < size))
+      spot[1] += size / 2;
+    taken.push(spot);
+    const caption = label("", spot, `+${gain} in ${stepsLeft}`);
+    caption.setAttribute("font-size", String(size));
+    const outline = `M${x0 + 0.5} ${y0 + 0.5}H${x1 + 0.5}V${y1 + 0.5}H${x0 + 0.5}z`;
+    return svg("g", { class: `plan team${player}` }, path("casing", outline), path("", outline), caption);
   });
   const chases = chasers.map(({ robot, by }) => {
     const [hunter, quarry] = [robots[by.player][by.robot], robots[player][robot]].map(([x, y]) => [x + 0.5, y + 0.5]);
@@ -37,7 +40,7 @@ export function explain({ plans, chasers }) {
     ),
     ...plans.map(({ robots, gain, stepsLeft, repairSteps }) => {
       const crew = `Robot${robots.length === 1 ? "" : "s"} ${robots.map((robot) => robot + 1).join(", ")}`;
-      return `${crew}: +${gain} in ${stepsLeft} rounds${repairSteps > 0 ? `, ${repairSteps} on repairs` : ""}`;
+      return `${crew}: +${gain} in ${stepsLeft} round${stepsLeft === 1 ? "" : "s"}${repairSteps > 0 ? `, ${repairSteps} on repairs` : ""}`;
     }),
   ];
 }

@@ -32,7 +32,13 @@ export function pick(table, { row, column }) {
 export function controls(table) {
   const { state, draft, mover = 0 } = table;
   const shorter = isPlacing(state) ? draft.split(" ").slice(0, -1).join(" ") : draft.slice(0, -1);
-  const takeBack = { label: "Take back", keys: ["Backspace"], enabled: draft !== "", run: () => table.enter(shorter) };
+  const takeBack = {
+    label: "Take back",
+    face: ["Back"],
+    keys: ["Backspace"],
+    enabled: draft !== "",
+    run: () => table.enter(shorter),
+  };
   if (isPlacing(state)) return [takeBack];
   const steps = DIRECTIONS.map(({ step, label, face }) => {
     const run = () => table.enter(draft + step);
