@@ -3,11 +3,7 @@
 import { svg } from "../../dom.js";
 import { circle, label, path } from "../../draw/shapes.js";
 
-/**
- * @typedef {object} Insights
- * @property {{robots: number[], rect: number[], gain: number, stepsLeft: number, repairSteps: number}[]} plans
- * @property {{robot: number, by: {player: number, robot: number}, rounds: number}[]} chasers
- */
+/** @typedef {NonNullable<import("../../../kibitzer.js").Analysis["insights"]>} Insights */
 
 /** @param {import("./notation.js").Position} position @param {number} player @param {Insights} insights */
 export function drawInsights({ robots, paint }, player, { plans, chasers }) {

@@ -69,7 +69,7 @@ export function marks({ table, advice }) {
   return [
     ...cellPaths(grid, (cell) => isRuledOut(cell) && !cellNames(draft).includes(nameOf(state, cell)) && "veil"),
     discs("latest", state.moves.at(-1) ?? "", 0.11),
-    discs("ring advice", advice?.moves[0] ?? "", STONE - 0.03),
+    ...["ring casing", "ring advice"].map((kind) => discs(kind, advice?.moves[0] ?? "", STONE - 0.05)),
     discs(`piece drafted ${playerClass(mover)}`, draft, STONE),
   ];
 }
