@@ -11,26 +11,28 @@ const SOURCES: [(&str, &str); 3] = [
 ];
 
 fn main() -> io::Result<()> {
-    let folder = |name| PathBuf::from(env::var_os(name).expect("cargo sets it"));
     let mut entries = vec![];
     for (url, source) in SOURCES {
         if Path::new(source).exists() {
             println!("cargo::rerun-if-changed={source}");
         }
-        list(url, &folder("CARGO_MANIFEST_DIR").join(source), &mut entries)?;
+        list(url, source, &mut entries)?;
     }
     entries.sort();
-    fs::write(folder("OUT_DIR").join("board.rs"), format!("&[{}]", entries.join(",\n")))
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    fs::write(out.join("board.rs"), format!("&[{}]", entries.join(",\n")))
 }
 
-fn list(url: &str, path: &Path, entries: &mut Vec<String>) -> io::Result<()> {
+/// `source` stays relative, since cargo keeps this list when the checkout moves.
+fn list(url: &str, source: &str, entries: &mut Vec<String>) -> io::Result<()> {
+    let path = Path::new(source);
     if path.is_file() {
-        entries.push(format!("({url:?}, include_bytes!({:?}))", path.to_string_lossy()));
+        entries.push(format!(r#"({url:?}, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", {source:?})))"#));
     } else if path.is_dir() {
         for entry in fs::read_dir(path)? {
             let name = entry?.file_name().to_string_lossy().into_owned();
             if !name.starts_with('.') {
-                list(&format!("{url}/{name}"), &path.join(name), entries)?;
+                list(&format!("{url}/{name}"), &format!("{source}/{name}"), entries)?;
             }
         }
     }

@@ -5,7 +5,6 @@ The two that compile the daemon again are marked `slow`. Run them with `.venv/bi
 """
 
 import json
-import os
 import re
 import sys
 import tarfile
@@ -42,9 +41,12 @@ def check_daemon(program):
 
 
 def cargo_install(*source):
-    """A debug build in the checkout's target folder reuses the compiled dependencies."""
-    target = BINARY.parent.parent
-    run("cargo", "install", "--locked", "--debug", "--target-dir", target, "--root", "installed", *source)
+    """To save minutes, it builds without optimising kibitzer and keeps the compiled dependencies."""
+    target = ["--target-dir", ROOT / "target/install"]
+    # Cargo could take an earlier build, from other sources, for this one.
+    run("cargo", "clean", "--package", "kibitzer", *target, cwd=ROOT)
+    quickly = ["--debug", "--config=profile.dev.package.kibitzer.opt-level=0", *target]
+    run("cargo", "install", "--locked", "--root", "installed", *quickly, *source)
     return Path("installed/bin/kibitzer").resolve()
 
 
@@ -87,9 +89,6 @@ def test_cargo_install_from_the_crate(tmp_path):
     (crate,) = tmp_path.glob("package/*.crate")
     with tarfile.open(crate) as archive:
         archive.extractall(filter="data")
-    # The archive's dates are fixed, and cargo would take its files for those of an earlier run.
-    for path in Path(crate.stem).rglob("*"):
-        os.utime(path)
     program = cargo_install("--path", crate.stem)
     Path(crate.stem).rename("moved")
     check_daemon(program)
