@@ -90,10 +90,7 @@ impl Searches {
             };
             Ok(analyse(owner, handle, &game, &position, &order, &report))
         };
-        let deliver = move |result: Result<Analysis, Failure>| {
-            deliver(result.clone());
-            finished.finish(result);
-        };
+        let deliver = move |result| finished.finish(result, deliver);
         let key = position_key(history);
         self.submit(ticket, search, Box::new(deliver))?;
         self.recent.lock().add(key, watched, Arc::strong_count(&self.unanswered));
