@@ -5,6 +5,7 @@ use super::nesting::Nesting;
 use super::{RpcError, limits};
 use crate::engine::{Deliver, Failure, Session};
 use crate::input::{InputError, parse};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -41,7 +42,7 @@ pub(crate) struct Call {
 
 impl Call {
     /// Runs a handler that has its result at once.
-    pub(super) fn answer_now<P: DeserializeOwned, R: Serialize>(
+    pub(super) fn answer_now<P: DeserializeOwned + JsonSchema, R: Serialize>(
         &self,
         params: Option<&str>,
         handler: fn(&Call, P) -> Result<R, Failure>,
@@ -51,7 +52,7 @@ impl Call {
     }
 
     /// Runs a handler that either fails at once, or passes on the delivery of its result.
-    pub(super) fn answer_late<P: DeserializeOwned, R: Serialize>(
+    pub(super) fn answer_late<P: DeserializeOwned + JsonSchema, R: Serialize>(
         &self,
         params: Option<&str>,
         handler: fn(&Call, P, Deliver<R>) -> Result<(), Failure>,
@@ -72,7 +73,7 @@ fn outcome<R: Serialize>(result: Result<R, Failure>) -> Result<String, RpcError>
     Ok(envelope::to_json(&result?))
 }
 
-fn read_params<P: DeserializeOwned>(params: Option<&str>) -> Result<P, Failure> {
+fn read_params<P: DeserializeOwned + JsonSchema>(params: Option<&str>) -> Result<P, Failure> {
     if params.is_some_and(|json| Nesting::of(json).values > limits::PARAM_VALUES) {
         return Err(limits::too_many_values());
     }
@@ -80,6 +81,19 @@ fn read_params<P: DeserializeOwned>(params: Option<&str>) -> Result<P, Failure> 
     match value.map_err(|error| InputError::param("params", envelope::cause(&error)))? {
         // Some libraries send an empty array for no params.
         Value::Array(items) if items.is_empty() => Ok(parse(&Value::Null, "")?),
-        value => Ok(parse(&value, "")?),
+        value => Ok(parse(&value, "").map_err(|error| with_range::<P>(error, &value))?),
     }
+}
+
+/// Serde knows only the Rust type of a number that it cannot read. The schema knows what would be accepted.
+fn with_range<P: JsonSchema>(error: InputError, params: &Value) -> InputError {
+    let Some(given) = params[&error.field].as_number() else { return error };
+    let schema = schemars::schema_for!(P).to_value();
+    let bound = |name| schema["properties"][&error.field][name].as_u64();
+    let Some(least) = bound("minimum") else { return error };
+    let range = match bound("maximum") {
+        Some(most) => format!("from {least} to {most}"),
+        None => format!("from {least} up that fits in 64 bits"),
+    };
+    InputError { message: format!("{given} is not accepted; expected a whole number {range}"), ..error }
 }
