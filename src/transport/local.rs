@@ -12,6 +12,7 @@ use std::sync::{Arc, Weak, mpsc};
 
 /// A session on an engine of its own.
 pub(crate) struct Client {
+    engine: Arc<Engine>,
     pump: Arc<Pump>,
     messages: mpsc::Receiver<String>,
     calls: u64,
@@ -25,7 +26,8 @@ impl Client {
     pub fn new(registry: &Registry, config: Config) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let daemon = Daemon { engine: Engine::new(registry.clone(), config)?, recorder: None };
         let (sink, messages) = mpsc::channel::<String>();
-        Ok(Self { pump: Arc::new(Pump::new(&daemon, Link::Stream, Arc::new(sink))), messages, calls: 0 })
+        let pump = Arc::new(Pump::new(&daemon, Link::Stream, Arc::new(sink)));
+        Ok(Self { engine: daemon.engine, pump, messages, calls: 0 })
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Result<Value, RpcError> {
@@ -55,6 +57,13 @@ impl Client {
 
     pub fn stopper(&self) -> Stopper {
         Stopper(Arc::downgrade(&self.pump))
+    }
+}
+
+impl Drop for Client {
+    /// The search thread may still hold the engine when the process ends, so its own drop could come too late.
+    fn drop(&mut self) {
+        self.engine.store.flush();
     }
 }
 
