@@ -88,7 +88,7 @@ fn mixed_work_loses_no_answer() {
 #[test]
 #[ignore = "a long run; LOAD_SECONDS shortens it"]
 fn two_hundred_sessions_for_ten_minutes() {
-    mixed_work(200, Duration::from_secs(std::env::var("LOAD_SECONDS").map_or(600, |text| text.parse().unwrap())));
+    mixed_work(200, Duration::from_secs(setting("LOAD_SECONDS", 600)));
 }
 
 #[test]

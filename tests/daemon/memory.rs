@@ -4,33 +4,35 @@
 use crate::support::*;
 use serde_json::json;
 
-/// Fills the table, and then lets an infinite MCTS search run for so many playouts.
+/// Fills the table, and then lets an infinite MCTS search run for so many playouts. Its tree is full by halfway.
 fn long_search(hash_mb: u64, playouts: u64) {
     let mut client = Client::stdio(&["--hash-mb", &hash_mb.to_string()]);
+    client.call("setOptions", json!({"threads": 2}));
     client.call("analyse", json!({"setup": {"game": "fill"}, "algorithm": "minimax", "nodes": 20_000 * hash_mb}));
     let search = client.send("analyse", json!({"setup": {"game": "strands"}, "algorithm": "mcts", "infinite": true}));
-    while client.info(search)["nodes"].as_u64().unwrap() < playouts {
-        client.forget_passed_over();
-    }
-    let peak = client.process().peak_memory_mb();
-    println!("hashMb {hash_mb}, {playouts} playouts: at most {peak:.0} MiB");
-    assert!(peak < (2 * hash_mb + 64) as f64);
+    let [halfway, at_end] = [playouts / 2, playouts].map(|count| {
+        while client.info(search)["nodes"].as_u64().unwrap() < count {}
+        client.process().peak_memory_mb()
+    });
+    println!("hashMb {hash_mb}, {playouts} playouts: {halfway:.0} MiB halfway, {at_end:.0} MiB at the end");
+    assert!(at_end < (2 * hash_mb + 64) as f64 && at_end - halfway < 4.0);
 }
 
 #[test]
 fn a_search_keeps_to_its_memory() {
-    long_search(1, 200_000);
+    long_search(1, 1_000_000);
 }
 
 #[test]
 #[ignore = "a long run"]
 fn a_long_search_keeps_to_its_memory() {
-    long_search(128, 200_000_000);
+    long_search(128, 60_000_000);
 }
 
 /// Ten requests for each board. The first half of them fills whatever is bounded, and the second must add nothing.
-fn many_boards(boards: u64) {
-    let mut client = Client::stdio(&["--hash-mb", "4"]);
+fn many_boards(boards: u64, skill: u8) {
+    let mut client = Client::stdio(&["--hash-mb", "2"]);
+    client.call("setOptions", json!({"threads": 2, "skill": skill}));
     let [halfway, at_end] = [0..boards / 2, boards / 2..boards].map(|seeds| {
         for seed in seeds {
             client.send("setPosition", json!({"game": "fill", "position": {"seed": seed}}));
@@ -48,17 +50,17 @@ fn many_boards(boards: u64) {
         client.process().memory_mb()
     });
     println!("{boards} boards, {} requests: {halfway:.1} MiB halfway, {at_end:.1} MiB at the end", 10 * boards);
-    // A short run is still filling the 8 MiB of kept results.
-    assert!(at_end - halfway < if boards < 50_000 { 12.0 } else { 2.0 });
+    assert!(at_end - halfway < 3.0);
 }
 
 #[test]
 fn memory_is_flat_over_many_boards() {
-    many_boards(2000);
+    // Below full skill no result is kept. So few boards would not fill the room for them.
+    many_boards(2000, 19);
 }
 
 #[test]
 #[ignore = "a long run"]
 fn memory_is_flat_over_a_million_requests() {
-    many_boards(100_000);
+    many_boards(100_000, 20);
 }

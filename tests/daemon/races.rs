@@ -286,11 +286,11 @@ impl<'a> Race<'a> {
 }
 
 /// Half of the interleavings are on stdio, and half on four WebSockets that share a daemon.
-fn race(interleavings: usize) {
+fn race(interleavings: usize, seed: u64) {
     let (games, server) = (&games(), Server::start(&[]));
     std::thread::scope(|scope| {
-        scope.spawn(move || Race::new(Client::stdio(&[]), games, 0).run(interleavings / 2));
-        for (seed, client) in (1..=4).map(|seed| (seed, server.connect())) {
+        scope.spawn(move || Race::new(Client::stdio(&[]), games, 5 * seed).run(interleavings / 2));
+        for (seed, client) in (1..=4).map(|session| (5 * seed + session, server.connect())) {
             scope.spawn(move || Race::new(client, games, seed).run(interleavings / 8));
         }
     });
@@ -298,11 +298,11 @@ fn race(interleavings: usize) {
 
 #[test]
 fn a_few_hundred_interleavings() {
-    race(400);
+    race(400, 0);
 }
 
 #[test]
-#[ignore = "a long run"]
+#[ignore = "a long run; RACE_COUNT shortens it, and RACE_SEED varies it"]
 fn a_hundred_thousand_interleavings() {
-    race(100_000);
+    race(setting("RACE_COUNT", 100_000) as usize, setting("RACE_SEED", 1));
 }
