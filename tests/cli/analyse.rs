@@ -52,12 +52,14 @@ fn a_board_reads_the_same_however_it_was_saved() {
     let separated =
         |by: &str| rows.iter().map(|row| row.chars().map(String::from).collect::<Vec<_>>().join(by) + "\n").collect();
     let setup = format!("{:#}", json!({"game": "fill", "position": {"colors": rows}}));
-    let forms: [String; 8] = [
+    let forms: [String; 10] = [
         separated(" "),
         separated(","),
         separated("\t"),
         separated(";"),
         format!("# from my phone\n{BOARD}"),
+        format!("```\n{BOARD}```\n"),
+        format!("// from my phone\n{setup}"),
         json!(rows).to_string(),
         json!({"colors": rows}).to_string(),
         setup.clone(),
@@ -73,7 +75,9 @@ fn bad_input_is_named() {
     for (arguments, input, words) in [
         ("analyse fil", "", "did you mean \"fill\""),
         ("analyse fill -", "012\n\n1x0\n", "line 3: 'x' is not a cell"),
-        ("analyse fill -", "012\n10\n", "row 2 has 2 cells"),
+        ("analyse fill -", "# mine\n012\n\n10\n", "line 4: position.colors: row 2 has 2 cells"),
+        ("analyse fill -", "\n012\n190\n", "line 3: position.colors: row 2, cell 2"),
+        ("analyse fill -", "0,1,2\n#N/A,2,3\n1,2,0\n", "line 2: '#' is not a cell"),
         ("analyse fill -", "\n", "there is no board"),
         ("analyse fill -", "{\n\"colors\": [,]}", "line 2"),
         ("analyse fill -", "{\"game\": \"strands\"}", "not of fill"),

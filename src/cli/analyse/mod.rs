@@ -8,6 +8,7 @@ mod summary;
 use super::game_args::{GameArgs, setting};
 use super::search_args::SearchArgs;
 use super::terminal::columns;
+use super::user_file;
 use crate::Registry;
 use crate::protocol::types::State;
 use live::Live;
@@ -79,9 +80,15 @@ const ENDLESS_NODES: u64 = 1 << 52;
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     registry.game(&args.game.game)?;
-    let setup = args.setup()?;
+    let file = args.board.as_ref().map(|path| board_file::read(path, &args.game.game)).transpose()?.unwrap_or_default();
+    let setup = args.setup(file.setup.clone())?;
     let mut client = args.search.start(&registry, args.store.clone())?;
-    let state: State = serde_json::from_value(client.call("setPosition", setup)?)?;
+    let state = client.call("setPosition", setup).map_err(|refusal| {
+        let place = args.board.as_deref().zip(file.line_meant_by(&refusal.message));
+        place.map_or(String::new(), |(path, line)| format!("{}: line {line}: ", user_file::name(path)))
+            + &refusal.message
+    })?;
+    let state: State = serde_json::from_value(state)?;
     let (mut live, draws) = (Live::start(), !args.json && io::stdout().is_terminal());
     let answer = client.call_with("analyse", args.analyse_params(), |_, info| {
         let (Some(live), Ok(analysis)) = (&mut live, serde_json::from_value(info)) else { return };
@@ -99,9 +106,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 
 impl Args {
     /// The file's Setup, with the options laid over it.
-    fn setup(&self) -> Result<Value, Box<dyn Error>> {
-        let game = &self.game.game;
-        let mut setup = self.board.as_ref().map_or(Ok(Map::new()), |path| board_file::read(path, game))?;
+    fn setup(&self, mut setup: Map<String, Value>) -> Result<Value, Box<dyn Error>> {
         let mut position = self.game.start(self.seed.unwrap_or(0));
         if self.board.is_some() {
             position.shift_remove("seed");
@@ -120,7 +125,7 @@ impl Args {
             None | Some(Value::Null) => drop(setup.insert("moves".into(), more.collect())),
             _ => {}
         }
-        setup.insert("game".into(), json!(game));
+        setup.insert("game".into(), json!(self.game.game));
         Ok(setup.into())
     }
 

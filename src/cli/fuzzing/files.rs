@@ -26,7 +26,7 @@ fn assert_loads_back(game: &str, position: &dyn Position) {
 pub fn boards(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     for game in REGISTRY.games().iter().map(|game| game.name.as_str()) {
-        let Ok(setup) = board_file::parse(&text, game).map(Value::Object) else { continue };
+        let Ok(setup) = board_file::parse(&text, game).map(|file| Value::Object(file.setup)) else { continue };
         let Some(mut position) = load(game, &setup["rules"], &setup["position"]) else { continue };
         assert_loads_back(game, &*position);
         let Ok(legal) = position.legal_moves(&MoveQuery { limit: 1, ..MoveQuery::default() }) else { continue };

@@ -37,7 +37,8 @@ impl<R: BufRead> GamesFile<R> {
                     while let Some(byte) = self.peek()?.filter(|&byte| !is_line_end(byte)) {
                         self.advance(byte);
                     }
-                    if first != b'#' {
+                    // Comments and Markdown fences are passed over.
+                    if !b"#/`".contains(&first) {
                         let cause =
                             "expected a game as a JSON object, such as {\"game\":\"strands\",\"moves\":[\"e6\"]}";
                         return Ok(Some(Entry { line, setup: Err(cause.into()) }));
