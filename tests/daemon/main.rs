@@ -13,6 +13,7 @@ mod network;
 mod nginx;
 mod ordering;
 mod races;
+mod rectangle;
 mod replay;
 mod support;
 mod transcripts;

@@ -5,29 +5,33 @@ use super::recall::Seat;
 use crate::games::Rng;
 use crate::games::rectangle::{Brief, Insights, Planner, State, chases};
 use crate::search::simultaneous::{self, Inquiry, Method, Tested};
-use crate::search::{Analysis, FULL_SKILL, Findings, Job, Line, Outcome, Request, Score, Tempo};
+use crate::search::{Analysis, Control, FULL_SKILL, Findings, Job, Line, Outcome, Request, Score, Tempo};
 use std::sync::Arc;
 
 /// A deterministic search takes a millisecond to be this many steps of one robot.
-const ROBOT_STEPS_PER_MS: u64 = 24_000;
-/// The nodes that skill 0 searches. They double every two levels.
-const WEAKEST_NODES: f64 = 100.0;
+const ROBOT_STEPS_PER_MS: u64 = 12_000;
+/// One unit of a `depth` limit allows the nodes of this many such milliseconds.
+const MS_PER_DEPTH: u64 = 4;
+/// The nodes that skill 0 searches. They double every five levels.
+const WEAKEST_NODES: f64 = 1500.0;
 
 /// The game is not over.
 pub(super) fn analyse(state: &State, question: &Question, request: &Request, mut job: Job) -> Analysis {
     let Question { player, algorithm, method, script, ref allowed, thresholds } = *question;
-    let seat = Seat { player, algorithm, skill: request.skill };
-    let mut memory = seat.recall(state, &job);
-    let seed = Rng::new(request.seed).bits() ^ u64::from(state.rounds_left()) << 8 ^ u64::from(player.0);
-    let scripted = script.map(|script| script.plan((state, player), &mut memory, allowed, thresholds, seed));
     if request.skill < FULL_SKILL {
-        let most = (WEAKEST_NODES * libm::exp2(f64::from(request.skill) / 2.0)) as u64;
+        let most = (WEAKEST_NODES * libm::exp2(f64::from(request.skill) / 5.0)) as u64;
         job.limits.nodes = Some(job.limits.nodes.map_or(most, |nodes| nodes.min(most)));
     }
     if request.skill < FULL_SKILL || script.is_some() {
         job.threads = 1;
     }
+    let nodes_per_ms = ROBOT_STEPS_PER_MS / state.rules.all_robots().max(8) as u64;
+    let control = Control::new(job, Tempo { moves_left: state.rounds_left(), nodes_per_ms });
 
+    let seat = Seat { player, algorithm, skill: request.skill };
+    let mut memory = seat.recall(state, &job);
+    let seed = Rng::new(request.seed).bits() ^ u64::from(state.rounds_left()) << 8 ^ u64::from(player.0);
+    let scripted = script.map(|script| script.plan((state, player), &mut memory, allowed, thresholds, seed));
     let (lines, strength) = (request.multi_pv.max(1), f32::from(request.skill) / f32::from(FULL_SKILL));
     let brief = Brief { player, allowed, lines, depth: job.limits.depth, strength, wants_ownership: request.ownership };
     let planner = Planner::new(state, brief, &memory);
@@ -46,10 +50,9 @@ pub(super) fn analyse(state: &State, question: &Question, request: &Request, mut
         }
     };
     let openings = scripted.map_or_else(|| planner.openings(&memory, &mut Rng::new(seed)), |plan| vec![plan]);
-    let nodes_per_ms = ROBOT_STEPS_PER_MS / state.rules.all_robots().max(8) as u64;
-    let tempo = Tempo { moves_left: state.rounds_left(), nodes_per_ms };
-    let inquiry = Inquiry { planning: &planner, method, openings, lines, seed, tempo, report: &report };
-    let (analysis, plans) = simultaneous::analyse(inquiry, job);
+    let nodes_per_depth = MS_PER_DEPTH * nodes_per_ms;
+    let inquiry = Inquiry { planning: &planner, method, openings, lines, seed, nodes_per_depth, report: &report };
+    let (analysis, plans) = simultaneous::analyse(inquiry, &control);
 
     // A choice among given moves is a side question: the player's own plan stays as it was.
     if allowed.is_empty() {

@@ -119,17 +119,26 @@ impl Board {
     /// How many cells of the outline have the player's paint.
     #[inline]
     pub fn painted_on(&self, rect: Rect, player: Player) -> i16 {
-        rect.sides().iter().map(|side| self.paint_line(player, side.axis, side.line).count(side.from, side.to)).sum()
+        let [top, bottom, left, right] = rect.sides();
+        let count = |side: Side| self.paint_line(player, side.axis, side.line).count(side.from, side.to);
+        count(top) + count(bottom) + count(left) + count(right)
     }
 
     /// The cell of the outline nearest to `from` that has the player's paint if `painted`, or lacks it if not.
     #[inline]
     pub fn nearest_on(&self, rect: Rect, player: Player, painted: bool, from: Cell) -> Option<Cell> {
-        let on_side = |Side { axis, line, from: start, to }| {
-            let at = self.paint_line(player, axis, line).nearest(start, to, painted, axis.locate(from).1)?;
-            Some(axis.cell(line, at))
-        };
-        rect.sides().into_iter().filter_map(on_side).min_by_key(|cell| cell.distance(from))
+        let mut best = (i16::MAX, None);
+        for Side { axis, line, from: start, to } in rect.sides() {
+            let (own_line, own_place) = axis.locate(from);
+            let across = (line - own_line).abs();
+            if across < best.0
+                && let Some(at) = self.paint_line(player, axis, line).nearest(start, to, painted, own_place)
+                && across + (at - own_place).abs() < best.0
+            {
+                best = (across + (at - own_place).abs(), Some(axis.cell(line, at)));
+            }
+        }
+        best.1
     }
 
     /// The nearest cell within `reach` that another player has painted.

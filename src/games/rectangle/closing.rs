@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::geometry::{Axis, Cell, Rect};
+use super::line::Line;
 use crate::games::Player;
 
 impl Board {
@@ -9,6 +10,12 @@ impl Board {
     /// gives only the widest: the others lie within it and share this cell, so no rival's outline can come between.
     #[inline]
     pub(super) fn rectangles_through(&self, cell: Cell, player: Player, found: &mut impl FnMut(Rect)) {
+        // Most cells are painted at the tip of a trail, and an outline has no tip.
+        let (row, column) = (self.paint_line(player, Axis::Row, cell.y), self.paint_line(player, Axis::Column, cell.x));
+        let neighbours = |line: &Line, at: i16| u8::from(line.has(at - 1)) + u8::from(line.has(at + 1));
+        if neighbours(row, cell.x) + neighbours(column, cell.y) < 2 {
+            return;
+        }
         for axis in Axis::BOTH {
             let (line, at) = axis.locate(cell);
             // The opposite side crosses this cell's other line, at least two cells away. Mostly there is no such paint.

@@ -4,57 +4,84 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Line([u64; 4]);
 
-/// The words from place `from` to place `to`, each with the mask of its bits in that range.
+/// The word that holds a place.
 #[inline]
-fn words(from: i16, to: i16) -> impl DoubleEndedIterator<Item = (usize, u64)> {
-    let (first, last) = ((from >> 6) as usize, (to >> 6) as usize);
-    (first..last.wrapping_add(1)).map(move |word| {
-        let low = if word == first { !0 << (from & 63) } else { !0 };
-        let high = if word == last { !0 >> (63 - (to & 63)) } else { !0 };
-        (word & 3, low & high)
-    })
+fn word_of(at: i16) -> usize {
+    (at >> 6) as usize & 3
+}
+
+/// The bits of its word from a place upwards.
+#[inline]
+fn from_up(at: i16) -> u64 {
+    !0 << (at & 63)
+}
+
+/// The bits of its word up to a place.
+#[inline]
+fn up_to(at: i16) -> u64 {
+    !0 >> (63 - (at & 63))
 }
 
 impl Line {
+    /// Place -1 stands for 255, which is off every grid.
     #[inline]
     pub fn has(&self, at: i16) -> bool {
-        self.0[(at >> 6) as usize & 3] >> (at & 63) & 1 != 0
+        self.0[word_of(at)] >> (at & 63) & 1 != 0
     }
 
     #[inline]
     pub fn put(&mut self, at: i16, present: bool) {
-        let word = &mut self.0[(at >> 6) as usize & 3];
+        let word = &mut self.0[word_of(at)];
         *word = *word & !(1 << (at & 63)) | u64::from(present) << (at & 63);
     }
 
+    /// `from` is at most `to`.
     #[inline]
     pub fn fill(&mut self, from: i16, to: i16, present: bool) {
-        for (word, mask) in words(from, to) {
+        let mut mask = from_up(from);
+        for word in word_of(from)..word_of(to) + 1 {
+            mask &= if word == word_of(to) { up_to(to) } else { !0 };
             self.0[word] = self.0[word] & !mask | if present { mask } else { 0 };
+            mask = !0;
         }
     }
 
+    /// `from` is at most `to`.
     #[inline]
     pub fn count(&self, from: i16, to: i16) -> i16 {
-        words(from, to).map(|(word, mask)| (self.0[word] & mask).count_ones() as i16).sum()
+        let (mut word, mut count) = (word_of(from), 0);
+        let mut bits = self.0[word] & from_up(from);
+        while word < word_of(to) {
+            word += 1;
+            (count, bits) = (count + bits.count_ones(), self.0[word]);
+        }
+        (count + (bits & up_to(to)).count_ones()) as i16
     }
 
     /// The first place from `from` to `to` that is in the set if `present`, or out of it if not.
     #[inline]
     pub fn first(&self, from: i16, to: i16, present: bool) -> Option<i16> {
-        words(from, to).find_map(|(word, mask)| {
-            let bits = if present { self.0[word] } else { !self.0[word] } & mask;
-            (bits != 0).then(|| word as i16 * 64 + bits.trailing_zeros() as i16)
-        })
+        let (mut word, flip) = (word_of(from), if present { 0 } else { !0 });
+        let mut bits = (self.0[word] ^ flip) & from_up(from);
+        while bits == 0 && word < word_of(to) {
+            word += 1;
+            bits = self.0[word] ^ flip;
+        }
+        let place = word as i16 * 64 + bits.trailing_zeros() as i16;
+        (place <= to).then_some(place)
     }
 
     /// As [`Line::first`], from the other end.
     #[inline]
     pub fn last(&self, from: i16, to: i16, present: bool) -> Option<i16> {
-        words(from, to).rev().find_map(|(word, mask)| {
-            let bits = if present { self.0[word] } else { !self.0[word] } & mask;
-            (bits != 0).then(|| word as i16 * 64 + 63 - bits.leading_zeros() as i16)
-        })
+        let (mut word, flip) = (word_of(to), if present { 0 } else { !0 });
+        let mut bits = (self.0[word] ^ flip) & up_to(to);
+        while bits == 0 && word > word_of(from) {
+            word -= 1;
+            bits = self.0[word] ^ flip;
+        }
+        let place = word as i16 * 64 + 63 - bits.leading_zeros() as i16;
+        (place >= from).then_some(place)
     }
 
     /// As [`Line::first`], for the place nearest to `at`.

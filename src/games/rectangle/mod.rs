@@ -13,6 +13,8 @@ mod rules;
 mod scripts;
 mod setup;
 mod state;
+#[cfg(test)]
+mod tests;
 mod trail;
 
 pub(crate) use chasers::{Thresholds, chases};

@@ -12,7 +12,7 @@ mod pool;
 
 pub(crate) use pool::Tested;
 
-use super::{Analysis, Control, Findings, Job, Reason, Search, Tempo, Worker};
+use super::{Analysis, Control, Findings, Reason, Search, Worker};
 use crate::games::{Planning, Pulse, Rng};
 use parking_lot::Mutex;
 use pool::{Pool, Work};
@@ -45,7 +45,8 @@ pub(crate) struct Inquiry<'a, P: Planning> {
     /// How many best moves are wanted.
     pub lines: usize,
     pub seed: u64,
-    pub tempo: Tempo,
+    /// The nodes that each unit of a `depth` limit allows. Playouts run to their end whatever the depth.
+    pub nodes_per_depth: u64,
     pub report: Report<'a, P>,
 }
 
@@ -53,20 +54,20 @@ pub(crate) struct Inquiry<'a, P: Planning> {
 pub(crate) type Report<'a, P> = &'a (dyn Fn(&[Arc<Tested<P>>]) -> Findings + Sync);
 
 /// Returns the analysis, and the best plans for the next search to start from.
-pub(crate) fn analyse<P: Planning>(inquiry: Inquiry<P>, job: Job) -> (Analysis, Vec<P::Plan>) {
-    let Inquiry { planning, method, openings, lines, seed, tempo, report } = inquiry;
+pub(crate) fn analyse<P: Planning>(inquiry: Inquiry<P>, control: &Control) -> (Analysis, Vec<P::Plan>) {
+    let Inquiry { planning, method, openings, lines, seed, nodes_per_depth, report } = inquiry;
     let search = PlanSearch {
         planning,
         method,
         seed,
         report,
-        depth_nodes: job.limits.depth.map(|depth| u64::from(depth) * params::MS_PER_DEPTH * tempo.nodes_per_ms),
+        depth_nodes: control.job.limits.depth.map(|depth| u64::from(depth) * nodes_per_depth),
         pool: Mutex::new(Pool::new(planning, method, lines, openings)),
         prepared: OnceLock::new(),
         forecasts: (0..params::MOST_SAMPLES).map(|_| OnceLock::new()).collect(),
         playouts: AtomicUsize::new(0),
     };
-    let analysis = Control::new(job, tempo).run(&search);
+    let analysis = control.run(&search);
     (analysis, search.pool.into_inner().into_plans())
 }
 
@@ -154,7 +155,7 @@ impl<P: Planning> Search for PlanSearch<'_, P> {
     fn work(&self, worker: &mut Worker) {
         let (control, mut rng) = (worker.control, self.rng(!worker.number));
         if worker.number == 0 {
-            self.planning.prepare(&mut rng, &mut || worker.tick(1));
+            self.planning.prepare(&mut rng, &mut || pulse(worker));
             let _ = self.prepared.set(());
         }
         let mut scratch = self.planning.scratch();
@@ -164,16 +165,16 @@ impl<P: Planning> Search for PlanSearch<'_, P> {
             }
             std::thread::yield_now();
         }
-        while worker.tick(1) {
+        while pulse(worker) {
             if self.depth_nodes.is_some_and(|nodes| worker.total_nodes() >= nodes) {
                 return control.finish(Reason::Depth);
             }
             let work = self.pool.lock().next_work(self.planning, self.playouts.load(Relaxed), &mut rng);
-            let pulse: Pulse = &mut || worker.tick(1);
+            let beat: Pulse = &mut || pulse(worker);
             let tested = match work {
-                Work::Resample(old, samples) => Some(self.resample(&mut scratch, &old, samples, pulse)),
+                Work::Resample(old, samples) => Some(self.resample(&mut scratch, &old, samples, beat)),
                 Work::Challenge { parent, bar } => {
-                    self.challenge(&mut scratch, &parent.plan, &bar.values, &mut rng, pulse)
+                    self.challenge(&mut scratch, &parent.plan, &bar.values, &mut rng, beat)
                 }
             };
             if let Some(reason) = tested.and_then(|tested| self.admit(tested)) {
@@ -186,4 +187,10 @@ impl<P: Planning> Search for PlanSearch<'_, P> {
         let best = self.pool.lock().best_lines(self.planning);
         (self.report)(&best)
     }
+}
+
+/// Counts a node, unless the search is over: planning may ask again while it winds up.
+#[inline]
+fn pulse(worker: &mut Worker) -> bool {
+    worker.control.reason().is_none() && worker.tick(1)
 }

@@ -9,7 +9,7 @@ pub(super) const BEST_PARENT_SHARE: f64 = 0.6;
 pub(super) const FIRST_SAMPLES: usize = 6;
 pub(super) const MOST_SAMPLES: usize = 512;
 /// In between, they grow as the square root of this times the playouts so far.
-pub(super) const SAMPLE_GROWTH: f32 = 1.0;
+pub(super) const SAMPLE_GROWTH: f32 = 1.5;
 
 /// A challenger is dropped once it trails by this many standard errors.
 pub(super) const DOUBT: f32 = 0.7;
@@ -19,5 +19,3 @@ pub(super) const TWIN_TRIALS: f32 = 4.0;
 
 /// The plans remembered so that none is tried twice.
 pub(super) const MOST_SEEN: usize = 1 << 15;
-/// One unit of a `depth` limit allows the nodes of this many milliseconds at the deterministic rate.
-pub(super) const MS_PER_DEPTH: u64 = 5;

@@ -102,7 +102,8 @@ impl Planner<'_> {
             Habit::Wander => Aim::Wander,
         };
         let watchfulness = match aim {
-            Aim::Raid(_) | Aim::Rest => params::IDLER_WATCHES,
+            Aim::Raid(_) => params::IDLER_WATCHES,
+            Aim::Rest => params::IDLER_WATCHES / (1.0 + rival.rested as f32 / params::DOZE).powi(2),
             Aim::Chase { .. } => 0.05,
             _ => params::BUILDER_WATCHES / f32::from(self.state.rules.players - 1),
         };

@@ -1,11 +1,13 @@
 //! Plans for a team, forecasts of its rivals, and playouts of the one against the other.
 
+mod commitment;
 mod conduct;
 mod forecast;
 mod habits;
 mod openings;
 mod outlook;
 mod params;
+mod placement;
 mod plan;
 mod playout;
 mod proof;
@@ -30,6 +32,7 @@ use super::rules::MOST_PLAYERS;
 use super::state::State;
 use super::trail::Trail;
 use crate::games::{Planning, Player, Pulse, Rng};
+use commitment::Commitment;
 use outlook::Outlook;
 use parking_lot::Mutex;
 use schedule::Hand;
@@ -74,8 +77,7 @@ pub(crate) struct Planner<'a> {
     discounts: Vec<f32>,
     /// What each player's cells are worth to us.
     stakes: [f32; MOST_PLAYERS],
-    /// The outlines that we were on in the round before.
-    committed: Vec<Rect>,
+    commitment: Commitment,
     /// The outlines that rivals seemed to be on.
     watched: &'a [(Rect, Player)],
     outlook: OnceLock<Outlook>,
@@ -96,9 +98,7 @@ impl<'a> Planner<'a> {
             (params::HORIZON * patience).min(LONGEST_HORIZON).max(brief.depth.unwrap_or(0).min(1000) as f32).min(left)
                 as i16;
         // Haste leaves time for later outlines, which matters less as the end comes into view.
-        let decay = libm::expf(-1.0 / (patience * (2.5 * patience / left).max(1.0)));
-        let outlines =
-            memory.plans.first().into_iter().flat_map(|plan| plan.duties.iter().filter_map(|duty| duty.outline()));
+        let decay = libm::expf(-1.0 / (patience * (params::ENDGAME * patience / left).max(1.0)));
         Self {
             state,
             player: brief.player,
@@ -116,7 +116,7 @@ impl<'a> Planner<'a> {
                 .take(8 * horizon as usize)
                 .collect(),
             stakes: stakes(state, brief.player),
-            committed: outlines.collect(),
+            commitment: Commitment::new(state, brief.player, memory),
             watched: &memory.watched,
             outlook: OnceLock::new(),
             stage: Mutex::new(Scratch::new(state)),

@@ -30,6 +30,8 @@ pub(super) struct Rival {
     pub beliefs: Beliefs,
     /// Its latest straight walks, the present one first.
     pub legs: Vec<(Heading, i16)>,
+    /// For how many rounds it has stood still.
+    pub rested: usize,
 }
 
 /// An outline that a rival may be working on.
@@ -61,7 +63,10 @@ impl Planner<'_> {
         for robot in (0..ours.start).chain(ours.end..rules.all_robots()) {
             // Every robot needs an entry, so this loop reports to the search but does not stop for it.
             pulse();
-            let rival = Rival { robot, beliefs: beliefs(state, &frames, robot), legs: self.legs(&frames, robot) };
+            let rested =
+                frames.iter().rev().skip(1).take_while(|frame| frame.robots[robot] == state.robots[robot]).count();
+            let rival =
+                Rival { robot, rested, beliefs: beliefs(state, &frames, robot), legs: self.legs(&frames, robot) };
             if let Some(&cell) = state.robots.get(robot) {
                 let hostile = rival.chance_of(|habit| match habit {
                     Habit::Chase(target) => ours.contains(&target),

@@ -1,8 +1,8 @@
 //! A team's plan: who works on what, and the tasks that this comes to for each robot.
 
-use super::Planner;
 use super::schedule::{Hand, Hands, schedule};
 use super::task::{Duty, Errand, Task, View, steer};
+use super::{Planner, params};
 use crate::games::rectangle::geometry::{Cell, Rect};
 use crate::games::rectangle::notation::Orders;
 use crate::games::rectangle::state::State;
@@ -135,6 +135,12 @@ impl Planner<'_> {
         roster
     }
 
+    /// By when a crew must close an outline. One with nothing else to do may look past the horizon, or it would never
+    /// leave a part of the grid where all is claimed.
+    pub(super) fn time_allowed(&self, hands: &[Hand]) -> i16 {
+        if hands.iter().all(|hand| hand.ready <= 1) { self.state.rounds_left() as i16 } else { self.horizon }
+    }
+
     fn assign_outline(&self, roster: &mut Roster, crew: Crew, rect: Rect, rng: &mut Rng) -> Option<()> {
         let mut gain = self.open.gain(rect);
         let mut earlier = vec![];
@@ -152,12 +158,16 @@ impl Planner<'_> {
             !self.state.board.has_paint(self.player, cell)
                 && earlier.iter().all(|other| other.distance_to_outline(cell) > 0)
         };
-        let schedule = schedule(rect, &crew.pick(&roster.hands), is_missing, rng)?;
-        let worth = self.worth(schedule.time);
-        if worth == 0.0 {
+        let hands = crew.pick(&roster.hands);
+        let schedule = schedule(rect, &hands, is_missing, rng)?;
+        if schedule.time > self.time_allowed(&hands) {
             return None;
         }
-        roster.promise += gain as f32 * worth;
+        let mut robots = self.state.robots.iter().enumerate();
+        let is_blocked = robots
+            .any(|(robot, &cell)| rect.distance_to_outline(cell) == 0 && self.state.rules.owner(robot) != self.player);
+        roster.promise +=
+            if is_blocked { params::BLOCKED } else { 1.0 } * gain as f32 * self.discount(schedule.time.into());
         for (robot, (stretch, hand)) in crew.robots().zip(schedule.shares) {
             roster.duties[robot].0.push(Task::Paint(stretch));
             roster.hands[robot] = hand;

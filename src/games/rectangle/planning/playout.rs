@@ -82,7 +82,7 @@ impl Planner<'_> {
         let (ours, all) = (self.state.rules.team(self.player), 0..forecast.cells.len());
         scratch.begin(self.state, &forecast.cells, plan);
         scratch.conducts.clone_from(&forecast.conducts);
-        let mut value = params::HOPE * plan.promise;
+        let mut value = params::HOPE * plan.promise - self.commitment.cost_of(plan);
         for elapsed in 0..self.horizon {
             if !pulse() {
                 scratch.board.rewind();
@@ -132,7 +132,7 @@ impl Planner<'_> {
     }
 
     fn claim_value(&self, claim: &Claim, time: i16) -> f32 {
-        let loyalty = if self.committed.contains(&claim.rect) { params::LOYALTY } else { 1.0 };
+        let loyalty = self.commitment.loyalty_to(claim.rect);
         claim.cells as f32 * self.worth(time) * self.stakes[claim.player.index()] * loyalty
     }
 

@@ -14,11 +14,17 @@ use arrayvec::ArrayVec;
 
 /// The rival robots that the estimate of an outline's risk takes into account.
 const NEAREST_RIVALS: usize = 8;
+/// In a large team, most crews are of about this size.
+const USUAL_CREW: usize = 4;
+/// The climbs that may fail while a first plan is made.
+const FIRST_ATTEMPTS: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Change {
     /// A crew drops everything for a new outline.
     StartAfresh,
+    /// Robots without a job get an outline.
+    Employ,
     /// A crew fits in a quick outline before its other jobs.
     Prepend,
     /// A crew gets an outline for afterwards.
@@ -47,7 +53,7 @@ impl Planner<'_> {
     /// A plan that differs a little, or a lot, from `parent`.
     pub(super) fn variation(&self, scratch: &mut Scratch, parent: &Plan, rng: &mut Rng, pulse: Pulse) -> Option<Plan> {
         if !self.state.is_placed() && self.allowed.is_empty() {
-            return Some(self.placement(parent.jobs.first().and_then(Job::outline), rng));
+            return Some(self.placement(Some(parent), rng));
         }
         let forced = match self.allowed {
             [_, ..] if rng.below(4) == 0 => Some(self.allowed[rng.below(self.allowed.len())].clone()),
@@ -68,34 +74,17 @@ impl Planner<'_> {
         }
         let hands = self.hands(None);
         let mut draft = Draft { planner: self, jobs: vec![], forced: None, hands: &hands, rng, pulse: &mut || true };
-        let crew = Crew::of(0..hands.len().min(self.style.largest_crew));
-        let rect = (0..8).find_map(|_| draft.find_outline(&self.state.board, &crew.pick(&hands), None, 1.0));
-        draft.jobs.extend(rect.map(|rect| Job { crew, goal: Goal::Paint(rect) }));
+        for attempt in 0..hands.len() + FIRST_ATTEMPTS {
+            draft.employ_idle(&self.state.board, attempt % hands.len());
+        }
         self.compile(&draft.jobs, draft.forced, draft.rng)
-    }
-
-    /// The team spread evenly round a new outline, or round one like `near`.
-    pub(super) fn placement(&self, near: Option<Rect>, rng: &mut Rng) -> Plan {
-        let (size, robots) = (self.state.board.size, self.state.rules.team_size());
-        let survey = self.survey(&self.state.board, self.player, &[]);
-        let rect = match near {
-            Some(rect) if rng.below(2) == 0 => survey.nudged(rect, rng),
-            _ => {
-                let longest = (size - 1).min(self.style.longest_side).min(robots as i16 * self.horizon / 4).max(2);
-                let side = 2 + rng.below(longest as usize - 1) as i16;
-                let mut corner = || [0, size - 1 - side, rng.below((size - side) as usize) as i16][rng.below(3)];
-                let (x0, y0) = (corner(), corner());
-                survey.widened(Rect { x0, y0, x1: x0 + side, y1: y0 + side })
-            }
-        };
-        let cells = rect.spread(robots, rng.below(rect.perimeter() as usize));
-        self.compile(&[Job { crew: Crew::of(0..robots), goal: Goal::Paint(rect) }], Some(Orders::Place(cells)), rng)
     }
 }
 
 fn draw_change(rng: &mut Rng) -> Change {
     let shares = [
         (Change::StartAfresh, params::START_AFRESH),
+        (Change::Employ, params::EMPLOY),
         (Change::Prepend, params::PREPEND),
         (Change::Append, params::APPEND),
         (Change::Reshape, params::RESHAPE),
@@ -111,8 +100,13 @@ fn draw_change(rng: &mut Rng) -> Change {
 
 impl Draft<'_, '_> {
     fn apply(&mut self, change: Change, board: &mut Board) -> Option<()> {
-        let robot = self.rng.below(self.hands.len());
+        let idle: Vec<usize> = self.idle().robots().collect();
+        let robot = match idle.len() {
+            1.. if self.rng.fraction() < params::IDLE_FIRST => idle[self.rng.below(idle.len())],
+            _ => self.rng.below(self.hands.len()),
+        };
         match change {
+            Change::Employ => self.employ_idle(board, robot)?,
             Change::StartAfresh => {
                 let crew = self.draw_crew(robot);
                 let rect = self.find_outline(board, &crew.pick(self.hands), None, 1.0)?;
@@ -137,7 +131,7 @@ impl Draft<'_, '_> {
             Change::Drop => {
                 let job = self.draw_job(|_| true)?;
                 let crew = self.jobs.remove(job).crew;
-                self.employ(crew);
+                self.help_nearest(crew);
             }
             Change::Spoil => self.spoil(robot)?,
             Change::Chase => {
@@ -169,7 +163,9 @@ impl Draft<'_, '_> {
         let largest = self.planner.style.largest_crew.min(team);
         let size = match self.rng.below(8) {
             0..=1 if !self.jobs.is_empty() => return self.jobs[self.rng.below(self.jobs.len())].crew,
-            0..=4 => largest,
+            0..=2 => largest,
+            3..=4 => largest.min(USUAL_CREW),
+            5..=6 => 1 + self.rng.below(largest.min(2 * USUAL_CREW)),
             _ => 1 + self.rng.below(largest),
         };
         let mut nearest: Vec<usize> = (0..team).collect();
@@ -179,12 +175,27 @@ impl Draft<'_, '_> {
         if nearest.is_empty() { Crew::of([robot]) } else { Crew::of(nearest.into_iter().take(size)) }
     }
 
+    fn idle(&self) -> Crew {
+        self.jobs.iter().fold(Crew::of(0..self.hands.len()), |idle, job| idle.without(job.crew))
+    }
+
+    /// Finds an outline for the robots without a job that are nearest to `robot`.
+    fn employ_idle(&mut self, board: &Board, robot: usize) -> Option<()> {
+        let size = self.planner.style.largest_crew.min(2 * USUAL_CREW);
+        let mut idle: Vec<usize> = self.idle().robots().collect();
+        idle.sort_by_key(|&other| self.hands[other].cell.distance(self.hands[robot].cell));
+        let crew = Crew::of(idle.into_iter().take(size));
+        let rect = self.find_outline(board, &crew.pick(self.hands), None, 1.0)?;
+        self.jobs.push(Job { crew, goal: Goal::Paint(rect) });
+        Some(())
+    }
+
     fn release(&mut self, crew: Crew) {
         self.jobs.iter_mut().for_each(|job| job.crew = job.crew.without(crew));
     }
 
     /// Has those of the robots that have no job help with the nearest outline.
-    fn employ(&mut self, crew: Crew) {
+    fn help_nearest(&mut self, crew: Crew) {
         for robot in self.jobs.iter().fold(crew, |idle, job| idle.without(job.crew)).robots() {
             let cell = self.hands[robot].cell;
             let has_room = |job: &&mut Job| job.crew.robots().count() < self.planner.style.largest_crew;
@@ -257,6 +268,7 @@ impl Draft<'_, '_> {
     /// Climbs to an outline. Each climb has its own haste and fear of the rivals: the playouts decide which was right.
     fn find_outline(&mut self, board: &Board, hands: &[Hand], start: Option<Rect>, haste: f32) -> Option<Rect> {
         let planner = self.planner;
+        let time_allowed = planner.time_allowed(hands);
         let begin = hands.iter().map(|hand| hand.ready).min()?;
         let haste = haste * [0.7, 1.0, 1.0, 1.5, 2.5][self.rng.below(5)];
         let fear = params::FEAR * [0.0, 0.02, 0.06, 0.2, 1.0][self.rng.below(5)];
@@ -266,7 +278,7 @@ impl Draft<'_, '_> {
         }
         let rivals: ArrayVec<_, NEAREST_RIVALS> = rivals.into_iter().take(NEAREST_RIVALS).collect();
         let merit = |rect: Rect, gain: i32, time: i16| {
-            if planner.worth(time) == 0.0 || !planner.style.allows(rect) {
+            if time > time_allowed || !planner.style.allows(rect) {
                 // Still a slope, so that the climb can shrink an outline until it fits.
                 return 1e-20 / f32::from(time + rect.perimeter());
             }
