@@ -3,6 +3,8 @@
 use crate::support::*;
 use crate::transcripts::scripts;
 use serde_json::{Value, json};
+use std::io::Write;
+use std::net::TcpStream;
 use tungstenite::Message;
 use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
@@ -91,8 +93,17 @@ fn an_http_request_or_batch_is_a_session_of_its_own() {
     let post = |body: &[u8]| http(&server.address, "POST /", &[], body);
     assert_eq!(post(&utf16(IS_READY)).json()["result"], true);
     assert_eq!(post(b"").json()["error"]["code"], -32700);
-    let too_long = post(&vec![b' '; 9 << 20]);
-    assert_eq!((too_long.status, &too_long.json()["error"]["code"]), (413, &json!(1004)));
+}
+
+#[test]
+fn a_body_that_is_too_long_is_refused_whether_or_not_it_is_sent() {
+    let server = Server::start(&[]);
+    let mut announced = TcpStream::connect(&server.address).unwrap();
+    announced.write_all(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999\r\n\r\n").unwrap();
+    let sent = |header| http(&server.address, "POST /", &[header], vec![b' '; 32 << 20]);
+    for reply in [Reply::read(&announced), sent("Connection: close"), sent("Connection: keep-alive")] {
+        assert_eq!((reply.status, &reply.json()["error"]["code"]), (413, &json!(1004)));
+    }
 }
 
 #[test]

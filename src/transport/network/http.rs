@@ -7,7 +7,7 @@ use crate::transport::framing::Frame;
 use crate::transport::pump::{Link, Pump};
 use crate::transport::text;
 use http_body_util::BodyExt;
-use hyper::body::Incoming;
+use hyper::body::{Body, Incoming};
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Method, Request, StatusCode};
 use soketto::handshake::http::is_upgrade_request;
@@ -95,15 +95,16 @@ async fn post(server: &Server, body: Incoming) -> Response {
     }
 }
 
-/// None if it is longer than `most`. It is read to its end even so, or the client might not get to read the answer.
+/// None as soon as it is known to be longer than `most`.
 async fn read_body(mut body: Incoming, most: usize) -> hyper::Result<Option<Vec<u8>>> {
-    let mut kept = Some(vec![]);
-    while let Some(frame) = body.frame().await {
-        let data = frame?.into_data().unwrap_or_default();
-        kept = kept.filter(|bytes| bytes.len() + data.len() <= most);
-        kept.iter_mut().for_each(|bytes| bytes.extend_from_slice(&data));
+    let mut bytes = vec![];
+    while body.size_hint().lower().saturating_add(bytes.len() as u64) <= most as u64 {
+        let Some(frame) = body.frame().await else { return Ok(Some(bytes)) };
+        bytes.extend_from_slice(&frame?.into_data().unwrap_or_default());
     }
-    Ok(kept)
+    // Many clients read no answer until they have sent everything, so the rest is taken and dropped.
+    tokio::spawn(tokio::time::timeout(PATIENCE, async move { while let Some(Ok(_)) = body.frame().await {} }));
+    Ok(None)
 }
 
 fn with<const N: usize>(mut response: Response, headers: [(HeaderName, &'static str); N]) -> Response {
