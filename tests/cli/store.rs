@@ -81,6 +81,15 @@ fn a_kept_result_stands_in_for_a_search_that_has_not_caught_up() {
 }
 
 #[test]
+fn the_analyse_command_keeps_its_result() {
+    let (_folder, path) = scratch();
+    let analyse = || run(kibitzer("analyse fill --size 24 --depth 3 --json --store").arg(&path), "").json();
+    let (first, again) = (analyse(), analyse());
+    assert!(first["cached"].is_null() && again["cached"] == true, "{again}");
+    assert_eq!(again["lines"], first["lines"]);
+}
+
+#[test]
 fn a_closed_store_is_one_file() {
     let (folder, path) = scratch();
     let mut daemon = serve(&path);

@@ -96,11 +96,15 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
         let _ = live.show(text.as_deref(), &summary::brief(&analysis));
     })?;
     drop(live);
+    let lacks_ownership = args.ownership && answer["ownership"].is_null();
     let text = match args.json {
         true => format!("{answer}\n"),
         false => summary::text(&args.origin(), &state, &serde_json::from_value(answer)?, columns()),
     };
     io::stdout().write_all(text.as_bytes())?;
+    if lacks_ownership {
+        writeln!(io::stderr(), "note: {} does not say who will own its cells", state.game)?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 
