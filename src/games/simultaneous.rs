@@ -21,7 +21,8 @@ pub(crate) trait Planning: Sync {
     fn scratch(&self) -> Self::Scratch;
 
     /// Studies the rivals. Search calls it once, before it varies, forecasts or counters.
-    fn prepare(&self, rng: &mut Rng, pulse: Pulse);
+    /// `nodes` is about how many it may spend.
+    fn prepare(&self, nodes: u64, rng: &mut Rng, pulse: Pulse);
 
     /// A plan that differs a little, or a lot, from `parent`. None if this attempt came to nothing.
     fn vary(&self, scratch: &mut Self::Scratch, parent: &Self::Plan, rng: &mut Rng, pulse: Pulse)

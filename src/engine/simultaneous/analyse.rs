@@ -10,8 +10,6 @@ use std::sync::Arc;
 
 /// A deterministic search takes a millisecond to be this many steps of one robot.
 const ROBOT_STEPS_PER_MS: u64 = 12_000;
-/// One unit of a `depth` limit allows the nodes of this many such milliseconds.
-const MS_PER_DEPTH: u64 = 4;
 /// The nodes that skill 0 searches. They double every five levels.
 const WEAKEST_NODES: f64 = 1500.0;
 
@@ -50,8 +48,7 @@ pub(super) fn analyse(state: &State, question: &Question, request: &Request, mut
         }
     };
     let openings = scripted.map_or_else(|| planner.openings(&memory, &mut Rng::new(seed)), |plan| vec![plan]);
-    let nodes_per_depth = MS_PER_DEPTH * nodes_per_ms;
-    let inquiry = Inquiry { planning: &planner, method, openings, lines, seed, nodes_per_depth, report: &report };
+    let inquiry = Inquiry { planning: &planner, method, openings, lines, seed, nodes_per_ms, report: &report };
     let (analysis, plans) = simultaneous::analyse(inquiry, &control);
 
     // A choice among given moves is a side question: the player's own plan stays as it was.

@@ -45,8 +45,8 @@ pub(crate) struct Inquiry<'a, P: Planning> {
     /// How many best moves are wanted.
     pub lines: usize,
     pub seed: u64,
-    /// The nodes that each unit of a `depth` limit allows. Playouts run to their end whatever the depth.
-    pub nodes_per_depth: u64,
+    /// About how fast one thread searches this position.
+    pub nodes_per_ms: u64,
     pub report: Report<'a, P>,
 }
 
@@ -55,13 +55,13 @@ pub(crate) type Report<'a, P> = &'a (dyn Fn(&[Arc<Tested<P>>]) -> Findings + Syn
 
 /// Returns the analysis, and the best plans for the next search to start from.
 pub(crate) fn analyse<P: Planning>(inquiry: Inquiry<P>, control: &Control) -> (Analysis, Vec<P::Plan>) {
-    let Inquiry { planning, method, openings, lines, seed, nodes_per_depth, report } = inquiry;
+    let Inquiry { planning, method, openings, lines, seed, nodes_per_ms, report } = inquiry;
     let search = PlanSearch {
         planning,
         method,
         seed,
         report,
-        depth_nodes: control.job.limits.depth.map(|depth| u64::from(depth) * nodes_per_depth),
+        nodes_per_ms,
         pool: Mutex::new(Pool::new(planning, method, lines, openings)),
         prepared: OnceLock::new(),
         forecasts: (0..params::MOST_SAMPLES).map(|_| OnceLock::new()).collect(),
@@ -76,8 +76,7 @@ struct PlanSearch<'a, P: Planning> {
     method: Method,
     seed: u64,
     report: Report<'a, P>,
-    /// The nodes that a `depth` limit allows.
-    depth_nodes: Option<u64>,
+    nodes_per_ms: u64,
     pool: Mutex<Pool<P>>,
     prepared: OnceLock<()>,
     /// Each is drawn when it is first needed.
@@ -154,8 +153,12 @@ impl<P: Planning> PlanSearch<'_, P> {
 impl<P: Planning> Search for PlanSearch<'_, P> {
     fn work(&self, worker: &mut Worker) {
         let (control, mut rng) = (worker.control, self.rng(!worker.number));
+        let nodes_to = |depth| u64::from(depth) * params::MS_PER_DEPTH * self.nodes_per_ms;
+        let depth_nodes = control.job.limits.depth.map_or(u64::MAX, nodes_to);
         if worker.number == 0 {
-            self.planning.prepare(&mut rng, &mut || pulse(worker));
+            let nodes = control.nodes_left(self.nodes_per_ms).min(depth_nodes) / params::STUDY_DIVISOR;
+            self.planning
+                .prepare(if self.method == Method::Given { 0 } else { nodes }, &mut rng, &mut || pulse(worker));
             let _ = self.prepared.set(());
         }
         let mut scratch = self.planning.scratch();
@@ -166,7 +169,7 @@ impl<P: Planning> Search for PlanSearch<'_, P> {
             std::thread::yield_now();
         }
         while pulse(worker) {
-            if self.depth_nodes.is_some_and(|nodes| worker.total_nodes() >= nodes) {
+            if worker.total_nodes() >= depth_nodes {
                 return control.finish(Reason::Depth);
             }
             let work = self.pool.lock().next_work(self.planning, self.playouts.load(Relaxed), &mut rng);

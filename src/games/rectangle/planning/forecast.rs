@@ -104,7 +104,7 @@ impl Planner<'_> {
         let watchfulness = match aim {
             Aim::Raid(_) => params::IDLER_WATCHES,
             Aim::Rest => params::IDLER_WATCHES / (1.0 + rival.rested as f32 / params::DOZE).powi(2),
-            Aim::Chase { .. } => 0.05,
+            Aim::Chase { .. } => params::CHASER_WATCHES,
             _ => params::BUILDER_WATCHES / f32::from(self.state.rules.players - 1),
         };
         let alarm = ((rng.fraction() as f32) < watchfulness).then(|| 20 + rng.below(50) as i16);

@@ -163,8 +163,8 @@ impl Planning for Planner<'_> {
         Scratch::new(self.state)
     }
 
-    fn prepare(&self, rng: &mut Rng, pulse: Pulse) {
-        let _ = self.outlook.set(self.study_rivals(rng, pulse));
+    fn prepare(&self, nodes: u64, rng: &mut Rng, pulse: Pulse) {
+        let _ = self.outlook.set(self.study_rivals(nodes, rng, pulse));
     }
 
     fn vary(&self, scratch: &mut Scratch, parent: &Plan, rng: &mut Rng, pulse: Pulse) -> Option<Plan> {

@@ -12,6 +12,9 @@ use crate::games::{Player, Rng};
 
 /// The most outlines kept in view for each rival.
 const MOST_PROJECTS: usize = 8;
+/// The failures in a row that end a climb to a rival's outline, and about what a whole climb then costs.
+const CLIMB_PATIENCE: u32 = 12;
+const NODES_PER_CLIMB: u64 = 40;
 
 pub(super) struct Outlook {
     pub rivals: Vec<Rival>,
@@ -53,7 +56,7 @@ impl Rival {
 }
 
 impl Planner<'_> {
-    pub(super) fn study_rivals(&self, rng: &mut Rng, pulse: Pulse) -> Outlook {
+    pub(super) fn study_rivals(&self, nodes: u64, rng: &mut Rng, pulse: Pulse) -> Outlook {
         let (state, rules) = (self.state, self.state.rules);
         let mut frames: Vec<&Frame> = self.trail.frames().take(MEMORY + 1).collect();
         frames.reverse();
@@ -81,8 +84,11 @@ impl Planner<'_> {
             }
             outlook.rivals.push(rival);
         }
+        let rivals = usize::from(rules.players) - 1;
+        let affordable = usize::try_from(nodes / NODES_PER_CLIMB).unwrap_or(usize::MAX) / rivals;
+        let climbs = (params::RIVAL_CLIMBS / rivals).max(params::CLIMBS_PER_RIVAL).min(affordable).max(1);
         for team in outlook.rivals.chunks(rules.team_size()).filter(|_| state.is_placed()) {
-            let mut projects = self.projects_of(team, &frames, rng, pulse);
+            let mut projects = self.projects_of(team, &frames, climbs, rng, pulse);
             projects.sort_by(|a, b| (b.worth * b.chance).total_cmp(&(a.worth * a.chance)));
             outlook.projects.extend(projects.into_iter().take(MOST_PROJECTS));
         }
@@ -104,7 +110,14 @@ impl Planner<'_> {
         steps.chunk_by(|a, b| a == b).map(|leg| (leg[0], leg.len() as i16)).collect()
     }
 
-    fn projects_of(&self, team: &[Rival], frames: &[&Frame], rng: &mut Rng, pulse: Pulse) -> Vec<Project> {
+    fn projects_of(
+        &self,
+        team: &[Rival],
+        frames: &[&Frame],
+        climbs: usize,
+        rng: &mut Rng,
+        pulse: Pulse,
+    ) -> Vec<Project> {
         let (state, owner) = (self.state, self.state.rules.owner(team[0].robot));
         let hands: Hands = state.team(owner).iter().map(|&cell| Hand { cell, ready: 0 }).collect();
         let builds = |robot: &usize| team[*robot].chance_of(|habit| habit == Habit::Build) > 0.15;
@@ -119,14 +132,13 @@ impl Planner<'_> {
             Rect::spanning(cell, Cell::new(cell.x - dx * steps, cell.y - dy * steps))
         };
         rects.extend(builders.robots().map(walk).reduce(Rect::joined).map(|rect| rect.fitted(state.board.size)));
-        let climbs = (params::RIVAL_CLIMBS / (usize::from(state.rules.players) - 1)).max(6);
         for climb in 0..climbs {
             let crew = if climb % 2 == 0 { builders } else { Crew::of([rng.below(team.len())]) };
             let crew = crew.pick(&hands);
             let survey = self.survey(&state.board, owner, &crew);
             let haste = [1.0, 2.0, 4.0][rng.below(3)];
             let merit = |_, gain: i32, time: i16| gain as f32 * self.discount(haste * f32::from(time));
-            rects.push(survey.climb(survey.seed(state.board.size / 3, rng), 12, merit, rng, pulse).0);
+            rects.push(survey.climb(survey.seed(state.board.size / 3, rng), CLIMB_PATIENCE, merit, rng, pulse).0);
         }
         rects.sort_unstable();
         rects.dedup();

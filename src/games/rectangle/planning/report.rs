@@ -12,8 +12,9 @@ use crate::games::rectangle::notation::Orders;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// The most moves in a `pv`.
-const LONGEST_LINE: i16 = 40;
+/// The most moves in a `pv`, and in all of them together, so that many lines do not make an answer late.
+const LONGEST_LINE: usize = 40;
+const ALL_LINES: usize = 200;
 /// The most playouts that ownership is averaged over.
 const OWNERSHIP_SAMPLES: usize = 32;
 
@@ -48,7 +49,7 @@ impl Planner<'_> {
     /// The player's own moves if nobody disturbs the plan, until it has nothing left to do.
     pub fn line(&self, plan: &Plan) -> Vec<Orders> {
         let (mut line, mut before) = (vec![], self.state.team(self.player).to_vec());
-        self.rehearse(plan, self.depth.min(LONGEST_LINE), |_, robots| {
+        self.rehearse(plan, self.depth.min((ALL_LINES / self.lines).clamp(1, LONGEST_LINE) as i16), |_, robots| {
             let after: Vec<Cell> = robots.iter().map(|robot| robot.0).collect();
             let goes_on = line.is_empty() || after != before;
             line.extend(goes_on.then(|| Orders::between(&before, &after)));

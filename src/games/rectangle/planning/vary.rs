@@ -88,12 +88,12 @@ fn draw_change(rng: &mut Rng) -> Change {
         (Change::Prepend, params::PREPEND),
         (Change::Append, params::APPEND),
         (Change::Reshape, params::RESHAPE),
-        (Change::Recrew, 10.0),
-        (Change::Reschedule, 4.0),
-        (Change::Drop, 4.0),
+        (Change::Recrew, params::RECREW),
+        (Change::Reschedule, params::RESCHEDULE),
+        (Change::Drop, params::DROP),
         (Change::Spoil, params::SPOIL),
         (Change::Chase, params::CHASE),
-        (Change::Sidestep, 5.0),
+        (Change::Sidestep, params::SIDESTEP),
     ];
     super::draw(&shares, |share| share.1, rng).map_or(Change::Reschedule, |share| share.0)
 }

@@ -20,8 +20,9 @@ pub(super) struct Nerves {
     chaser: Option<usize>,
     /// The rounds since it was noticed.
     rounds: u8,
-    /// Where it stood when the probe began.
+    /// Where it stood when the probe began, and how far off that was.
     lurking: Cell,
+    gap: i16,
 }
 
 impl Nerves {
@@ -34,9 +35,10 @@ impl Nerves {
         };
         self.rounds = self.rounds.saturating_add(1);
         if self.rounds == WAIT {
-            self.lurking = robots[chaser];
+            (self.lurking, self.gap) = (robots[chaser], robots[chaser].distance(here));
         }
-        if self.rounds == WAIT + PROBE && robots[chaser] == self.lurking {
+        let has_followed = robots[chaser] != self.lurking && robots[chaser].distance(here) <= self.gap + 1;
+        if self.rounds == WAIT + PROBE && !has_followed {
             *self = Nerves::default();
             return Reaction::GoOn;
         }
