@@ -7,6 +7,7 @@ mod completions;
 pub mod fuzzing;
 mod game_args;
 mod interrupt;
+mod learn;
 mod matches;
 mod openings;
 mod peer;
@@ -60,6 +61,8 @@ enum Command {
     Replay(replay::Args),
     /// Measure speed on fixed work
     Bench(Box<bench::Args>),
+    /// Learn the built-in weights again, and print them as Rust source
+    Learn(learn::Args),
     /// Print the protocol's OpenRPC document
     Schema(schema::Args),
     /// Print a completion script for a shell
@@ -82,6 +85,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Match(args)) => matches::run(*args, registry),
         Some(Command::Replay(args)) => replay::run(args, registry),
         Some(Command::Bench(args)) => bench::run(*args, registry),
+        Some(Command::Learn(args)) => learn::run(args, registry),
         Some(Command::Schema(args)) => schema::run(args, registry),
         Some(Command::Completions { shell }) => print(&completions::script(shell, Cli::command(), &registry)),
     };

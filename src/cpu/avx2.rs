@@ -4,7 +4,7 @@
 //! has started, on a CPU that has these instructions. Loads and stores are unaligned, on slices cut to the length.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
-use super::bits::{Bits, Lanes, Register, bit_operators};
+use super::bits::{Bits, Lanes, Register, Stored, bit_operators};
 use super::pack::Pack;
 use super::{Kernel, Vectors};
 use std::arch::x86_64::*;
@@ -15,11 +15,13 @@ impl Vectors for Avx2 {
     type Words4 = Ymm<false>;
     type Words16 = Pack<Ymm<false>, 4>;
     type Words64 = Pack<Ymm<false>, 16>;
+    type Few = Ymm<false>;
     type Batch = Pack<Ymm<false>, 2>;
 }
 
 #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    super::align_stack();
     kernel.run::<Avx2>()
 }
 
@@ -34,6 +36,18 @@ bit_operators!(
     Self(unsafe { _mm256_xor_si256(a.0, b.0) })
 );
 
+impl<const POPCOUNT: bool> Stored for Ymm<POPCOUNT> {
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        unsafe { _mm256_storeu_si256(words[..4].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.counts().sum() as u32
+    }
+}
+
 impl<const POPCOUNT: bool> Bits for Ymm<POPCOUNT> {
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
@@ -41,18 +55,8 @@ impl<const POPCOUNT: bool> Bits for Ymm<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn store(self, words: &mut [u64]) {
-        unsafe { _mm256_storeu_si256(words[..4].as_mut_ptr().cast(), self.0) }
-    }
-
-    #[inline(always)]
     fn without(self, other: Self) -> Self {
         Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
-    }
-
-    #[inline(always)]
-    fn count(self) -> u32 {
-        self.counts().sum() as u32
     }
 
     #[inline(always)]
@@ -100,8 +104,28 @@ impl<const POPCOUNT: bool> Lanes for Ymm<POPCOUNT> {
     }
 
     #[inline(always)]
+    fn times(self, factor: u32) -> Self {
+        Self(unsafe { _mm256_mul_epu32(self.0, Self::splat(factor.into()).0) })
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self(unsafe { _mm256_max_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self(unsafe { _mm256_min_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn choose(self, set: Self, clear: Self) -> Self {
-        Self(unsafe { _mm256_blendv_epi8(set.0, clear.0, _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256())) })
+        Self(unsafe { _mm256_blendv_epi8(set.0, clear.0, self.zeros().0) })
+    }
+
+    #[inline(always)]
+    fn zeros(self) -> Self {
+        Self(unsafe { _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256()) })
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use super::avx2::Ymm;
-use super::bits::{Bits, Lanes, Register, bit_operators};
+use super::bits::{Bits, Lanes, Register, Stored, bit_operators};
 use super::pack::Pack;
 use super::{Kernel, Vectors};
 use std::arch::x86_64::*;
@@ -16,11 +16,13 @@ impl Vectors for Avx512 {
     type Words4 = Ymm<true>;
     type Words16 = Pack<Zmm, 2>;
     type Words64 = Pack<Zmm, 8>;
-    type Batch = Pack<Zmm, 2>;
+    type Few = Ymm<true>;
+    type Batch = Zmm;
 }
 
 #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt,avx512f,avx512vl,avx512bw,avx512vpopcntdq")]
 pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
+    super::align_stack();
     kernel.run::<Avx512>()
 }
 
@@ -34,6 +36,18 @@ bit_operators!(
     Self(unsafe { _mm512_xor_si512(a.0, b.0) })
 );
 
+impl Stored for Zmm {
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        unsafe { _mm512_storeu_si512(words[..8].as_mut_ptr().cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.counts().sum() as u32
+    }
+}
+
 impl Bits for Zmm {
     #[inline(always)]
     fn load(words: &[u64]) -> Self {
@@ -41,18 +55,8 @@ impl Bits for Zmm {
     }
 
     #[inline(always)]
-    fn store(self, words: &mut [u64]) {
-        unsafe { _mm512_storeu_si512(words[..8].as_mut_ptr().cast(), self.0) }
-    }
-
-    #[inline(always)]
     fn without(self, other: Self) -> Self {
         Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
-    }
-
-    #[inline(always)]
-    fn count(self) -> u32 {
-        self.counts().sum() as u32
     }
 
     #[inline(always)]
@@ -100,8 +104,28 @@ impl Lanes for Zmm {
     }
 
     #[inline(always)]
+    fn times(self, factor: u32) -> Self {
+        Self(unsafe { _mm512_mul_epu32(self.0, Self::splat(factor.into()).0) })
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self(unsafe { _mm512_max_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self(unsafe { _mm512_min_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
     fn choose(self, set: Self, clear: Self) -> Self {
         Self(unsafe { _mm512_mask_blend_epi64(_mm512_test_epi64_mask(self.0, self.0), clear.0, set.0) })
+    }
+
+    #[inline(always)]
+    fn zeros(self) -> Self {
+        self.choose(Self::splat(0), Self::splat(u64::MAX))
     }
 
     #[inline(always)]

@@ -6,10 +6,8 @@ use std::ops::{BitAnd, BitOr, BitXor};
 pub(crate) trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     /// Reads the start of `words`.
     fn load(words: &[u64]) -> Self;
-    fn store(self, words: &mut [u64]);
     fn without(self, other: Self) -> Self;
     fn is_empty(self) -> bool;
-    fn count(self) -> u32;
     /// Shifts towards higher bits by less than 64. Bits need not cross from word to word.
     fn up(self, by: u32) -> Self;
     fn down(self, by: u32) -> Self;
@@ -18,15 +16,27 @@ pub(crate) trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bit
     fn carry_down(self, by: u32) -> Self;
 }
 
+/// Bits that are exactly the words that they were loaded from.
+pub(crate) trait Stored: Bits {
+    fn store(self, words: &mut [u64]);
+    fn count(self) -> u32;
+}
+
 /// Words side by side, each on its own.
-pub(crate) trait Lanes: Bits {
+pub(crate) trait Lanes: Stored {
     const COUNT: usize;
 
     fn splat(word: u64) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
+    /// These three are for lanes below 2^31.
+    fn times(self, factor: u32) -> Self;
+    fn greater(self, other: Self) -> Self;
+    fn lesser(self, other: Self) -> Self;
     /// In each lane, `set` where `self` has any bit and `clear` where it has none.
     fn choose(self, set: Self, clear: Self) -> Self;
+    /// All ones in the lanes that are zero, and zero in the others.
+    fn zeros(self) -> Self;
     /// The number of bits in each lane.
     fn counts(self) -> Self;
 }

@@ -8,15 +8,17 @@ mod bits;
 mod pack;
 mod portable;
 
-pub(crate) use bits::{Bits, Lanes, bit_operators, each};
+pub(crate) use bits::{Bits, Lanes, Stored, bit_operators, each};
 use std::sync::OnceLock;
 
 /// The vector types of one instruction set. Only [`Isa::run`] hands one out, and only where the CPU has it.
 pub(crate) trait Vectors {
-    type Words4: Bits;
-    type Words16: Bits;
-    type Words64: Bits;
-    /// As many independent words as run best side by side. The count divides 16.
+    type Words4: Stored;
+    type Words16: Stored;
+    type Words64: Stored;
+    /// Up to four independent words.
+    type Few: Lanes;
+    /// As many independent words as run best side by side. The count divides 8.
     type Batch: Lanes;
 }
 
@@ -92,6 +94,15 @@ impl Isa {
             Level::Avx512 => "avx512",
         }
     }
+}
+
+/// Makes the caller align its frame. Otherwise spilled vectors straddle cache lines, and with bad luck a page.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct Line(#[allow(dead_code)] u8);
+    std::hint::black_box(&mut std::mem::MaybeUninit::<Line>::uninit());
 }
 
 /// Starts loading `target` into the cache, where the CPU has a way to.

@@ -1,6 +1,6 @@
 //! Several registers acting as one.
 
-use super::bits::{Bits, Lanes, Register, bit_operators, each};
+use super::bits::{Bits, Lanes, Register, Stored, bit_operators, each};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pack<R, const N: usize>([R; N]);
@@ -12,17 +12,28 @@ bit_operators!(
     Self(each!(a.0, |i| a.0[i] ^ b.0[i]))
 );
 
-impl<R: Register, const N: usize> Bits for Pack<R, N> {
-    #[inline(always)]
-    fn load(words: &[u64]) -> Self {
-        Self(each!([R::splat(0); N], |i| R::load(&words[i * R::COUNT..])))
-    }
-
+impl<R: Register, const N: usize> Stored for Pack<R, N> {
     #[inline(always)]
     fn store(self, words: &mut [u64]) {
         for i in 0..N {
             self.0[i].store(&mut words[i * R::COUNT..]);
         }
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        let mut counts = self.0[0].counts();
+        for i in 1..N {
+            counts = counts.plus(self.0[i].counts());
+        }
+        counts.sum() as u32
+    }
+}
+
+impl<R: Register, const N: usize> Bits for Pack<R, N> {
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        Self(each!([R::splat(0); N], |i| R::load(&words[i * R::COUNT..])))
     }
 
     #[inline(always)]
@@ -37,15 +48,6 @@ impl<R: Register, const N: usize> Bits for Pack<R, N> {
             any = any | self.0[i];
         }
         any.is_empty()
-    }
-
-    #[inline(always)]
-    fn count(self) -> u32 {
-        let mut counts = self.0[0].counts();
-        for i in 1..N {
-            counts = counts.plus(self.0[i].counts());
-        }
-        counts.sum() as u32
     }
 
     #[inline(always)]
@@ -88,8 +90,28 @@ impl<R: Register, const N: usize> Lanes for Pack<R, N> {
     }
 
     #[inline(always)]
+    fn times(self, factor: u32) -> Self {
+        Self(each!(self.0, |i| self.0[i].times(factor)))
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].greater(other.0[i])))
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].lesser(other.0[i])))
+    }
+
+    #[inline(always)]
     fn choose(self, set: Self, clear: Self) -> Self {
         Self(each!(self.0, |i| self.0[i].choose(set.0[i], clear.0[i])))
+    }
+
+    #[inline(always)]
+    fn zeros(self) -> Self {
+        Self(each!(self.0, |i| self.0[i].zeros()))
     }
 
     #[inline(always)]

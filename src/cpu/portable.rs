@@ -1,6 +1,6 @@
 //! Plain integers, for every CPU.
 
-use super::bits::{Bits, Lanes, Register};
+use super::bits::{Bits, Lanes, Register, Stored};
 use super::pack::Pack;
 use super::{Kernel, Vectors};
 
@@ -10,6 +10,7 @@ impl Vectors for Portable {
     type Words4 = Pack<u64, 4>;
     type Words16 = Pack<u64, 16>;
     type Words64 = Pack<u64, 64>;
+    type Few = u64;
     type Batch = u64;
 }
 
@@ -20,15 +21,22 @@ pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
 
 macro_rules! integer_bits {
     ($integer:ty, $words:literal) => {
+        impl Stored for $integer {
+            #[inline(always)]
+            fn store(self, words: &mut [u64]) {
+                (words[0], words[$words - 1]) = (self as u64, (self >> (Self::BITS - 64)) as u64);
+            }
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+        }
+
         impl Bits for $integer {
             #[inline(always)]
             fn load(words: &[u64]) -> Self {
                 Self::from(words[0]) | Self::from(words[$words - 1]) << (Self::BITS - 64)
-            }
-
-            #[inline(always)]
-            fn store(self, words: &mut [u64]) {
-                (words[0], words[$words - 1]) = (self as u64, (self >> (Self::BITS - 64)) as u64);
             }
 
             #[inline(always)]
@@ -39,11 +47,6 @@ macro_rules! integer_bits {
             #[inline(always)]
             fn is_empty(self) -> bool {
                 self == 0
-            }
-
-            #[inline(always)]
-            fn count(self) -> u32 {
-                self.count_ones()
             }
 
             #[inline(always)]
@@ -90,8 +93,28 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
+    fn times(self, factor: u32) -> Self {
+        self * u64::from(factor)
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        self.max(other)
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        self.min(other)
+    }
+
+    #[inline(always)]
     fn choose(self, set: Self, clear: Self) -> Self {
         std::hint::select_unpredictable(self != 0, set, clear)
+    }
+
+    #[inline(always)]
+    fn zeros(self) -> Self {
+        u64::from(self == 0).wrapping_neg()
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The trait that both searches are written against.
 
-use super::{Description, Move, Player, Playouts, Rng, Step, Steps};
+use super::{Description, Move, Player, Playouts, Rng, Step, Steps, Successor};
 use crate::input::IllegalMove;
 
 /// What a position is worth to the player to move: above 0 a win, below 0 a loss. It stays within ±16,384.
@@ -17,8 +17,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Whether `auto` uses MCTS, rather than minimax, while a proof is out of reach.
     const PREFERS_MCTS: bool = false;
 
-    /// From this [`Game::difficulty`] up, a proof orders steps by [`Game::evaluate`] rather than by their priorities.
-    const EVALUATE_FROM: u32 = u32::MAX;
+    /// Whether a step is worth about the same whenever it is taken, as placing a stone often is. MCTS then uses RAVE.
+    const SUITS_RAVE: bool = false;
 
     /// The player to move, 0 or 1. It keeps alternating when the game ends.
     fn player(&self, state: &Self::State) -> Player;
@@ -98,6 +98,11 @@ pub trait Game: Sized + Send + Sync + 'static {
         1.0 / (1.0 + libm::exp(-f64::from(value) / 200.0))
     }
 
+    /// The chance of winning, when the mover's playouts in MCTS have this mean `result` and final lead.
+    fn playout_win_probability(&self, _state: &Self::State, result: f64, _margin: f64) -> f64 {
+        result
+    }
+
     /// The part of the value that is already settled and that [`Game::key`] leaves out, so that positions which
     /// differ only in it share their results.
     fn banked(&self, _state: &Self::State) -> Value {
@@ -112,11 +117,6 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Runs one or more playouts, at most 100, for MCTS. By default it is one of uniformly random steps.
     fn play_out(&self, state: &Self::State, rng: &mut Rng, playouts: &mut Playouts) {
         playouts.play_at_random(self, state, rng);
-    }
-
-    /// Whether a step is worth about the same whenever it is taken, so that MCTS may use RAVE on it.
-    fn suits_rave(&self, _step: Step) -> bool {
-        true
     }
 
     /// Rows shaped like the board, each cell the chance that `player` ends up with it, if the game has such a notion.
@@ -137,6 +137,20 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// False if `later` surely cannot arise from `state`. It speeds up finding the subtree to keep.
     fn may_reach(&self, _state: &Self::State, _later: &Self::State) -> bool {
         true
+    }
+
+    /// A proven lower bound that reaches `threshold` or upper bound below it, if one can be had without search.
+    #[doc(hidden)]
+    fn shortcut(&self, _state: &Self::State, _threshold: Value) -> Option<Value> {
+        None
+    }
+
+    /// The children of a node in a proof. Built-in games make them faster together than one by one.
+    #[doc(hidden)]
+    fn successors(&self, state: &Self::State, list: &mut Vec<Successor<Self::State>>) {
+        let mut steps = Steps::default();
+        self.steps(state, &mut steps);
+        list.extend(steps.0.iter().map(|&step| Successor::new(self, state, step, false)));
     }
 }
 

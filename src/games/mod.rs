@@ -11,6 +11,8 @@ mod rng;
 mod simultaneous;
 mod step;
 pub(crate) mod strands;
+mod successor;
+mod win_odds;
 
 pub use description::Description;
 pub(crate) use description::{LegalMoves, MoveQuery};
@@ -21,3 +23,5 @@ pub use playouts::Playouts;
 pub use rng::Rng;
 pub(crate) use simultaneous::{Planning, Pulse};
 pub use step::{Move, Step, Steps};
+pub(crate) use successor::Successor;
+pub(crate) use win_odds::WinOdds;

@@ -10,14 +10,17 @@ pub struct Playouts {
     pub(crate) wins: f32,
     /// The sum of player 0's final leads.
     pub(crate) margin: f32,
-    /// For RAVE, by player and step: the playouts in which the player took the step, and the half-points won in those.
+    /// For RAVE, by player and step: the playouts in which the player took the step, and the points won in those.
     pub(crate) taken: [[u8; Step::LIMIT]; 2],
-    pub(crate) half_points: [[u8; Step::LIMIT]; 2],
+    pub(crate) points: [[u16; Step::LIMIT]; 2],
 }
 
 impl Playouts {
+    /// The points for a win. Those of a batch in vector lanes must fit in a byte.
+    pub(crate) const FULL_POINTS: u8 = 14;
+
     pub(crate) fn new() -> Self {
-        Self { count: 0, wins: 0.0, margin: 0.0, taken: [[0; Step::LIMIT]; 2], half_points: [[0; Step::LIMIT]; 2] }
+        Self { count: 0, wins: 0.0, margin: 0.0, taken: [[0; Step::LIMIT]; 2], points: [[0; Step::LIMIT]; 2] }
     }
 
     /// Counts one playout, with player 0's result from 0 (lost) to 1 (won) and final lead.
@@ -51,11 +54,11 @@ impl Playouts {
         };
         let result = if game.player(&state) == Player(0) { chance } else { 1.0 - chance } as f32;
         self.record(result, 2.0 * result - 1.0);
-        for (player, result) in [result, 1.0 - result].into_iter().enumerate() {
-            let half_points = (2.0 * result).round() as u8;
+        for (player, result) in [result, 1.0 - result].into_iter().enumerate().filter(|_| G::SUITS_RAVE) {
+            let points = (f32::from(Self::FULL_POINTS) * result).round() as u16;
             for (step, &took) in taken[player].iter().enumerate() {
                 self.taken[player][step] += took;
-                self.half_points[player][step] += took * half_points;
+                self.points[player][step] += u16::from(took) * points;
             }
         }
     }

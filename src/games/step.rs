@@ -48,7 +48,8 @@ impl Deref for Move {
 pub struct Steps(pub(crate) ArrayVec<(Step, i16), { Step::LIMIT }>);
 
 impl Steps {
-    /// Adds a step. Only the order of priorities matters; use 0 for all if there is nothing to go by.
+    /// Adds a step. Use 0 for all if there is nothing to go by. Minimax needs only their order, while MCTS reads them
+    /// as log-odds in hundredths: a step with 100 more is about 2.7 times as likely to be the best.
     #[inline]
     pub fn push(&mut self, step: Step, priority: i16) {
         self.0.push((step, priority));

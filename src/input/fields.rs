@@ -85,7 +85,7 @@ fn in_plain_words(message: &str) -> String {
 }
 
 /// The known name that is spelled most like `given`.
-pub(crate) fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
+fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
     let given = excerpt(given, 60).to_lowercase();
     let likeness = |name: &str| strsim::jaro_winkler(&given, &name.to_lowercase());
     known.iter().copied().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))

@@ -130,18 +130,18 @@ impl<'a> Control<'a> {
         self.nodes.load(Relaxed)
     }
 
-    /// The nodes that the limits still allow: at the rate so far, or at first at `nodes_per_ms` a thread.
+    /// The nodes that the limits allow after `nodes`: at the rate so far, or at first at `nodes_per_ms` a thread.
     /// It reads the clock only under a time limit.
-    pub fn nodes_left(&self, nodes_per_ms: u64) -> u64 {
+    pub fn nodes_left(&self, nodes: u64, nodes_per_ms: u64) -> u64 {
         let timed = self.deadline.map(|deadline| {
-            let (now, nodes) = (Instant::now(), self.nodes());
+            let now = Instant::now();
             let rate = match nodes {
                 ..2000 => (1000 * nodes_per_ms * self.job.threads as u64) as f64,
                 _ => nodes as f64 / (now - self.started).as_secs_f64(),
             };
             (deadline.saturating_duration_since(now).as_secs_f64() * rate) as u64
         });
-        let counted = self.node_limit.map(|(limit, _)| limit.saturating_sub(self.nodes()));
+        let counted = self.node_limit.map(|(limit, _)| limit.saturating_sub(nodes));
         timed.into_iter().chain(counted).min().unwrap_or(u64::MAX)
     }
 
@@ -245,6 +245,7 @@ pub(crate) struct Worker<'w> {
     /// Table hits since the last check.
     pub(super) hits: u64,
     nodes: u64,
+    checked_nodes: u64,
     /// The nodes between checks. It adapts to their cost, but only where that cannot change a result.
     stride: u64,
     next_check: u64,
@@ -257,7 +258,19 @@ pub(crate) struct Worker<'w> {
 impl<'w> Worker<'w> {
     fn new(control: &'w Control<'w>, number: u64, core: Option<Core<'w>>, leader: Option<Leader<'w>>) -> Self {
         let last_check = Instant::now();
-        Self { control, number, hits: 0, nodes: 0, stride: 1, next_check: 0, last_check, halted: false, core, leader }
+        Self {
+            control,
+            number,
+            hits: 0,
+            nodes: 0,
+            checked_nodes: 0,
+            stride: 1,
+            next_check: 0,
+            last_check,
+            halted: false,
+            core,
+            leader,
+        }
     }
 
     /// Counts `nodes` more, and says whether to go on. It is cheap: call it at least every 100 µs.
@@ -272,11 +285,18 @@ impl<'w> Worker<'w> {
         self.control.nodes() + self.nodes
     }
 
+    /// As [`Worker::total_nodes`], but without what other threads have added since this one's last check.
+    #[inline]
+    pub(super) fn known_nodes(&self) -> u64 {
+        self.checked_nodes + self.nodes
+    }
+
     /// Checks the limits now, and says whether to go on. Call it during slow work that counts no nodes.
     #[cold]
     pub fn check(&mut self) -> bool {
         let (control, now) = (self.control, Instant::now());
         let total = self.flush();
+        self.checked_nodes = total;
         if control.job.handle.is_stopped() {
             control.finish(Reason::Stopped);
         } else if let Some((_, reason)) = control.node_limit.filter(|&(limit, _)| total >= limit) {

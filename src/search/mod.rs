@@ -7,6 +7,7 @@ mod limits;
 mod mcts;
 mod minimax;
 mod perft;
+mod proof_between;
 mod question;
 mod resources;
 mod shelf;

@@ -90,9 +90,10 @@ pub(super) fn expected_margin<G: Game>(game: &G, state: &G::State, player: Playe
     if player == Player(0) { for_first_player } else { -for_first_player }
 }
 
-/// The score of a line whose margin is a guess. The guess is made to agree with the outcome, if that is proven.
+/// The score of a line whose margin is a guess. The guess is made to agree with who is favoured.
 pub(super) fn inexact_score(outcome: Option<Outcome>, margin: f64, win_probability: f64) -> Score {
     match outcome {
+        None if margin * (win_probability - 0.5) < 0.0 => Score::estimate(0.0, win_probability),
         None => Score::estimate(margin, win_probability),
         Some(Outcome::Win) => Score::proven(Outcome::Win, margin.max(1.0), false),
         Some(Outcome::Loss) => Score::proven(Outcome::Loss, margin.min(-1.0), false),

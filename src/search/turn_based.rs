@@ -2,6 +2,7 @@
 
 use super::mcts::Mcts;
 use super::minimax::Minimax;
+use super::proof_between::ProofBetween;
 use super::question::{self, Question, TurnSearch, Verdict};
 use super::{Analysis, Control, FULL_SKILL, Findings, Job, Line, Request, Score, Search, Tempo, Worker, skill};
 use crate::games::{Game, Move, Rng};
@@ -46,34 +47,16 @@ pub(crate) fn analyse<G: Game>(subject: &Subject<G>, request: &Request, mut job:
     }
     let mcts = Mcts::new(&question, &control);
     // With no limit, MCTS must not wait for a proof that may take minutes.
-    let affordable = control.nodes_left(PROOF_NODES_PER_MS).min(1 << 24);
-    let analysis = if auto && 1 << game.difficulty(state).min(62) <= affordable {
-        run(&ProofFirst { minimax: Minimax::new(&question, &control, true), mcts: &mcts })
+    let affordable = control.nodes_left(0, PROOF_NODES_PER_MS).min(1 << 24);
+    let proof_cost = 1 << game.difficulty(state).min(62);
+    let analysis = if auto && proof_cost <= affordable {
+        let head_start = (proof_cost / 8).clamp(200, 30_000).min(affordable / 4);
+        run(&ProofBetween { mcts: &mcts, minimax: Minimax::new(&question, &control, true), head_start })
     } else {
         run(&mcts)
     };
     mcts.shelve(job.owner);
     analysis
-}
-
-/// Minimax for as long as a proof is likely, and then MCTS.
-struct ProofFirst<'a, G: Game> {
-    minimax: Minimax<'a, G>,
-    mcts: &'a Mcts<'a, G>,
-}
-
-impl<G: Game> TurnSearch for ProofFirst<'_, G> {
-    fn work(&self, worker: &mut Worker) {
-        self.minimax.work(worker);
-        if self.minimax.has_given_up() {
-            self.mcts.work(worker);
-        }
-    }
-
-    fn verdict(&self) -> Verdict {
-        let from_mcts = self.minimax.has_given_up().then(|| self.mcts.verdict());
-        from_mcts.filter(|verdict| verdict.depth > 0).unwrap_or_else(|| self.minimax.verdict())
-    }
 }
 
 struct Reporter<'a, G: Game> {

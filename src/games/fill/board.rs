@@ -3,7 +3,7 @@
 use super::rules::Rules;
 use super::setup::Grid;
 use super::size::Size;
-use crate::cpu::{Bits, Vectors};
+use crate::cpu::{Bits, Stored, Vectors};
 
 #[repr(C, align(64))]
 pub(super) struct Board<S: Size> {
@@ -95,14 +95,16 @@ impl<S: Size> Board<S> {
     /// The whole patches of colour that `cells` lie in.
     #[inline(always)]
     pub fn patches<B: Bits>(&self, mut cells: B) -> B {
-        while self.has_patches {
+        if !self.has_patches {
+            return cells;
+        }
+        loop {
             let once = self.spread(cells);
             cells = self.spread(once);
             if (cells ^ once).is_empty() {
-                break;
+                return cells;
             }
         }
-        cells
     }
 
     /// As [`Board::patches`] for two sets, but going only three cells deep, which needs no unpredictable branch.
@@ -123,7 +125,7 @@ pub(super) fn load<S: Size, V: Vectors>(cells: &S::Cells) -> S::Bits<V> {
 }
 
 #[inline(always)]
-pub(super) fn stored<S: Size>(bits: impl Bits) -> S::Cells {
+pub(super) fn stored<S: Size>(bits: impl Stored) -> S::Cells {
     let mut cells = S::NO_CELLS;
     bits.store(cells.as_mut());
     cells

@@ -3,12 +3,16 @@
 use super::board::load;
 use super::game::{Fill, State};
 use super::size::Size;
-use crate::cpu::{Bits, Kernel, Vectors};
+use crate::cpu::{Bits, Kernel, Stored, Vectors};
 
-/// Waves further out than this share the last weight.
-const WAVES: usize = 8;
 /// The weights count in this part of a cell.
 pub(super) const ONE: i32 = 256;
+/// A cell that a player reaches first is worth this in the first wave, and `FADE` less in each of the next `WAVES`.
+const NEAREST: i32 = 240;
+const FADE: i32 = 8;
+const WAVES: i32 = 8;
+/// What a cell that both reach in the same wave is worth to the mover.
+const TIED: i32 = 70;
 
 pub(super) struct Race<'a, S: Size>(pub &'a Fill<S>, pub &'a State<S>);
 
@@ -26,8 +30,8 @@ impl<S: Size> Kernel for Race<'_, S> {
             (mine, theirs) = board.most_of_patches(board.around(mine) & free, board.around(theirs) & free);
             (mine, theirs) = (mine & free, theirs & free);
             free = free.without(mine | theirs);
-            let w = (230 - 8 * wave.min(WAVES as i32));
-            sum += w * (mine.count() as i32 - theirs.count() as i32) + 60 * (mine & theirs).count() as i32;
+            let weight = NEAREST - FADE * wave.min(WAVES);
+            sum += weight * (mine.count() as i32 - theirs.count() as i32) + TIED * (mine & theirs).count() as i32;
             wave += 1;
         }
         sum

@@ -3,17 +3,21 @@
 use super::board::Board;
 use super::evaluation::{ONE, Race};
 use super::kernels::{Key, ListColors, Play, Settle};
+use super::proving::Successors;
 use super::rules::Rules;
+use super::rush::Rush;
 use super::setup::Grid;
 use super::size::Size;
 use crate::cpu::Isa;
 use crate::games::hash::seed_of;
-use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
+use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Successor, Value, WinOdds};
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
 /// Search scores a line as it stands after this many moves in a row that take no contested cell.
 const WAITS_TO_STOP: u8 = 4;
+/// From `kibitzer learn fill-odds`.
+const WIN_ODDS: WinOdds = WinOdds { scale: 0.4, power: 0.5 };
 
 pub(super) struct Fill<S: Size> {
     pub board: Board<S>,
@@ -42,6 +46,22 @@ pub(super) struct State<S: Size> {
 }
 
 impl<S: Size> State<S> {
+    /// The position after `color`, given the mover's cells and the contested ones.
+    #[inline(always)]
+    pub fn followed_by(&self, color: u8, mine: S::Cells, contested: S::Cells, contested_count: i16) -> Self {
+        Self {
+            mine: self.theirs,
+            theirs: mine,
+            contested,
+            lead: -(self.lead + self.contested_count - contested_count),
+            contested_count,
+            held: [self.held[1], color],
+            waits: if contested_count == self.contested_count { self.waits.saturating_add(1) } else { 0 },
+            player: self.player.opponent(),
+        }
+    }
+
+    #[inline(always)]
     pub fn is_settled(&self) -> bool {
         self.contested_count == 0 || self.waits >= WAITS_TO_STOP
     }
@@ -73,9 +93,8 @@ impl<S: Size> Fill<S> {
         (fill, state)
     }
 
-    #[inline(always)]
-    pub fn allows(&self, state: &State<S>, color: u8) -> bool {
-        color != state.held[0] && (self.rules.allow_opponent_color || color != state.held[1])
+    fn allows(&self, state: &State<S>, color: u8) -> bool {
+        self.allowed_colors(state) >> color & 1 == 1
     }
 
     /// The position with every enclosed cell given to its encloser.
@@ -90,8 +109,6 @@ impl<S: Size> Fill<S> {
 
 impl<S: Size> Game for Fill<S> {
     type State = State<S>;
-
-    const EVALUATE_FROM: u32 = 6;
 
     #[inline]
     fn player(&self, state: &State<S>) -> Player {
@@ -182,7 +199,11 @@ impl<S: Size> Game for Fill<S> {
     fn difficulty(&self, state: &State<S>) -> u32 {
         // Blocking and the lack of patches make Filler much harder for its size.
         let cells = state.contested_count as u32;
-        if self.rules.allow_opponent_color { 2 + cells * 3 / 16 } else { 2 + cells * 5 / 16 }
+        if self.rules.allow_opponent_color {
+            (2 + cells / 8).min(4 + cells * 21 / 256)
+        } else {
+            (2 + cells * 3 / 8).min(7 + cells * 7 / 32)
+        }
     }
 
     fn moves_left(&self, state: &State<S>) -> u32 {
@@ -194,16 +215,11 @@ impl<S: Size> Game for Fill<S> {
     }
 
     fn win_probability(&self, state: &State<S>, value: Value) -> f64 {
-        let doubt = 0.3 + 0.4 * f64::from(state.contested_count).sqrt();
-        1.0 / (1.0 + libm::exp(-f64::from(value) / f64::from(self.unit) / doubt))
+        WIN_ODDS.chance(f64::from(value) / f64::from(self.unit), state.contested_count as u32)
     }
 
     fn play_out(&self, state: &State<S>, rng: &mut Rng, playouts: &mut Playouts) {
         self.play_briefly(state, rng, playouts);
-    }
-
-    fn suits_rave(&self, _: Step) -> bool {
-        false
     }
 
     fn ownership(&self, state: &State<S>, player: Player) -> Option<Vec<Vec<f64>>> {
@@ -216,6 +232,16 @@ impl<S: Size> Game for Fill<S> {
 
     fn as_root(&self, state: State<S>) -> State<S> {
         State { waits: 0, ..state }
+    }
+
+    #[inline]
+    fn shortcut(&self, state: &State<S>, threshold: Value) -> Option<Value> {
+        self.rules.allow_opponent_color.then(|| self.isa.run(Rush(self, state, threshold))).flatten()
+    }
+
+    #[inline]
+    fn successors(&self, state: &State<S>, list: &mut Vec<Successor<State<S>>>) {
+        self.isa.run(Successors(self, state, list));
     }
 
     fn may_reach(&self, state: &State<S>, later: &State<S>) -> bool {

@@ -3,7 +3,7 @@
 use super::board::{load, stored};
 use super::game::{Fill, State};
 use super::size::Size;
-use crate::cpu::{Bits, Kernel, Vectors};
+use crate::cpu::{Bits, Kernel, Stored, Vectors};
 use crate::games::hash::Hasher;
 use crate::games::{Step, Steps};
 
@@ -39,30 +39,9 @@ impl<S: Size> Kernel for Play<'_, S> {
 
     #[inline(always)]
     fn run<V: Vectors>(self) -> State<S> {
-        let Play(Fill { board, rules, .. }, state, color) = self;
-        let (mine, theirs) = (load::<S, V>(&state.mine), load::<S, V>(&state.theirs));
-        let mut contested = load::<S, V>(&state.contested);
-        let colored = load::<S, V>(&board.colors[usize::from(color)]).without(mine | theirs);
-        let mut taken = board.patches(board.around(mine) & colored);
-        let waited = (taken & contested).is_empty();
-        if !waited {
-            let rest = contested.without(taken);
-            contested = board.flood(theirs, rest);
-            if rules.capture_trapped {
-                taken = taken | rest.without(contested);
-            }
-        }
-        let contested_count = contested.count() as i16;
-        State {
-            mine: state.theirs,
-            theirs: stored::<S>(mine | taken),
-            contested: stored::<S>(contested),
-            lead: -(state.lead + state.contested_count - contested_count),
-            contested_count,
-            held: [state.held[1], color],
-            waits: if waited { state.waits.saturating_add(1) } else { 0 },
-            player: state.player.opponent(),
-        }
+        let Play(fill, state, color) = self;
+        let (mine, contested) = fill.take(state, load::<S, V>(&fill.board.colors[usize::from(color)]));
+        state.followed_by(color, stored::<S>(mine), stored::<S>(contested), contested.count() as i16)
     }
 }
 
@@ -79,33 +58,20 @@ impl<S: Size> Kernel for ListColors<'_, S> {
         let open =
             if decided { load::<S, V>(&board.all).without(mine | theirs) } else { load::<S, V>(&state.contested) };
         let (my_front, their_front) = (board.around(mine) & open, board.around(theirs) & open);
-        let mut has_idle_color = false;
-        for color in 0..rules.color_count {
-            if !fill.allows(state, color) {
-                continue;
+        let mut colors = if decided { fill.allowed_colors(state) } else { fill.useful_colors(state, open, my_front) };
+        while colors != 0 {
+            let color = colors.trailing_zeros();
+            colors &= colors - 1;
+            let colored = load::<S, V>(&board.colors[color as usize]);
+            let mut priority = 4 * (colored & my_front).count() + 4 * (colored & my_front & their_front).count();
+            if !rules.allow_opponent_color && !decided {
+                priority += 2 * (colored & their_front).count();
             }
-            let colored = load::<S, V>(&board.colors[usize::from(color)]) & open;
-            let (taken, denied) = (colored & my_front, colored & their_front);
-            let mut priority = 4 * taken.count() + 4 * (taken & their_front).count();
-            if rules.allow_opponent_color {
-                // Waiting blocks nothing here, so taking is never worse.
-                if priority == 0 && !decided {
-                    continue;
-                }
-            } else if colored.is_empty() && !decided {
-                // Colours that are gone from the contested cells all do the same.
-                if std::mem::replace(&mut has_idle_color, true) {
-                    continue;
-                }
-            } else if !decided {
-                priority += 2 * denied.count();
-            }
-            steps.push(Step(color.into()), priority as i16);
+            steps.push(Step(color as u16), priority as i16);
         }
     }
 }
 
-/// Hashes the contested cells, their colours and who touches them, so that different histories meet.
 pub(super) struct Key<'a, S: Size>(pub &'a Fill<S>, pub &'a State<S>);
 
 impl<S: Size> Kernel for Key<'_, S> {
@@ -113,21 +79,61 @@ impl<S: Size> Kernel for Key<'_, S> {
 
     #[inline(always)]
     fn run<V: Vectors>(self) -> u64 {
-        let Key(Fill { board, rules, seed, .. }, state) = self;
+        let Key(fill, state) = self;
         let contested = load::<S, V>(&state.contested);
-        let my_front = stored::<S>(board.around(load::<S, V>(&state.mine)) & contested);
-        let their_front = stored::<S>(board.around(load::<S, V>(&state.theirs)) & contested);
-        let mut hasher = Hasher::new(*seed);
-        if !rules.allow_opponent_color {
+        let my_front = stored::<S>(fill.board.around(load::<S, V>(&state.mine)) & contested);
+        let their_front = stored::<S>(fill.board.around(load::<S, V>(&state.theirs)) & contested);
+        fill.key_of(state, &my_front, &their_front)
+    }
+}
+
+impl<S: Size> Fill<S> {
+    /// The mover's cells and the contested ones, after naming the colour of the `colored` cells.
+    #[inline(always)]
+    pub(super) fn take<B: Bits>(&self, state: &State<S>, colored: B) -> (B, B) {
+        let (mine, theirs) = (B::load(state.mine.as_ref()), B::load(state.theirs.as_ref()));
+        let taken = self.board.patches(self.board.around(mine) & colored.without(mine | theirs));
+        let rest = B::load(state.contested.as_ref()).without(taken);
+        let contested = self.board.flood(theirs, rest);
+        (if self.rules.capture_trapped { mine | taken | rest.without(contested) } else { mine | taken }, contested)
+    }
+
+    /// A bit for each colour that the mover may name.
+    #[inline(always)]
+    pub(super) fn allowed_colors(&self, state: &State<S>) -> u32 {
+        let barred = 1 << state.held[0] | u32::from(!self.rules.allow_opponent_color) << state.held[1];
+        ((1 << self.rules.color_count) - 1) & !barred
+    }
+
+    /// Those of them that search needs, given the contested cells and the ones that the mover touches.
+    #[inline(always)]
+    pub(super) fn useful_colors<B: Bits>(&self, state: &State<S>, contested: B, front: B) -> u32 {
+        let (cells, mut present) = (if self.rules.allow_opponent_color { front } else { contested }, 0);
+        for color in 0..usize::from(self.rules.color_count) {
+            present |= u32::from(!(B::load(self.board.colors[color].as_ref()) & cells).is_empty()) << color;
+        }
+        // Waiting is never better than taking, unless it blocks. Colours that are gone all block nothing alike.
+        let idle = if self.rules.allow_opponent_color { 0 } else { self.allowed_colors(state) & !present };
+        (self.allowed_colors(state) & present) | (idle & idle.wrapping_neg())
+    }
+
+    /// Hashes the contested cells, their colours and who touches them, so that different histories meet.
+    #[inline(always)]
+    pub(super) fn key_of(&self, state: &State<S>, my_front: &S::Cells, their_front: &S::Cells) -> u64 {
+        let (mut hasher, contested) = (Hasher::new(self.seed), state.contested.as_ref());
+        if !self.rules.allow_opponent_color {
             let mut blocking = u64::from(state.waits) << 1 | u64::from(state.held[0] == state.held[1]);
             for color in state.held {
-                let idle = (load::<S, V>(&board.colors[usize::from(color)]) & contested).is_empty();
-                blocking = blocking << 4 | if idle { 15 } else { u64::from(color) };
+                let mut left = 0;
+                for (word, &open) in contested.iter().enumerate() {
+                    left |= self.board.colors[usize::from(color)].as_ref()[word] & open;
+                }
+                blocking = blocking << 4 | u64::from(color) | (15 * u64::from(left == 0));
             }
             hasher.add(blocking, 0);
         }
-        let [a, b, c, d] = &board.color_planes;
-        for (word, &open) in state.contested.as_ref().iter().enumerate() {
+        let [a, b, c, d] = &self.board.color_planes;
+        for (word, &open) in contested.iter().enumerate() {
             hasher.add(my_front.as_ref()[word], their_front.as_ref()[word]);
             hasher.add(a.as_ref()[word] & open, b.as_ref()[word] & open);
             hasher.add(c.as_ref()[word] & open, d.as_ref()[word] & open);

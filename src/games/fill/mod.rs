@@ -6,8 +6,11 @@ mod game;
 mod generator;
 mod kernels;
 mod playout;
+mod proving;
 mod rules;
+mod rush;
 mod setup;
+mod siblings;
 mod size;
 
 use super::Host;

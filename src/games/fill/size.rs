@@ -1,13 +1,15 @@
 //! The bitboard sizes. Small boards pack their rows tightly into integers; larger ones give each row 16, 32 or 64 bits
 //! of a vector.
 
-use crate::cpu::{Bits, Vectors};
+use super::siblings::{Alone, InLanes, Siblings};
+use crate::cpu::{Stored, Vectors};
 
 pub(super) trait Size: Copy + Send + Sync + 'static {
     /// A set of cells in memory.
     type Cells: Copy + Send + Sync + AsRef<[u64]> + AsMut<[u64]>;
     /// The same set in registers.
-    type Bits<V: Vectors>: Bits;
+    type Bits<V: Vectors>: Stored;
+    type Siblings<V: Vectors>: Siblings;
     const NO_CELLS: Self::Cells;
 
     /// The bits from one row to the next.
@@ -15,13 +17,14 @@ pub(super) trait Size: Copy + Send + Sync + 'static {
 }
 
 macro_rules! size {
-    ($name:ident, $words:literal, $bits:ty, $pitch:expr) => {
+    ($name:ident, $words:literal, $bits:ty, $siblings:ty, $pitch:expr) => {
         #[derive(Clone, Copy)]
         pub(super) struct $name;
 
         impl Size for $name {
             type Cells = [u64; $words];
             type Bits<V: Vectors> = $bits;
+            type Siblings<V: Vectors> = $siblings;
             const NO_CELLS: Self::Cells = [0; $words];
 
             #[inline(always)]
@@ -31,8 +34,8 @@ macro_rules! size {
         }
     };
 }
-size!(Word, 1, u64, None);
-size!(TwoWords, 2, u128, None);
-size!(Rows16, 4, V::Words4, Some(16));
-size!(Rows32, 16, V::Words16, Some(32));
-size!(Rows64, 64, V::Words64, Some(64));
+size!(Word, 1, u64, InLanes<V::Few, 1>, None);
+size!(TwoWords, 2, u128, InLanes<V::Few, 2>, None);
+size!(Rows16, 4, V::Words4, Alone<V::Words4>, Some(16));
+size!(Rows32, 16, V::Words16, Alone<V::Words16>, Some(32));
+size!(Rows64, 64, V::Words64, Alone<V::Words64>, Some(64));

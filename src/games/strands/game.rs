@@ -1,4 +1,4 @@
-//! Strands as search and clients see it. A turn is a step that chooses a number, then a step for each stone.
+//! Strands as search and clients see it. Each stone is a step, and the first of a turn chooses the number.
 
 use super::hex::Cells;
 use super::layout::Layout;
@@ -8,18 +8,18 @@ use super::scoring::{Bounds, group_sizes};
 use super::setup::{Setup, StrandsRules};
 use crate::cpu::Isa;
 use crate::games::hash::{Hasher, seed_of};
-use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
+use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value, WinOdds};
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
 /// The value of a won game. Only the outcome is proven, not the margin.
 pub(super) const WIN: Value = 10_000;
+/// The value of a guessed lead of one stone.
+const STONE: Value = 32;
+/// From `kibitzer learn strands-odds`.
+const WIN_ODDS: WinOdds = WinOdds { scale: 0.6, power: 0.4 };
 /// Ends a turn early, under `upTo`. Search never needs it, as an extra stone never hurts. Lower steps are cells.
 pub(super) const END_TURN: Step = Step(256);
-
-pub(super) const fn choose_number(number: u8) -> Step {
-    Step(END_TURN.0 + number as u16)
-}
 
 /// `W` is the number of words in a set of cells.
 pub(super) struct Strands<const W: usize> {
@@ -29,6 +29,10 @@ pub(super) struct Strands<const W: usize> {
     /// The cells marked with each number, and the numbers that occur.
     pub numbered: [Cells<W>; 10],
     pub numbers: Vec<u8>,
+    pub number_on: [u8; 256],
+    /// The cells whose number has each bit set, and how many bits the largest number has.
+    pub number_planes: [Cells<W>; 4],
+    pub number_bits: usize,
     /// The cells near the middle.
     pub centre: Cells<W>,
     /// Every cell, in the order of their names.
@@ -39,7 +43,7 @@ pub(super) struct Strands<const W: usize> {
 
 #[derive(Clone, Copy)]
 pub(super) struct State<const W: usize> {
-    stones: [Cells<W>; 2],
+    pub stones: [Cells<W>; 2],
     pub player: Player,
     /// The number chosen for the turn in progress and the stones still to place, both 0 between turns.
     pub number: u8,
@@ -67,11 +71,12 @@ impl<const W: usize> State<W> {
 impl<const W: usize> Strands<W> {
     pub fn new(Setup { rules, layout, stones, turn }: Setup, isa: Isa) -> (Self, State<W>) {
         let side = layout.side();
-        let (mut numbered, mut by_name) = ([Cells::NONE; 10], vec![]);
+        let (mut numbered, mut number_on, mut by_name) = ([Cells::NONE; 10], [0; 256], vec![]);
         for (row, length) in layout.lengths().into_iter().enumerate().rev() {
             for place in 0..length {
                 let (cell, number) = (Cells::<W>::index(side, row, place), usize::from(layout.number(row, place)));
                 numbered[number] = numbered[number] | Cells::single(cell);
+                number_on[cell] = number as u8;
                 by_name.push(cell);
             }
         }
@@ -80,7 +85,12 @@ impl<const W: usize> Strands<W> {
             state.stones[owner.index()] =
                 state.stones[owner.index()] | Cells::single(Cells::<W>::index(side, row, place));
         }
+        let plane = |bit: usize| {
+            (0..10).filter(|number| number >> bit & 1 == 1).fold(Cells::NONE, |plane, number| plane | numbered[number])
+        };
         let game = Self {
+            number_planes: [0, 1, 2, 3].map(plane),
+            number_bits: if plane(3).is_empty() { 3 } else { 4 },
             all: numbered.iter().fold(Cells::NONE, |all, &cells| all | cells),
             numbers: (1..10).filter(|&number| !numbered[usize::from(number)].is_empty()).collect(),
             centre: Cells::single(Cells::<W>::index(side, side - 1, side - 1)).grown().grown(),
@@ -88,6 +98,7 @@ impl<const W: usize> Strands<W> {
             rules,
             layout,
             numbered,
+            number_on,
             by_name,
             isa,
         };
@@ -108,7 +119,7 @@ impl<const W: usize> Game for Strands<W> {
     type State = State<W>;
 
     const PREFERS_MCTS: bool = true;
-    const EVALUATE_FROM: u32 = 9;
+    const SUITS_RAVE: bool = true;
 
     #[inline]
     fn player(&self, state: &State<W>) -> Player {
@@ -126,12 +137,11 @@ impl<const W: usize> Game for Strands<W> {
     #[inline]
     fn apply(&self, state: &State<W>, step: Step) -> State<W> {
         let mut next = *state;
-        if step > END_TURN {
-            next.number = (step.0 - END_TURN.0) as u8;
-            next.left = self.full_count(state, next.number);
-            return next;
-        }
         if step < END_TURN {
+            if state.left == 0 {
+                next.number = self.number_on[usize::from(step.0)];
+                next.left = self.full_count(state, next.number);
+            }
             next.stones[state.player.index()] = state.mine() | Cells::single(step.0.into());
             next.left -= 1;
         }
@@ -146,12 +156,11 @@ impl<const W: usize> Game for Strands<W> {
         self.isa.run(Bounds(self, state))
     }
 
-    /// The mean result of a batch of playouts. They always have the same seed, so that positions compare fairly.
+    /// The mean lead in a batch of playouts. They always have the same seed, so that positions compare fairly.
     fn evaluate(&self, state: &State<W>) -> Value {
         let endings = self.isa.run(PlayOut(self, state, &mut Rng::new(0)));
-        let wins: Value = endings.half_points.iter().map(|&half_points| Value::from(half_points) - 1).sum();
-        let margins: Value = endings.margins.iter().map(|margin| margin.clamp(&-20, &20)).sum();
-        let value = (wins * 200 + margins * 10) / BATCH as Value;
+        let value =
+            endings.margins.iter().map(|margin| margin.clamp(&-16, &16)).sum::<Value>() * STONE / BATCH as Value;
         if state.player == Player(0) { value } else { -value }
     }
 
@@ -204,26 +213,26 @@ impl<const W: usize> Game for Strands<W> {
         self.empty(state).size() as u32 / 6 + 1
     }
 
-    fn win_probability(&self, _: &State<W>, value: Value) -> f64 {
-        1.0 / (1.0 + libm::exp(-f64::from(value) / 130.0))
+    fn win_probability(&self, state: &State<W>, value: Value) -> f64 {
+        self.playout_win_probability(state, 0.0, f64::from(value) / f64::from(STONE))
+    }
+
+    fn playout_win_probability(&self, state: &State<W>, _: f64, margin: f64) -> f64 {
+        WIN_ODDS.chance(margin, self.empty(state).size() as u32)
     }
 
     fn breadth(&self, state: &State<W>) -> usize {
         match (state.left, self.empty(state).size()) {
             (_, ..=8) => Step::LIMIT,
-            (0, _) => 3,
-            (left, _) if left == state.number || state.theirs().is_empty() => 5,
+            (0, _) => 8,
             (left, _) if left + 1 == state.number => 3,
+            (left, _) if left + 2 == state.number => 2,
             _ => 1,
         }
     }
 
     fn play_out(&self, state: &State<W>, rng: &mut Rng, playouts: &mut Playouts) {
         self.isa.run(PlayOut(self, state, rng)).tally(self.empty(state), playouts);
-    }
-
-    fn suits_rave(&self, step: Step) -> bool {
-        step < END_TURN
     }
 
     fn ownership(&self, state: &State<W>, player: Player) -> Option<Vec<Vec<f64>>> {

@@ -60,7 +60,7 @@ impl<L: Lanes, const W: usize> Hex<L, W> {
     #[inline(always)]
     pub fn prefer(self, wanted: Self) -> Self {
         let both = self & wanted;
-        Self::choose(both.occupied(), both, self)
+        both | (self & Self([both.occupied().zeros(); W]))
     }
 
     #[inline(always)]
@@ -68,7 +68,7 @@ impl<L: Lanes, const W: usize> Hex<L, W> {
         let (zero, mut lowest) = (L::splat(0), self.0);
         let mut before = zero;
         for word in &mut lowest {
-            (*word, before) = (before.choose(zero, *word & zero.minus(*word)), before | *word);
+            (*word, before) = (*word & zero.minus(*word) & before.zeros(), before | *word);
         }
         Self(lowest)
     }
@@ -87,11 +87,13 @@ impl<L: Lanes, const W: usize> Hex<L, W> {
         }))
     }
 
-    /// The set moved to each of the six neighbours, going round.
+    /// One word of the set as it is moved to each of the six neighbours, going round.
     #[inline(always)]
-    pub fn ring(self) -> [Self; 6] {
+    pub fn ring(self, word: usize) -> [L; 6] {
         let stride = Self::STRIDE;
-        [self.up(1), self.up(stride), self.up(stride - 1), self.down(1), self.down(stride), self.down(stride - 1)]
+        let ring =
+            [self.up(1), self.up(stride), self.up(stride - 1), self.down(1), self.down(stride), self.down(stride - 1)];
+        each!([self.0[0]; 6], |i| ring[i].0[word])
     }
 
     /// The cells and their neighbours, with some bits off the board.
@@ -99,17 +101,6 @@ impl<L: Lanes, const W: usize> Hex<L, W> {
     pub fn grown(self) -> Self {
         let (east, west) = (self | self.up(1), self | self.down(1));
         east | west | west.up(Self::STRIDE) | east.down(Self::STRIDE)
-    }
-
-    /// The cells whose neighbours among `self` form two or three separate arcs: where a stone may join groups.
-    #[inline(always)]
-    pub fn junctions(self) -> Self {
-        let ring = self.ring();
-        // Two arcs cannot start side by side, so each pair of neighbours holds at most one start.
-        let first = ring[0].without(ring[5]) | ring[1].without(ring[0]);
-        let second = ring[2].without(ring[1]) | ring[3].without(ring[2]);
-        let third = ring[4].without(ring[3]) | ring[5].without(ring[4]);
-        (first & second) | (third & (first | second))
     }
 
     /// The groups of `self` that hold the cells of `seed`.

@@ -3,17 +3,22 @@
 mod game;
 mod hex;
 mod layout;
+mod learning;
 mod notation;
 mod ordering;
+mod patterns;
 mod playout;
+mod policy;
 mod scoring;
 mod setup;
 mod turns;
+mod weights;
 
 use super::Host;
 use crate::cpu::Isa;
 use crate::input::InputError;
 use game::Strands;
+pub(crate) use learning::learn_weights;
 use serde_json::Value;
 use setup::{Setup, StrandsPosition, StrandsRules};
 

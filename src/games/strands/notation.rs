@@ -31,10 +31,6 @@ impl<const W: usize> Strands<W> {
         })
     }
 
-    fn number_on(&self, cell: usize) -> u8 {
-        self.numbered.iter().take_while(|cells| !cells.contains(cell)).count() as u8
-    }
-
     pub(super) fn write_turn(&self, steps: &[Step]) -> String {
         let covered = |&&cell: &&usize| steps.iter().any(|&step| step < END_TURN && usize::from(step.0) == cell);
         self.by_name.iter().filter(covered).map(|&cell| self.name(cell)).collect::<Vec<_>>().join(",")
@@ -45,7 +41,7 @@ impl<const W: usize> Strands<W> {
         let (mut number, mut cells) = (0, vec![]);
         for name in text.split(',').map(str::trim) {
             let cell = self.named(name)?;
-            let marked = self.number_on(cell);
+            let marked = self.number_on[cell];
             let problem = if !self.empty(state).contains(cell) {
                 format!("{name} is already covered")
             } else if cells.contains(&cell) {
@@ -79,7 +75,7 @@ impl<const W: usize> Strands<W> {
     pub(super) fn next_cells(&self, state: &State<W>, partial: &str) -> Result<Vec<String>, IllegalMove> {
         let started = (!partial.is_empty()).then(|| self.read_cells(state, partial)).transpose()?;
         let fits = |&&cell: &&usize| {
-            let marked = self.number_on(cell);
+            let marked = self.number_on[cell];
             let room = usize::from(self.full_count(state, marked));
             let continues =
                 |(number, cells): &(u8, Vec<usize>)| *number == marked && cells.len() < room && !cells.contains(&cell);

@@ -1,30 +1,54 @@
-//! The steps open to the mover, with a quick guess at their worth.
+//! The stones open to the mover, each with what is known of it at a glance.
 
-use super::game::{State, Strands, choose_number};
-use super::hex::Cells;
+use super::game::{State, Strands};
+use super::patterns::{STAGES, Surroundings};
+use super::weights::{BY_NUMBER, BY_SHAPE};
 use crate::cpu::{Kernel, Vectors};
 use crate::games::{Step, Steps};
 
-pub(super) struct ListSteps<'a, const W: usize>(pub &'a Strands<W>, pub &'a State<W>, pub &'a mut Steps);
-
-/// What makes a cell worth covering.
-struct Features<const W: usize> {
-    empty: Cells<W>,
-    joins: Cells<W>,
-    cuts: Cells<W>,
-    near_mine: Cells<W>,
-    near_theirs: Cells<W>,
+/// A stone that the mover may place, and the places of its weights.
+#[derive(Clone, Copy)]
+pub(super) struct Stone {
+    pub cell: usize,
+    pub shape: usize,
+    pub place_in_turn: usize,
+    /// For the first stone of a turn: the stage of the game, and the stones that will follow.
+    pub choice: Option<(usize, usize)>,
 }
 
-impl<const W: usize> Features<W> {
+impl Stone {
+    /// The learned weights are log-odds in hundredths.
     #[inline(always)]
-    fn worth(&self, cell: usize) -> i16 {
-        let room = (Cells::single(cell).grown() & self.empty).size() as i16;
-        let junctions = i16::from(self.joins.contains(cell)) + i16::from(self.cuts.contains(cell));
-        let contacts = i16::from(self.near_mine.contains(cell)) + i16::from(self.near_theirs.contains(cell));
-        2 * room + 8 * junctions + 3 * contacts
+    fn priority(self) -> i16 {
+        BY_SHAPE[self.shape][self.place_in_turn] + self.choice.map_or(0, |(stage, more)| BY_NUMBER[stage][more])
     }
 }
+
+impl<const W: usize> Strands<W> {
+    #[inline(always)]
+    pub(super) fn for_each_stone(&self, state: &State<W>, mut visit: impl FnMut(Stone)) {
+        let (empty, around) = (self.empty(state), Surroundings::new(self.all, [state.mine(), state.theirs()]));
+        let stage = (empty.size().saturating_sub(1) as usize * STAGES) / self.by_name.len();
+        let starting = state.left == 0;
+        for &number in if starting { &self.numbers } else { std::slice::from_ref(&state.number) } {
+            let left = if starting { self.full_count(state, number) } else { state.left };
+            let Some(more) = usize::from(left).checked_sub(1) else { continue };
+            let place_in_turn = if more == 0 { 2 } else { usize::from(!starting) };
+            let pool = self.numbered[usize::from(number)] & empty;
+            // Where all of them must be covered, one order is enough.
+            for cell in if pool.size() == u64::from(left) { pool.lowest() } else { pool } {
+                visit(Stone {
+                    cell,
+                    shape: around.shape(cell),
+                    place_in_turn,
+                    choice: starting.then_some((stage, more)),
+                });
+            }
+        }
+    }
+}
+
+pub(super) struct ListSteps<'a, const W: usize>(pub &'a Strands<W>, pub &'a State<W>, pub &'a mut Steps);
 
 impl<const W: usize> Kernel for ListSteps<'_, W> {
     type Output = ();
@@ -32,31 +56,6 @@ impl<const W: usize> Kernel for ListSteps<'_, W> {
     #[inline(always)]
     fn run<V: Vectors>(self) {
         let ListSteps(game, state, steps) = self;
-        let (mine, theirs, empty) = (state.mine(), state.theirs(), game.empty(state));
-        let pool = game.numbered[usize::from(state.number)] & empty;
-        if state.is_opening() {
-            return steps.push(choose_number(2), 0);
-        }
-        if state.left > 0 && pool.size() == u64::from(state.left) {
-            // All of them must be covered, so one order is enough.
-            return pool.take(1).for_each(|cell| steps.push(Step(cell as u16), 0));
-        }
-        let (joins, cuts) = (mine.junctions(), theirs.junctions());
-        let features = Features { empty, joins, cuts, near_mine: mine.grown(), near_theirs: theirs.grown() };
-        if state.left > 0 {
-            for cell in pool {
-                steps.push(Step(cell as u16), features.worth(cell));
-            }
-            return;
-        }
-        for &number in &game.numbers {
-            let (cells, mut best) = (game.numbered[usize::from(number)] & empty, 0);
-            for cell in cells {
-                best = best.max(features.worth(cell));
-            }
-            if !cells.is_empty() {
-                steps.push(choose_number(number), best + cells.size().min(number.into()) as i16);
-            }
-        }
+        game.for_each_stone(state, |stone| steps.push(Step(stone.cell as u16), stone.priority()));
     }
 }

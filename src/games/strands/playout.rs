@@ -1,17 +1,20 @@
-//! Playouts, sixteen at a time, each in a vector lane.
+//! Playouts, eight at a time, each in a vector lane.
 //!
 //! Every playout ranks the cells at random once, as a few planes of bits. Each stone then goes on the best-ranked cell
-//! among those that the policy prefers. All lanes fill one cell a step, so they end together.
+//! among the urgent ones, or among all if none is. All lanes fill one cell a step, so they end together.
 
 use super::game::{State, Strands};
 use super::hex::{Cells, Hex};
+use super::policy::urgent;
 use super::scoring::{break_tie, largest};
-use crate::cpu::{Bits, Kernel, Lanes, Vectors, each};
+use crate::cpu::{Bits, Kernel, Lanes, Stored, Vectors, each};
 use crate::games::{Player, Playouts, Rng};
 use std::cmp::Ordering;
 
-pub(super) const BATCH: usize = 16;
-const RANK_BITS: usize = 6;
+pub(super) const BATCH: usize = 8;
+const RANK_BITS: usize = 5;
+/// What a win is worth above a draw, by its lead. A narrow one is half luck, and counting it so steadies the means.
+const POINTS_BY_LEAD: [i8; 16] = [1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7];
 
 /// How a batch of playouts ended.
 pub(super) struct Endings<const W: usize> {
@@ -19,8 +22,8 @@ pub(super) struct Endings<const W: usize> {
     black: [[u64; BATCH]; W],
     /// Player 0's lead in largest groups.
     pub margins: [i32; BATCH],
-    /// Player 0's half-points.
-    pub half_points: [u8; BATCH],
+    /// What each ending is worth to player 0, out of [`Playouts::FULL_POINTS`].
+    pub points: [u8; BATCH],
 }
 
 impl<const W: usize> Endings<W> {
@@ -37,23 +40,23 @@ impl<const W: usize> Endings<W> {
                 & 0x0101_0101_0101_0101
         });
         let mut total = 0;
-        for (&half_points, &margin) in self.half_points.iter().zip(&self.margins) {
-            playouts.record(f32::from(half_points) / 2.0, margin as f32);
-            total += u64::from(half_points);
+        for (&points, &margin) in self.points.iter().zip(&self.margins) {
+            playouts.record(f32::from(points) / f32::from(Playouts::FULL_POINTS), margin as f32);
+            total += u64::from(points);
         }
         for first_cell in (0..64 * W).step_by(8) {
             let byte = |word: u64| SPREAD[usize::from((word >> (first_cell % 64)) as u8)];
             let (open, mut taken, mut won) = (byte(empty.0[first_cell / 64]), 0, 0);
-            for (&word, &half_points) in self.black[first_cell / 64].iter().zip(&self.half_points) {
+            for (&word, &points) in self.black[first_cell / 64].iter().zip(&self.points) {
                 taken += byte(word) & open;
-                won += (byte(word) & open) * u64::from(half_points);
+                won += (byte(word) & open) * u64::from(points);
             }
             // White got every cell that Black did not, and the points that Black did not.
             let white_taken = open * BATCH as u64 - taken;
-            let white_won = 2 * white_taken - (open * total - won);
+            let white_won = u64::from(Playouts::FULL_POINTS) * white_taken - (open * total - won);
             for (player, (taken, won)) in [(taken, won), (white_taken, white_won)].into_iter().enumerate() {
                 playouts.taken[player][first_cell..][..8].copy_from_slice(&taken.to_le_bytes());
-                playouts.half_points[player][first_cell..][..8].copy_from_slice(&won.to_le_bytes());
+                playouts.points[player][first_cell..][..8].copy_from_slice(&won.to_le_bytes().map(u16::from));
             }
         }
     }
@@ -77,14 +80,16 @@ impl<const W: usize> Kernel for PlayOut<'_, W> {
                 stones.0[word].store(&mut stored[first..]);
             }
         }
-        let mut endings = Endings { black, margins: each!([0; BATCH], |i| margins[i] as i32), half_points: [0; BATCH] };
+        let mut endings = Endings { black, margins: each!([0; BATCH], |i| margins[i] as i32), points: [0; BATCH] };
         for playout in 0..BATCH {
             let black = endings.black(playout);
             let result = match endings.margins[playout].cmp(&0) {
                 Ordering::Equal => break_tie(game.rules.tie_break, black, game.all.without(black)),
                 clear => clear,
             };
-            endings.half_points[playout] = (result as i8 + 1) as u8;
+            let lead = endings.margins[playout].unsigned_abs() as usize;
+            let above_half = POINTS_BY_LEAD[lead.min(POINTS_BY_LEAD.len() - 1)];
+            endings.points[playout] = (Playouts::FULL_POINTS / 2).wrapping_add_signed(result as i8 * above_half);
         }
         endings
     }
@@ -106,35 +111,32 @@ fn random_cells<L: Lanes, const W: usize>(seed: &mut L) -> Hex<L, W> {
 fn fill_board<L: Lanes, const W: usize>(game: &Strands<W>, state: &State<W>, mut seed: L) -> Hex<L, W> {
     let (zero, one) = (L::splat(0), L::splat(1));
     let ranks = each!([Hex::splat(Cells::NONE); RANK_BITS], |_i| random_cells::<L, W>(&mut seed));
-    let (mut mine, mut theirs) = (Hex::<L, W>::splat(state.mine()), Hex::splat(state.theirs()));
+    let noticed = random_cells(&mut seed) | (random_cells(&mut seed) & random_cells(&mut seed));
+    let (mut black, mut white) = (Hex::<L, W>::splat(state.stones[0]), Hex::splat(state.stones[1]));
     let mut empty = Hex::splat(game.empty(state));
-    let mut white_moves = L::splat(state.player.0.into());
+    let mut white_moves = L::splat(if state.player == Player(0) { 0 } else { u64::MAX });
     // The empty cells of the number being covered, and the stones left to place on them.
     let (number, left) = if state.is_opening() { (2, 1) } else { (state.number, state.left) };
     let (mut pool, mut left) = (Hex::splat(game.numbered[usize::from(number)]) & empty, L::splat(left.into()));
-    let mut cuts = theirs.junctions();
     for _ in 0..game.empty(state).size() {
-        let joins = mine.junctions();
-        let mut stone = Hex::choose(left, pool, empty);
-        stone = stone.prefer(joins | cuts).prefer(joins & cuts);
+        let mut stone = Hex::choose(left, pool, empty).prefer(urgent([black, white], noticed));
         for &rank in &ranks {
             stone = stone.prefer(rank);
         }
         stone = stone.lowest();
-        let (mut new_pool, mut new_left) = (pool, zero);
-        for &number in &game.numbers {
-            let cells = Hex::splat(game.numbered[usize::from(number)]);
-            let hit = (stone & cells).occupied();
-            (new_pool, new_left) = (Hex::choose(hit, cells, new_pool), hit.choose(L::splat(number.into()), new_left));
+        let (mut alike, mut number) = (empty.without(stone), zero);
+        for (bit, &plane) in game.number_planes.iter().enumerate().take(game.number_bits) {
+            let plane = Hex::splat(plane);
+            let clear = (stone & plane).occupied().zeros();
+            (alike, number) = (alike & (plane ^ Hex([clear; W])), number | L::splat(1 << bit).without(clear));
         }
-        (mine, empty) = (mine | stone, empty.without(stone));
-        pool = new_pool & empty;
-        left = pool.occupied().choose(left.choose(left, new_left).minus(one), zero);
-        cuts = Hex::choose(left, cuts, mine.junctions());
-        (mine, theirs) = (Hex::choose(left, mine, theirs), Hex::choose(left, theirs, mine));
-        white_moves = left.choose(white_moves, white_moves ^ one);
+        let white_stone = stone & Hex([white_moves; W]);
+        (black, white, empty) = (black | (stone ^ white_stone), white | white_stone, empty.without(stone));
+        pool = alike;
+        left = (left | (number & left.zeros())).minus(one).without(pool.occupied().zeros());
+        white_moves = white_moves ^ left.zeros();
     }
-    Hex::choose(white_moves, theirs, mine)
+    black
 }
 
 impl<const W: usize> Strands<W> {

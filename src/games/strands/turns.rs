@@ -1,6 +1,6 @@
 //! Counting and numbering whole turns, without listing them.
 
-use super::game::{END_TURN, State, Strands, choose_number};
+use super::game::{END_TURN, State, Strands};
 use super::setup::Cover;
 use crate::games::{Move, Step};
 
@@ -10,6 +10,7 @@ fn binomial(n: u64, k: u64) -> u64 {
 
 impl<const W: usize> Strands<W> {
     /// The most stones that the mover may place on cells marked `number`: 0 if the number cannot be chosen.
+    #[inline(always)]
     pub(super) fn full_count(&self, state: &State<W>, number: u8) -> u8 {
         if state.is_opening() {
             return u8::from(number == 2);
@@ -53,6 +54,6 @@ impl<const W: usize> Strands<W> {
     pub(super) fn turn(&self, state: &State<W>, number: u8, cells: &[usize]) -> Move {
         let short = cells.len() < self.full_count(state, number).into();
         let stones = cells.iter().map(|&cell| Step(cell as u16));
-        [choose_number(number)].into_iter().chain(stones).chain(short.then_some(END_TURN)).collect()
+        stones.chain(short.then_some(END_TURN)).collect()
     }
 }

@@ -65,8 +65,14 @@ impl<'a, G: Game> Descender<'a, G> {
         self.path.clear();
         loop {
             let (player, at_root) = (game.player(&state), self.path.is_empty());
-            let uses_rave = !(at_root && self.search.root_moves.is_some()) && game.suits_rave(among[0].step);
-            let edge = self.select(among, uses_rave);
+            let uses_rave = G::SUITS_RAVE && !(at_root && self.search.root_moves.is_some());
+            let visits =
+                self.path.last().map_or_else(|| among.iter().map(Edge::playouts).sum(), |above| above.edge.playouts());
+            let edge = match at_root.then(|| self.neglected_line(among)).flatten() {
+                Some(edge) => edge,
+                None if uses_rave => self.select::<true>(among, visits),
+                None => self.select::<false>(among, visits),
+            };
             edge.visitors.store(edge.visitors.load(Relaxed).saturating_add(1), Relaxed);
             self.path.push(Choice { among, edge, player, uses_rave });
             state = self.search.follow(&state, edge, at_root);
@@ -84,8 +90,8 @@ impl<'a, G: Game> Descender<'a, G> {
                 edge.prove(if game.player(&state) == player { outcome } else { outcome.reversed() });
                 return state;
             }
-            let needed = if turn_over { 2 } else { 1 };
-            if edge.playouts() < self.batch * needed as f32 || !self.may_grow() {
+            let needed = if turn_over { BATCHES_TO_GROW } else { 1.0 };
+            if edge.playouts() < self.batch * needed || !self.may_grow() {
                 return state;
             }
             among = self.search.tree.grow(edge, || Edge::for_steps(game, &state));
@@ -93,6 +99,23 @@ impl<'a, G: Game> Descender<'a, G> {
                 return state;
             }
         }
+    }
+
+    /// Where several lines are wanted, every third descent goes to the least known of the best root edges.
+    fn neglected_line(&mut self, among: &'a [Edge]) -> Option<&'a Edge> {
+        let lines = self.search.question.lines;
+        if lines == 1 || self.rng.below(3) > 0 {
+            return None;
+        }
+        let mut best = arrayvec::ArrayVec::<&Edge, MOST_TENDED_LINES>::new();
+        for edge in among.iter().filter(|edge| edge.proof().is_none()) {
+            let place = best.partition_point(|other| other.estimate() >= edge.estimate());
+            if place < lines.min(MOST_TENDED_LINES) {
+                best.truncate(lines.min(MOST_TENDED_LINES) - 1);
+                best.insert(place, edge);
+            }
+        }
+        best.into_iter().min_by_key(|edge| edge.playouts() as u64)
     }
 
     fn may_grow(&mut self) -> bool {
@@ -107,30 +130,28 @@ impl<'a, G: Game> Descender<'a, G> {
     }
 
     #[inline]
-    fn select(&self, among: &'a [Edge], uses_rave: bool) -> &'a Edge {
-        let visits = among.iter().map(Edge::playouts).sum::<f32>() / self.batch;
-        let exploration = if uses_rave { 50 } else { 150 } as f32 / 1000.0 * rough_ln(visits + 2.0).sqrt();
-        let (bias, prior) = (200 as f32 / 1e5, 20 as f32 / 1e4);
+    fn select<const RAVE: bool>(&self, among: &'a [Edge], playouts: f32) -> &'a Edge {
+        let exploration = if RAVE {
+            PRIOR_WEIGHT * (playouts + self.batch).sqrt()
+        } else {
+            EXPLORATION * (rough_ln(playouts / self.batch + 2.0) * self.batch).sqrt()
+        };
+
         let (mut best, mut best_worth) = (&among[0], f32::MIN);
-        for (rank, edge) in among.iter().enumerate() {
+        for edge in among {
             let (count, mean) = edge.results.get();
-            let own_visits = count / self.batch + 1.0;
-            let value = if uses_rave {
-                let (rave_count, rave_mean) = edge.rave.get();
-                let rave_value = (rave_mean * rave_count + 4.0) / (rave_count + 8.0);
-                let weight = (rave_count + 1.0) / (rave_count + 1.0 + count + bias * rave_count * count);
-                mean + weight * (rave_value - mean)
-            } else if count == 0.0 {
-                1.0
+            let crowding = f32::from(edge.visitors.load(Relaxed)) * CROWDING * self.batch;
+            let value = if RAVE {
+                edge.estimate() + (exploration * edge.prior() - crowding) / (count + PRIOR_DAMPING)
             } else {
-                mean
+                (if count == 0.0 { 1.0 } else { mean }) + exploration / (count + self.batch).sqrt()
+                    - crowding / (count + self.batch)
             };
-            let crowding = f32::from(edge.visitors.load(Relaxed)) * 30 as f32 / 100.0;
             let worth = match edge.proof() {
-                None => value + (exploration - prior * rank as f32) / own_visits.sqrt() - crowding / own_visits,
+                None => value,
                 Some(Outcome::Win) => return edge,
                 // A draw is as good as it will get, so it earns visits only while the others look worse.
-                Some(Outcome::Draw) if own_visits < visits / 2.0 => 0.5,
+                Some(Outcome::Draw) if count < playouts / 2.0 => 0.5,
                 Some(Outcome::Draw) => -100.0,
                 Some(Outcome::Loss) => -200.0,
             };
@@ -158,14 +179,16 @@ impl<'a, G: Game> Descender<'a, G> {
             edge.record(count, wins, margins);
             edge.visitors.store(edge.visitors.load(Relaxed).saturating_sub(1), Relaxed);
             if uses_rave {
-                let (taken, half_points) =
-                    (&mut playouts.taken[player.index()], &mut playouts.half_points[player.index()]);
-                (taken[usize::from(edge.step.0)], half_points[usize::from(edge.step.0)]) =
-                    (count as u8, (2.0 * wins + 0.5) as u8);
+                let (taken, points) = (&mut playouts.taken[player.index()], &mut playouts.points[player.index()]);
+                (taken[usize::from(edge.step.0)], points[usize::from(edge.step.0)]) =
+                    (count as u8, (f32::from(Playouts::FULL_POINTS) * wins + 0.5) as u16);
                 for sibling in among {
                     let step = usize::from(sibling.step.0);
                     if taken[step] > 0 {
-                        sibling.rave.add(taken[step].into(), f32::from(half_points[step]) / 2.0);
+                        sibling.rave.add(
+                            taken[step].into(),
+                            f32::from(points[step]) * (1.0 / f32::from(Playouts::FULL_POINTS)),
+                        );
                     }
                 }
             }

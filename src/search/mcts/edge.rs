@@ -3,7 +3,7 @@
 //! Threads update statistics with a plain load and store. An update can be lost, but a count and its mean share one
 //! word and so always belong together. Proofs are only ever set to what is true, so their races are harmless.
 
-use super::params::MEMORY;
+use super::params::*;
 use crate::games::{Game, Step, Steps};
 use crate::search::Outcome;
 use std::sync::OnceLock;
@@ -34,6 +34,8 @@ impl Tally {
 #[derive(Default)]
 pub(super) struct Edge {
     pub step: Step,
+    /// The chance that this is the best step, going by its priority, in 65,535ths.
+    prior: u16,
     proof: AtomicU8,
     /// The threads below this edge just now.
     pub visitors: AtomicU8,
@@ -50,7 +52,15 @@ impl Edge {
         let mut steps = Steps::default();
         game.steps(state, &mut steps);
         steps.0.sort_unstable_by_key(|&(step, priority)| (std::cmp::Reverse(priority), step));
-        steps.0.iter().map(|&(step, _)| Edge { step, ..Edge::default() }).collect()
+        let top = steps.0.first().map_or(0.0, |&(_, priority)| f32::from(priority));
+        let odds = |priority: i16| rough_exp((f32::from(priority) - top) / PRIOR_TEMPERATURE);
+        let scale = 65_535.0 / steps.0.iter().map(|&(_, priority)| odds(priority)).sum::<f32>();
+        let edge = |&(step, priority)| Edge {
+            step,
+            prior: ((odds(priority) * scale) as u16).max(LEAST_PRIOR),
+            ..Edge::default()
+        };
+        steps.0.iter().map(edge).collect()
     }
 
     pub fn for_places(count: usize) -> Box<[Edge]> {
@@ -64,6 +74,19 @@ impl Edge {
     #[inline]
     pub fn playouts(&self) -> f32 {
         self.results.get().0
+    }
+
+    #[inline]
+    pub fn prior(&self) -> f32 {
+        f32::from(self.prior) * (1.0 / 65_535.0)
+    }
+
+    /// The mean result, leaning on RAVE while the edge has few playouts of its own.
+    #[inline]
+    pub fn estimate(&self) -> f32 {
+        let ((count, mean), (rave_count, rave_mean)) = (self.results.get(), self.rave.get());
+        let rave_count = rave_count.min(RAVE_WORTH);
+        (count * mean + rave_count * rave_mean + 1.0) / (count + rave_count + 2.0)
     }
 
     /// The mean final lead.
@@ -86,6 +109,11 @@ impl Edge {
     pub fn prove(&self, outcome: Outcome) {
         self.proof.store(outcome as u8 + 1, Relaxed);
     }
+}
+
+/// An exponential to within 6%, written into the bits: quick, and the same on every platform.
+fn rough_exp(power: f32) -> f32 {
+    f32::from_bits(((power.max(-60.0) * std::f32::consts::LOG2_E + 127.0) * (1 << 23) as f32) as u32)
 }
 
 /// The outcome for the player who chooses among `edges`, if their proofs settle it.

@@ -93,7 +93,11 @@ impl<G: Game> Mcts<'_, G> {
             _ => question::inexact_score(
                 outcome,
                 telling.margin().into(),
-                if playouts > 0.0 { mean.into() } else { 0.5 },
+                if playouts > 0.0 {
+                    game.playout_win_probability(state, mean.into(), telling.margin().into())
+                } else {
+                    0.5
+                },
             ),
         };
         (Candidate { pv, score }, length)
@@ -125,6 +129,14 @@ impl<G: Game> Mcts<'_, G> {
         }
         // The most-visited move stays first; the rest are easier to read by score.
         candidates[1..].sort_by(|a, b| b.score.win_probability.total_cmp(&a.score.win_probability));
+        // A line with few playouts can look better by luck than one that search prefers.
+        for place in 1..candidates.len() {
+            let (above, score) = (candidates[place - 1].score, &mut candidates[place].score);
+            if score.outcome.is_none() && above.outcome.is_none() {
+                *score =
+                    Score::estimate(score.margin.min(above.margin), score.win_probability.min(above.win_probability));
+            }
+        }
         let (lower, upper) = game.bounds(state);
         let exact = lower == upper && candidates[0].score.exact;
         let proof = proof.filter(|&proof| candidates[0].score.outcome == Some(proof)).map(|outcome| (outcome, exact));

@@ -63,8 +63,9 @@ impl<'a, G: Game> Mcts<'a, G> {
     }
 }
 
-impl<G: Game> TurnSearch for Mcts<'_, G> {
-    fn work(&self, worker: &mut Worker) {
+impl<G: Game> Mcts<'_, G> {
+    /// Searches until the node count reaches `until`, unless the search ends first.
+    pub fn work_until(&self, worker: &mut Worker, until: u64) {
         let control = worker.control;
         let mut descender = Descender::new(self, worker.number);
         for descents in 0u64.. {
@@ -77,10 +78,16 @@ impl<G: Game> TurnSearch for Mcts<'_, G> {
                     return control.finish(Reason::Depth);
                 }
             }
-            if !worker.tick(descender.descend().into()) {
+            if worker.known_nodes() >= until || !worker.tick(descender.descend().into()) {
                 return;
             }
         }
+    }
+}
+
+impl<G: Game> TurnSearch for Mcts<'_, G> {
+    fn work(&self, worker: &mut Worker) {
+        self.work_until(worker, u64::MAX);
     }
 
     fn verdict(&self) -> Verdict {

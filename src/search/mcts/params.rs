@@ -10,3 +10,22 @@ pub const OVERDRAFT: usize = 64;
 pub const REUSE_SEARCH: usize = 2000;
 /// Means follow about this many of the latest playouts, which keeps them within the precision of an `f32`.
 pub const MEMORY: f32 = 4e6;
+/// No step starts with less than this prior, in 65,535ths.
+pub const LEAST_PRIOR: u16 = 30;
+/// The most root steps that are given playouts only because their lines are wanted.
+pub const MOST_TENDED_LINES: usize = 32;
+
+/// A leaf between turns grows once it has had this many batches. Within a turn one is enough.
+pub const BATCHES_TO_GROW: f32 = 2.0;
+/// The part of a batch that counts as lost for each other thread below an edge.
+pub const CROWDING: f32 = 0.3;
+/// The constant of UCB1, which chooses in games without RAVE.
+pub const EXPLORATION: f32 = 0.15;
+
+/// RAVE's playouts count as at most this many of the edge's own.
+pub const RAVE_WORTH: f32 = 400.0;
+/// With RAVE, an edge's bonus is `PRIOR_WEIGHT * prior * sqrt(parent's playouts) / (own playouts + PRIOR_DAMPING)`.
+pub const PRIOR_WEIGHT: f32 = 0.1;
+pub const PRIOR_DAMPING: f32 = 16.0;
+/// The difference in priority that makes a prior e times as large. It is a little flatter than priorities claim.
+pub const PRIOR_TEMPERATURE: f32 = 120.0;

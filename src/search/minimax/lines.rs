@@ -1,22 +1,26 @@
 //! Carrying out the root's tasks, and finding the lines that go with their results.
 
-use super::node::{Halt, Searcher};
-use super::params::INFINITY;
+use super::guessing::Scope;
+use super::params::{INFINITY, POINT};
+use super::replies::Paths;
 use super::schedule::{Goal, Task, TaskResult};
+use super::searcher::{Halt, Searcher};
 use crate::games::{Game, Step, Steps, Value};
 
 impl<G: Game> Searcher<'_, '_, G> {
-    /// `start` is the position after the task's root move. None if the task is moot.
-    pub fn perform(&mut self, task: &Task, start: &G::State, stage: u64) -> Option<TaskResult> {
+    /// `start` is the position after the task's root move, and `name` that move's first step. None if the task is moot.
+    pub fn perform(&mut self, task: &Task, start: &G::State, name: Step, stage: u64) -> Option<TaskResult> {
         self.begin(stage, task.until);
         let root = self.search.question.state;
         let result = match task.goal {
-            Goal::Estimate { depth, to_beat, guess } => self.estimate(start, depth, to_beat, guess).map(|value| {
-                let matters = to_beat.is_none_or(|to_beat| value > to_beat);
-                TaskResult::Value(value, if matters { self.stored_line(start, depth - 1) } else { vec![] })
-            }),
+            Goal::Estimate { depth, to_beat, guess } => {
+                self.estimate(start, name, depth, to_beat, guess).map(|value| {
+                    let matters = to_beat.is_none_or(|to_beat| value > to_beat);
+                    TaskResult::Value(value, if matters { self.stored_line(start, depth - 1) } else { vec![] })
+                })
+            }
             Goal::Test { threshold } => {
-                let bound = self.search_child::<true>(root, start, 0, (threshold - 1, threshold));
+                let bound = self.test_child(root, start, threshold);
                 bound.map(|bound| TaskResult::Value(bound, vec![]))
             }
             Goal::Trace { value } => {
@@ -36,12 +40,20 @@ impl<G: Game> Searcher<'_, '_, G> {
     }
 
     /// The root move's value at `depth`, or an upper bound if it is no more than `to_beat`.
-    fn estimate(&mut self, start: &G::State, depth: u32, to_beat: Option<Value>, guess: Value) -> Result<Value, Halt> {
+    fn estimate(
+        &mut self,
+        start: &G::State,
+        name: Step,
+        depth: u32,
+        to_beat: Option<Value>,
+        guess: Value,
+    ) -> Result<Value, Halt> {
         let root = self.search.question.state;
-        let mut width = self.game.value_per_point().unwrap_or(50);
+        let paths = Paths::ROOT.after(self.game.player(root), name);
+        let mut width = self.game.value_per_point().unwrap_or(POINT);
         let mut window = (guess - width, guess + width);
         if let Some(to_beat) = to_beat {
-            let value = self.search_child::<false>(root, start, depth, (to_beat, to_beat + 1))?;
+            let value = self.guess_child(root, start, Scope { depth, window: (to_beat, to_beat + 1), paths })?;
             if value <= to_beat {
                 return Ok(value);
             }
@@ -49,7 +61,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         }
         let floor = to_beat.unwrap_or(-INFINITY);
         loop {
-            let value = self.search_child::<false>(root, start, depth, window)?;
+            let value = self.guess_child(root, start, Scope { depth, window, paths })?;
             width = (width * 3).min(INFINITY);
             if value <= window.0 && window.0 > floor {
                 window.0 = (value - width).max(floor);
@@ -79,12 +91,12 @@ impl<G: Game> Searcher<'_, '_, G> {
         'line: while !self.is_settled(&state) && line.len() < super::params::MAX_PLY as usize {
             let threshold = match self.game.value_per_point() {
                 Some(_) => value,
-                None if value < 0 => -INFINITY,
+                None if value < 0 => 1 - INFINITY,
                 None => value.min(1),
             };
             for step in self.stored_step(&state, true).into_iter().chain(Steps::ranked(self.game, &state)) {
                 let next = self.game.apply(&state, step);
-                if self.search_child::<true>(&state, &next, 0, (threshold - 1, threshold))? >= threshold {
+                if self.test_child(&state, &next, threshold)? >= threshold {
                     value = if self.game.player(&next) == self.game.player(&state) { value } else { -value };
                     line.push(step);
                     state = next;

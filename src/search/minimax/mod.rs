@@ -4,20 +4,23 @@
 //! themselves through the table: a thread puts off a subtree that another is in (ABDADA, after Weill, 1996).
 //! The first to finish reports to the root, and the others move on with it.
 
+mod guessing;
 mod lines;
-mod node;
 mod params;
+mod proving;
+mod replies;
 mod root;
 mod root_moves;
 mod schedule;
+mod searcher;
 
 use super::question::{Question, TurnSearch, Verdict};
 use super::{Control, Worker};
 use crate::games::Game;
-use node::{Busy, Searcher};
 use parking_lot::Mutex;
 use root::Root;
 use schedule::{Next, Schedule};
+use searcher::{Busy, Searcher};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(super) struct Minimax<'a, G: Game> {
@@ -61,9 +64,10 @@ impl<G: Game> TurnSearch for Minimax<'_, G> {
                 Next::Finish(reason) => return control.finish(reason),
                 Next::GiveUp => return,
             };
-            let (start, stage) = (root.moves[task.index].state.clone(), self.stage.load(Relaxed));
+            let (start, name) = (root.moves[task.index].state.clone(), root.moves[task.index].steps[0]);
+            let stage = self.stage.load(Relaxed);
             drop(plan);
-            let Some(result) = searcher.perform(&task, &start, stage) else { continue };
+            let Some(result) = searcher.perform(&task, &start, name, stage) else { continue };
             let mut plan = self.plan.lock();
             if self.stage.compare_exchange(stage, stage + 1, Relaxed, Relaxed).is_ok() {
                 let Plan { root, schedule, current } = &mut *plan;

@@ -7,7 +7,7 @@ use crate::search::{Outcome, Score};
 use std::cmp::Reverse;
 
 pub(super) struct RootMove<S> {
-    steps: Move,
+    pub steps: Move,
     pub state: S,
     waiting: bool,
     /// Proven bounds on the value, for the root's mover.

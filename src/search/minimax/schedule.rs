@@ -78,6 +78,7 @@ impl Schedule {
 
     pub fn next<S>(&mut self, root: &mut Root<S>, worker: &Worker) -> Next {
         let nodes = worker.total_nodes();
+        let left = || worker.control.nodes_left(nodes, PROOF_NODES_PER_MS);
         loop {
             // Bounds change only while proving, and a check for each of many root moves would add up.
             if !matches!(self.phase, Phase::Deepening { index: 1.. }) && root.is_finished() {
@@ -88,10 +89,12 @@ impl Schedule {
                 return Next::Task(Task { index, goal, until: nodes + nodes / 16 + 5000 });
             }
             match self.phase {
-                Phase::Deepening { .. } if self.proof_only && worker.control.nodes_left(PROOF_NODES_PER_MS) < nodes => {
+                Phase::Deepening { .. } if self.proof_only && left() < nodes => {
                     return Next::GiveUp;
                 }
-                Phase::Deepening { .. } if self.depth >= MAX_DEPTH => return Next::Finish(Reason::Depth),
+                Phase::Deepening { .. } if self.depth >= self.depth_limit.min(MAX_DEPTH) => {
+                    return Next::Finish(Reason::Depth);
+                }
                 Phase::Deepening { index } if index < root.moves.len() => {
                     let to_beat = (index >= root.lines).then(|| root.to_beat(index));
                     let goal = Goal::Estimate { depth: self.depth + 1, to_beat, guess: root.moves[index].estimate };
@@ -100,10 +103,7 @@ impl Schedule {
                 Phase::Deepening { .. } => {
                     self.depth += 1;
                     root.sort_by_estimate(root.lines..root.moves.len());
-                    if self.depth >= self.depth_limit {
-                        return Next::Finish(Reason::Depth);
-                    }
-                    self.phase = self.after_iteration(nodes, worker.control.nodes_left(PROOF_NODES_PER_MS));
+                    self.phase = self.after_iteration(nodes, left(), root.lines);
                 }
                 Phase::Proving { whole_solution, since, until } => {
                     match if whole_solution { root.test_for_solution() } else { root.test_for_outcome() } {
@@ -120,7 +120,7 @@ impl Schedule {
         }
     }
 
-    fn after_iteration(&self, nodes: u64, left: u64) -> Phase {
+    fn after_iteration(&self, nodes: u64, left: u64, lines: usize) -> Phase {
         let guessing = nodes.saturating_sub(self.proof_nodes);
         let proving = |whole_solution, budget: u64| Phase::Proving {
             whole_solution,
@@ -131,11 +131,16 @@ impl Schedule {
             guessing >= self.proof_cost / GUESS_BEFORE_PROOF && guessing >= self.proof_nodes / GUESS_BETWEEN_PROOFS;
         if self.depth >= MAX_DEPTH {
             proving(true, u64::MAX)
+        } else if self.depth >= self.depth_limit {
+            let deep_enough = self.proof_cost <= 1 << self.depth.min(FINAL_PROOF_UP_TO);
+            if deep_enough { proving(true, 64 * self.proof_cost) } else { Phase::Deepening { index: 0 } }
         } else if ripe && self.proof_cost / 4 <= left {
             let affordable = if self.proof_only { left / 2 } else { left / 4 * 3 };
             proving(true, guessing.saturating_mul(PROOF_BUDGET).min(affordable))
         } else if guessing >= self.proof_cost / OUTCOME_REACH && self.proof_cost / 4 > left {
             proving(false, (guessing / OUTCOME_SHARE).saturating_sub(self.proof_nodes))
+        } else if self.depth == 2 {
+            proving(true, RECALL_BUDGET * lines as u64)
         } else {
             Phase::Deepening { index: 0 }
         }

@@ -1,0 +1,134 @@
+//! The search to the end, which tests a value against one threshold. It evaluates no leaf, skips no step and reads
+//! only proven entries, so its bounds are proofs.
+
+use super::params::*;
+use super::searcher::{DONE, FIRST, Halt, PUT_OFF, Searcher, cutoff, seen_across};
+use crate::games::{Game, Step, Successor, Value};
+use crate::search::table::{Entry, PROVEN, UNBOUNDED};
+
+impl<G: Game> Searcher<'_, '_, G> {
+    /// For the mover in `parent`: a lower bound on `child` that reaches `threshold`, or an upper bound below it.
+    pub fn test_child(&mut self, parent: &G::State, child: &G::State, threshold: Value) -> Result<Value, Halt> {
+        self.count(1)?;
+        let same_side = self.game.player(child) == self.game.player(parent);
+        self.test_across(child, self.key(child), self.game.bounds(child), same_side, threshold)
+    }
+
+    #[inline(always)]
+    fn test_across(
+        &mut self,
+        child: &G::State,
+        key: u64,
+        bounds: (Value, Value),
+        same_side: bool,
+        threshold: Value,
+    ) -> Result<Value, Halt> {
+        let value = self.test(child, key, bounds, if same_side { threshold } else { 1 - threshold })?;
+        Ok(if same_side { value } else { -value })
+    }
+
+    fn test(
+        &mut self,
+        state: &G::State,
+        key: u64,
+        (mut lower, mut upper): (Value, Value),
+        threshold: Value,
+    ) -> Result<Value, Halt> {
+        let (window, banked, found) = ((threshold - 1, threshold), self.game.banked(state), self.table.probe(key));
+        if let Some(entry) = found.proven {
+            self.worker.hits += 1;
+            (lower, upper) = (lower.max(entry.lower + banked), upper.min(entry.upper + banked));
+        }
+        if let Some(value) = cutoff((lower, upper), window) {
+            return Ok(value);
+        }
+        let hint = found.proven.filter(|entry| entry.lower > -UNBOUNDED).map(|entry| entry.step);
+
+        if let Some(value) = self.game.shortcut(state, threshold) {
+            return Ok(value.min(upper).max(lower));
+        }
+        let (first, work) = (self.children.len(), self.game.difficulty(state));
+        self.game.successors(state, &mut self.children);
+        self.count(self.children.len() - first)?;
+        let mut best = self.peek(state, first, threshold);
+        if best.0 < threshold {
+            let hinted =
+                self.children[first..].iter_mut().filter(|child| Some(child.step) == hint && child.promise != DONE);
+            hinted.for_each(|child| child.promise = FIRST);
+            self.ply += 1;
+            best = self.test_children(state, first, threshold, work, best)?;
+            self.ply -= 1;
+        }
+        self.children.truncate(first);
+
+        let value = best.0.min(upper).max(lower);
+        let step = if value >= threshold { best.1 } else { hint.unwrap_or(best.1) };
+        self.store(key, window, banked, Entry { lower: value, upper: value, step, depth: PROVEN, work });
+        Ok(value)
+    }
+
+    /// Settles the children that their bounds or the table can, and returns the best of those.
+    #[inline(always)]
+    fn peek(&mut self, state: &G::State, first: usize, threshold: Value) -> (Value, Step) {
+        let (game, mover, mut best) = (self.game, self.game.player(state), (-INFINITY, Step(0)));
+        let mut settle = |child: &mut Successor<G::State>| {
+            let (least, most) = seen_across(child.bounds, game.player(&child.state) == mover);
+            let value = if least >= threshold {
+                least
+            } else if most < threshold {
+                most
+            } else {
+                -INFINITY
+            };
+            child.promise = if value > -INFINITY { DONE } else { child.promise };
+            best = best.max((value, child.step));
+            least >= threshold
+        };
+        let mut refuted = false;
+        for child in &mut self.children[first..] {
+            child.key ^= self.key_salt;
+            self.table.prefetch(child.key);
+            refuted |= settle(child);
+        }
+        if !refuted {
+            for child in self.children[first..].iter_mut().filter(|child| child.promise != DONE) {
+                let Some(entry) = self.table.probe(child.key).proven else { continue };
+                let banked = game.banked(&child.state);
+                child.bounds = (child.bounds.0.max(entry.lower + banked), child.bounds.1.min(entry.upper + banked));
+                self.worker.hits += 1;
+                if settle(child) {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn test_children(
+        &mut self,
+        state: &G::State,
+        first: usize,
+        threshold: Value,
+        work: u32,
+        mut best: (Value, Step),
+    ) -> Result<(Value, Step), Halt> {
+        let (busy, mut eldest) = (self.search.busy.as_ref().filter(|_| work >= SHARE_FROM), true);
+        while let Some(index) = self.next_child(first) {
+            let child = self.children[index].clone();
+            let mark = busy.filter(|_| !eldest).map(|busy| busy.enter(child.key, child.promise == PUT_OFF));
+            if let Some(None) = mark {
+                self.children[index].promise = PUT_OFF;
+                continue;
+            }
+            (self.children[index].promise, eldest) = (DONE, false);
+            let same_side = self.game.player(&child.state) == self.game.player(state);
+            let value = self.test_across(&child.state, child.key, child.bounds, same_side, threshold)?;
+            best = best.max((value, child.step));
+            if value >= threshold {
+                break;
+            }
+        }
+        Ok(best)
+    }
+}
