@@ -3,7 +3,7 @@
 //! No more than the longest allowed message is ever held. A fault gets one error, and reading goes on at the next
 //! line or header.
 
-use super::text::{Decoder, decoded};
+use super::text::{Decoder, decoded_live};
 use crate::protocol::error::UNREADABLE;
 use crate::protocol::nesting::Nesting;
 use crate::protocol::{RpcError, limits};
@@ -46,9 +46,7 @@ enum Line {
 }
 
 pub(crate) struct Reader<R, F> {
-    input: BufReader<Decoder<R>>,
-    /// Whether the source has more, or will in a moment. Asked only when a message looks unfinished.
-    more_is_coming: F,
+    input: BufReader<Decoder<R, F>>,
     framing: Option<Framing>,
     /// A line that was read too early.
     held: Option<Line>,
@@ -61,10 +59,8 @@ pub(crate) struct Reader<R, F> {
 impl<R: Read, F: Fn() -> bool> Reader<R, F> {
     /// For a client that may be waiting for the answer to a message that it cut short.
     pub fn live(source: R, more_is_coming: F) -> Self {
-        let input = decoded(source);
         Self {
-            input,
-            more_is_coming,
+            input: decoded_live(source, more_is_coming),
             framing: None,
             held: None,
             lines_read: 0,
@@ -247,7 +243,7 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
 
     fn has_more(&self) -> bool {
         let pending = if self.after_carriage_return { &b"\n"[..] } else { &[] };
-        !(self.input.buffer().is_empty() || self.input.buffer() == pending) || (self.more_is_coming)()
+        !(self.input.buffer().is_empty() || self.input.buffer() == pending) || (self.input.get_ref().more_is_coming)()
     }
 }
 

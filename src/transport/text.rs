@@ -3,14 +3,18 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 /// Reads UTF-8 or UTF-16 as UTF-8 without a byte-order mark, in constant memory. Invalid UTF-8 is passed on as it is.
-/// It never waits for more input than it needs, so it suits a live stream.
 pub(crate) fn decoded<R: Read>(source: R) -> BufReader<Decoder<R>> {
-    BufReader::with_capacity(1 << 16, Decoder::new(source, vec![]))
+    decoded_live(source, || true)
+}
+
+/// As [`decoded`], for a client that may be waiting for the answer to a line too short to show its encoding.
+pub(super) fn decoded_live<R: Read, F: Fn() -> bool>(source: R, more_is_coming: F) -> BufReader<Decoder<R, F>> {
+    BufReader::with_capacity(1 << 16, Decoder::new(source, more_is_coming, vec![]))
 }
 
 /// As [`decoded`], for text that is all at hand.
 pub(crate) fn as_utf8(bytes: &[u8]) -> Vec<u8> {
-    Decoder::new(io::empty(), bytes.to_vec()).decode(true)
+    Decoder::new(io::empty(), || false, bytes.to_vec()).decode(true)
 }
 
 #[derive(Clone, Copy)]
@@ -19,8 +23,10 @@ enum Encoding {
     Utf16(fn([u8; 2]) -> u16),
 }
 
-pub(crate) struct Decoder<R> {
+pub(crate) struct Decoder<R, F = fn() -> bool> {
     source: R,
+    /// Whether the source has more, or will in a moment.
+    pub(super) more_is_coming: F,
     encoding: Option<Encoding>,
     /// Read, but not yet decoded.
     raw: Vec<u8>,
@@ -35,7 +41,7 @@ fn sniff(start: &[u8], at_end: bool) -> Option<(Encoding, usize)> {
         return Some((Encoding::Utf8, 3));
     }
     let Some(head) = start.get(..4).or((at_end && start.len() == 2).then_some(start)) else {
-        return (at_end || start.ends_with(b"\n")).then_some((Encoding::Utf8, 0));
+        return at_end.then_some((Encoding::Utf8, 0));
     };
     let is_ascii = |unit| u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     for unit in [u16::from_le_bytes, u16::from_be_bytes] {
@@ -48,14 +54,16 @@ fn sniff(start: &[u8], at_end: bool) -> Option<(Encoding, usize)> {
     Some((Encoding::Utf8, 0))
 }
 
-impl<R: Read> Decoder<R> {
-    fn new(source: R, raw: Vec<u8>) -> Self {
-        Self { source, encoding: None, raw, ready: io::Cursor::default() }
+impl<R: Read, F: Fn() -> bool> Decoder<R, F> {
+    fn new(source: R, more_is_coming: F, raw: Vec<u8>) -> Self {
+        Self { source, more_is_coming, encoding: None, raw, ready: io::Cursor::default() }
     }
 
     fn decode(&mut self, at_end: bool) -> Vec<u8> {
         if self.encoding.is_none() {
-            let Some((encoding, mark)) = sniff(&self.raw, at_end) else { return vec![] };
+            let is_whole_line = || self.raw.ends_with(b"\n") && !(self.more_is_coming)();
+            let found = sniff(&self.raw, at_end).or_else(|| is_whole_line().then_some((Encoding::Utf8, 0)));
+            let Some((encoding, mark)) = found else { return vec![] };
             self.raw.drain(..mark);
             self.encoding = Some(encoding);
         }
@@ -68,7 +76,7 @@ impl<R: Read> Decoder<R> {
     }
 }
 
-impl<R: Read> Read for Decoder<R> {
+impl<R: Read, F: Fn() -> bool> Read for Decoder<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.ready.fill_buf()?.is_empty() {
             let count = self.source.read(buffer)?;
@@ -99,7 +107,7 @@ mod tests {
 
     #[test]
     fn every_encoding_gives_the_same_text_however_it_is_cut() {
-        for text in ["", "1", "{\"name\": \"é🎲\"}\r\n"] {
+        for text in ["", "1", "\n{}", "{\"name\": \"é🎲\"}\r\n"] {
             for saved in [text.to_owned(), format!("\u{feff}{text}")] {
                 let little = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
                 let big = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
