@@ -156,7 +156,7 @@ impl<P: Planning> Search for PlanSearch<'_, P> {
         let nodes_to = |depth| u64::from(depth) * params::MS_PER_DEPTH * self.nodes_per_ms;
         let depth_nodes = control.job.limits.depth.map_or(u64::MAX, nodes_to);
         if worker.number == 0 {
-            let nodes = control.nodes_left(self.nodes_per_ms).min(depth_nodes) / params::STUDY_DIVISOR;
+            let nodes = control.nodes_left(0, self.nodes_per_ms).min(depth_nodes) / params::STUDY_DIVISOR;
             self.planning
                 .prepare(if self.method == Method::Given { 0 } else { nodes }, &mut rng, &mut || pulse(worker));
             let _ = self.prepared.set(());
