@@ -86,7 +86,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
             stdio::serve(&daemon)
         }
     };
-    daemon.engine.store.flush();
+    daemon.engine.store.close();
     served?;
     Ok(ExitCode::SUCCESS)
 }

@@ -63,7 +63,7 @@ impl Client {
 impl Drop for Client {
     /// The search thread may still hold the engine when the process ends, so its own drop could come too late.
     fn drop(&mut self) {
-        self.engine.store.flush();
+        self.engine.store.close();
     }
 }
 

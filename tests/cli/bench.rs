@@ -8,6 +8,7 @@ fn every_game_is_measured_and_fingerprinted() {
     let (fastest, portable) = (finish(fastest).json(), finish(portable).json());
     assert_eq!(portable["instructionSet"], "portable");
     assert!(fastest["fingerprint"]["nodes"].as_u64().unwrap() > 0);
+    assert_eq!(fastest["fingerprint"], portable["fingerprint"]);
     for game in ["fill", "strands", "rectangle"] {
         let rows = fastest["results"]
             .as_array()

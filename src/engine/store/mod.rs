@@ -71,7 +71,7 @@ impl Store {
     }
 
     /// Waits, for a few seconds at most, until every result so far is in the file, and closes it.
-    pub fn flush(&self) {
+    pub fn close(&self) {
         self.disk.iter().for_each(Disk::close);
     }
 
