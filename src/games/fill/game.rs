@@ -16,8 +16,8 @@ use serde_json::json;
 
 /// Search scores a line as it stands after this many moves in a row that take no contested cell.
 const WAITS_TO_STOP: u8 = 4;
-/// From `kibitzer learn fill-odds`.
-const WIN_ODDS: WinOdds = WinOdds { scale: 0.4, power: 0.5 };
+/// From `kibitzer learn fill-odds -n 240`.
+const WIN_ODDS: WinOdds = WinOdds { scale: 0.024, power: 1.0 };
 
 pub(super) struct Fill<S: Size> {
     pub board: Board<S>,

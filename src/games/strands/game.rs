@@ -16,8 +16,8 @@ use serde_json::json;
 pub(super) const WIN: Value = 10_000;
 /// The value of a guessed lead of one stone.
 const STONE: Value = 32;
-/// From `kibitzer learn strands-odds`.
-const WIN_ODDS: WinOdds = WinOdds { scale: 0.6, power: 0.4 };
+/// From `kibitzer learn strands-odds -n 200`.
+const WIN_ODDS: WinOdds = WinOdds { scale: 0.026, power: 1.1 };
 /// Ends a turn early, under `upTo`. Search never needs it, as an extra stone never hurts. Lower steps are cells.
 pub(super) const END_TURN: Step = Step(256);
 
