@@ -3,7 +3,7 @@
 use super::position::Position;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
-use crate::games::{Game, Host, fill, strands};
+use crate::games::{Game, GameVisitor, fill, rectangle, strands};
 use crate::input::{InputError, unknown_name};
 use crate::search::ALGORITHMS;
 use schemars::{Schema, SchemaGenerator};
@@ -44,7 +44,15 @@ impl Default for Registry {
             load: Arc::new(|rules, position| strands::load(rules, position, Isa::chosen(), Erase)),
             schemas: strands::schemas,
         };
-        Self { games: vec![fill, strands, super::simultaneous::rectangle()] }
+        let rectangle = GameEntry {
+            name: "rectangle".into(),
+            algorithms: rectangle::ALGORITHMS,
+            load: Arc::new(|rules, position| Ok(super::simultaneous::erase(rectangle::State::load(rules, position)?))),
+            schemas: |generator| {
+                [generator.subschema_for::<rectangle::Rules>(), generator.subschema_for::<rectangle::Layout>()]
+            },
+        };
+        Self { games: vec![fill, strands, rectangle] }
     }
 }
 
@@ -61,7 +69,7 @@ impl Registry {
         self.games.push(GameEntry {
             name: name.into(),
             algorithms: ALGORITHMS,
-            load: Arc::new(move |rules, position| load(rules, position).map(|(game, state)| Erase.host(game, state))),
+            load: Arc::new(move |rules, position| load(rules, position).map(|(game, state)| Erase.visit(game, state))),
             schemas: |_| [(); 2].map(|()| schemars::json_schema!({"type": "object"})),
         });
         self

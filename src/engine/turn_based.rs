@@ -1,7 +1,7 @@
 //! A position of a game for two who move in turn.
 
 use super::position::{Perft, Position, Refusal, final_analysis};
-use crate::games::{Description, Game, Host, LegalMoves, Move, MoveQuery, Player};
+use crate::games::{Description, Game, GameVisitor, LegalMoves, Move, MoveQuery, Player};
 use crate::input::{IllegalMove, InputError};
 use crate::search::{self, Analysis, Job, Request, Subject};
 use std::collections::HashSet;
@@ -20,10 +20,10 @@ struct TurnBased<G: Game> {
 /// Erases the type of a game.
 pub(super) struct Erase;
 
-impl Host for Erase {
+impl GameVisitor for Erase {
     type Output = Box<dyn Position>;
 
-    fn host<G: Game>(self, game: G, state: G::State) -> Box<dyn Position> {
+    fn visit<G: Game>(self, game: G, state: G::State) -> Box<dyn Position> {
         Box::new(TurnBased { game: Arc::new(game), state, waits: 0 })
     }
 }

@@ -150,13 +150,13 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn successors(&self, state: &Self::State, list: &mut Vec<Successor<Self::State>>) {
         let mut steps = Steps::default();
         self.steps(state, &mut steps);
-        list.extend(steps.0.iter().map(|&step| Successor::new(self, state, step, false)));
+        list.extend(steps.0.iter().map(|&(step, priority)| Successor::new(self, state, step, |_| priority.into())));
     }
 }
 
 /// Receives a game whose type depends on the size of its board.
-pub(crate) trait Host {
+pub(crate) trait GameVisitor {
     type Output;
 
-    fn host<G: Game>(self, game: G, state: G::State) -> Self::Output;
+    fn visit<G: Game>(self, game: G, state: G::State) -> Self::Output;
 }

@@ -1,6 +1,7 @@
 //! The games: rules, notation, evaluation and playouts. Nothing here knows of search threads, requests or I/O.
 
 mod description;
+pub(crate) mod entry;
 pub(crate) mod fill;
 mod game;
 mod hash;
@@ -16,7 +17,7 @@ mod win_odds;
 
 pub use description::Description;
 pub(crate) use description::{LegalMoves, MoveQuery};
-pub(crate) use game::Host;
+pub(crate) use game::GameVisitor;
 pub use game::{Game, Value};
 pub use player::Player;
 pub use playouts::Playouts;

@@ -11,16 +11,19 @@ pub struct Successor<S> {
     /// As [`Game::bounds`] gives them, or tighter.
     pub(crate) bounds: (Value, Value),
     /// The higher, the sooner it is searched.
-    pub(crate) promise: i32,
+    pub(crate) order_score: i32,
 }
 
 impl<S> Successor<S> {
-    /// With `evaluate`, its promise is its value for the mover at a glance, and otherwise the step's priority.
+    /// `order_score` is given the child's state.
     #[inline]
-    pub(crate) fn new<G: Game<State = S>>(game: &G, parent: &S, (step, priority): (Step, i16), evaluate: bool) -> Self {
+    pub(crate) fn new<G: Game<State = S>>(
+        game: &G,
+        parent: &S,
+        step: Step,
+        order_score: impl FnOnce(&S) -> i32,
+    ) -> Self {
         let state = game.apply(parent, step);
-        let sign = if game.player(&state) == game.player(parent) { 1 } else { -1 };
-        let promise = if evaluate { sign * game.evaluate(&state) } else { priority.into() };
-        Self { step, key: game.key(&state), bounds: game.bounds(&state), promise, state }
+        Self { step, key: game.key(&state), bounds: game.bounds(&state), order_score: order_score(&state), state }
     }
 }

@@ -1,4 +1,4 @@
-//! What must hold for any bytes that a client sends. `fuzz/README.md` tells how it is checked.
+//! What must hold for any bytes that a client sends. `tests/fuzz/README.md` tells how it is checked.
 
 use super::Daemon;
 use super::framing::{Frame, Framing, Reader};

@@ -1,4 +1,4 @@
-//! What must hold for any bytes given to each of our parsers. `fuzz/` and the seeded tests run the same checks.
+//! What must hold for any bytes given to each of our parsers. `tests/fuzz/` and the seeded tests run the same checks.
 
 mod files;
 #[cfg(test)]

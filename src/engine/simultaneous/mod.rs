@@ -5,22 +5,15 @@ mod question;
 mod recall;
 
 use super::position::{Perft, Position, Refusal, final_analysis};
-use super::registry::GameEntry;
-use crate::games::rectangle::{Layout, Rules, State};
+use crate::games::rectangle::State;
 use crate::games::{Description, LegalMoves, MoveQuery, Player};
 use crate::input::IllegalMove;
 use crate::search::{Analysis, Job, Request};
-use question::{ALGORITHMS, Question, checked_player};
+use question::{Question, checked_player};
 use serde_json::json;
-use std::sync::Arc;
 
-pub(crate) fn rectangle() -> GameEntry {
-    GameEntry {
-        name: "rectangle".into(),
-        algorithms: ALGORITHMS,
-        load: Arc::new(|rules, position| Ok(Box::new(State::load(rules, position)?))),
-        schemas: |generator| [generator.subschema_for::<Rules>(), generator.subschema_for::<Layout>()],
-    }
+pub(super) fn erase(state: State) -> Box<dyn Position> {
+    Box::new(state)
 }
 
 impl Position for State {

@@ -9,9 +9,6 @@ use crate::search::simultaneous::Method;
 use serde_json::Value;
 use std::collections::HashSet;
 
-pub(super) const ALGORITHMS: &[&str] =
-    &["auto", "minimax", "mcts", "random", "bigSquare", "rollback", "chaser", "scatter"];
-
 pub(super) struct Question {
     pub player: Player,
     /// The name of the algorithm, never `auto`.

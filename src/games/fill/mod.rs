@@ -1,6 +1,7 @@
 //! Fill Battle and Filler.
 
 mod board;
+pub(crate) mod entry;
 mod evaluation;
 mod game;
 mod generator;
@@ -13,7 +14,7 @@ mod setup;
 mod siblings;
 mod size;
 
-use super::Host;
+use super::GameVisitor;
 use crate::cpu::Isa;
 use crate::input::InputError;
 use game::Fill;
@@ -22,22 +23,27 @@ use serde_json::Value;
 use setup::{FillPosition, Grid};
 use size::{Rows16, Rows32, Rows64, TwoWords, Word};
 
-/// Reads a Setup's `rules` and `position`, and gives `host` the game on the smallest bitboard that fits.
-pub(crate) fn load<H: Host>(rules: &Value, position: &Value, isa: Isa, host: H) -> Result<H::Output, InputError> {
+/// Reads a Setup's `rules` and `position`, and gives `visitor` the game on the smallest bitboard that fits.
+pub(crate) fn load<V: GameVisitor>(
+    rules: &Value,
+    position: &Value,
+    isa: Isa,
+    visitor: V,
+) -> Result<V::Output, InputError> {
     let rules = Rules::read(rules)?;
     let grid = Grid::read(position, &rules)?;
-    macro_rules! host_on {
+    macro_rules! visit_on {
         ($size:ty) => {{
             let (game, state) = Fill::<$size>::new(rules, &grid, isa);
-            host.host(game, state)
+            visitor.visit(game, state)
         }};
     }
     Ok(match (grid.width * grid.height, grid.width.max(grid.height)) {
-        (..=64, _) => host_on!(Word),
-        (..=128, ..64) => host_on!(TwoWords),
-        (_, ..=16) => host_on!(Rows16),
-        (_, ..=32) => host_on!(Rows32),
-        _ => host_on!(Rows64),
+        (..=64, _) => visit_on!(Word),
+        (..=128, ..64) => visit_on!(TwoWords),
+        (_, ..=16) => visit_on!(Rows16),
+        (_, ..=32) => visit_on!(Rows32),
+        _ => visit_on!(Rows64),
     })
 }
 

@@ -7,7 +7,7 @@ use super::size::Size;
 use crate::cpu::{Kernel, Lanes, Vectors, each};
 use crate::games::{Step, Successor, Value};
 
-/// What a cell adds to a child's promise: one that is taken, in either first wave, in a second wave, and in the best
+/// What a cell adds to a child's order_score: one that is taken, in either first wave, in a second wave, and in the best
 /// and second-best colour that the opponent cannot reach.
 const TAKEN: i32 = 45;
 const TAKEN_WITH_BLOCKING: i32 = 64;
@@ -77,7 +77,7 @@ impl<S: Size> Fill<S> {
             board.most_of_patches(board.around(my_next) & free, board.around(their_next) & free);
         let gains = my_next.sizes().times(MY_NEXT).plus(my_best.times(MY_BEST)).plus(my_second.times(MY_SECOND));
         let later = (my_later & free).sizes().times(LATER).minus((their_later & free).sizes().times(LATER));
-        let promise = numbers(gains.plus(later).minus(their_next.sizes().times(THEIR_NEXT)));
+        let order_score = numbers(gains.plus(later).minus(their_next.sizes().times(THEIR_NEXT)));
         let left = numbers(contested.sizes());
         for sibling in 0..count {
             let [mut mine_after, mut contested_after, mut my_cells, mut their_cells] = [S::NO_CELLS; 4];
@@ -95,7 +95,7 @@ impl<S: Size> Fill<S> {
                 step: Step(colors[sibling].into()),
                 key: self.key_of(&child, &their_cells, &my_cells),
                 bounds: (lower * self.unit, upper * self.unit),
-                promise: promise[sibling] as i32
+                order_score: order_score[sibling] as i32
                     - if self.rules.allow_opponent_color { TAKEN } else { TAKEN_WITH_BLOCKING } * lead,
                 state: child,
             });

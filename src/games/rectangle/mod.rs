@@ -3,6 +3,7 @@
 mod board;
 mod chasers;
 mod closing;
+pub(crate) mod entry;
 mod geometry;
 mod line;
 mod memory;
@@ -25,3 +26,6 @@ pub(crate) use rules::Rules;
 pub(crate) use scripts::Script;
 pub(crate) use setup::Layout;
 pub(crate) use state::State;
+
+pub(crate) const ALGORITHMS: &[&str] =
+    &["auto", "minimax", "mcts", "random", "bigSquare", "rollback", "chaser", "scatter"];

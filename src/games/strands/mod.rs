@@ -1,5 +1,6 @@
 //! Strands, by Nick Bentley.
 
+pub(crate) mod entry;
 mod game;
 mod hex;
 mod layout;
@@ -14,7 +15,7 @@ mod setup;
 mod turns;
 mod weights;
 
-use super::Host;
+use super::GameVisitor;
 use crate::cpu::Isa;
 use crate::input::InputError;
 use game::Strands;
@@ -22,15 +23,20 @@ pub(crate) use learning::learn_weights;
 use serde_json::Value;
 use setup::{Setup, StrandsPosition, StrandsRules};
 
-/// Reads a Setup's `rules` and `position`, and gives `host` the game on the smallest bitboard that fits.
-pub(crate) fn load<H: Host>(rules: &Value, position: &Value, isa: Isa, host: H) -> Result<H::Output, InputError> {
+/// Reads a Setup's `rules` and `position`, and gives `visitor` the game on the smallest bitboard that fits.
+pub(crate) fn load<V: GameVisitor>(
+    rules: &Value,
+    position: &Value,
+    isa: Isa,
+    visitor: V,
+) -> Result<V::Output, InputError> {
     let setup = Setup::read(rules, position)?;
     Ok(if setup.layout.side() <= 6 {
         let (game, state) = Strands::<2>::new(setup, isa);
-        host.host(game, state)
+        visitor.visit(game, state)
     } else {
         let (game, state) = Strands::<4>::new(setup, isa);
-        host.host(game, state)
+        visitor.visit(game, state)
     })
 }
 

@@ -92,19 +92,21 @@ impl<G: Game> Searcher<'_, '_, G> {
                 return Ok(best);
             }
         }
-        self.children.extend(steps[lazy..].iter().map(|&step| Successor::new(game, state, (step, 0), true)));
+        let static_value =
+            |child: &G::State| game.evaluate(child) * if game.player(child) == game.player(state) { 1 } else { -1 };
+        self.children.extend(steps[lazy..].iter().map(|&step| Successor::new(game, state, step, static_value)));
         self.count(steps.len() - lazy)?;
         let (busy, mut rank) = (self.search.busy.as_ref(), lazy);
-        let top = self.children[first..].iter().map(|child| child.promise).max().unwrap_or(0);
+        let top = self.children[first..].iter().map(|child| child.order_score).max().unwrap_or(0);
         while let Some(index) = self.next_child(first) {
             let child = self.children[index].clone();
-            let mark = busy.filter(|_| rank > 0).map(|busy| busy.enter(child.key, child.promise == PUT_OFF));
+            let mark = busy.filter(|_| rank > 0).map(|busy| busy.enter(child.key, child.order_score == PUT_OFF));
             if let Some(None) = mark {
-                self.children[index].promise = PUT_OFF;
+                self.children[index].order_score = PUT_OFF;
                 continue;
             }
-            self.children[index].promise = DONE;
-            let behind = if child.promise == PUT_OFF { 0 } else { top - child.promise };
+            self.children[index].order_score = DONE;
+            let behind = if child.order_score == PUT_OFF { 0 } else { top - child.order_score };
             let value = self.guess_ranked(state, &child.state, child.step, scope, rank, behind)?;
             if value > best.0 {
                 (best, scope.window.0) = ((value, child.step), scope.window.0.max(value));

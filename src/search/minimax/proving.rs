@@ -53,8 +53,8 @@ impl<G: Game> Searcher<'_, '_, G> {
         let mut best = self.peek(state, first, threshold);
         if best.0 < threshold {
             let hinted =
-                self.children[first..].iter_mut().filter(|child| Some(child.step) == hint && child.promise != DONE);
-            hinted.for_each(|child| child.promise = FIRST);
+                self.children[first..].iter_mut().filter(|child| Some(child.step) == hint && child.order_score != DONE);
+            hinted.for_each(|child| child.order_score = FIRST);
             self.ply += 1;
             best = self.test_children(state, first, threshold, work, best)?;
             self.ply -= 1;
@@ -80,7 +80,7 @@ impl<G: Game> Searcher<'_, '_, G> {
             } else {
                 -INFINITY
             };
-            child.promise = if value > -INFINITY { DONE } else { child.promise };
+            child.order_score = if value > -INFINITY { DONE } else { child.order_score };
             best = best.max((value, child.step));
             least >= threshold
         };
@@ -91,7 +91,7 @@ impl<G: Game> Searcher<'_, '_, G> {
             refuted |= settle(child);
         }
         if !refuted {
-            for child in self.children[first..].iter_mut().filter(|child| child.promise != DONE) {
+            for child in self.children[first..].iter_mut().filter(|child| child.order_score != DONE) {
                 let Some(entry) = self.table.probe(child.key).proven else { continue };
                 let banked = game.banked(&child.state);
                 child.bounds = (child.bounds.0.max(entry.lower + banked), child.bounds.1.min(entry.upper + banked));
@@ -116,12 +116,12 @@ impl<G: Game> Searcher<'_, '_, G> {
         let (busy, mut eldest) = (self.search.busy.as_ref().filter(|_| work >= SHARE_FROM), true);
         while let Some(index) = self.next_child(first) {
             let child = self.children[index].clone();
-            let mark = busy.filter(|_| !eldest).map(|busy| busy.enter(child.key, child.promise == PUT_OFF));
+            let mark = busy.filter(|_| !eldest).map(|busy| busy.enter(child.key, child.order_score == PUT_OFF));
             if let Some(None) = mark {
-                self.children[index].promise = PUT_OFF;
+                self.children[index].order_score = PUT_OFF;
                 continue;
             }
-            (self.children[index].promise, eldest) = (DONE, false);
+            (self.children[index].order_score, eldest) = (DONE, false);
             let same_side = self.game.player(&child.state) == self.game.player(state);
             let value = self.test_across(&child.state, child.key, child.bounds, same_side, threshold)?;
             best = best.max((value, child.step));

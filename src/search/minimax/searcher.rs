@@ -110,7 +110,7 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
     #[inline]
     pub fn next_child(&self, first: usize) -> Option<usize> {
         let ranked =
-            self.children[first..].iter().zip(0..).map(|(child, place)| (i64::from(child.promise) << 16) - place);
+            self.children[first..].iter().zip(0..).map(|(child, place)| (i64::from(child.order_score) << 16) - place);
         let best = ranked.max()?;
         (best > i64::from(DONE) << 16).then_some(first + usize::from(best.wrapping_neg() as u16))
     }

@@ -1,0 +1,1 @@
+//! Fill's entry in the registry.

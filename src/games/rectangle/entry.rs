@@ -1,0 +1,1 @@
+//! Rectangle's entry in the registry.

@@ -1,0 +1,1 @@
+//! Strands's entry in the registry.
