@@ -18,7 +18,7 @@ fn column_cells(column: u16) -> u64 {
 }
 
 /// The cells that would complete a line of four with three of `discs`.
-fn completions(discs: u64) -> u64 {
+fn winning_cells(discs: u64) -> u64 {
     [1, PITCH - 1, PITCH, PITCH + 1].into_iter().fold(0, |found, step| {
         let (two_before, two_after) = (discs << step & discs << (2 * step), discs >> step & discs >> (2 * step));
         found | two_before & (discs << (3 * step) | discs >> step) | two_after & (discs >> (3 * step) | discs << step)
@@ -26,7 +26,7 @@ fn completions(discs: u64) -> u64 {
 }
 
 fn has_four(discs: u64) -> bool {
-    completions(discs) & discs != 0
+    winning_cells(discs) & discs != 0
 }
 
 /// The discs of the player to move and of the opponent.
@@ -41,24 +41,24 @@ impl Discs {
         BOARD & !(self.mine | self.theirs)
     }
 
-    /// Where a disc would land in each column.
-    fn landings(self) -> u64 {
+    /// The playable cells: where a disc would land in each column.
+    fn playable(self) -> u64 {
         ((self.mine | self.theirs) + BOTTOM) & BOARD
     }
 
-    /// The landings that do not let the opponent win at once.
-    fn safe_landings(self) -> u64 {
-        let threats = completions(self.theirs) & self.empty();
-        let worth_playing = match (threats & self.landings()).count_ones() {
-            0 => self.landings(),
-            1 => threats & self.landings(),
+    /// The playable cells that do not let the opponent win at once.
+    fn non_losing(self) -> u64 {
+        let threats = winning_cells(self.theirs) & self.empty();
+        let worth_playing = match (threats & self.playable()).count_ones() {
+            0 => self.playable(),
+            1 => threats & self.playable(),
             _ => 0,
         };
         worth_playing & !(threats >> 1)
     }
 
     fn open_columns(self) -> impl Iterator<Item = u16> {
-        (0..COLUMNS).filter(move |&column| self.landings() & column_cells(column) != 0)
+        (0..COLUMNS).filter(move |&column| self.playable() & column_cells(column) != 0)
     }
 }
 
@@ -75,19 +75,19 @@ impl Game for ConnectFour {
         discs.empty() == 0 || has_four(discs.theirs)
     }
 
-    /// Only the moves worth a look: a win if there is one, else those that do not lose at once.
+    /// Lists a winning move if there is one, else the moves that do not lose at once.
     fn steps(&self, discs: &Discs, steps: &mut Steps) {
-        let choices = [completions(discs.mine) & discs.landings(), discs.safe_landings(), discs.landings()];
-        let landings = choices.into_iter().find(|&landings| landings != 0).unwrap_or(0);
-        for column in (0..COLUMNS).filter(|&column| landings & column_cells(column) != 0) {
-            let disc = landings & column_cells(column);
-            let threats = (completions(discs.mine | disc) & discs.empty()).count_ones() as i16;
+        let choices = [winning_cells(discs.mine) & discs.playable(), discs.non_losing(), discs.playable()];
+        let playable = choices.into_iter().find(|&playable| playable != 0).unwrap_or(0);
+        for column in (0..COLUMNS).filter(|&column| playable & column_cells(column) != 0) {
+            let disc = playable & column_cells(column);
+            let threats = (winning_cells(discs.mine | disc) & discs.empty()).count_ones() as i16;
             steps.push(Step(column), 4 * threats - column.abs_diff(COLUMNS / 2) as i16);
         }
     }
 
     fn apply(&self, discs: &Discs, Step(column): Step) -> Discs {
-        Discs { mine: discs.theirs, theirs: discs.mine | discs.landings() & column_cells(column) }
+        Discs { mine: discs.theirs, theirs: discs.mine | discs.playable() & column_cells(column) }
     }
 
     fn bounds(&self, discs: &Discs) -> (Value, Value) {
@@ -95,9 +95,9 @@ impl Game for ConnectFour {
             (-WIN, -WIN)
         } else if discs.empty() == 0 {
             (0, 0)
-        } else if completions(discs.mine) & discs.landings() != 0 {
+        } else if winning_cells(discs.mine) & discs.playable() != 0 {
             (WIN, WIN)
-        } else if discs.safe_landings() == 0 {
+        } else if discs.non_losing() == 0 {
             (-WIN, -WIN)
         } else {
             (-WIN, WIN)
@@ -107,7 +107,7 @@ impl Game for ConnectFour {
     fn evaluate(&self, discs: &Discs) -> Value {
         let worth = |own: u64| {
             let middle = own & (column_cells(2) | column_cells(3) | column_cells(4));
-            40 * (completions(own) & discs.empty()).count_ones()
+            40 * (winning_cells(own) & discs.empty()).count_ones()
                 + 10 * (own & column_cells(3)).count_ones()
                 + 5 * middle.count_ones()
         };

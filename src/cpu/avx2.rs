@@ -15,7 +15,7 @@ impl Vectors for Avx2 {
     type Words4 = Ymm<false>;
     type Words16 = Pack<Ymm<false>, 4>;
     type Words64 = Pack<Ymm<false>, 16>;
-    type Few = Ymm<false>;
+    type Narrow = Ymm<false>;
     type Batch = Pack<Ymm<false>, 2>;
 }
 
@@ -44,7 +44,7 @@ impl<const POPCOUNT: bool> Stored for Ymm<POPCOUNT> {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        self.counts().sum() as u32
+        self.popcounts().sum() as u32
     }
 }
 
@@ -55,28 +55,28 @@ impl<const POPCOUNT: bool> Bits for Ymm<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn without(self, other: Self) -> Self {
+    fn and_not(self, other: Self) -> Self {
         Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
     }
 
     #[inline(always)]
-    fn up(self, by: u32) -> Self {
+    fn shl(self, by: u32) -> Self {
         Self(unsafe { _mm256_sllv_epi64(self.0, Self::splat(by.into()).0) })
     }
 
     #[inline(always)]
-    fn down(self, by: u32) -> Self {
+    fn shr(self, by: u32) -> Self {
         Self(unsafe { _mm256_srlv_epi64(self.0, Self::splat(by.into()).0) })
     }
 
     #[inline(always)]
-    fn carry_up(self, by: u32) -> Self {
-        self.up_from(Self::splat(0), by)
+    fn wide_shl(self, by: u32) -> Self {
+        self.shl_from(Self::splat(0), by)
     }
 
     #[inline(always)]
-    fn carry_down(self, by: u32) -> Self {
-        self.down_from(Self::splat(0), by)
+    fn wide_shr(self, by: u32) -> Self {
+        self.shr_from(Self::splat(0), by)
     }
 
     #[inline(always)]
@@ -94,42 +94,42 @@ impl<const POPCOUNT: bool> Lanes for Ymm<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn plus(self, other: Self) -> Self {
+    fn add(self, other: Self) -> Self {
         Self(unsafe { _mm256_add_epi64(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn minus(self, other: Self) -> Self {
+    fn sub(self, other: Self) -> Self {
         Self(unsafe { _mm256_sub_epi64(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn times(self, factor: u32) -> Self {
+    fn mul(self, factor: u32) -> Self {
         Self(unsafe { _mm256_mul_epu32(self.0, Self::splat(factor.into()).0) })
     }
 
     #[inline(always)]
-    fn greater(self, other: Self) -> Self {
+    fn lane_max(self, other: Self) -> Self {
         Self(unsafe { _mm256_max_epi32(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
+    fn lane_min(self, other: Self) -> Self {
         Self(unsafe { _mm256_min_epi32(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn choose(self, set: Self, clear: Self) -> Self {
-        Self(unsafe { _mm256_blendv_epi8(set.0, clear.0, self.zeros().0) })
+    fn select(self, set: Self, clear: Self) -> Self {
+        Self(unsafe { _mm256_blendv_epi8(set.0, clear.0, self.eq_zero().0) })
     }
 
     #[inline(always)]
-    fn zeros(self) -> Self {
+    fn eq_zero(self) -> Self {
         Self(unsafe { _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256()) })
     }
 
     #[inline(always)]
-    fn counts(self) -> Self {
+    fn popcounts(self) -> Self {
         if POPCOUNT {
             return Self(unsafe { _mm256_popcnt_epi64(self.0) });
         }
@@ -139,7 +139,7 @@ impl<const POPCOUNT: bool> Lanes for Ymm<POPCOUNT> {
         let nibbles = Self::splat(0x0F0F_0F0F_0F0F_0F0F);
         unsafe {
             let low = _mm256_shuffle_epi8(table.0, (self & nibbles).0);
-            let high = _mm256_shuffle_epi8(table.0, (self.down(4) & nibbles).0);
+            let high = _mm256_shuffle_epi8(table.0, (self.shr(4) & nibbles).0);
             Self(_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256()))
         }
     }
@@ -155,7 +155,7 @@ impl<const POPCOUNT: bool> Register for Ymm<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn up_from(self, lower: Self, by: u32) -> Self {
+    fn shl_from(self, lower: Self, by: u32) -> Self {
         unsafe {
             let between = _mm256_permute2x128_si256::<0x21>(lower.0, self.0);
             Self(match by {
@@ -167,7 +167,7 @@ impl<const POPCOUNT: bool> Register for Ymm<POPCOUNT> {
     }
 
     #[inline(always)]
-    fn down_from(self, higher: Self, by: u32) -> Self {
+    fn shr_from(self, higher: Self, by: u32) -> Self {
         unsafe {
             let between = _mm256_permute2x128_si256::<0x21>(self.0, higher.0);
             Self(match by {

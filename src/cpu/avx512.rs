@@ -16,7 +16,7 @@ impl Vectors for Avx512 {
     type Words4 = Ymm<true>;
     type Words16 = Pack<Zmm, 2>;
     type Words64 = Pack<Zmm, 8>;
-    type Few = Ymm<true>;
+    type Narrow = Ymm<true>;
     type Batch = Zmm;
 }
 
@@ -44,7 +44,7 @@ impl Stored for Zmm {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        self.counts().sum() as u32
+        self.popcounts().sum() as u32
     }
 }
 
@@ -55,28 +55,28 @@ impl Bits for Zmm {
     }
 
     #[inline(always)]
-    fn without(self, other: Self) -> Self {
+    fn and_not(self, other: Self) -> Self {
         Self(unsafe { _mm512_andnot_si512(other.0, self.0) })
     }
 
     #[inline(always)]
-    fn up(self, by: u32) -> Self {
+    fn shl(self, by: u32) -> Self {
         Self(unsafe { _mm512_sllv_epi64(self.0, Self::splat(by.into()).0) })
     }
 
     #[inline(always)]
-    fn down(self, by: u32) -> Self {
+    fn shr(self, by: u32) -> Self {
         Self(unsafe { _mm512_srlv_epi64(self.0, Self::splat(by.into()).0) })
     }
 
     #[inline(always)]
-    fn carry_up(self, by: u32) -> Self {
-        self.up_from(Self::splat(0), by)
+    fn wide_shl(self, by: u32) -> Self {
+        self.shl_from(Self::splat(0), by)
     }
 
     #[inline(always)]
-    fn carry_down(self, by: u32) -> Self {
-        self.down_from(Self::splat(0), by)
+    fn wide_shr(self, by: u32) -> Self {
+        self.shr_from(Self::splat(0), by)
     }
 
     #[inline(always)]
@@ -94,42 +94,42 @@ impl Lanes for Zmm {
     }
 
     #[inline(always)]
-    fn plus(self, other: Self) -> Self {
+    fn add(self, other: Self) -> Self {
         Self(unsafe { _mm512_add_epi64(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn minus(self, other: Self) -> Self {
+    fn sub(self, other: Self) -> Self {
         Self(unsafe { _mm512_sub_epi64(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn times(self, factor: u32) -> Self {
+    fn mul(self, factor: u32) -> Self {
         Self(unsafe { _mm512_mul_epu32(self.0, Self::splat(factor.into()).0) })
     }
 
     #[inline(always)]
-    fn greater(self, other: Self) -> Self {
+    fn lane_max(self, other: Self) -> Self {
         Self(unsafe { _mm512_max_epi32(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
+    fn lane_min(self, other: Self) -> Self {
         Self(unsafe { _mm512_min_epi32(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn choose(self, set: Self, clear: Self) -> Self {
+    fn select(self, set: Self, clear: Self) -> Self {
         Self(unsafe { _mm512_mask_blend_epi64(_mm512_test_epi64_mask(self.0, self.0), clear.0, set.0) })
     }
 
     #[inline(always)]
-    fn zeros(self) -> Self {
-        self.choose(Self::splat(0), Self::splat(u64::MAX))
+    fn eq_zero(self) -> Self {
+        self.select(Self::splat(0), Self::splat(u64::MAX))
     }
 
     #[inline(always)]
-    fn counts(self) -> Self {
+    fn popcounts(self) -> Self {
         Self(unsafe { _mm512_popcnt_epi64(self.0) })
     }
 }
@@ -141,20 +141,20 @@ impl Register for Zmm {
     }
 
     #[inline(always)]
-    fn up_from(self, lower: Self, by: u32) -> Self {
+    fn shl_from(self, lower: Self, by: u32) -> Self {
         match by {
             32 => Self(unsafe { _mm512_alignr_epi32::<15>(self.0, lower.0) }),
             64 => Self(unsafe { _mm512_alignr_epi64::<7>(self.0, lower.0) }),
-            _ => self.up(by) | Self(unsafe { _mm512_alignr_epi64::<7>(self.0, lower.0) }).down(64 - by),
+            _ => self.shl(by) | Self(unsafe { _mm512_alignr_epi64::<7>(self.0, lower.0) }).shr(64 - by),
         }
     }
 
     #[inline(always)]
-    fn down_from(self, higher: Self, by: u32) -> Self {
+    fn shr_from(self, higher: Self, by: u32) -> Self {
         match by {
             32 => Self(unsafe { _mm512_alignr_epi32::<1>(higher.0, self.0) }),
             64 => Self(unsafe { _mm512_alignr_epi64::<1>(higher.0, self.0) }),
-            _ => self.down(by) | Self(unsafe { _mm512_alignr_epi64::<1>(higher.0, self.0) }).up(64 - by),
+            _ => self.shr(by) | Self(unsafe { _mm512_alignr_epi64::<1>(higher.0, self.0) }).shl(64 - by),
         }
     }
 }

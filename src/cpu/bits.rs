@@ -6,47 +6,47 @@ use std::ops::{BitAnd, BitOr, BitXor};
 pub(crate) trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     /// Reads the start of `words`.
     fn load(words: &[u64]) -> Self;
-    fn without(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
     fn is_empty(self) -> bool;
-    /// Shifts towards higher bits by less than 64. Bits need not cross from word to word.
-    fn up(self, by: u32) -> Self;
-    fn down(self, by: u32) -> Self;
-    /// Shifts the whole string towards higher bits: by 16, 32 or 64 in a vector, and by less than 64 in an integer.
-    fn carry_up(self, by: u32) -> Self;
-    fn carry_down(self, by: u32) -> Self;
+    /// Shifts left by less than 64. Bits that cross a word boundary may be lost.
+    fn shl(self, by: u32) -> Self;
+    fn shr(self, by: u32) -> Self;
+    /// Shifts left across word boundaries: by 16, 32 or 64 in a vector, and by less than 64 in an integer.
+    fn wide_shl(self, by: u32) -> Self;
+    fn wide_shr(self, by: u32) -> Self;
 }
 
-/// Bits that are exactly the words that they were loaded from.
+/// Bits that hold a single set, which can be written back to memory and counted.
 pub(crate) trait Stored: Bits {
     fn store(self, words: &mut [u64]);
     fn count(self) -> u32;
 }
 
-/// Words side by side, each on its own.
+/// A SIMD vector of independent 64-bit lanes.
 pub(crate) trait Lanes: Stored {
     const COUNT: usize;
 
     fn splat(word: u64) -> Self;
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
-    /// These three are for lanes below 2^31.
-    fn times(self, factor: u32) -> Self;
-    fn greater(self, other: Self) -> Self;
-    fn lesser(self, other: Self) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    /// `mul`, `lane_max` and `lane_min` need lanes below 2^31.
+    fn mul(self, factor: u32) -> Self;
+    fn lane_max(self, other: Self) -> Self;
+    fn lane_min(self, other: Self) -> Self;
     /// In each lane, `set` where `self` has any bit and `clear` where it has none.
-    fn choose(self, set: Self, clear: Self) -> Self;
+    fn select(self, set: Self, clear: Self) -> Self;
     /// All ones in the lanes that are zero, and zero in the others.
-    fn zeros(self) -> Self;
+    fn eq_zero(self) -> Self;
     /// The number of bits in each lane.
-    fn counts(self) -> Self;
+    fn popcounts(self) -> Self;
 }
 
-/// Lanes that can be one part of a longer string of bits.
+/// A hardware register, which can be one part of a longer string of bits.
 pub(super) trait Register: Lanes {
     fn sum(self) -> u64;
-    /// Shifts up by 16, 32 or 64, filling from the top of `lower`.
-    fn up_from(self, lower: Self, by: u32) -> Self;
-    fn down_from(self, higher: Self, by: u32) -> Self;
+    /// Shifts left by 16, 32 or 64, filling from the top of `lower`.
+    fn shl_from(self, lower: Self, by: u32) -> Self;
+    fn shr_from(self, higher: Self, by: u32) -> Self;
 }
 
 /// Implements `&`, `|` and `^`, given the body of each with its operands named.

@@ -5,20 +5,23 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod bits;
+mod multiword;
 mod pack;
 mod portable;
 
 pub(crate) use bits::{Bits, Lanes, Stored, bit_operators, each};
+pub(crate) use multiword::Multiword;
 use std::sync::OnceLock;
 
 /// The vector types of one instruction set. Only [`Isa::run`] hands one out, and only where the CPU has it.
 pub(crate) trait Vectors {
+    /// Single bitboards of 4, 16 and 64 words.
     type Words4: Stored;
     type Words16: Stored;
     type Words64: Stored;
-    /// Up to four independent words.
-    type Few: Lanes;
-    /// As many independent words as run best side by side. The count divides 8.
+    /// A vector of at most four lanes.
+    type Narrow: Lanes;
+    /// The vector with the fastest number of lanes for independent work. That number divides 8.
     type Batch: Lanes;
 }
 
@@ -63,7 +66,7 @@ impl Isa {
         found
     }
 
-    /// The fastest one, unless `KIBITZER_ISA` names another that the CPU has.
+    /// The fastest instruction set, unless `KIBITZER_ISA` names another that the CPU has.
     pub fn chosen() -> Isa {
         static CHOSEN: OnceLock<Isa> = OnceLock::new();
         *CHOSEN.get_or_init(|| {
@@ -96,7 +99,7 @@ impl Isa {
     }
 }
 
-/// Makes the caller align its frame. Otherwise spilled vectors straddle cache lines, and with bad luck a page.
+/// Makes the caller align its stack frame to 64 bytes. Otherwise spilled vectors may straddle cache lines or pages.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn align_stack() {

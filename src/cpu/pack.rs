@@ -1,4 +1,4 @@
-//! Several registers acting as one.
+//! A vector that is wider than a register, made of several registers.
 
 use super::bits::{Bits, Lanes, Register, Stored, bit_operators, each};
 
@@ -22,9 +22,9 @@ impl<R: Register, const N: usize> Stored for Pack<R, N> {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        let mut counts = self.0[0].counts();
+        let mut counts = self.0[0].popcounts();
         for i in 1..N {
-            counts = counts.plus(self.0[i].counts());
+            counts = counts.add(self.0[i].popcounts());
         }
         counts.sum() as u32
     }
@@ -37,8 +37,8 @@ impl<R: Register, const N: usize> Bits for Pack<R, N> {
     }
 
     #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        Self(each!(self.0, |i| self.0[i].without(other.0[i])))
+    fn and_not(self, other: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].and_not(other.0[i])))
     }
 
     #[inline(always)]
@@ -51,23 +51,23 @@ impl<R: Register, const N: usize> Bits for Pack<R, N> {
     }
 
     #[inline(always)]
-    fn up(self, by: u32) -> Self {
-        Self(each!(self.0, |i| self.0[i].up(by)))
+    fn shl(self, by: u32) -> Self {
+        Self(each!(self.0, |i| self.0[i].shl(by)))
     }
 
     #[inline(always)]
-    fn down(self, by: u32) -> Self {
-        Self(each!(self.0, |i| self.0[i].down(by)))
+    fn shr(self, by: u32) -> Self {
+        Self(each!(self.0, |i| self.0[i].shr(by)))
     }
 
     #[inline(always)]
-    fn carry_up(self, by: u32) -> Self {
-        Self(each!(self.0, |i| self.0[i].up_from(if i > 0 { self.0[i - 1] } else { R::splat(0) }, by)))
+    fn wide_shl(self, by: u32) -> Self {
+        Self(each!(self.0, |i| self.0[i].shl_from(if i > 0 { self.0[i - 1] } else { R::splat(0) }, by)))
     }
 
     #[inline(always)]
-    fn carry_down(self, by: u32) -> Self {
-        Self(each!(self.0, |i| self.0[i].down_from(if i + 1 < N { self.0[i + 1] } else { R::splat(0) }, by)))
+    fn wide_shr(self, by: u32) -> Self {
+        Self(each!(self.0, |i| self.0[i].shr_from(if i + 1 < N { self.0[i + 1] } else { R::splat(0) }, by)))
     }
 }
 
@@ -80,42 +80,42 @@ impl<R: Register, const N: usize> Lanes for Pack<R, N> {
     }
 
     #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        Self(each!(self.0, |i| self.0[i].plus(other.0[i])))
+    fn add(self, other: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].add(other.0[i])))
     }
 
     #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        Self(each!(self.0, |i| self.0[i].minus(other.0[i])))
+    fn sub(self, other: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].sub(other.0[i])))
     }
 
     #[inline(always)]
-    fn times(self, factor: u32) -> Self {
-        Self(each!(self.0, |i| self.0[i].times(factor)))
+    fn mul(self, factor: u32) -> Self {
+        Self(each!(self.0, |i| self.0[i].mul(factor)))
     }
 
     #[inline(always)]
-    fn greater(self, other: Self) -> Self {
-        Self(each!(self.0, |i| self.0[i].greater(other.0[i])))
+    fn lane_max(self, other: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].lane_max(other.0[i])))
     }
 
     #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
-        Self(each!(self.0, |i| self.0[i].lesser(other.0[i])))
+    fn lane_min(self, other: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].lane_min(other.0[i])))
     }
 
     #[inline(always)]
-    fn choose(self, set: Self, clear: Self) -> Self {
-        Self(each!(self.0, |i| self.0[i].choose(set.0[i], clear.0[i])))
+    fn select(self, set: Self, clear: Self) -> Self {
+        Self(each!(self.0, |i| self.0[i].select(set.0[i], clear.0[i])))
     }
 
     #[inline(always)]
-    fn zeros(self) -> Self {
-        Self(each!(self.0, |i| self.0[i].zeros()))
+    fn eq_zero(self) -> Self {
+        Self(each!(self.0, |i| self.0[i].eq_zero()))
     }
 
     #[inline(always)]
-    fn counts(self) -> Self {
-        Self(each!(self.0, |i| self.0[i].counts()))
+    fn popcounts(self) -> Self {
+        Self(each!(self.0, |i| self.0[i].popcounts()))
     }
 }

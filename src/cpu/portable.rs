@@ -10,7 +10,7 @@ impl Vectors for Portable {
     type Words4 = Pack<u64, 4>;
     type Words16 = Pack<u64, 16>;
     type Words64 = Pack<u64, 64>;
-    type Few = u64;
+    type Narrow = u64;
     type Batch = u64;
 }
 
@@ -40,7 +40,7 @@ macro_rules! integer_bits {
             }
 
             #[inline(always)]
-            fn without(self, other: Self) -> Self {
+            fn and_not(self, other: Self) -> Self {
                 self & !other
             }
 
@@ -50,23 +50,23 @@ macro_rules! integer_bits {
             }
 
             #[inline(always)]
-            fn up(self, by: u32) -> Self {
+            fn shl(self, by: u32) -> Self {
                 self << (by % 64)
             }
 
             #[inline(always)]
-            fn down(self, by: u32) -> Self {
+            fn shr(self, by: u32) -> Self {
                 self >> (by % 64)
             }
 
             #[inline(always)]
-            fn carry_up(self, by: u32) -> Self {
-                self.up(by)
+            fn wide_shl(self, by: u32) -> Self {
+                self.shl(by)
             }
 
             #[inline(always)]
-            fn carry_down(self, by: u32) -> Self {
-                self.down(by)
+            fn wide_shr(self, by: u32) -> Self {
+                self.shr(by)
             }
         }
     };
@@ -83,42 +83,42 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
-    fn plus(self, other: Self) -> Self {
+    fn add(self, other: Self) -> Self {
         self.wrapping_add(other)
     }
 
     #[inline(always)]
-    fn minus(self, other: Self) -> Self {
+    fn sub(self, other: Self) -> Self {
         self.wrapping_sub(other)
     }
 
     #[inline(always)]
-    fn times(self, factor: u32) -> Self {
+    fn mul(self, factor: u32) -> Self {
         self * u64::from(factor)
     }
 
     #[inline(always)]
-    fn greater(self, other: Self) -> Self {
+    fn lane_max(self, other: Self) -> Self {
         self.max(other)
     }
 
     #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
+    fn lane_min(self, other: Self) -> Self {
         self.min(other)
     }
 
     #[inline(always)]
-    fn choose(self, set: Self, clear: Self) -> Self {
+    fn select(self, set: Self, clear: Self) -> Self {
         std::hint::select_unpredictable(self != 0, set, clear)
     }
 
     #[inline(always)]
-    fn zeros(self) -> Self {
+    fn eq_zero(self) -> Self {
         u64::from(self == 0).wrapping_neg()
     }
 
     #[inline(always)]
-    fn counts(self) -> Self {
+    fn popcounts(self) -> Self {
         self.count_ones().into()
     }
 }
@@ -130,12 +130,12 @@ impl Register for u64 {
     }
 
     #[inline(always)]
-    fn up_from(self, lower: Self, by: u32) -> Self {
+    fn shl_from(self, lower: Self, by: u32) -> Self {
         if by == 64 { lower } else { self << by | lower >> (64 - by) }
     }
 
     #[inline(always)]
-    fn down_from(self, higher: Self, by: u32) -> Self {
+    fn shr_from(self, higher: Self, by: u32) -> Self {
         if by == 64 { higher } else { self >> by | higher << (64 - by) }
     }
 }

@@ -9,7 +9,8 @@ pub type Value = i32;
 /// A game for two players who move in turn. The implementor holds what never changes in a game (the rules, the
 /// board), and [`Game::State`] what does. A turn may be several [`Step`]s; it ends when [`Game::player`] changes.
 ///
-/// Proofs rest on [`Game::steps`], [`Game::bounds`] and [`Game::key`] alone. Everything else may be a guess.
+/// Proofs rest on [`Game::steps`], [`Game::bounds`] and [`Game::key`] alone. Everything else may be a heuristic.
+/// [`check_game`](crate::check_game) tests an implementation against the contracts of these methods.
 pub trait Game: Sized + Send + Sync + 'static {
     /// A position, perhaps in the middle of a turn. Search copies it at every step, so keep it small and off the heap.
     type State: Clone + Send + Sync + 'static;
@@ -36,7 +37,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The least and the most that the position can be worth under best play. Search stops where they are equal.
     fn bounds(&self, state: &Self::State) -> (Value, Value);
 
-    /// A guess at the position's value.
+    /// The static evaluation: an estimate of the position's value.
     fn evaluate(&self, state: &Self::State) -> Value;
 
     /// A well-mixed hash of everything that the value depends on, the rules and the board included.
@@ -78,12 +79,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     }
 
     /// About the base-2 logarithm of the nodes that it takes to solve the position. Search uses it to decide when
-    /// to try for a proof, and how much care a node deserves.
+    /// to try for a proof, and which nodes are worth keeping or sharing between threads.
     fn difficulty(&self, _state: &Self::State) -> u32 {
         16
     }
 
-    /// About how many more moves the player to move will make, for sharing out a clock.
+    /// About how many more moves the player to move will make, for time management.
     fn moves_left(&self, _state: &Self::State) -> u32 {
         20
     }
@@ -114,7 +115,8 @@ pub trait Game: Sized + Send + Sync + 'static {
         Step::LIMIT
     }
 
-    /// Runs one or more playouts, at most 100, for MCTS. By default it is one of uniformly random steps.
+    /// Runs one or more playouts, at most 100, for MCTS. By default it runs one, with uniformly random steps.
+    /// It must record at least one, even if the game is over. [`Playouts`] has an example.
     fn play_out(&self, state: &Self::State, rng: &mut Rng, playouts: &mut Playouts) {
         playouts.play_at_random(self, state, rng);
     }
@@ -129,17 +131,17 @@ pub trait Game: Sized + Send + Sync + 'static {
         false
     }
 
-    /// Drops whatever a state counts from the start of a search, once a move is really played.
+    /// Resets any counters that a state keeps from the root of a search. It is called after each move really played.
     fn as_root(&self, state: Self::State) -> Self::State {
         state
     }
 
-    /// False if `later` surely cannot arise from `state`. It speeds up finding the subtree to keep.
+    /// False if `later` surely cannot arise from `state`. It speeds up tree reuse in MCTS.
     fn may_reach(&self, _state: &Self::State, _later: &Self::State) -> bool {
         true
     }
 
-    /// A proven lower bound that reaches `threshold` or upper bound below it, if one can be had without search.
+    /// A proven lower bound that reaches `threshold` or upper bound below it, if one is known without search.
     #[doc(hidden)]
     fn shortcut(&self, _state: &Self::State, _threshold: Value) -> Option<Value> {
         None
@@ -150,7 +152,7 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn successors(&self, state: &Self::State, list: &mut Vec<Successor<Self::State>>) {
         let mut steps = Steps::default();
         self.steps(state, &mut steps);
-        list.extend(steps.0.iter().map(|&(step, priority)| Successor::new(self, state, step, |_| priority.into())));
+        list.extend(steps.iter().map(|&(step, priority)| Successor::new(self, state, step, |_| priority.into())));
     }
 }
 

@@ -38,7 +38,7 @@ impl Hasher {
     }
 }
 
-/// A seed from what stays the same through a game.
+/// A seed for [`Hasher`] from a game's constants, such as its rules and board.
 pub(super) fn seed_of(constants: impl IntoIterator<Item = u64>) -> u64 {
     constants.into_iter().fold(0, |seed, constant| Rng::new(seed ^ constant).bits())
 }

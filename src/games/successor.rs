@@ -1,8 +1,8 @@
-//! A step together with where it leads.
+//! A child of a node in the solver.
 
 use super::{Game, Step, Value};
 
-/// What minimax wants to know of a child before choosing among them. It cannot be named outside this crate.
+/// A step, its resulting position, and what the solver needs to order and prune it. Other crates cannot name it.
 #[derive(Clone, Debug)]
 pub struct Successor<S> {
     pub(crate) step: Step,
@@ -10,7 +10,7 @@ pub struct Successor<S> {
     pub(crate) key: u64,
     /// As [`Game::bounds`] gives them, or tighter.
     pub(crate) bounds: (Value, Value),
-    /// The higher, the sooner it is searched.
+    /// Children with higher scores are searched first.
     pub(crate) order_score: i32,
 }
 

@@ -1,4 +1,4 @@
-//! From an expected lead to a chance of winning.
+//! A logistic model of the win probability, given the expected lead.
 
 /// The lead that multiplies the odds by e is `scale * open^power`, where `open` is the cells still to be decided.
 #[derive(Clone, Copy, Debug)]

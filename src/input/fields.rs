@@ -18,9 +18,9 @@ pub(crate) fn parse_position<T: DeserializeOwned>(value: &Value) -> Result<T, In
 
 fn parse_as<T: DeserializeOwned>(value: &Value, path: &str, kind: InputErrorKind) -> Result<T, InputError> {
     let own_name = if path.is_empty() { "params" } else { path };
-    let cleaned = match value {
+    let normalised = match value {
         Value::Null => Value::Object(Map::new()),
-        Value::Object(_) => clean(value),
+        Value::Object(_) => normalise(value),
         _ => {
             return Err(InputError {
                 kind,
@@ -29,7 +29,7 @@ fn parse_as<T: DeserializeOwned>(value: &Value, path: &str, kind: InputErrorKind
             });
         }
     };
-    serde_path_to_error::deserialize(cleaned).map_err(|error| {
+    serde_path_to_error::deserialize(normalised).map_err(|error| {
         let inner = excerpt(&error.path().to_string(), 80);
         let join = |name: &str| {
             [path, inner.trim_matches('.'), name]
@@ -54,14 +54,15 @@ fn parse_as<T: DeserializeOwned>(value: &Value, path: &str, kind: InputErrorKind
     })
 }
 
-fn clean(value: &Value) -> Value {
+/// Drops null fields and turns whole floats into integers, at every depth.
+fn normalise(value: &Value) -> Value {
     match value {
         Value::Object(fields) => fields
             .iter()
             .filter(|(_, field)| !field.is_null())
-            .map(|(name, field)| (name.clone(), clean(field)))
+            .map(|(name, field)| (name.clone(), normalise(field)))
             .collect(),
-        Value::Array(items) => items.iter().map(clean).collect(),
+        Value::Array(items) => items.iter().map(normalise).collect(),
         Value::Number(number) if number.is_f64() => match number.as_f64() {
             Some(float) if float.fract() == 0.0 && float.abs() < 9e18 => Value::from(float as i64),
             _ => value.clone(),
@@ -87,16 +88,16 @@ fn in_plain_words(message: &str) -> String {
 /// The known name that is spelled most like `given`.
 fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
     let given = excerpt(given, 60).to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&given, &name.to_lowercase());
-    known.iter().copied().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let similarity = |name: &str| strsim::jaro_winkler(&given, &name.to_lowercase());
+    known.iter().copied().rev().max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
 }
 
-/// The message for a name of some `sort` (field, game, method) that is not among the known ones.
-pub(crate) fn unknown_name(sort: &str, given: &str, known: &[&str]) -> String {
+/// The message for a name of some `kind` (field, game, method) that is not among the known ones.
+pub(crate) fn unknown_name(kind: &str, given: &str, known: &[&str]) -> String {
     let shown = excerpt(given, 60);
     match nearest(given, known) {
-        Some(near) => format!("unknown {sort} \"{shown}\"; did you mean \"{near}\"? Known: {}", known.join(", ")),
-        None => format!("unknown {sort} \"{shown}\"; none is accepted here"),
+        Some(near) => format!("unknown {kind} \"{shown}\"; did you mean \"{near}\"? Known: {}", known.join(", ")),
+        None => format!("unknown {kind} \"{shown}\"; none is accepted here"),
     }
 }
 

@@ -46,9 +46,9 @@ impl IllegalMove {
     }
 }
 
-/// A user's text, cut short so that an error never echoes megabytes.
-pub(crate) fn excerpt(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
+/// Truncates a user's text to `max_chars`, so that an error never echoes megabytes.
+pub(crate) fn excerpt(text: &str, max_chars: usize) -> String {
+    match text.char_indices().nth(max_chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

@@ -1,4 +1,4 @@
-//! The masks that describe a board, and the floods over it.
+//! The masks that describe a board, and flood fills over it.
 
 use super::rules::Rules;
 use super::setup::Grid;
@@ -8,7 +8,7 @@ use crate::cpu::{Bits, Stored, Vectors};
 #[repr(C, align(64))]
 pub(super) struct Board<S: Size> {
     pub all: S::Cells,
-    pub colors: [S::Cells; Rules::MOST_COLORS],
+    pub colors: [S::Cells; Rules::MAX_COLORS],
     /// The four bits of each cell's colour plus one, for hashing.
     pub color_planes: [S::Cells; 4],
     has_left: S::Cells,
@@ -59,23 +59,23 @@ impl<S: Size> Board<S> {
         cells.as_ref()[bit / 64] >> (bit % 64) & 1 == 1
     }
 
-    /// The cells beside `cells`, and perhaps bits off the board: mask the result.
+    /// The neighbours of `cells`. The result may have bits off the board, so the caller must mask it.
     #[inline(always)]
-    pub fn around<B: Bits>(&self, cells: B) -> B {
+    pub fn neighbours<B: Bits>(&self, cells: B) -> B {
         let pitch = S::pitch(self.width) as u32;
-        let sideways =
-            (cells.up(1) & B::load(self.has_left.as_ref())) | (cells.down(1) & B::load(self.has_right.as_ref()));
-        sideways | cells.carry_up(pitch) | cells.carry_down(pitch)
+        let horizontal =
+            (cells.shl(1) & B::load(self.has_left.as_ref())) | (cells.shr(1) & B::load(self.has_right.as_ref()));
+        horizontal | cells.wide_shl(pitch) | cells.wide_shr(pitch)
     }
 
-    /// The part of `region` that is joined to `cells`.
+    /// Flood fill: the part of `region` that is connected to `cells`.
     #[inline(always)]
     pub fn flood<B: Bits>(&self, cells: B, region: B) -> B {
-        let mut reached = self.around(cells) & region;
+        let mut reached = self.neighbours(cells) & region;
         loop {
             // Two steps between tests halve the branches.
-            let once = reached | (self.around(reached) & region);
-            reached = once | (self.around(once) & region);
+            let once = reached | (self.neighbours(reached) & region);
+            reached = once | (self.neighbours(once) & region);
             if (reached ^ once).is_empty() || (reached ^ region).is_empty() {
                 return reached;
             }
@@ -86,13 +86,13 @@ impl<S: Size> Board<S> {
     #[inline(always)]
     fn spread<B: Bits>(&self, cells: B) -> B {
         let (pitch, [left, right, above, below]) = (S::pitch(self.width) as u32, &self.links);
-        let sideways = (cells.up(1) & B::load(left.as_ref())) | (cells.down(1) & B::load(right.as_ref()));
-        let upright =
-            (cells.carry_up(pitch) & B::load(above.as_ref())) | (cells.carry_down(pitch) & B::load(below.as_ref()));
-        cells | sideways | upright
+        let horizontal = (cells.shl(1) & B::load(left.as_ref())) | (cells.shr(1) & B::load(right.as_ref()));
+        let vertical =
+            (cells.wide_shl(pitch) & B::load(above.as_ref())) | (cells.wide_shr(pitch) & B::load(below.as_ref()));
+        cells | horizontal | vertical
     }
 
-    /// The whole patches of colour that `cells` lie in.
+    /// The whole patches that `cells` lie in. A patch is a connected set of unowned cells of one colour.
     #[inline(always)]
     pub fn patches<B: Bits>(&self, mut cells: B) -> B {
         if !self.has_patches {
@@ -109,7 +109,7 @@ impl<S: Size> Board<S> {
 
     /// As [`Board::patches`] for two sets, but going only three cells deep, which needs no unpredictable branch.
     #[inline(always)]
-    pub fn most_of_patches<B: Bits>(&self, mut first: B, mut second: B) -> (B, B) {
+    pub fn shallow_patches<B: Bits>(&self, mut first: B, mut second: B) -> (B, B) {
         if self.has_patches {
             for _ in 0..3 {
                 (first, second) = (self.spread(first), self.spread(second));

@@ -1,13 +1,13 @@
-//! Fill as search and clients see it.
+//! Fill's position, and its implementation of [`Game`].
 
 use super::board::Board;
-use super::evaluation::{ONE, Race};
-use super::kernels::{Key, ListColors, Play, Settle};
-use super::proving::Successors;
+use super::evaluation::{Voronoi, WEIGHT_SCALE};
+use super::greedy_bound::GreedyBound;
+use super::kernels::{FindContested, Key, ListColors, Play};
 use super::rules::Rules;
-use super::rush::Rush;
 use super::setup::Grid;
 use super::size::Size;
+use super::successors::Successors;
 use crate::cpu::Isa;
 use crate::games::hash::seed_of;
 use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Successor, Value, WinOdds};
@@ -15,8 +15,8 @@ use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
 /// Search scores a line as it stands after this many moves in a row that take no contested cell.
-const WAITS_TO_STOP: u8 = 4;
-/// From `kibitzer learn fill-odds -n 240`.
+const MAX_WAITS: u8 = 4;
+/// Fitted by `kibitzer learn fill-odds -n 240`.
 const WIN_ODDS: WinOdds = WinOdds { scale: 0.024, power: 1.0 };
 
 pub(super) struct Fill<S: Size> {
@@ -48,7 +48,7 @@ pub(super) struct State<S: Size> {
 impl<S: Size> State<S> {
     /// The position after `color`, given the mover's cells and the contested ones.
     #[inline(always)]
-    pub fn followed_by(&self, color: u8, mine: S::Cells, contested: S::Cells, contested_count: i16) -> Self {
+    pub fn child(&self, color: u8, mine: S::Cells, contested: S::Cells, contested_count: i16) -> Self {
         Self {
             mine: self.theirs,
             theirs: mine,
@@ -63,7 +63,7 @@ impl<S: Size> State<S> {
 
     #[inline(always)]
     pub fn is_settled(&self) -> bool {
-        self.contested_count == 0 || self.waits >= WAITS_TO_STOP
+        self.contested_count == 0 || self.waits >= MAX_WAITS
     }
 }
 
@@ -78,7 +78,7 @@ impl<S: Size> Fill<S> {
         let fill = Self { board: Board::new(grid), rules, seed: seed_of(constants.map(|n| n as u64)), unit, isa };
         let players = [grid.turn, grid.turn.opponent()];
         let [mine, theirs] = players.map(|player| Board::<S>::cells(grid, |cell| grid.owners[cell] == Some(player)));
-        let held = players.map(|player| grid.colors[rules.homes(grid.width, grid.height)[player.index()]]);
+        let held = players.map(|player| grid.colors[rules.start_cells(grid.width, grid.height)[player.index()]]);
         let state = State {
             mine,
             theirs,
@@ -89,7 +89,7 @@ impl<S: Size> Fill<S> {
             waits: 0,
             player: grid.turn,
         };
-        let state = isa.run(Settle(&fill, state, rules.capture_trapped));
+        let state = isa.run(FindContested(&fill, state, rules.capture_trapped));
         (fill, state)
     }
 
@@ -99,7 +99,7 @@ impl<S: Size> Fill<S> {
 
     /// The position with every enclosed cell given to its encloser.
     pub fn with_enclosed(&self, state: &State<S>) -> State<S> {
-        self.isa.run(Settle(self, *state, true))
+        self.isa.run(FindContested(self, *state, true))
     }
 
     fn legal_colors(&self, state: &State<S>) -> impl Iterator<Item = u8> {
@@ -137,7 +137,8 @@ impl<S: Size> Game for Fill<S> {
 
     #[inline]
     fn evaluate(&self, state: &State<S>) -> Value {
-        self.banked(state) + if state.is_settled() { 0 } else { self.isa.run(Race(self, state)) * self.unit / ONE }
+        self.banked(state)
+            + if state.is_settled() { 0 } else { self.isa.run(Voronoi(self, state)) * self.unit / WEIGHT_SCALE }
     }
 
     #[inline]
@@ -219,11 +220,11 @@ impl<S: Size> Game for Fill<S> {
     }
 
     fn play_out(&self, state: &State<S>, rng: &mut Rng, playouts: &mut Playouts) {
-        self.play_briefly(state, rng, playouts);
+        self.truncated_playouts(state, rng, playouts);
     }
 
     fn ownership(&self, state: &State<S>, player: Player) -> Option<Vec<Vec<f64>>> {
-        Some(self.shares(state, player))
+        Some(self.estimate_ownership(state, player))
     }
 
     fn is_waiting(&self, state: &State<S>, steps: &[Step]) -> bool {
@@ -236,7 +237,7 @@ impl<S: Size> Game for Fill<S> {
 
     #[inline]
     fn shortcut(&self, state: &State<S>, threshold: Value) -> Option<Value> {
-        self.rules.allow_opponent_color.then(|| self.isa.run(Rush(self, state, threshold))).flatten()
+        self.rules.allow_opponent_color.then(|| self.isa.run(GreedyBound(self, state, threshold))).flatten()
     }
 
     #[inline]

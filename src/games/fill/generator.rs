@@ -4,9 +4,9 @@ use super::rules::{Preset, Rules};
 use crate::games::Rng;
 
 /// Draws cells row by row from SplitMix64, each uniformly among the colours open to it, in rising order.
-/// Filler bars the colours above and to the left. A board whose corners are alike is dropped, and the draws go on.
+/// Filler bars the colours above and to the left. If both corners get one colour, the next board is drawn.
 pub(super) fn colors(rules: &Rules, width: usize, height: usize, seed: u64) -> Vec<u8> {
-    let (mut rng, [first, second]) = (Rng::new(seed), rules.homes(width, height));
+    let (mut rng, [first, second]) = (Rng::new(seed), rules.start_cells(width, height));
     loop {
         let mut colors: Vec<u8> = Vec::with_capacity(width * height);
         for cell in 0..width * height {

@@ -5,14 +5,14 @@ pub(crate) mod entry;
 mod evaluation;
 mod game;
 mod generator;
+mod greedy_bound;
 mod kernels;
 mod playout;
-mod proving;
 mod rules;
-mod rush;
 mod setup;
 mod siblings;
 mod size;
+mod successors;
 
 use super::GameVisitor;
 use crate::cpu::Isa;

@@ -5,16 +5,17 @@ use super::size::Size;
 use crate::games::{Game, Player, Playouts, Rng, Steps};
 
 impl<S: Size> Fill<S> {
-    /// Plays the colour that takes most, give or take some noise.
+    /// Plays the colour with the highest priority, after scaling each priority by a random factor.
     fn greedy_step(&self, state: &State<S>, rng: &mut Rng) -> State<S> {
         let mut steps = Steps::default();
         self.steps(state, &mut steps);
-        let noisy = steps.0.iter().map(|&(step, priority)| ((priority as usize + 1) * (8 + rng.below(16)), step));
+        let noisy = steps.iter().map(|&(step, priority)| ((priority as usize + 1) * (8 + rng.below(16)), step));
         self.apply(state, noisy.max().unwrap_or_default().1)
     }
 
-    /// A few short playouts, each ended by the evaluation, which judges far better than greedy play to the end.
-    pub(super) fn play_briefly(&self, state: &State<S>, rng: &mut Rng, playouts: &mut Playouts) {
+    /// Runs a few short playouts and scores each by the evaluation, which is far more accurate than greedy play to
+    /// the end.
+    pub(super) fn truncated_playouts(&self, state: &State<S>, rng: &mut Rng, playouts: &mut Playouts) {
         const PLAYOUTS: usize = 8;
         const MOVES: usize = 2;
         for _ in 0..PLAYOUTS {
@@ -30,9 +31,9 @@ impl<S: Size> Fill<S> {
     }
 
     /// How often `player` ends up with each cell when the game is played out.
-    pub(super) fn shares(&self, state: &State<S>, player: Player) -> Vec<Vec<f64>> {
+    pub(super) fn estimate_ownership(&self, state: &State<S>, player: Player) -> Vec<Vec<f64>> {
         let (width, height) = (self.board.width, self.board.height);
-        // Fewer on large boards, where each one is long.
+        // Large boards get fewer playouts, because each takes longer.
         let playouts = if state.contested_count == 0 { 1 } else { (8000 / (width * height)).clamp(3, 48) };
         let (mut counts, mut rng) = (vec![vec![0.0; width]; height], Rng::new(0));
         for _ in 0..playouts {

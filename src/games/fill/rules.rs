@@ -52,7 +52,7 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    pub const MOST_COLORS: usize = 10;
+    pub const MAX_COLORS: usize = 10;
 
     pub fn read(rules: &serde_json::Value) -> Result<Self, InputError> {
         let given: FillRules = parse(rules, "rules")?;
@@ -64,13 +64,12 @@ impl Rules {
             capture_trapped: given.capture_trapped.unwrap_or(battle),
             allow_opponent_color: given.allow_opponent_color.unwrap_or(battle),
             corners: given.corners.unwrap_or(if battle { Corners::TopLeft } else { Corners::BottomLeft }),
-            color_count: within(color_count, 3..=Self::MOST_COLORS as u64, "rules.colorCount", InputError::param)?
-                as u8,
+            color_count: within(color_count, 3..=Self::MAX_COLORS as u64, "rules.colorCount", InputError::param)? as u8,
         })
     }
 
     /// Each player's corner, counting cells row by row.
-    pub fn homes(&self, width: usize, height: usize) -> [usize; 2] {
+    pub fn start_cells(&self, width: usize, height: usize) -> [usize; 2] {
         match self.corners {
             Corners::TopLeft => [0, width * height - 1],
             Corners::BottomLeft => [width * (height - 1), width - 1],

@@ -1,4 +1,4 @@
-//! Reading and checking a position, one cell at a time.
+//! Reading and validating a position, as plain arrays of cells.
 
 use super::generator;
 use super::rules::{Preset, Rules};
@@ -46,15 +46,16 @@ impl Grid {
             None => given.generated_colors(rules)?,
         };
         let mut grid = Grid { width, height, owners: vec![None; colors.len()], colors, turn };
-        let homes = rules.homes(width, height);
+        let start_cells = rules.start_cells(width, height);
         match &given.owners {
-            Some(rows) => grid.set_owners(rows, homes)?,
-            None => grid.set_corners(homes)?,
+            Some(rows) => grid.set_owners(rows, start_cells)?,
+            None => grid.set_corners(start_cells)?,
         }
-        for (player, home) in (0..).map(Player).zip(homes) {
-            let absorbed =
-                |cell: usize| grid.owners[cell].map_or(grid.colors[cell] == grid.colors[home], |owner| owner == player);
-            grid.connected(home, absorbed).into_iter().for_each(|cell| grid.owners[cell] = Some(player));
+        for (player, start) in (0..).map(Player).zip(start_cells) {
+            let absorbed = |cell: usize| {
+                grid.owners[cell].map_or(grid.colors[cell] == grid.colors[start], |owner| owner == player)
+            };
+            grid.connected(start, absorbed).into_iter().for_each(|cell| grid.owners[cell] = Some(player));
         }
         Ok(grid)
     }
@@ -68,7 +69,7 @@ impl Grid {
         Ok(())
     }
 
-    fn set_owners(&mut self, rows: &Rows, homes: [usize; 2]) -> Result<(), InputError> {
+    fn set_owners(&mut self, rows: &Rows, start_cells: [usize; 2]) -> Result<(), InputError> {
         let marks = rows.checked("position.owners", &vec![self.width; self.height], "01.")?.concat();
         self.owners = marks.iter().map(|&mark| mark.checked_sub(b'0').map(Player)).collect();
         let width = self.width;
@@ -76,14 +77,16 @@ impl Grid {
             let message = format!("row {}, cell {} {problem}", cell / width + 1, cell % width + 1);
             Err(InputError::position("position.owners", message))
         };
-        for (number, home) in (0..).zip(homes) {
+        for (number, start) in (0..).zip(start_cells) {
             let player = Some(Player(number));
-            if *self.owners[home].get_or_insert(Player(number)) != Player(number) {
-                return refuse(home, format!("is player {number}'s corner, but the other player owns it"));
+            if *self.owners[start].get_or_insert(Player(number)) != Player(number) {
+                return refuse(start, format!("is player {number}'s corner, but the other player owns it"));
             }
-            let mut apart = self.owners.clone();
-            self.connected(home, |cell| self.owners[cell] == player).into_iter().for_each(|cell| apart[cell] = None);
-            if let Some(cell) = apart.iter().position(|&owner| owner == player) {
+            let mut disconnected = self.owners.clone();
+            self.connected(start, |cell| self.owners[cell] == player)
+                .into_iter()
+                .for_each(|cell| disconnected[cell] = None);
+            if let Some(cell) = disconnected.iter().position(|&owner| owner == player) {
                 return refuse(
                     cell,
                     format!("is cut off from player {number}'s corner; a territory must be in one piece"),
@@ -99,14 +102,17 @@ impl Grid {
         seen[start] = true;
         while let Some(&cell) = found.get(next) {
             let (column, row) = (cell % self.width, cell / self.width);
-            let around = [
+            let neighbours = [
                 (column > 0).then(|| cell - 1),
                 (column + 1 < self.width).then(|| cell + 1),
                 (row > 0).then(|| cell - self.width),
                 (row + 1 < self.height).then(|| cell + self.width),
             ];
             found.extend(
-                around.into_iter().flatten().filter(|&near| pass(near) && !std::mem::replace(&mut seen[near], true)),
+                neighbours
+                    .into_iter()
+                    .flatten()
+                    .filter(|&near| pass(near) && !std::mem::replace(&mut seen[near], true)),
             );
             next += 1;
         }

@@ -1,14 +1,15 @@
 //! The bitboard sizes. Small boards pack their rows tightly into integers; larger ones give each row 16, 32 or 64 bits
 //! of a vector.
 
-use super::siblings::{Alone, InLanes, Siblings};
-use crate::cpu::{Stored, Vectors};
+use super::siblings::{Siblings, Single};
+use crate::cpu::{Multiword, Stored, Vectors};
 
 pub(super) trait Size: Copy + Send + Sync + 'static {
     /// A set of cells in memory.
     type Cells: Copy + Send + Sync + AsRef<[u64]> + AsMut<[u64]>;
     /// The same set in registers.
     type Bits<V: Vectors>: Stored;
+    /// A set for each of the children that are generated together.
     type Siblings<V: Vectors>: Siblings;
     const NO_CELLS: Self::Cells;
 
@@ -34,8 +35,8 @@ macro_rules! size {
         }
     };
 }
-size!(Word, 1, u64, InLanes<V::Few, 1>, None);
-size!(TwoWords, 2, u128, InLanes<V::Few, 2>, None);
-size!(Rows16, 4, V::Words4, Alone<V::Words4>, Some(16));
-size!(Rows32, 16, V::Words16, Alone<V::Words16>, Some(32));
-size!(Rows64, 64, V::Words64, Alone<V::Words64>, Some(64));
+size!(Word, 1, u64, Multiword<V::Narrow, 1>, None);
+size!(TwoWords, 2, u128, Multiword<V::Narrow, 2>, None);
+size!(Rows16, 4, V::Words4, Single<V::Words4>, Some(16));
+size!(Rows32, 16, V::Words16, Single<V::Words16>, Some(32));
+size!(Rows64, 64, V::Words64, Single<V::Words64>, Some(64));

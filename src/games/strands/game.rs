@@ -1,12 +1,13 @@
-//! Strands as search and clients see it. Each stone is a step, and the first of a turn chooses the number.
+//! The Strands position, and its implementation of [`Game`]. Each stone is a step, and a turn's first stone chooses
+//! the number.
 
-use super::hex::Cells;
+use super::hex::{Cells, cell_index, dilate};
 use super::layout::Layout;
 use super::ordering::ListSteps;
 use super::playout::{BATCH, PlayOut};
 use super::scoring::{Bounds, group_sizes};
 use super::setup::{Setup, StrandsRules};
-use crate::cpu::Isa;
+use crate::cpu::{Bits, Isa};
 use crate::games::hash::{Hasher, seed_of};
 use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value, WinOdds};
 use crate::input::{IllegalMove, Rows};
@@ -14,9 +15,9 @@ use serde_json::json;
 
 /// The value of a won game. Only the outcome is proven, not the margin.
 pub(super) const WIN: Value = 10_000;
-/// The value of a guessed lead of one stone.
+/// The value of an estimated lead of one stone.
 const STONE: Value = 32;
-/// From `kibitzer learn strands-odds -n 200`.
+/// Fitted by `kibitzer learn strands-odds -n 200`.
 const WIN_ODDS: WinOdds = WinOdds { scale: 0.026, power: 1.1 };
 /// Ends a turn early, under `upTo`. Search never needs it, as an extra stone never hurts. Lower steps are cells.
 pub(super) const END_TURN: Step = Step(256);
@@ -71,29 +72,29 @@ impl<const W: usize> State<W> {
 impl<const W: usize> Strands<W> {
     pub fn new(Setup { rules, layout, stones, turn }: Setup, isa: Isa) -> (Self, State<W>) {
         let side = layout.side();
-        let (mut numbered, mut number_on, mut by_name) = ([Cells::NONE; 10], [0; 256], vec![]);
+        let (mut numbered, mut number_on, mut by_name) = ([Cells::EMPTY; 10], [0; 256], vec![]);
         for (row, length) in layout.lengths().into_iter().enumerate().rev() {
             for place in 0..length {
-                let (cell, number) = (Cells::<W>::index(side, row, place), usize::from(layout.number(row, place)));
+                let (cell, number) = (cell_index::<W>(side, row, place), usize::from(layout.number(row, place)));
                 numbered[number] = numbered[number] | Cells::single(cell);
                 number_on[cell] = number as u8;
                 by_name.push(cell);
             }
         }
-        let mut state = State { stones: [Cells::NONE; 2], player: turn, number: 0, left: 0 };
+        let mut state = State { stones: [Cells::EMPTY; 2], player: turn, number: 0, left: 0 };
         for (owner, row, place) in stones {
             state.stones[owner.index()] =
-                state.stones[owner.index()] | Cells::single(Cells::<W>::index(side, row, place));
+                state.stones[owner.index()] | Cells::single(cell_index::<W>(side, row, place));
         }
         let plane = |bit: usize| {
-            (0..10).filter(|number| number >> bit & 1 == 1).fold(Cells::NONE, |plane, number| plane | numbered[number])
+            (0..10).filter(|number| number >> bit & 1 == 1).fold(Cells::EMPTY, |plane, number| plane | numbered[number])
         };
         let game = Self {
             number_planes: [0, 1, 2, 3].map(plane),
             number_bits: if plane(3).is_empty() { 3 } else { 4 },
-            all: numbered.iter().fold(Cells::NONE, |all, &cells| all | cells),
+            all: numbered.iter().fold(Cells::EMPTY, |all, &cells| all | cells),
             numbers: (1..10).filter(|&number| !numbered[usize::from(number)].is_empty()).collect(),
-            centre: Cells::single(Cells::<W>::index(side, side - 1, side - 1)).grown().grown(),
+            centre: dilate(dilate(Cells::single(cell_index::<W>(side, side - 1, side - 1)))),
             seed: seed_of(numbered.iter().flat_map(|cells| cells.0).chain([rules.tie_break as u64])),
             rules,
             layout,
@@ -107,11 +108,11 @@ impl<const W: usize> Strands<W> {
 
     #[inline(always)]
     pub fn empty(&self, state: &State<W>) -> Cells<W> {
-        self.all.without(state.stones[0] | state.stones[1])
+        self.all.and_not(state.stones[0] | state.stones[1])
     }
 
     pub fn cell(&self, row: usize, place: usize) -> usize {
-        Cells::<W>::index(self.layout.side(), row, place)
+        cell_index::<W>(self.layout.side(), row, place)
     }
 }
 
@@ -140,7 +141,7 @@ impl<const W: usize> Game for Strands<W> {
         if step < END_TURN {
             if state.left == 0 {
                 next.number = self.number_on[usize::from(step.0)];
-                next.left = self.full_count(state, next.number);
+                next.left = self.max_stones(state, next.number);
             }
             next.stones[state.player.index()] = state.mine() | Cells::single(step.0.into());
             next.left -= 1;
@@ -156,11 +157,11 @@ impl<const W: usize> Game for Strands<W> {
         self.isa.run(Bounds(self, state))
     }
 
-    /// The mean lead in a batch of playouts. They always have the same seed, so that positions compare fairly.
+    /// The mean lead in a batch of playouts. The playouts always have the same seed, so that positions compare fairly.
     fn evaluate(&self, state: &State<W>) -> Value {
-        let endings = self.isa.run(PlayOut(self, state, &mut Rng::new(0)));
+        let results = self.isa.run(PlayOut(self, state, &mut Rng::new(0)));
         let value =
-            endings.margins.iter().map(|margin| margin.clamp(&-16, &16)).sum::<Value>() * STONE / BATCH as Value;
+            results.margins.iter().map(|margin| margin.clamp(&-16, &16)).sum::<Value>() * STONE / BATCH as Value;
         if state.player == Player(0) { value } else { -value }
     }
 
@@ -185,11 +186,11 @@ impl<const W: usize> Game for Strands<W> {
     }
 
     fn format_move(&self, steps: &[Step]) -> String {
-        self.write_turn(steps)
+        self.format_turn(steps)
     }
 
     fn parse_move(&self, state: &State<W>, text: &str) -> Result<Move, IllegalMove> {
-        self.read_turn(state, text)
+        self.parse_turn(state, text)
     }
 
     fn legal_move_count(&self, state: &State<W>) -> u64 {
@@ -236,10 +237,10 @@ impl<const W: usize> Game for Strands<W> {
     }
 
     fn ownership(&self, state: &State<W>, player: Player) -> Option<Vec<Vec<f64>>> {
-        Some(self.shares(state, player))
+        Some(self.estimate_ownership(state, player))
     }
 
     fn may_reach(&self, state: &State<W>, later: &State<W>) -> bool {
-        state.stones.iter().zip(later.stones).all(|(now, then)| now.without(then).is_empty())
+        state.stones.iter().zip(later.stones).all(|(now, then)| now.and_not(then).is_empty())
     }
 }

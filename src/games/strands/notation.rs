@@ -1,7 +1,7 @@
 //! Cell names, and moves as text.
 
 use super::game::{END_TURN, State, Strands};
-use super::hex::Cells;
+use super::hex::stride;
 use super::setup::Cover;
 use crate::games::{Move, Step};
 use crate::input::{IllegalMove, excerpt};
@@ -9,11 +9,11 @@ use crate::input::{IllegalMove, excerpt};
 impl<const W: usize> Strands<W> {
     /// A row letter, from `a` at the bottom, and the place in that row.
     fn name(&self, cell: usize) -> String {
-        let row = cell / Cells::<W>::STRIDE as usize;
+        let row = cell / stride::<W>() as usize;
         format!("{}{}", char::from(b'a' + (2 * self.layout.side() - 2 - row) as u8), cell - self.cell(row, 0) + 1)
     }
 
-    fn named(&self, name: &str) -> Result<usize, IllegalMove> {
+    fn parse_cell(&self, name: &str) -> Result<usize, IllegalMove> {
         let lengths = self.layout.lengths();
         let find = || {
             let (letter, digits) = name.split_at_checked(1)?;
@@ -31,16 +31,16 @@ impl<const W: usize> Strands<W> {
         })
     }
 
-    pub(super) fn write_turn(&self, steps: &[Step]) -> String {
+    pub(super) fn format_turn(&self, steps: &[Step]) -> String {
         let covered = |&&cell: &&usize| steps.iter().any(|&step| step < END_TURN && usize::from(step.0) == cell);
         self.by_name.iter().filter(covered).map(|&cell| self.name(cell)).collect::<Vec<_>>().join(",")
     }
 
     /// Reads the start of a turn: its number and at least one cell.
-    fn read_cells(&self, state: &State<W>, text: &str) -> Result<(u8, Vec<usize>), IllegalMove> {
+    fn parse_cells(&self, state: &State<W>, text: &str) -> Result<(u8, Vec<usize>), IllegalMove> {
         let (mut number, mut cells) = (0, vec![]);
         for name in text.split(',').map(str::trim) {
-            let cell = self.named(name)?;
+            let cell = self.parse_cell(name)?;
             let marked = self.number_on[cell];
             let problem = if !self.empty(state).contains(cell) {
                 format!("{name} is already covered")
@@ -62,9 +62,9 @@ impl<const W: usize> Strands<W> {
         Ok((number, cells))
     }
 
-    pub(super) fn read_turn(&self, state: &State<W>, text: &str) -> Result<Move, IllegalMove> {
-        let (number, cells) = self.read_cells(state, text)?;
-        let full = self.full_count(state, number);
+    pub(super) fn parse_turn(&self, state: &State<W>, text: &str) -> Result<Move, IllegalMove> {
+        let (number, cells) = self.parse_cells(state, text)?;
+        let full = self.max_stones(state, number);
         if self.rules.cover == Cover::Exact && cells.len() < full.into() {
             return Err(IllegalMove::new(format!("too few cells; expected {full} of those marked {number}")));
         }
@@ -73,10 +73,10 @@ impl<const W: usize> Strands<W> {
 
     /// The cells that can be added to an unfinished turn.
     pub(super) fn next_cells(&self, state: &State<W>, partial: &str) -> Result<Vec<String>, IllegalMove> {
-        let started = (!partial.is_empty()).then(|| self.read_cells(state, partial)).transpose()?;
+        let started = (!partial.is_empty()).then(|| self.parse_cells(state, partial)).transpose()?;
         let fits = |&&cell: &&usize| {
             let marked = self.number_on[cell];
-            let room = usize::from(self.full_count(state, marked));
+            let room = usize::from(self.max_stones(state, marked));
             let continues =
                 |(number, cells): &(u8, Vec<usize>)| *number == marked && cells.len() < room && !cells.contains(&cell);
             self.empty(state).contains(cell) && room > 0 && started.as_ref().is_none_or(continues)

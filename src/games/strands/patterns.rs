@@ -1,6 +1,6 @@
-//! What the six neighbours of a cell say about covering it.
+//! Local patterns: the stones on the six neighbours of a cell, reduced by symmetry.
 
-use super::hex::Cells;
+use super::hex::{Cells, stride};
 
 /// A pattern has six bits for the mover's stones around a cell, then six for the opponent's. A neighbour that is off
 /// the board has both. The bits run as the neighbours lie in memory: two above, left, right, two below.
@@ -8,8 +8,8 @@ const PATTERNS: usize = 1 << 12;
 /// Patterns that are rotations or reflections of each other have one shape.
 pub(super) const SHAPES: usize = 430;
 /// Weights differ for the first stone of a turn, one in the middle, and the last.
-pub(super) const PLACES: usize = 3;
-/// Numbers are weighed at each of these many stages of the game.
+pub(super) const PLACES_IN_TURN: usize = 3;
+/// The choice of a number has separate weights for each of this many stages of the game.
 pub(super) const STAGES: usize = 4;
 
 /// The shape of each pattern, numbered in the order in which they first occur.
@@ -36,9 +36,9 @@ static SHAPE_OF: [u16; PATTERNS] = {
 };
 
 /// Both players' stones as bytes, with a margin, so that one load fetches all that is around a cell.
-pub(super) struct Surroundings<const W: usize>([[u8; 48]; 2]);
+pub(super) struct Neighbourhoods<const W: usize>([[u8; 48]; 2]);
 
-impl<const W: usize> Surroundings<W> {
+impl<const W: usize> Neighbourhoods<W> {
     #[inline(always)]
     pub fn new(all: Cells<W>, stones: [Cells<W>; 2]) -> Self {
         let mut bytes = [[u8::MAX; 48]; 2];
@@ -52,7 +52,7 @@ impl<const W: usize> Surroundings<W> {
 
     #[inline(always)]
     pub fn shape(&self, cell: usize) -> usize {
-        let stride = Cells::<W>::STRIDE as usize;
+        let stride = stride::<W>() as usize;
         let (first, mut pattern) = (64 + cell % 256 - stride, 0);
         for (side, bytes) in self.0.iter().enumerate() {
             let mut word = [0; 8];

@@ -1,9 +1,9 @@
 //! Groups, and who has won.
 
 use super::game::{State, Strands, WIN};
-use super::hex::{Cells, Hex};
+use super::hex::{Cells, flood};
 use super::setup::TieBreak;
-use crate::cpu::{Kernel, Lanes, Vectors};
+use crate::cpu::{Bits, Kernel, Lanes, Multiword, Vectors};
 use crate::games::Value;
 use arrayvec::ArrayVec;
 use std::cmp::Ordering;
@@ -13,30 +13,30 @@ use std::cmp::Ordering;
 pub(super) fn group_sizes<const W: usize>(mut stones: Cells<W>) -> ArrayVec<u8, 64> {
     let mut sizes = ArrayVec::new();
     while !stones.is_empty() {
-        let group = stones.group_of(stones.lowest());
+        let group = flood(stones, stones.lowest());
         sizes.push(group.size() as u8);
-        stones = stones.without(group);
+        stones = stones.and_not(group);
     }
     sizes.sort_unstable_by(|a, b| b.cmp(a));
     sizes
 }
 
 /// The size of the largest group in each lane. Groups that reach `centre` are measured first, as they tend to be
-/// large enough to make the rest moot.
+/// larger than all the remaining stones together.
 #[inline(always)]
-pub(super) fn largest<L: Lanes, const W: usize>(mut stones: Hex<L, W>, centre: Hex<L, W>) -> L {
+pub(super) fn largest_group<L: Lanes, const W: usize>(mut stones: Multiword<L, W>, centre: Multiword<L, W>) -> L {
     let mut largest = L::splat(0);
     // The sign bit of a difference compares two sizes.
-    while !largest.minus(stones.size()).down(63).is_empty() {
-        let group = stones.group_of(stones.prefer(centre).lowest());
+    while !largest.sub(stones.size()).shr(63).is_empty() {
+        let group = flood(stones, stones.prefer(centre).lowest());
         let size = group.size();
-        largest = largest.minus(size).down(63).choose(size, largest);
-        stones = stones.without(group);
+        largest = largest.sub(size).shr(63).select(size, largest);
+        stones = stones.and_not(group);
     }
     largest
 }
 
-/// How the first player's stones fare against the second's when their largest groups are equal.
+/// Compares the first player's stones with the second's when their largest groups are equal.
 #[inline(always)]
 pub(super) fn break_tie<const W: usize>(rule: TieBreak, first: Cells<W>, second: Cells<W>) -> Ordering {
     match rule {
@@ -58,11 +58,11 @@ impl<const W: usize> Kernel for Bounds<'_, W> {
         if empty.size() > mine.size() + theirs.size() {
             return (-WIN, WIN);
         }
-        let (my_group, their_group) = (largest(mine, game.centre), largest(theirs, game.centre));
+        let (my_group, their_group) = (largest_group(mine, game.centre), largest_group(theirs, game.centre));
         let result = match my_group.cmp(&their_group) {
             Ordering::Equal if empty.is_empty() => break_tie(game.rules.tie_break, mine, theirs),
-            Ordering::Greater if my_group > largest(theirs | empty, game.centre) => Ordering::Greater,
-            Ordering::Less if their_group > largest(mine | empty, game.centre) => Ordering::Less,
+            Ordering::Greater if my_group > largest_group(theirs | empty, game.centre) => Ordering::Greater,
+            Ordering::Less if their_group > largest_group(mine | empty, game.centre) => Ordering::Less,
             _ => return (-WIN, WIN),
         };
         (result as Value * WIN, result as Value * WIN)

@@ -11,7 +11,7 @@ fn binomial(n: u64, k: u64) -> u64 {
 impl<const W: usize> Strands<W> {
     /// The most stones that the mover may place on cells marked `number`: 0 if the number cannot be chosen.
     #[inline(always)]
-    pub(super) fn full_count(&self, state: &State<W>, number: u8) -> u8 {
+    pub(super) fn max_stones(&self, state: &State<W>, number: u8) -> u8 {
         if state.is_opening() {
             return u8::from(number == 2);
         }
@@ -22,7 +22,7 @@ impl<const W: usize> Strands<W> {
     pub(super) fn turn_kinds(&self, state: &State<W>) -> impl Iterator<Item = (u8, u8, u64)> {
         self.numbers.iter().flat_map(move |&number| {
             let (full, cells) =
-                (self.full_count(state, number), self.numbered[usize::from(number)] & self.empty(state));
+                (self.max_stones(state, number), self.numbered[usize::from(number)] & self.empty(state));
             let fewest = if self.rules.cover == Cover::UpTo { 1 } else { full.max(1) };
             (fewest..=full).map(move |stones| (number, stones, binomial(cells.size(), stones.into())))
         })
@@ -52,7 +52,7 @@ impl<const W: usize> Strands<W> {
 
     /// The steps that cover `cells`, all marked `number`.
     pub(super) fn turn(&self, state: &State<W>, number: u8, cells: &[usize]) -> Move {
-        let short = cells.len() < self.full_count(state, number).into();
+        let short = cells.len() < self.max_stones(state, number).into();
         let stones = cells.iter().map(|&cell| Step(cell as u16));
         stones.chain(short.then_some(END_TURN)).collect()
     }

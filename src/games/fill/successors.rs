@@ -1,19 +1,22 @@
-//! The children of a node in a proof, several at once: their positions, keys, tight bounds and order.
+//! Move generation for the solver, several children at once: their positions, keys, tight bounds and ordering scores.
 
 use super::board::load;
 use super::game::{Fill, State};
-use super::siblings::{MOST, Siblings, numbers};
+use super::siblings::{MAX_SIBLINGS, Siblings, numbers};
 use super::size::Size;
 use crate::cpu::{Kernel, Lanes, Vectors, each};
 use crate::games::{Step, Successor, Value};
 
-/// What a cell adds to a child's order_score: one that is taken, in either first wave, in a second wave, and in the best
-/// and second-best colour that the opponent cannot reach.
-const TAKEN: i32 = 45;
-const TAKEN_WITH_BLOCKING: i32 = 64;
+// Move-ordering weights, each for one cell.
+/// A cell of the lead after the move, under rules without and with blocking.
+const LEAD: i32 = 45;
+const LEAD_WITH_BLOCKING: i32 = 64;
+/// A cell that the mover, or the opponent, can take with one more move.
 const MY_NEXT: u32 = 39;
 const THEIR_NEXT: u32 = 30;
+/// A cell that a player can take with two more moves.
 const LATER: u32 = 17;
+/// A cell of the mover's best, or second-best, colour among the cells that the opponent cannot take first.
 const MY_BEST: u32 = 29;
 const MY_SECOND: u32 = 8;
 
@@ -26,9 +29,10 @@ impl<S: Size> Kernel for Successors<'_, S> {
     fn run<V: Vectors>(self) {
         let Successors(fill, state, list) = self;
         let contested = load::<S, V>(&state.contested);
-        let mut colors = fill.useful_colors(state, contested, fill.board.around(load::<S, V>(&state.mine)) & contested);
+        let mut colors =
+            fill.useful_colors(state, contested, fill.board.neighbours(load::<S, V>(&state.mine)) & contested);
         while colors != 0 {
-            let (mut batch, mut count) = ([colors.trailing_zeros() as u8; MOST], 0);
+            let (mut batch, mut count) = ([colors.trailing_zeros() as u8; MAX_SIBLINGS], 0);
             for color in &mut batch[..<S::Siblings<V> as Siblings>::Numbers::COUNT] {
                 *color = if colors == 0 { *color } else { colors.trailing_zeros() as u8 };
                 (colors, count) = (colors & colors.wrapping_sub(1), count + usize::from(colors != 0));
@@ -39,53 +43,53 @@ impl<S: Size> Kernel for Successors<'_, S> {
 }
 
 impl<S: Size> Fill<S> {
-    /// "Mine" is the player who moves in `state`, throughout.
+    /// Appends the children for the first `count` of `colors`. Names with `my` refer to the mover in `state`.
     #[inline(always)]
     fn push_successors<B: Siblings>(
         &self,
         state: &State<S>,
-        colors: [u8; MOST],
+        colors: [u8; MAX_SIBLINGS],
         count: usize,
         list: &mut Vec<Successor<State<S>>>,
     ) {
         let board = &self.board;
-        let colored = B::gather(each!([&[][..]; MOST], |i| board.colors[usize::from(colors[i])].as_ref()));
-        let (mine, contested) = self.take(state, colored);
-        let my_front = board.around(mine) & contested;
-        let their_front = board.around(B::load(state.theirs.as_ref())) & contested;
-        let (my_next, their_next) = board.most_of_patches(my_front, their_front);
+        let colored = B::gather(each!([&[][..]; MAX_SIBLINGS], |i| board.colors[usize::from(colors[i])].as_ref()));
+        let (mine, contested) = self.capture(state, colored);
+        let my_frontier = board.neighbours(mine) & contested;
+        let their_frontier = board.neighbours(B::load(state.theirs.as_ref())) & contested;
+        let (my_next, their_next) = board.shallow_patches(my_frontier, their_frontier);
         let (my_next, their_next) = (my_next & contested, their_next & contested);
 
-        // They move next, and can take their best colour. Whatever they do, I can take my best among the cells that
-        // they do not touch; or the second best, if they can block one.
+        // The opponent moves next and is sure of their best colour. The mover is then sure of the best colour among
+        // the cells that the opponent does not touch, or of the second best if the rules let the opponent block one.
         let zero = B::Numbers::splat(0);
         let (mut their_best, mut my_best, mut my_second) = (zero, zero, zero);
-        let open_to_them = if self.rules.allow_opponent_color { their_next } else { their_next.without(colored) };
-        let safe = my_next.without(board.patches(their_next));
+        let open_to_them = if self.rules.allow_opponent_color { their_next } else { their_next.and_not(colored) };
+        let safe = my_next.and_not(board.patches(their_next));
         for cells in &board.colors[..self.rules.color_count.into()] {
             let cells = B::load(cells.as_ref());
             let gain = (safe & cells).sizes();
-            their_best = their_best.greater((open_to_them & cells).sizes());
-            (my_best, my_second) = (my_best.greater(gain), my_second.greater(my_best.lesser(gain)));
+            their_best = their_best.lane_max((open_to_them & cells).sizes());
+            (my_best, my_second) = (my_best.lane_max(gain), my_second.lane_max(my_best.lane_min(gain)));
         }
         let my_sure = numbers(if self.rules.allow_opponent_color { my_best } else { my_second });
         let their_sure = numbers(their_best);
 
         // The order aims at the quickest proof, not the best move, so it looks only two waves ahead.
-        let free = contested.without(my_next | their_next);
+        let free = contested.and_not(my_next | their_next);
         let (my_later, their_later) =
-            board.most_of_patches(board.around(my_next) & free, board.around(their_next) & free);
-        let gains = my_next.sizes().times(MY_NEXT).plus(my_best.times(MY_BEST)).plus(my_second.times(MY_SECOND));
-        let later = (my_later & free).sizes().times(LATER).minus((their_later & free).sizes().times(LATER));
-        let order_score = numbers(gains.plus(later).minus(their_next.sizes().times(THEIR_NEXT)));
+            board.shallow_patches(board.neighbours(my_next) & free, board.neighbours(their_next) & free);
+        let gains = my_next.sizes().mul(MY_NEXT).add(my_best.mul(MY_BEST)).add(my_second.mul(MY_SECOND));
+        let later = (my_later & free).sizes().mul(LATER).sub((their_later & free).sizes().mul(LATER));
+        let order_score = numbers(gains.add(later).sub(their_next.sizes().mul(THEIR_NEXT)));
         let left = numbers(contested.sizes());
         for sibling in 0..count {
             let [mut mine_after, mut contested_after, mut my_cells, mut their_cells] = [S::NO_CELLS; 4];
             mine.extract(sibling, mine_after.as_mut());
             contested.extract(sibling, contested_after.as_mut());
-            my_front.extract(sibling, my_cells.as_mut());
-            their_front.extract(sibling, their_cells.as_mut());
-            let child = state.followed_by(colors[sibling], mine_after, contested_after, left[sibling] as i16);
+            my_frontier.extract(sibling, my_cells.as_mut());
+            their_frontier.extract(sibling, their_cells.as_mut());
+            let child = state.child(colors[sibling], mine_after, contested_after, left[sibling] as i16);
             let (lead, at_stake) =
                 (Value::from(child.lead), if child.is_settled() { 0 } else { Value::from(child.contested_count) });
             // Waiting may end the line before any sure cell is taken, so the lead as it stands is always possible.
@@ -96,7 +100,7 @@ impl<S: Size> Fill<S> {
                 key: self.key_of(&child, &their_cells, &my_cells),
                 bounds: (lower * self.unit, upper * self.unit),
                 order_score: order_score[sibling] as i32
-                    - if self.rules.allow_opponent_color { TAKEN } else { TAKEN_WITH_BLOCKING } * lead,
+                    - if self.rules.allow_opponent_color { LEAD } else { LEAD_WITH_BLOCKING } * lead,
                 state: child,
             });
         }
