@@ -191,3 +191,8 @@ fn load(rules: &serde_json::Value, position: &serde_json::Value) -> Result<(Conn
 fn main() -> std::process::ExitCode {
     kibitzer::run(Registry::default().register("connect4", load))
 }
+
+#[test]
+fn keeps_the_contracts() -> Result<(), kibitzer::ContractError> {
+    kibitzer::check_game(&ConnectFour, &Discs::default(), 100, 0)
+}

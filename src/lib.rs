@@ -17,5 +17,5 @@ pub use cli::fuzzing;
 #[cfg(feature = "cli")]
 pub use cli::run;
 pub use engine::registry::Registry;
-pub use games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
+pub use games::{ContractError, Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value, check_game};
 pub use input::{IllegalMove, InputError};

@@ -1,5 +1,6 @@
 //! The games: rules, notation, evaluation and playouts. Nothing here knows of search threads, requests or I/O.
 
+mod check;
 mod description;
 pub(crate) mod entry;
 pub(crate) mod fill;
@@ -15,6 +16,7 @@ pub(crate) mod strands;
 mod successor;
 mod win_odds;
 
+pub use check::{ContractError, check_game};
 pub use description::Description;
 pub(crate) use description::{LegalMoves, MoveQuery};
 pub(crate) use game::GameVisitor;

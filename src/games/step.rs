@@ -14,9 +14,11 @@ impl Step {
 
 /// One player's whole turn: up to 16 steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Move(ArrayVec<Step, 16>);
+pub struct Move(ArrayVec<Step, { Move::MAX_STEPS }>);
 
 impl Move {
+    pub(crate) const MAX_STEPS: usize = 16;
+
     /// Adds a step to the end.
     pub fn push(&mut self, step: Step) {
         self.0.push(step);
@@ -44,6 +46,21 @@ impl Deref for Move {
 }
 
 /// The steps open in a position, each with a priority. Search tries high priorities first.
+///
+/// It reads as a slice of `(step, priority)`, so a game's own [`play_out`](super::Game::play_out) can choose among
+/// what [`Game::steps`](super::Game::steps) lists. It holds up to [`Step::LIMIT`] steps and never allocates.
+///
+/// ```
+/// use kibitzer::{Step, Steps};
+///
+/// let mut steps = Steps::default();
+/// steps.push(Step(3), 0);
+/// steps.push(Step(5), 100);
+/// assert_eq!(steps.len(), 2);
+/// assert_eq!(steps.iter().max_by_key(|(_, priority)| priority), Some(&(Step(5), 100)));
+/// steps.clear();
+/// assert!(steps.is_empty());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Steps(pub(crate) ArrayVec<(Step, i16), { Step::LIMIT }>);
 
@@ -55,11 +72,26 @@ impl Steps {
         self.0.push((step, priority));
     }
 
+    /// Removes all steps, so that the list can be filled for another position.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// The steps of `state`, highest priority first.
     pub(crate) fn ranked<G: super::Game>(game: &G, state: &G::State) -> Vec<Step> {
         let mut steps = Steps::default();
         game.steps(state, &mut steps);
         steps.0.sort_by_key(|&(_, priority)| std::cmp::Reverse(priority));
         steps.0.iter().map(|&(step, _)| step).collect()
+    }
+}
+
+impl Deref for Steps {
+    type Target = [(Step, i16)];
+
+    #[inline]
+    fn deref(&self) -> &[(Step, i16)] {
+        &self.0
     }
 }
