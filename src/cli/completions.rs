@@ -12,13 +12,15 @@ pub(super) fn script(shell: Shell, command: Command, registry: &Registry) -> Vec
     algorithms.sort_unstable();
     algorithms.dedup();
     let names: Vec<&str> = games.iter().map(|game| &*game.name.clone().leak()).collect();
+    let presets: Vec<&str> = games.iter().flat_map(|game| game.game_type.presets()).copied().collect();
+    let layouts: Vec<&str> = games.iter().flat_map(|game| game.game_type.layouts()).copied().collect();
     let mut command = command.mut_subcommands(|subcommand| {
         subcommand.mut_args(|argument| {
             let words = match argument.get_id().as_str() {
                 "game" => &names[..],
                 "algorithm" => &algorithms,
-                "preset" => &["battle", "filler"],
-                "layout" => &["classic", "side4", "side5", "side6", "side7"],
+                "preset" => &presets,
+                "layout" => &layouts,
                 _ => return argument,
             };
             argument.value_parser(PossibleValuesParser::new(words))

@@ -1,7 +1,8 @@
 //! The options that choose a game, its rules and its board.
 
-use crate::Registry;
 use crate::engine::position::Position;
+use crate::engine::registry::GameEntry;
+use crate::games::entry::GameType;
 use crate::input::InputError;
 use serde_json::{Map, Value, json};
 
@@ -26,43 +27,33 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
-    pub fn named(game: &str) -> Self {
-        Self { game: game.into(), ..Self::default() }
-    }
-
-    /// Whether a seed makes a different board.
-    pub fn has_seeded_boards(&self) -> bool {
-        self.game == "fill"
-    }
-
-    pub fn rules(&self) -> Result<Map<String, Value>, InputError> {
+    pub fn rules(&self, game: &dyn GameType) -> Result<Map<String, Value>, InputError> {
         let preset = self.preset.iter().map(|preset| ("preset".to_owned(), json!(preset)));
         let mut rules: Map<_, _> = preset.chain(self.rules.iter().cloned()).collect();
-        match self.size {
-            Some((width, height)) if self.game == "rectangle" && width != height => {
+        if let Some((rule, (width, height))) = game.size_rule().zip(self.size) {
+            if width != height {
                 return Err(InputError::param("--size", "the grid is square; give one number"));
             }
-            Some((side, _)) if self.game == "rectangle" => drop(rules.insert("size".into(), json!(side))),
-            _ => {}
+            rules.insert(rule.into(), json!(width));
         }
         Ok(rules)
     }
 
     /// The `position` of a game's start.
-    pub fn start(&self, seed: u64) -> Map<String, Value> {
-        let size = self.size.filter(|_| self.game != "rectangle");
+    pub fn start(&self, game: &dyn GameType, seed: u64) -> Map<String, Value> {
+        let size = self.size.filter(|_| game.size_rule().is_none());
         let fields = [
             ("layout", json!(self.layout)),
             ("width", json!(size.map(|(width, _)| width))),
             ("height", json!(size.map(|(_, height)| height))),
-            ("seed", json!(self.has_seeded_boards().then_some(seed))),
+            ("seed", json!(game.has_seeded_boards().then_some(seed))),
         ];
         fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
     }
 
-    pub fn load(&self, position: Map<String, Value>, registry: &Registry) -> Result<Box<dyn Position>, InputError> {
+    pub fn load(&self, game: &GameEntry, position: Map<String, Value>) -> Result<Box<dyn Position>, InputError> {
         let or_null = |fields: Map<_, _>| if fields.is_empty() { Value::Null } else { Value::Object(fields) };
-        (registry.game(&self.game)?.load)(&or_null(self.rules()?), &or_null(position))
+        (game.load)(&or_null(self.rules(&*game.game_type)?), &or_null(position))
     }
 }
 

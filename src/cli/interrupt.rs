@@ -1,4 +1,4 @@
-//! Ctrl-C: the first one asks a command to wind up, and the second ends the process.
+//! Ctrl-C: the first one asks a command to stop and print its results, and the second ends the process.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,7 +7,8 @@ use std::time::Duration;
 
 /// The exit code that shells use for a command ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
-const REMINDER: Duration = Duration::from_millis(20);
+/// How often `stop` is repeated after Ctrl-C.
+const STOP_INTERVAL: Duration = Duration::from_millis(20);
 
 static PRESSED: AtomicBool = AtomicBool::new(false);
 static WAITING: AtomicBool = AtomicBool::new(false);
@@ -16,7 +17,7 @@ pub(super) fn interrupted() -> bool {
     PRESSED.load(Relaxed)
 }
 
-/// Waits for input. There is nothing to wind up meanwhile, so the first Ctrl-C ends the process.
+/// Waits for input. No search runs meanwhile, so the first Ctrl-C ends the process.
 pub(super) fn waiting<T>(read: impl FnOnce() -> T) -> T {
     WAITING.store(true, Relaxed);
     let input = read();
@@ -24,9 +25,9 @@ pub(super) fn waiting<T>(read: impl FnOnce() -> T) -> T {
     input
 }
 
-/// From now on, Ctrl-C sets [`interrupted`] and runs `wind_up` on another thread, again and again, since a single
-/// `stop` could fall just before a search begins.
-pub(super) fn on_ctrl_c(wind_up: impl Fn() + Send + 'static) -> io::Result<()> {
+/// From now on, Ctrl-C sets [`interrupted`] and runs `stop` on another thread, repeatedly, since a single call
+/// could come just before a search begins.
+pub(super) fn on_ctrl_c(stop: impl Fn() + Send + 'static) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let mut presses = {
         let _context = runtime.enter();
@@ -39,9 +40,9 @@ pub(super) fn on_ctrl_c(wind_up: impl Fn() + Send + 'static) -> io::Result<()> {
     let watch = async move {
         presses.recv().await;
         PRESSED.store(true, Relaxed);
-        wind_up();
-        while tokio::time::timeout(REMINDER, presses.recv()).await.is_err() && !WAITING.load(Relaxed) {
-            wind_up();
+        stop();
+        while tokio::time::timeout(STOP_INTERVAL, presses.recv()).await.is_err() && !WAITING.load(Relaxed) {
+            stop();
         }
         std::process::exit(INTERRUPTED);
     };

@@ -1,11 +1,12 @@
 //! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source.
 
-use super::game_args::GameArgs;
 use super::openings::{Openings, nth_seed};
 use super::peer::Peer;
 use super::terminal::progress_bar;
 use crate::Registry;
-use crate::games::{WinOdds, strands};
+use crate::games::WinOdds;
+use crate::games::entry::{Learnable, Method, SelfPlay};
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use serde_json::json;
 use std::error::Error;
 use std::process::ExitCode;
@@ -14,20 +15,10 @@ use std::time::Duration;
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// What to learn
-    subject: Subject,
+    subject: String,
     /// The games of self-play to fit odds to
     #[arg(short = 'n', long, default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Subject {
-    /// The priors of Strands, for src/games/strands/weights.rs
-    StrandsPatterns,
-    /// The curve from margin to winProbability, for src/games/strands/game.rs
-    StrandsOdds,
-    /// The same, for src/games/fill/game.rs
-    FillOdds,
 }
 
 /// An unproven estimate, and how its game ended for the mover.
@@ -37,30 +28,40 @@ struct Sample {
     result: f64,
 }
 
+/// What the games can learn, each with its game's name.
+fn learnables(registry: &Registry) -> impl Iterator<Item = (&str, Learnable)> {
+    let games = registry.games().iter();
+    games.flat_map(|game| game.game_type.learnables().into_iter().map(|learnable| (game.name.as_str(), learnable)))
+}
+
+/// The values that `subject` may have.
+pub(super) fn subjects(registry: &Registry) -> PossibleValuesParser {
+    PossibleValuesParser::new(learnables(registry).map(|(_, each)| PossibleValue::new(each.name).help(each.help)))
+}
+
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let fill = |preset: &str, side| GameArgs {
-        preset: Some(preset.into()),
-        size: Some((side, side)),
-        ..GameArgs::named("fill")
+    let found = learnables(&registry).find(|(_, learnable)| learnable.name == args.subject);
+    let (game, learnable) = found.expect("the parser accepts only these subjects");
+    let source = match learnable.method {
+        Method::Source(learn) => learn(),
+        Method::WinOdds(self_play) => report(&play(game, &self_play, args.games, &registry)?),
     };
-    let (kinds, random_moves, nodes) = match args.subject {
-        Subject::StrandsPatterns => return super::print(strands::learn_weights().as_bytes()),
-        Subject::StrandsOdds => (vec![GameArgs::named("strands")], 2, 8000),
-        Subject::FillOdds => {
-            (vec![fill("battle", 15), fill("filler", 9), fill("battle", 20), fill("battle", 30)], 0, 3000)
-        }
-    };
-    let (mut engine, mut samples) = (Peer::start(None, &registry)?, vec![]);
+    super::print(source.as_bytes())
+}
+
+/// Plays games of self-play, and returns a sample for each position that was not proven.
+fn play(name: &str, self_play: &SelfPlay, games: u64, registry: &Registry) -> Result<Vec<Sample>, Box<dyn Error>> {
+    let SelfPlay { boards, nodes, open_cells } = self_play;
+    let (mut engine, mut samples) = (Peer::start(None, registry)?, vec![]);
     engine.call("setOptions", json!({"threads": 1}), Duration::ZERO)?;
-    let bar = progress_bar(args.games, "games");
-    for (index, game) in (0..args.games).zip(kinds.into_iter().cycle()) {
-        let mut game = Openings { game, symmetric: false, random_moves }.generate(nth_seed(0, index), &registry)?;
+    let bar = progress_bar(games, "games");
+    for (index, &boards) in (0..games).zip(boards.iter().cycle()) {
+        let mut game = Openings::new(name, boards).generate(nth_seed(0, index), registry)?;
         let mut estimates = vec![];
         while let Some(&mover) = game.position.to_move().first() {
             let answer = engine.call("analyse", json!({"setup": game.setup, "nodes": nodes}), Duration::ZERO)?;
             if answer["score"]["outcome"].is_null() {
-                // In both games a dot is a cell that nobody has yet.
-                let open = game.position.describe().position.to_string().matches('.').count() as u32;
+                let open = open_cells(&game.position.describe().position) as u32;
                 estimates.push((mover, answer["score"]["margin"].as_f64().unwrap_or(0.0), open));
             }
             game.play(answer["bestMove"].as_str().unwrap_or_default())?;
@@ -74,11 +75,10 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
         }));
         bar.inc(1);
     }
-    drop(bar);
-    super::print(report(&samples).as_bytes())
+    Ok(samples)
 }
 
-/// The curve under which the results are likeliest, among a grid of them.
+/// The maximum-likelihood curve, found by grid search.
 fn fit(samples: &[Sample]) -> WinOdds {
     let loss = |odds: WinOdds| -> f64 {
         let of = |sample: &Sample| {
@@ -97,10 +97,10 @@ fn report(samples: &[Sample]) -> String {
     let odds = fit(samples);
     let mut text =
         format!("const WIN_ODDS: WinOdds = WinOdds {{ scale: {:.3}, power: {:.1} }};\n", odds.scale, odds.power);
-    for fifth in 0..5 {
+    for quintile in 0..5 {
         let predicted = samples.iter().map(|sample| (odds.chance(sample.margin, sample.open), sample.result));
         let (chances, results): (Vec<_>, Vec<_>) =
-            predicted.filter(|(chance, _)| ((chance * 5.0) as u32).min(4) == fifth).unzip();
+            predicted.filter(|(chance, _)| ((chance * 5.0) as u32).min(4) == quintile).unzip();
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
         text +=
             &format!("// {} positions: predicted {:.2}, scored {:.2}\n", chances.len(), mean(&chances), mean(&results));

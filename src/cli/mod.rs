@@ -22,7 +22,7 @@ mod terminal;
 mod user_file;
 
 use crate::Registry;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -36,6 +36,7 @@ Examples:
 Environment:
   NO_COLOR        turns colour off
   KIBITZER_ISA    portable, avx2 or avx512, in place of the best that this CPU has
+  KIBITZER_LOG    what to log to stderr, such as debug
   KIBITZER_TOKEN  the default of serve --token";
 
 /// A game-analysis daemon. With no command, it serves JSON-RPC on stdin and stdout.
@@ -77,7 +78,8 @@ enum Command {
 /// With no arguments it serves the protocol on stdin and stdout.
 pub fn run(registry: Registry) -> ExitCode {
     terminal::honour_no_color();
-    let outcome = match Cli::parse().command {
+    let cli = Cli::from_arg_matches(&command(&registry).get_matches()).unwrap_or_else(|error| error.exit());
+    let outcome = match cli.command {
         None => serve::run(serve::Args::default(), registry),
         Some(Command::Serve(args)) => serve::run(*args, registry),
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
@@ -87,7 +89,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Bench(args)) => bench::run(*args, registry),
         Some(Command::Learn(args)) => learn::run(args, registry),
         Some(Command::Schema(args)) => schema::run(args, registry),
-        Some(Command::Completions { shell }) => print(&completions::script(shell, Cli::command(), &registry)),
+        Some(Command::Completions { shell }) => print(&completions::script(shell, command(&registry), &registry)),
     };
     outcome.unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is no failure.
@@ -96,6 +98,14 @@ pub fn run(registry: Registry) -> ExitCode {
         }
         let _ = writeln!(io::stderr(), "error: {}", terminal::printable(&error.to_string()));
         ExitCode::FAILURE
+    })
+}
+
+/// The commands, with the values that depend on the games filled in.
+fn command(registry: &Registry) -> clap::Command {
+    Cli::command().mut_subcommands(|subcommand| match subcommand.get_name() {
+        "learn" => subcommand.mut_arg("subject", |subject| subject.value_parser(learn::subjects(registry))),
+        _ => subcommand,
     })
 }
 

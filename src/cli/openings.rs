@@ -3,11 +3,12 @@
 use super::game_args::GameArgs;
 use crate::Registry;
 use crate::engine::position::Position;
+use crate::games::entry::{Boards, GameType, Mirror};
 use crate::games::{MoveQuery, Rng};
 use crate::input::InputError;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-/// How many seeds are tried for an opening in which there is still a game to play.
+/// How many seeds are tried for an opening that is not already over.
 const ATTEMPTS: usize = 100;
 
 /// A game in progress.
@@ -43,7 +44,7 @@ impl Opening {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Openings {
     pub game: GameArgs,
     /// Whether each board looks the same from both corners.
@@ -52,16 +53,23 @@ pub(super) struct Openings {
 }
 
 impl Openings {
+    /// The openings of boards that a game declares.
+    pub fn new(game: &str, Boards { preset, size, random_moves }: Boards) -> Self {
+        let game = GameArgs { game: game.into(), preset: preset.map(String::from), size, ..GameArgs::default() };
+        Self { game, symmetric: false, random_moves }
+    }
+
     pub fn generate(&self, seed: u64, registry: &Registry) -> Result<Opening, InputError> {
-        let mut rng = Rng::new(seed);
+        let (game, mut rng) = (registry.game(&self.game.game)?, Rng::new(seed));
         for _ in 0..ATTEMPTS {
-            let mut position = self.game.load(self.game.start(rng.bits() >> 32), registry)?;
+            let mut position = self.game.load(game, self.game.start(&*game.game_type, rng.bits() >> 32))?;
             if self.random_moves > 0 && position.is_simultaneous() {
                 return Err(InputError::param("--opening-moves", "this game's players must move in turn"));
             }
             if self.symmetric {
-                // Mirroring can join the two corners in one patch, which is no valid board.
-                let Ok(mirrored) = self.game.load(mirrored(&*position)?, registry) else { continue };
+                let mirrored = mirror(&*game.game_type, registry)?(&position.describe().position);
+                // A mirrored board may be invalid, and then the next seed is tried.
+                let Ok(mirrored) = self.game.load(game, mirrored) else { continue };
                 position = mirrored;
             }
             let mut opening = Opening::new(&self.game.game, position);
@@ -77,14 +85,14 @@ impl Openings {
     }
 }
 
-/// The board with its second half replaced by its first, turned half-way round.
-fn mirrored(position: &dyn Position) -> Result<Map<String, Value>, InputError> {
-    let rows: Vec<String> = serde_json::from_value(position.describe().position["colors"].take())
-        .map_err(|_| InputError::param("--symmetric", "only a Fill board can be made symmetric"))?;
-    let cells: Vec<char> = rows.concat().chars().collect();
-    let mirrored: Vec<char> = (0..cells.len()).map(|at| cells[at.min(cells.len() - 1 - at)]).collect();
-    let rows: Vec<String> = mirrored.chunks(cells.len() / rows.len()).map(String::from_iter).collect();
-    Ok(Map::from_iter([("colors".into(), json!(rows))]))
+/// The game's way to make a board symmetric, or an error that names the games that have one.
+fn mirror(game: &dyn GameType, registry: &Registry) -> Result<Mirror, InputError> {
+    game.mirror().ok_or_else(|| {
+        let games = registry.games().iter().map(|game| &game.game_type);
+        let titles: Vec<_> = games.filter(|game| game.mirror().is_some()).map(|game| game.title()).collect();
+        let which = if titles.is_empty() { "no".into() } else { format!("only a {}", titles.join(" or ")) };
+        InputError::param("--symmetric", format!("{which} board can be made symmetric"))
+    })
 }
 
 /// The seed of the opening at `index` in a run. Runs with neighbouring seeds share no openings.

@@ -1,6 +1,7 @@
 //! Estimates with 95% confidence intervals.
 
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// The normal quantile for 95%, two-sided.
 const Z: f64 = 1.96;
@@ -14,7 +15,7 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
-    /// Applies a rising function.
+    /// Applies an increasing function.
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         Self { value: function(self.value), low: function(self.low), high: function(self.high) }
     }
@@ -27,13 +28,13 @@ impl Estimate {
     }
 }
 
-/// Independent observations, summed as they come.
+/// Independent observations, summed as they come by Welford's algorithm.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sample {
     count: f64,
     mean: f64,
     /// The sum of squared distances from the mean.
-    spread: f64,
+    sum_of_squares: f64,
 }
 
 impl Sample {
@@ -41,35 +42,38 @@ impl Sample {
         let distance = value - self.mean;
         self.count += 1.0;
         self.mean += distance / self.count;
-        self.spread += distance * (value - self.mean);
+        self.sum_of_squares += distance * (value - self.mean);
     }
 
-    /// The mean, with Student's interval.
+    /// The mean, with Student's t interval. One observation gives no interval.
     pub fn mean(&self) -> Estimate {
         let freedom = self.count - 1.0;
-        // From five degrees of freedom on, this series for the quantile is within 0.4%.
-        let series = Z + 2.372 / freedom + 2.823 / freedom.powi(2) + 2.556 / freedom.powi(3);
-        let quantile = [f64::NAN, 12.706, 4.303, 3.182, 2.776].get(freedom as usize).copied().unwrap_or(series);
-        let error = quantile * (self.spread / freedom / self.count).sqrt();
+        let quantile = StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |student| student.inverse_cdf(0.975));
+        let error = quantile * (self.sum_of_squares / freedom / self.count).sqrt();
         Estimate { value: self.mean, low: self.mean - error, high: self.mean + error }
     }
 
-    /// The mean of values from 0 to 1. The interval is Wilson's, for as many coin flips as would vary this much,
-    /// so a clean sweep still has an error bar. One imagined extreme value keeps a small sample modest.
+    /// The mean of values from 0 to 1, with Wilson's score interval, which has a width even if all values are equal.
+    /// The effective sample size is the number of Bernoulli trials whose mean would vary as much. The variance
+    /// includes one Bernoulli pseudo-observation, so that a small sample does not get too narrow an interval.
     pub fn share(&self) -> Estimate {
-        let (share, flip) = (self.mean, self.mean * (1.0 - self.mean));
-        let flips = if flip > 0.0 { self.count * self.count * flip / (self.spread + flip) } else { self.count };
-        let pull = Z * Z / flips;
-        let (centre, error) = (share + pull / 2.0, (pull * flip + pull * pull / 4.0).sqrt());
-        let low = if share == 0.0 { 0.0 } else { (centre - error) / (1.0 + pull) };
-        let high = if share == 1.0 { 1.0 } else { (centre + error) / (1.0 + pull) };
+        let (share, variance) = (self.mean, self.mean * (1.0 - self.mean));
+        let trials = if variance > 0.0 {
+            self.count * self.count * variance / (self.sum_of_squares + variance)
+        } else {
+            self.count
+        };
+        let shrinkage = Z * Z / trials;
+        let (centre, error) = (share + shrinkage / 2.0, (shrinkage * variance + shrinkage * shrinkage / 4.0).sqrt());
+        let low = if share == 0.0 { 0.0 } else { (centre - error) / (1.0 + shrinkage) };
+        let high = if share == 1.0 { 1.0 } else { (centre + error) / (1.0 + shrinkage) };
         Estimate { value: share, low, high }
     }
 
     /// For values from 0 to 1: the log-likelihood ratio of a true mean of `alternative` against one of `null`,
     /// in the normal approximation of the generalised SPRT.
     pub fn log_likelihood_ratio(&self, null: f64, alternative: f64) -> f64 {
-        let variance = (self.spread + 0.25) / self.count;
+        let variance = (self.sum_of_squares + 0.25) / self.count;
         self.count * (alternative - null) * (2.0 * self.mean - null - alternative) / (2.0 * variance)
     }
 }
@@ -86,7 +90,7 @@ pub(super) fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Estimate 
     values.into_iter().map(f64::ln).collect::<Sample>().mean().map(f64::exp)
 }
 
-/// The value that `share` of at least one value lie below, with an interval from the ranks around it.
+/// The `share` quantile of one or more values, with an interval from their order statistics.
 pub(super) fn quantile(mut values: Vec<f64>, share: f64) -> Estimate {
     values.sort_by(f64::total_cmp);
     let last = (values.len() - 1) as f64;
@@ -125,6 +129,16 @@ mod tests {
             }
         }
         assert!(held.iter().all(|held| (1860..1970).contains(held)), "{held:?}");
+    }
+
+    #[test]
+    fn the_interval_of_a_mean_matches_the_t_table() {
+        for (count, t) in [(2, 12.706), (6, 2.571), (20, 2.093), (1000, 1.962), (100_000, 1.960)] {
+            let mean = (0..count).map(|index| f64::from(index % 2)).collect::<Sample>().mean();
+            let standard_error = 0.5 / f64::from(count - 1).sqrt();
+            assert!(((mean.high - mean.value) / standard_error - t).abs() < 1e-3, "{count}: {mean:?}");
+        }
+        assert!(Sample::from_iter([1.0]).mean().low.is_nan());
     }
 
     #[test]

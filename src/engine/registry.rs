@@ -1,12 +1,13 @@
 //! The games that a daemon knows, by name.
 
 use super::position::Position;
+use super::simultaneous::erase;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
+use crate::games::entry::GameType;
 use crate::games::{Game, GameVisitor, fill, rectangle, strands};
 use crate::input::{InputError, unknown_name};
 use crate::search::ALGORITHMS;
-use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -20,8 +21,31 @@ pub(crate) struct GameEntry {
     pub algorithms: &'static [&'static str],
     /// Builds the position of a Setup's `rules` and `position`, each null if absent.
     pub load: Arc<Loader>,
-    /// The schemas of `rules` and `position`, in that order.
-    pub schemas: fn(&mut SchemaGenerator) -> [Schema; 2],
+    /// What else the game declares about itself.
+    pub game_type: Arc<dyn GameType>,
+}
+
+impl GameEntry {
+    fn new(
+        game_type: impl GameType + 'static,
+        load: impl Fn(&Value, &Value) -> Result<Box<dyn Position>, InputError> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: game_type.name().into(),
+            algorithms: game_type.algorithms().unwrap_or(ALGORITHMS),
+            load: Arc::new(load),
+            game_type: Arc::new(game_type),
+        }
+    }
+}
+
+/// A game from outside the crate, which declares only its name.
+struct Registered(String);
+
+impl GameType for Registered {
+    fn name(&self) -> &str {
+        &self.0
+    }
 }
 
 /// The games that a daemon plays. The default holds the built-in ones.
@@ -32,27 +56,12 @@ pub struct Registry {
 
 impl Default for Registry {
     fn default() -> Self {
-        let fill = GameEntry {
-            name: "fill".into(),
-            algorithms: ALGORITHMS,
-            load: Arc::new(|rules, position| fill::load(rules, position, Isa::chosen(), Erase)),
-            schemas: fill::schemas,
-        };
-        let strands = GameEntry {
-            name: "strands".into(),
-            algorithms: ALGORITHMS,
-            load: Arc::new(|rules, position| strands::load(rules, position, Isa::chosen(), Erase)),
-            schemas: strands::schemas,
-        };
-        let rectangle = GameEntry {
-            name: "rectangle".into(),
-            algorithms: rectangle::ALGORITHMS,
-            load: Arc::new(|rules, position| Ok(super::simultaneous::erase(rectangle::State::load(rules, position)?))),
-            schemas: |generator| {
-                [generator.subschema_for::<rectangle::Rules>(), generator.subschema_for::<rectangle::Layout>()]
-            },
-        };
-        Self { games: vec![fill, strands, rectangle] }
+        let games = vec![
+            GameEntry::new(fill::entry::Entry, |rules, start| fill::load(rules, start, Isa::chosen(), Erase)),
+            GameEntry::new(strands::entry::Entry, |rules, start| strands::load(rules, start, Isa::chosen(), Erase)),
+            GameEntry::new(rectangle::entry::Entry, |rules, start| rectangle::State::load(rules, start).map(erase)),
+        ];
+        Self { games }
     }
 }
 
@@ -66,12 +75,9 @@ impl Registry {
         load: impl Fn(&Value, &Value) -> Result<(G, G::State), InputError> + Send + Sync + 'static,
     ) -> Self {
         self.games.retain(|game| game.name != name);
-        self.games.push(GameEntry {
-            name: name.into(),
-            algorithms: ALGORITHMS,
-            load: Arc::new(move |rules, position| load(rules, position).map(|(game, state)| Erase.visit(game, state))),
-            schemas: |_| [(); 2].map(|()| schemars::json_schema!({"type": "object"})),
-        });
+        self.games.push(GameEntry::new(Registered(name.into()), move |rules, position| {
+            load(rules, position).map(|(game, state)| Erase.visit(game, state))
+        }));
         self
     }
 
@@ -84,5 +90,25 @@ impl Registry {
             let names: Vec<_> = self.games.iter().map(|game| game.name.as_str()).collect();
             InputError::param("game", unknown_name("game", name, &names))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn every_declared_preset_and_layout_loads() {
+        let mut loaded = 0;
+        for GameEntry { name, load, game_type, .. } in Registry::default().games() {
+            let presets = game_type.presets().iter().map(|preset| (json!({"preset": preset}), Value::Null));
+            let layouts = game_type.layouts().iter().map(|layout| (Value::Null, json!({"layout": layout})));
+            for (rules, position) in presets.chain(layouts) {
+                assert_eq!(load(&rules, &position).err(), None, "{name}");
+                loaded += 1;
+            }
+        }
+        assert!(loaded > 0);
     }
 }

@@ -1,6 +1,7 @@
 //! Reading the board that `analyse` is given: rows of text, or JSON.
 
 use crate::cli::user_file::{self, LARGEST_ITEM, unreadable};
+use crate::games::entry::GameType;
 use crate::input::Rows;
 use serde_json::{Map, Value, json};
 use std::io::Read;
@@ -21,15 +22,15 @@ impl From<Map<String, Value>> for BoardFile {
 }
 
 impl BoardFile {
-    /// The line of the row that a game's refusal of the board names.
-    pub(super) fn line_meant_by(&self, refusal: &str) -> Option<usize> {
-        let row: usize = refusal.split_once(": row ")?.1.split([' ', ',']).next()?.parse().ok()?;
+    /// The file's line for the row that an error about the board names.
+    pub(super) fn line_of_error(&self, message: &str) -> Option<usize> {
+        let row: usize = message.split_once(": row ")?.1.split([' ', ',']).next()?.parse().ok()?;
         self.lines.get(row.checked_sub(1)?).copied()
     }
 }
 
 /// In place of a file's name, the rows themselves may be given.
-pub(super) fn read(path: &Path, game: &str) -> Result<BoardFile, String> {
+pub(super) fn read(path: &Path, game: &dyn GameType) -> Result<BoardFile, String> {
     let is_rows = |text: &&str| text.contains('/') && text.chars().all(|cell| "0123456789./".contains(cell));
     if let Some(rows) = path.to_str().filter(|text| is_rows(text) && !path.exists()) {
         return parse(rows, game);
@@ -42,12 +43,12 @@ pub(super) fn read(path: &Path, game: &str) -> Result<BoardFile, String> {
     parse(&String::from_utf8_lossy(&bytes), game).map_err(|cause| format!("{}: {cause}", user_file::name(path)))
 }
 
-pub(in crate::cli) fn parse(text: &str, game: &str) -> Result<BoardFile, String> {
-    let text = without_comment_lines(text);
+pub(in crate::cli) fn parse(text: &str, game: &dyn GameType) -> Result<BoardFile, String> {
+    let (text, name) = (without_comment_lines(text), game.name());
     let (rows, lines) = if text.trim_start().starts_with(['{', '[']) {
         match serde_json::from_str(&text).map_err(|error| format!("invalid JSON: {error}"))? {
-            Value::Object(setup) if setup.contains_key("game") && setup["game"] != game => {
-                return Err(format!("it holds a game of {}, not of {game}", setup["game"]));
+            Value::Object(setup) if setup.contains_key("game") && setup["game"] != name => {
+                return Err(format!("it holds a game of {}, not of {name}", setup["game"]));
             }
             // A State's moves led to its position, where a Setup's follow from it.
             Value::Object(mut state) if state.contains_key("toMove") => {
@@ -66,12 +67,7 @@ pub(in crate::cli) fn parse(text: &str, game: &str) -> Result<BoardFile, String>
     } else {
         rows_of(&text)?
     };
-    let field = match game {
-        "fill" => "colors",
-        "strands" if rows.0.iter().any(|row| row.contains(['.', '0'])) => "stones",
-        "strands" => "layout",
-        _ => return Err(format!("expected JSON: a position or a Setup of {game}")),
-    };
+    let field = game.board_field(&rows.0).ok_or_else(|| format!("expected JSON: a position or a Setup of {name}"))?;
     Ok(BoardFile { setup: Map::from_iter([("position".into(), json!({field: rows}))]), lines })
 }
 

@@ -10,6 +10,7 @@ use super::search_args::SearchArgs;
 use super::terminal::columns;
 use super::user_file;
 use crate::Registry;
+use crate::games::entry::GameType;
 use crate::protocol::types::State;
 use live::Live;
 use serde_json::{Map, Value, json};
@@ -75,31 +76,31 @@ pub(super) struct Args {
     json: bool,
 }
 
-/// Unlike an infinite search, one with a limit that it never reaches ends when it has solved the position.
-const ENDLESS_NODES: u64 = 1 << 52;
+/// The node limit of `--infinite`, too high to reach. The protocol's `infinite` would not end on a solved position.
+const UNREACHABLE_NODES: u64 = 1 << 52;
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    registry.game(&args.game.game)?;
-    let file = args.board.as_ref().map(|path| board_file::read(path, &args.game.game)).transpose()?.unwrap_or_default();
-    let setup = args.setup(file.setup.clone())?;
+    let game = &*registry.game(&args.game.game)?.game_type;
+    let file = args.board.as_ref().map(|path| board_file::read(path, game)).transpose()?.unwrap_or_default();
+    let setup = args.setup(game, file.setup.clone())?;
     let mut client = args.search.start(&registry, args.store.clone())?;
     let state = client.call("setPosition", setup).map_err(|refusal| {
-        let place = args.board.as_deref().zip(file.line_meant_by(&refusal.message));
+        let place = args.board.as_deref().zip(file.line_of_error(&refusal.message));
         place.map_or(String::new(), |(path, line)| format!("{}: line {line}: ", user_file::name(path)))
             + &refusal.message
     })?;
     let state: State = serde_json::from_value(state)?;
     let (mut live, draws) = (Live::start(), !args.json && io::stdout().is_terminal());
-    let answer = client.call_with("analyse", args.analyse_params(), |_, info| {
+    let answer = client.call_with("analyse", args.analyse_params(game), |_, info| {
         let (Some(live), Ok(analysis)) = (&mut live, serde_json::from_value(info)) else { return };
-        let text = draws.then(|| summary::text(&args.origin(), &state, &analysis, columns()));
+        let text = draws.then(|| summary::text(game, &args.origin(game), &state, &analysis, columns()));
         let _ = live.show(text.as_deref(), &summary::brief(&analysis));
     })?;
     drop(live);
     let lacks_ownership = args.ownership && answer["ownership"].is_null();
     let text = match args.json {
         true => format!("{answer}\n"),
-        false => summary::text(&args.origin(), &state, &serde_json::from_value(answer)?, columns()),
+        false => summary::text(game, &args.origin(game), &state, &serde_json::from_value(answer)?, columns()),
     };
     io::stdout().write_all(text.as_bytes())?;
     if lacks_ownership {
@@ -110,20 +111,20 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 
 impl Args {
     /// The file's Setup, with the options laid over it.
-    fn setup(&self, mut setup: Map<String, Value>) -> Result<Value, Box<dyn Error>> {
-        let mut position = self.game.start(self.seed.unwrap_or(0));
+    fn setup(&self, game: &dyn GameType, mut setup: Map<String, Value>) -> Result<Value, Box<dyn Error>> {
+        let mut position = self.game.start(game, self.seed.unwrap_or(0));
         if self.board.is_some() {
             position.shift_remove("seed");
         }
         position.extend(self.turn.map(|turn| ("turn".into(), json!(turn))));
-        for (name, options) in [("rules", self.game.rules()?), ("position", position)] {
+        for (name, options) in [("rules", self.game.rules(game)?), ("position", position)] {
             match setup.get_mut(name) {
                 Some(Value::Object(fields)) => fields.extend(options),
                 None | Some(Value::Null) if !options.is_empty() => drop(setup.insert(name.into(), options.into())),
                 _ => {}
             }
         }
-        let more = self.separate(&self.moves).into_iter().map(Value::from);
+        let more = game.split_moves(&self.moves).into_iter().map(Value::from);
         match setup.get_mut("moves") {
             Some(Value::Array(moves)) => moves.extend(more),
             None | Some(Value::Null) => drop(setup.insert("moves".into(), more.collect())),
@@ -133,23 +134,12 @@ impl Args {
         Ok(setup.into())
     }
 
-    /// Lets several moves share one argument, where the game's notation leaves no doubt.
-    fn separate(&self, arguments: &[String]) -> Vec<String> {
-        let text = arguments.join(" ");
-        let words = |text: String| text.split_whitespace().map(String::from).collect();
-        match self.game.game.as_str() {
-            "fill" => words(text.replace(',', " ")),
-            "strands" => words(text.split(',').map(str::trim).collect::<Vec<_>>().join(",")),
-            _ => arguments.to_vec(),
-        }
-    }
-
-    fn analyse_params(&self) -> Value {
+    fn analyse_params(&self, game: &dyn GameType) -> Value {
         let mut params = self.search.params(None);
         let own = [
-            ("nodes", json!(self.infinite.then_some(ENDLESS_NODES))),
+            ("nodes", json!(self.infinite.then_some(UNREACHABLE_NODES))),
             ("multiPv", json!(self.multi_pv)),
-            ("searchMoves", json!(Some(self.separate(&self.search_moves)).filter(|moves| !moves.is_empty()))),
+            ("searchMoves", json!(Some(game.split_moves(&self.search_moves)).filter(|moves| !moves.is_empty()))),
             ("skill", json!(self.skill)),
             ("player", json!(self.player)),
             ("ownership", json!(self.ownership)),
@@ -161,9 +151,10 @@ impl Args {
         params
     }
 
-    fn origin(&self) -> String {
+    /// Where the board came from, to follow the game's name in the heading.
+    fn origin(&self, game: &dyn GameType) -> String {
         let preset = self.game.preset.iter().map(|preset| format!(", {preset}"));
-        let generated = self.board.is_none() && self.game.has_seeded_boards();
+        let generated = self.board.is_none() && game.has_seeded_boards();
         preset.chain(generated.then(|| format!(", seed {}", self.seed.unwrap_or(0)))).collect()
     }
 }

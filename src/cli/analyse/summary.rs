@@ -1,20 +1,20 @@
 //! An analysis in words.
 
-use super::board::{self, MARKS};
-use crate::cli::terminal::{Table, compact, counted, duration, show_score};
+use super::board;
+use crate::cli::terminal::{Table, compact, duration, show_score};
 use crate::games::Player;
+use crate::games::entry::{GameType, View};
 use crate::protocol::types::State;
 use crate::search::{Analysis, Reason};
 use console::{style, truncate_str};
-use serde_json::Value;
 
 /// A running search in one line.
 pub(super) fn brief(analysis: &Analysis) -> String {
     let best_move = analysis.best_move.as_deref().unwrap_or_default();
-    format!("{}  {}  {}", effort(analysis), show_score(analysis.score), style(best_move).bold())
+    format!("{}  {}  {}", search_stats(analysis), show_score(analysis.score), style(best_move).bold())
 }
 
-fn effort(analysis: &Analysis) -> String {
+fn search_stats(analysis: &Analysis) -> String {
     let Analysis { algorithm, depth, nodes, time_ms, .. } = analysis;
     if analysis.cached {
         return format!("{algorithm}, depth {depth}, kept from an earlier search");
@@ -27,15 +27,18 @@ fn effort(analysis: &Analysis) -> String {
 }
 
 /// The board, the verdict and the best lines, for a terminal of `columns`.
-pub(super) fn text(origin: &str, state: &State, analysis: &Analysis, columns: usize) -> String {
+pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &Analysis, columns: usize) -> String {
     let best_move = analysis.best_move.as_deref().unwrap_or_default();
-    let mut lines = board::draw(&state.game, &state.position, analysis);
+    let insights = analysis.insights.as_ref();
+    let view =
+        View { position: &state.position, player: analysis.player, best_move: analysis.best_move.as_deref(), insights };
+    let mut lines = board::colored(game.draw(&view));
     if let Some(chances) = &analysis.ownership {
         lines = board::beside(lines, board::heat_map(chances).1, columns);
     }
     lines.splice(0..0, [format!("{}{origin}", style(&state.game).bold()), String::new()]);
     lines.push(String::new());
-    let who = |player: Player| name(&state.game, player);
+    let who = |player: Player| name(game, player);
     if let Some(chances) = &analysis.ownership {
         let unit = board::heat_map(chances).0;
         lines.push(format!(
@@ -55,21 +58,24 @@ pub(super) fn text(origin: &str, state: &State, analysis: &Analysis, columns: us
         lines.push(String::new());
         lines
             .extend(best_lines(analysis).to_string().lines().map(|line| truncate_str(line, columns, "…").into_owned()));
-        lines.extend(analysis.insights.iter().flat_map(insights));
+        if let Some(sentences) = insights.map(|insights| game.explain(insights)).filter(|all| !all.is_empty()) {
+            lines.push(String::new());
+            lines.extend(sentences);
+        }
         let status = match analysis.reason {
             None => ", searching",
             Some(Reason::Stopped) => ", stopped",
             Some(_) => "",
         };
-        lines.extend([String::new(), style(effort(analysis) + status).dim().to_string()]);
+        lines.extend([String::new(), style(search_stats(analysis) + status).dim().to_string()]);
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
-fn name(game: &str, player: Player) -> String {
-    match game {
-        "fill" | "strands" => format!("player {} ({})", player.0, MARKS[player.index() % 2]),
-        _ => format!("player {}", player.0),
+fn name(game: &dyn GameType, player: Player) -> String {
+    match game.player_mark(player) {
+        Some(mark) => format!("player {} ({mark})", player.0),
+        None => format!("player {}", player.0),
     }
 }
 
@@ -91,29 +97,4 @@ fn best_lines(analysis: &Analysis) -> Table {
         table.row([style(&line.first_move).bold().to_string(), show_score(line.score), line.pv.join(gap)]);
     }
     table
-}
-
-fn insights(insights: &Value) -> Vec<String> {
-    let list = |name: &str| insights[name].as_array().into_iter().flatten();
-    let plans = list("plans").map(|plan| {
-        let count = |field: &str, thing| counted(plan[field].as_u64().unwrap_or(0), thing);
-        let (robots, rect, gain, steps) =
-            (&plan["robots"], &plan["rect"], count("gain", "cell"), count("stepsLeft", "round"));
-        let repair = if plan["repairSteps"] == 0 {
-            String::new()
-        } else {
-            format!(", {} of them repairing", plan["repairSteps"])
-        };
-        format!("Plan: robots {robots} close {rect} for {gain} in {steps}{repair}.")
-    });
-    let chasers = list("chasers").map(|chase| {
-        let (robot, by, rounds) = (&chase["robot"], &chase["by"], &chase["rounds"]);
-        format!(
-            "Robot {robot} has been chased by robot {} of player {} for {rounds} rounds.",
-            by["robot"], by["player"]
-        )
-    });
-    let mut lines: Vec<_> = plans.chain(chasers).collect();
-    lines.splice(0..0, lines.first().map(|_| String::new()));
-    lines
 }

@@ -1,7 +1,7 @@
 //! How soon an engine answers after it starts and after `stop`, beside a UCI chess engine.
 
-use super::run::{Outcome, Run};
-use super::work::{PATIENCE, own_command};
+use super::run::{BenchResult, Run};
+use super::work::{CALL_TIMEOUT, own_command};
 use crate::cli::peer::{Fault, Process};
 use crate::cli::statistics::quantile;
 use crate::cli::terminal::{counted, progress_bar};
@@ -9,8 +9,8 @@ use crate::games::Rng;
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
-/// An engine, and how to say the few things needed in its protocol.
-enum Subject<'a> {
+/// An engine to time: this program, or the command line of a UCI engine.
+enum Engine<'a> {
     Own,
     Uci(&'a str),
 }
@@ -19,12 +19,12 @@ fn request(id: &str, method: &str, params: Value) -> String {
     json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string()
 }
 
-impl Subject<'_> {
+impl Engine<'_> {
     /// Starts the engine and waits for its first answer.
-    fn start(&self) -> Outcome<Process> {
+    fn start(&self) -> BenchResult<Process> {
         let (process, greeting) = match self {
-            Subject::Own => (Process::spawn(&mut own_command()?)?, request("hello", "initialize", json!({}))),
-            Subject::Uci(command) => (Process::from_command_line(command)?, "uci".into()),
+            Engine::Own => (Process::spawn(&mut own_command()?)?, request("hello", "initialize", json!({}))),
+            Engine::Uci(command) => (Process::from_command_line(command)?, "uci".into()),
         };
         process.send(greeting);
         self.wait(&process, "hello", "uciok")?;
@@ -32,11 +32,11 @@ impl Subject<'_> {
     }
 
     /// Waits for our result with this id, or for a UCI line that starts with this word.
-    fn wait(&self, process: &Process, id: &str, word: &str) -> Outcome {
-        let deadline = Instant::now() + PATIENCE;
+    fn wait(&self, process: &Process, id: &str, word: &str) -> BenchResult {
+        let deadline = Instant::now() + CALL_TIMEOUT;
         loop {
             let line = process.receive(deadline)?;
-            let message: Value = if matches!(self, Subject::Own) { serde_json::from_str(&line)? } else { Value::Null };
+            let message: Value = if matches!(self, Engine::Own) { serde_json::from_str(&line)? } else { Value::Null };
             if let Some(cause) = message["error"]["message"].as_str() {
                 return Err(cause.into());
             }
@@ -46,19 +46,15 @@ impl Subject<'_> {
         }
     }
 
-    /// Lets an infinite search run for a while, and times the answer to `stop`.
-    fn time_stop(&self, process: &Process, round: u64, threads: u32, thinking: Duration) -> Outcome<Duration> {
-        let games = [
-            json!({"game": "strands", "moves": ["e6"]}),
-            json!({"game": "fill", "position": {"width": 30, "height": 30, "seed": round}}),
-        ];
+    /// Lets an infinite search run for a while, and times the answer to `stop`. A UCI engine ignores `setup`.
+    fn time_stop(&self, process: &Process, setup: &Value, threads: u32, thinking: Duration) -> BenchResult<Duration> {
         let [prepare, go, stop] = match self {
-            Subject::Own => [
+            Engine::Own => [
                 request("ready", "setOptions", json!({"threads": threads})),
-                request("search", "analyse", json!({"setup": games[round as usize % 2], "infinite": true})),
+                request("search", "analyse", json!({"setup": setup, "infinite": true})),
                 request("stop", "stop", json!({})),
             ],
-            Subject::Uci(_) => [
+            Engine::Uci(_) => [
                 format!("setoption name Threads value {threads}\nposition startpos\nisready"),
                 "go infinite".into(),
                 "stop".into(),
@@ -78,22 +74,23 @@ impl Subject<'_> {
     }
 }
 
-pub(super) fn run(run: &Run) -> Outcome {
+pub(super) fn run(run: &Run) -> BenchResult {
     let (count, threads, thinking_ms) = (run.count(100), run.threads(1), run.time_ms(50));
-    let subjects: Vec<_> = [Subject::Own].into_iter().chain(run.args.uci.as_deref().map(Subject::Uci)).collect();
+    let engines: Vec<_> = [Engine::Own].into_iter().chain(run.args.uci.as_deref().map(Engine::Uci)).collect();
+    let setups = run.declared(|suites| suites.latency)?;
     let on = counted(threads.into(), "thread");
     run.heading(&format!("Latency: {count} times each, stopped after about {thinking_ms} ms on {on}"))?;
-    let running = subjects.iter().map(Subject::start).collect::<Outcome<Vec<_>>>()?;
-    let (mut rng, mut times) = (Rng::new(run.seed), vec![[vec![], vec![]]; subjects.len()]);
+    let running = engines.iter().map(Engine::start).collect::<BenchResult<Vec<_>>>()?;
+    let (mut rng, mut times) = (Rng::new(run.seed), vec![[vec![], vec![]]; engines.len()]);
     let bar = progress_bar(count, "rounds");
-    for round in 0..count {
+    for (round, (_, setup)) in (0..count).zip(setups.iter().cycle()) {
         let thinking = Duration::from_millis(thinking_ms.into()).mul_f64(0.5 + rng.fraction());
-        for ((subject, process), [starts, stops]) in subjects.iter().zip(&running).zip(&mut times) {
+        for ((engine, process), [starts, stops]) in engines.iter().zip(&running).zip(&mut times) {
             let began = Instant::now();
-            let fresh = subject.start()?;
+            let fresh = engine.start()?;
             starts.push(began.elapsed().as_secs_f64() * 1e3);
             drop(fresh);
-            stops.push(subject.time_stop(process, round, threads, thinking)?.as_secs_f64() * 1e3);
+            stops.push(engine.time_stop(process, &setup(round), threads, thinking)?.as_secs_f64() * 1e3);
         }
         bar.inc(1);
     }

@@ -1,8 +1,8 @@
 //! Measuring speed: on fixed work, and in suites that compare within one run on fresh positions.
 
 mod latency;
+mod proofs;
 mod ratios;
-mod reach;
 mod run;
 mod speed;
 mod work;
@@ -89,8 +89,8 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
         Suite::Threads => ratios::threads,
         Suite::Vector => ratios::vector,
         Suite::Latency => latency::run,
-        Suite::Largest => reach::largest,
-        Suite::Endings => reach::endings,
+        Suite::Largest => proofs::largest,
+        Suite::Endings => proofs::endings,
     };
     suite(&Run { args: &args, registry: &registry, seed })?;
     Ok(ExitCode::SUCCESS)

@@ -1,7 +1,7 @@
 //! Suites that compare two ways of doing the same work, position by position. Each figure is a geometric mean.
 
-use super::run::{Outcome, Run};
-use super::work::{Boards, Timed, own_command, own_daemon, with_threads};
+use super::run::{BenchResult, Run};
+use super::work::{Positions, Timed, own_command, own_daemon, with_threads};
 use crate::cli::peer::{Peer, Process};
 use crate::cli::statistics::{Estimate, geometric_mean};
 use crate::cpu::Isa;
@@ -21,27 +21,33 @@ fn unsolved(searches: &[Timed]) -> usize {
     searches.iter().filter(|search| !search.is_exact()).count()
 }
 
-/// Touches the table's memory, which happens once in a daemon's life, on a board that is not measured.
-fn warm_up(run: &Run, peers: &mut [Peer]) -> Outcome {
-    let setup = Boards::fill("filler", 12, 12).nth(run.seed, u64::MAX, run.registry)?.setup;
-    for peer in peers {
-        Timed::search(peer, &setup, json!({"timeMs": run.time_ms(300).min(300)}))?;
+/// Pages in the transposition table, which happens once in a daemon's life, on a board that is not measured.
+fn warm_up(run: &Run, peers: &mut [Peer]) -> BenchResult {
+    for game in run.registry.games() {
+        let Some(boards) = game.game_type.benchmarks().warm_up else { continue };
+        let setup = Positions::new(&game.name, boards).nth(run.seed, u64::MAX, run.registry)?.setup;
+        for peer in &mut *peers {
+            Timed::search(peer, &setup, json!({"timeMs": run.time_ms(300).min(300)}))?;
+        }
     }
     Ok(())
 }
 
-/// Our time to the exact margin of Filler openings, against the peer's time to prove the winner.
-pub(super) fn solve(run: &Run) -> Outcome {
+/// Our time to the exact margin of openings, against the peer's time to prove the winner.
+pub(super) fn solve(run: &Run) -> BenchResult {
+    let mut declared = run.declared(|suites| suites.solve)?.into_iter();
+    declared.try_for_each(|(game, boards)| solve_positions(run, &run.resized(game, boards)))
+}
+
+fn solve_positions(run: &Run, positions: &Positions) -> BenchResult {
     let (threads, cap, count) = (run.threads(2), run.time_ms(SOLVE_CAP_MS), run.count(20));
-    let (width, height) = run.args.size.unwrap_or((8, 7));
-    let boards = Boards::fill("filler", width, height);
     let mut peers = vec![own_daemon(threads)?];
     if let Some(command) = &run.args.peer {
         peers.push(with_threads(Peer::start(Some(command), run.registry)?, threads)?);
     }
-    run.heading(&format!("{}: {count} openings, {threads} threads, at most {cap} ms", boards.name))?;
+    run.heading(&format!("{}: {count} openings, {threads} threads, at most {cap} ms", positions.name))?;
     warm_up(run, &mut peers)?;
-    let searches = run.race(&mut peers, &boards, count, &json!({"timeMs": cap}))?;
+    let searches = run.search_all(&mut peers, positions, count, &json!({"timeMs": cap}))?;
     let ours = &searches[0];
     run.figure("our time to the exact margin", mean_ms(ours), "ms")?;
     run.figure("our nodes", geometric_mean(ours.iter().map(|search| search.nodes().max(1) as f64)), "")?;
@@ -70,44 +76,49 @@ pub(super) fn solve(run: &Run) -> Outcome {
 }
 
 /// Several threads against one.
-pub(super) fn threads(run: &Run) -> Outcome {
+pub(super) fn threads(run: &Run) -> BenchResult {
     let (threads, time, count) = (run.threads(2), run.time_ms(300), run.count(10));
     let mut peers = [own_daemon(1)?, own_daemon(threads)?];
     run.heading(&format!("{threads} threads against 1: {count} positions each, {time} ms a search"))?;
     warm_up(run, &mut peers)?;
-    for boards in [Boards::fill("battle", 30, 30), Boards::of("strands", 1)] {
+    for (game, boards) in run.declared(|suites| suites.threads_speed)? {
+        let positions = Positions::new(&game.name, boards);
         for algorithm in ["minimax", "mcts"] {
-            let searches = run.race(&mut peers, &boards, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
-            let what = format!("{}, {algorithm}: nodes/s", boards.name);
+            let searches =
+                run.search_all(&mut peers, &positions, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
+            let what = format!("{}, {algorithm}: nodes/s", positions.name);
             run.figure(&what, ratio(&searches[1], &searches[0], Timed::rate), "x")?;
         }
     }
-    let (width, height) = run.args.size.unwrap_or((9, 8));
-    let boards = Boards::fill("filler", width, height);
-    let searches = run.race(&mut peers, &boards, count, &json!({"timeMs": SOLVE_CAP_MS}))?;
-    run.figure(&format!("{}: time to solve on 1 thread", boards.name), mean_ms(&searches[0]), "ms")?;
-    run.figure(
-        &format!("{}: solved sooner", boards.name),
-        ratio(&searches[0], &searches[1], |search| search.seconds),
-        "x",
-    )?;
-    Ok(run.tally("searches that ended unsolved", searches.iter().map(|searches| unsolved(searches)).sum())?)
+    for (game, boards) in run.declared(|suites| suites.threads_solve)? {
+        let positions = run.resized(game, boards);
+        let searches = run.search_all(&mut peers, &positions, count, &json!({"timeMs": SOLVE_CAP_MS}))?;
+        run.figure(&format!("{}: time to solve on 1 thread", positions.name), mean_ms(&searches[0]), "ms")?;
+        run.figure(
+            &format!("{}: solved sooner", positions.name),
+            ratio(&searches[0], &searches[1], |search| search.seconds),
+            "x",
+        )?;
+        run.tally("searches that ended unsolved", searches.iter().map(|searches| unsolved(searches)).sum())?;
+    }
+    Ok(())
 }
 
 /// Each vector instruction set of this CPU against the portable code.
-pub(super) fn vector(run: &Run) -> Outcome {
+pub(super) fn vector(run: &Run) -> BenchResult {
     let (time, count, sets) = (run.time_ms(200), run.count(10), Isa::available());
-    let start = |isa: &Isa| -> Outcome<Peer> {
+    let start = |isa: &Isa| -> BenchResult<Peer> {
         let process = Process::spawn(own_command()?.env("KIBITZER_ISA", isa.name()))?;
         Ok(with_threads(process.into(), run.threads(1))?)
     };
-    let mut peers = sets.iter().map(start).collect::<Outcome<Vec<_>>>()?;
+    let mut peers = sets.iter().map(start).collect::<BenchResult<Vec<_>>>()?;
     run.heading(&format!("Vector code against portable code: {count} positions each, {time} ms a search"))?;
     warm_up(run, &mut peers)?;
-    let battle = |side| (Boards::fill("battle", side, side), "minimax");
-    for (boards, algorithm) in [battle(30), battle(64), (Boards::of("strands", 1), "mcts")] {
-        let searches = run.race(&mut peers, &boards, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
-        let what = format!("{}, {algorithm}", boards.name);
+    for (game, (boards, algorithm)) in run.declared(|suites| suites.vector)? {
+        let positions = Positions::new(&game.name, boards);
+        let searches =
+            run.search_all(&mut peers, &positions, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
+        let what = format!("{}, {algorithm}", positions.name);
         run.figure(&format!("{what}: portable nodes/s"), geometric_mean(searches[0].iter().map(Timed::rate)), "")?;
         for (isa, faster) in sets.iter().zip(&searches).skip(1) {
             run.figure(

@@ -1,16 +1,18 @@
 //! One run of a suite: its fresh positions, and the figures that it prints.
 
 use super::Args;
-use super::work::{Boards, Timed};
+use super::work::{Positions, Timed};
 use crate::Registry;
 use crate::cli::peer::Peer;
 use crate::cli::statistics::Estimate;
 use crate::cli::terminal::{compact, duration, progress_bar};
+use crate::engine::registry::GameEntry;
+use crate::games::entry::{Benchmarks, Boards};
 use serde_json::{Value, json};
 use std::error::Error;
 use std::io::{self, Write};
 
-pub(super) type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+pub(super) type BenchResult<T = ()> = Result<T, Box<dyn Error>>;
 
 pub(super) struct Run<'a> {
     pub args: &'a Args,
@@ -31,13 +33,36 @@ impl Run<'_> {
         self.args.threads.unwrap_or(default)
     }
 
+    /// What the games declare for one suite, in the registry's order. It is an error if none takes part.
+    pub fn declared<I: IntoIterator>(
+        &self,
+        suite: impl Fn(Benchmarks) -> I,
+    ) -> BenchResult<Vec<(&GameEntry, I::Item)>> {
+        let games = self.registry.games().iter();
+        let all: Vec<_> = games
+            .flat_map(|game| suite(game.game_type.benchmarks()).into_iter().map(move |item| (game, item)))
+            .collect();
+        if all.is_empty() { Err("no game of this program has positions for this suite".into()) } else { Ok(all) }
+    }
+
+    /// The positions of `boards`, at the size that `--size` gives.
+    pub fn resized(&self, game: &GameEntry, boards: Boards) -> Positions {
+        Positions::new(&game.name, Boards { size: self.args.size.or(boards.size), ..boards })
+    }
+
     /// Has every engine search the same `count` positions, and returns each one's searches. They take turns to go
     /// first, so that a drift in the machine's speed favours none.
-    pub fn race(&self, peers: &mut [Peer], boards: &Boards, count: u64, params: &Value) -> Outcome<Vec<Vec<Timed>>> {
-        let bar = progress_bar(count, "positions").with_message(boards.name.clone());
+    pub fn search_all(
+        &self,
+        peers: &mut [Peer],
+        positions: &Positions,
+        count: u64,
+        params: &Value,
+    ) -> BenchResult<Vec<Vec<Timed>>> {
+        let bar = progress_bar(count, "positions").with_message(positions.name.clone());
         let mut searches: Vec<Vec<Timed>> = peers.iter().map(|_| vec![]).collect();
         for index in 0..count {
-            let opening = boards.nth(self.seed, index, self.registry)?;
+            let opening = positions.nth(self.seed, index, self.registry)?;
             for turn in 0..peers.len() {
                 let next = (turn + index as usize) % peers.len();
                 searches[next].push(Timed::search(&mut peers[next], &opening.setup, params.clone())?);

@@ -1,55 +1,52 @@
 //! Fixed work for every game and algorithm: nodes a second, and a fingerprint of the searches.
 
-use super::run::{Outcome, Run};
-use super::work::{Boards, Timed, with_threads};
+use super::run::{BenchResult, Run};
+use super::work::{Positions, Timed, with_threads};
 use crate::cli::peer::{Fault, Peer};
 use crate::cli::terminal::{Table, compact, progress_bar};
 use crate::cpu::Isa;
 use crate::games::Rng;
+use crate::games::entry::{Benchmarks, Workload};
 use serde_json::{Value, json};
 use std::io::{self, Write};
 
-/// A peer may know no limit but time.
+/// The time limit of a peer's search, since a peer may ignore the other limits.
 const PEER_MS: u32 = 2000;
 
-struct Workload {
-    boards: Boards,
+/// One algorithm's half of a [`Workload`], and one row of the report.
+struct Case {
+    positions: Positions,
     algorithm: &'static str,
     nodes: u64,
-    /// For minimax: the depth of a second search, for the fingerprint and to race a peer.
+    /// For minimax: the depth of a second search, for the fingerprint and to compare with a peer.
     depth: Option<u32>,
-    /// Whether an engine with one algorithm for the game would use this one.
-    usual: bool,
+    /// Whether a peer that does not name its algorithm is taken to use this one.
+    is_peer_default: bool,
 }
 
-fn workloads(run: &Run) -> Outcome<Vec<Workload>> {
+fn cases(run: &Run) -> BenchResult<Vec<Case>> {
     let chosen = run.args.game.as_deref().map(|name| run.registry.game(name)).transpose()?;
     let mut all = vec![];
     for game in chosen.map_or(run.registry.games(), std::slice::from_ref) {
-        let name = game.name.as_str();
-        let start = (game.load)(&Value::Null, &Value::Null);
-        let simultaneous = start.map_err(|error| format!("{name} has no default start: {error}"))?.is_simultaneous();
-        // For each kind of board: minimax's nodes and depth, and the playouts of MCTS.
-        let kinds = match name {
-            "fill" => vec![
-                (Boards::fill("filler", 8, 7), 500_000, 14, 100_000),
-                (Boards::fill("battle", 15, 15), 300_000, 12, 50_000),
-                (Boards::fill("battle", 30, 30), 50_000, 10, 10_000),
-            ],
-            "strands" => vec![(Boards::of(name, 1), 50_000, 2, 50_000)],
-            _ if simultaneous => vec![(Boards::of(name, 0), 20_000, 10, 20_000)],
-            _ => vec![(Boards::of(name, 4), 500_000, 10, 50_000)],
-        };
-        for (boards, nodes, depth, playouts) in kinds {
-            let usual = name != "strands";
-            all.push(Workload { boards: boards.clone(), algorithm: "minimax", depth: Some(depth), nodes, usual });
-            all.push(Workload { boards, algorithm: "mcts", depth: None, nodes: playouts, usual: !usual });
+        (game.load)(&Value::Null, &Value::Null)
+            .map_err(|error| format!("{} has no default start: {error}", game.name))?;
+        let Benchmarks { speed, peer_uses_mcts, .. } = game.game_type.benchmarks();
+        for Workload { boards, nodes, depth, playouts } in speed {
+            let case = |algorithm, nodes, depth, is_peer_default| Case {
+                positions: Positions::new(&game.name, boards),
+                algorithm,
+                nodes,
+                depth,
+                is_peer_default,
+            };
+            all.push(case("minimax", nodes, Some(depth), !peer_uses_mcts));
+            all.push(case("mcts", playouts, None, peer_uses_mcts));
         }
     }
     Ok(all)
 }
 
-/// The searches of one workload, added up.
+/// The searches of one case, added up.
 #[derive(Default)]
 struct Total {
     nodes: u64,
@@ -70,21 +67,21 @@ impl Total {
     }
 }
 
-pub(super) fn run(run: &Run) -> Outcome {
+pub(super) fn run(run: &Run) -> BenchResult {
     let threads = run.threads(1);
     let start = |command| with_threads(Peer::start(command, run.registry)?, threads);
     let (mut own, mut peer) = (start(None)?, run.args.peer.as_deref().map(|command| start(Some(command))).transpose()?);
-    let (workloads, count) = (workloads(run)?, run.count(4));
-    let bar = progress_bar(workloads.len() as u64 * count, "searches");
+    let (cases, count) = (cases(run)?, run.count(4));
+    let bar = progress_bar(cases.len() as u64 * count, "searches");
     let (mut rows, mut all_nodes, mut digest) = (vec![], 0, 0);
-    for workload in &workloads {
+    for case in &cases {
         let [mut ours, mut ours_to_depth, mut theirs] = <[Total; 3]>::default();
         for index in 0..count {
-            let setup = workload.boards.nth(run.seed, index, run.registry)?.setup;
-            let Workload { algorithm, depth, nodes, .. } = workload;
+            let setup = case.positions.nth(run.seed, index, run.registry)?.setup;
+            let Case { algorithm, depth, nodes, .. } = case;
             let search = Timed::search(&mut own, &setup, json!({"algorithm": algorithm, "nodes": nodes, "seed": 1}))?;
             ours.add(&search);
-            // Only a search to a depth has a node count that tells how it went.
+            // A node limit fixes the count, so only a search to a depth shows a change in pruning.
             let to_depth = json!({"algorithm": algorithm, "depth": depth, "nodes": nodes, "seed": 1});
             let to_depth = depth.map(|_| Timed::search(&mut own, &setup, to_depth)).transpose()?;
             for search in to_depth.iter().chain([&search]) {
@@ -93,17 +90,17 @@ pub(super) fn run(run: &Run) -> Outcome {
                 digest = lines.bytes().fold(digest, |hash, byte| Rng::new(hash ^ u64::from(byte)).bits());
             }
             let nodes = depth.is_none().then_some(nodes);
-            let race = json!({"algorithm": algorithm, "depth": depth, "nodes": nodes, "timeMs": PEER_MS, "seed": 1});
+            let limits = json!({"algorithm": algorithm, "depth": depth, "nodes": nodes, "timeMs": PEER_MS, "seed": 1});
             if let Some(peer) = &mut peer
                 && let Some(search) =
-                    peer_search(peer, workload, &setup, &race).map_err(|fault| format!("the peer: {fault}"))?
+                    peer_search(peer, case, &setup, &limits).map_err(|fault| format!("the peer: {fault}"))?
             {
                 theirs.add(&search);
                 to_depth.iter().for_each(|search| ours_to_depth.add(search));
             }
             bar.inc(1);
         }
-        rows.push(row(workload, &ours, &ours_to_depth, &theirs));
+        rows.push(row(case, &ours, &ours_to_depth, &theirs));
     }
     drop(bar);
     // Threads race each other, so only one thread gives the same search every time.
@@ -114,20 +111,20 @@ pub(super) fn run(run: &Run) -> Outcome {
 }
 
 /// None if the peer does not have the game or the algorithm.
-fn peer_search(peer: &mut Peer, workload: &Workload, setup: &Value, params: &Value) -> Result<Option<Timed>, Fault> {
-    let probe = match Timed::search(peer, setup, json!({"algorithm": workload.algorithm, "depth": 1, "timeMs": 1})) {
+fn peer_search(peer: &mut Peer, case: &Case, setup: &Value, params: &Value) -> Result<Option<Timed>, Fault> {
+    let probe = match Timed::search(peer, setup, json!({"algorithm": case.algorithm, "depth": 1, "timeMs": 1})) {
         Err(Fault::Refused(_)) => return Ok(None),
         probe => probe?,
     };
-    let same_algorithm = probe.answer["algorithm"].as_str().map_or(workload.usual, |name| name == workload.algorithm);
+    let same_algorithm = probe.answer["algorithm"].as_str().map_or(case.is_peer_default, |name| name == case.algorithm);
     same_algorithm.then(|| Timed::search(peer, setup, params.clone())).transpose()
 }
 
-fn row(workload: &Workload, ours: &Total, ours_to_depth: &Total, theirs: &Total) -> Value {
+fn row(case: &Case, ours: &Total, ours_to_depth: &Total, theirs: &Total) -> Value {
     let same_depth = ours_to_depth.seconds > 0.0 && !ours_to_depth.cut_short && !theirs.cut_short;
     json!({
-        "boards": workload.boards.name,
-        "algorithm": workload.algorithm,
+        "boards": case.positions.name,
+        "algorithm": case.algorithm,
         "nodes": ours.nodes,
         "timeMs": ours.seconds * 1e3,
         "nodesPerSecond": ours.rate().round(),

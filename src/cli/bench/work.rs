@@ -1,9 +1,9 @@
-//! What the suites have in common: the boards, and timing one search.
+//! What the suites have in common: the positions, and timing one search.
 
 use crate::Registry;
-use crate::cli::game_args::GameArgs;
 use crate::cli::openings::{Opening, Openings, nth_seed};
 use crate::cli::peer::{Fault, Peer, Process};
+use crate::games::entry::Boards;
 use crate::input::InputError;
 use serde_json::{Value, json};
 use std::error::Error;
@@ -11,24 +11,20 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// How long an engine may take over any call, beyond the call's time limit.
-pub(super) const PATIENCE: Duration = Duration::from_secs(120);
+pub(super) const CALL_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// A kind of position, and its name in reports.
+/// The openings of one game's [`Boards`], and their name in reports.
 #[derive(Clone)]
-pub(super) struct Boards {
+pub(super) struct Positions {
     pub name: String,
     openings: Openings,
 }
 
-impl Boards {
-    pub fn fill(preset: &str, width: u32, height: u32) -> Self {
-        let game = GameArgs { preset: Some(preset.into()), size: Some((width, height)), ..GameArgs::named("fill") };
-        Self { name: format!("fill {preset} {width}x{height}"), openings: Openings { game, ..Openings::default() } }
-    }
-
-    /// A game's default rules, a few random moves in.
-    pub fn of(game: &str, random_moves: u32) -> Self {
-        Self { name: game.into(), openings: Openings { game: GameArgs::named(game), symmetric: false, random_moves } }
+impl Positions {
+    pub fn new(game: &str, boards: Boards) -> Self {
+        let preset = boards.preset.map_or(String::new(), |preset| format!(" {preset}"));
+        let size = boards.size.map_or(String::new(), |(width, height)| format!(" {width}x{height}"));
+        Self { name: format!("{game}{preset}{size}"), openings: Openings::new(game, boards) }
     }
 
     pub fn nth(&self, seed: u64, index: u64, registry: &Registry) -> Result<Opening, InputError> {
@@ -46,7 +42,7 @@ pub(super) fn own_daemon(threads: u32) -> Result<Peer, Box<dyn Error>> {
 }
 
 pub(super) fn with_threads(mut peer: Peer, threads: u32) -> Result<Peer, Fault> {
-    peer.call("setOptions", json!({"threads": threads}), PATIENCE)?;
+    peer.call("setOptions", json!({"threads": threads}), CALL_TIMEOUT)?;
     Ok(peer)
 }
 
@@ -58,18 +54,18 @@ pub(super) struct Timed {
 
 impl Timed {
     /// Clears the table, loads the position and times the search. In between, a search of one node lets an engine
-    /// do whatever setting up it leaves until then.
+    /// finish any lazy initialisation.
     pub fn search(peer: &mut Peer, setup: &Value, params: Value) -> Result<Self, Fault> {
-        peer.call("clearTable", json!({}), PATIENCE)?;
-        peer.call("setPosition", setup.clone(), PATIENCE)?;
+        peer.call("clearTable", json!({}), CALL_TIMEOUT)?;
+        peer.call("setPosition", setup.clone(), CALL_TIMEOUT)?;
         peer.call(
             "analyse",
             json!({"depth": 1, "nodes": 1, "timeMs": 100, "algorithm": params["algorithm"]}),
-            PATIENCE,
+            CALL_TIMEOUT,
         )?;
-        let patience = PATIENCE + Duration::from_millis(params["timeMs"].as_u64().unwrap_or(0));
+        let timeout = CALL_TIMEOUT + Duration::from_millis(params["timeMs"].as_u64().unwrap_or(0));
         let started = Instant::now();
-        let answer = peer.call("analyse", params, patience)?;
+        let answer = peer.call("analyse", params, timeout)?;
         Ok(Self { seconds: started.elapsed().as_secs_f64(), answer })
     }
 

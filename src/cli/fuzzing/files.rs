@@ -25,8 +25,11 @@ fn assert_loads_back(game: &str, position: &dyn Position) {
 /// A board file, tried as every game. What is accepted loads back as itself, and can be played on.
 pub fn boards(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    for game in REGISTRY.games().iter().map(|game| game.name.as_str()) {
-        let Ok(setup) = board_file::parse(&text, game).map(|file| Value::Object(file.setup)) else { continue };
+    for entry in REGISTRY.games() {
+        let game = entry.name.as_str();
+        let Ok(setup) = board_file::parse(&text, &*entry.game_type).map(|file| Value::Object(file.setup)) else {
+            continue;
+        };
         let Some(mut position) = load(game, &setup["rules"], &setup["position"]) else { continue };
         assert_loads_back(game, &*position);
         let Ok(legal) = position.legal_moves(&MoveQuery { limit: 1, ..MoveQuery::default() }) else { continue };

@@ -151,7 +151,8 @@ impl Args {
     }
 
     fn schedule<'a>(&self, entrants: &[Entrant], registry: &'a Registry) -> Result<Schedule<'a>, Box<dyn Error>> {
-        let start = self.game.load(self.game.start(0), registry)?;
+        let game = registry.game(&self.game.game)?;
+        let start = self.game.load(game, self.game.start(&*game.game_type, 0))?;
         let players = start.describe().scores.len();
         if players > 2 && entrants.len() > players {
             return Err(format!("there are {} engines for {players} seats", entrants.len()).into());
@@ -159,23 +160,19 @@ impl Args {
         if players > 2 && self.sprt.is_some() {
             return Err("--sprt needs a game for two players".into());
         }
-        let random_moves = self.opening_moves.unwrap_or(match self.game.game.as_str() {
-            _ if self.game.has_seeded_boards() || start.is_simultaneous() => 0,
-            // Nearly every random second move is a poor one along the edge.
-            "strands" => 1,
-            _ => 4,
-        });
+        let random_moves = self.opening_moves.unwrap_or(game.game_type.opening_moves());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = entrants.iter().map(Entrant::threads).max().unwrap_or(1);
         Ok(Schedule {
             registry,
+            game: &*game.game_type,
             openings: Openings { game: self.game.clone(), symmetric: self.symmetric, random_moves },
             count: u64::from(self.games).div_ceil(players as u64),
             seed: self.seed.unwrap_or_else(fresh_seed),
             players,
-            tables: self.concurrency.map_or((cores / threads).max(1), usize::from),
+            workers: self.concurrency.map_or((cores / threads).max(1), usize::from),
             max_moves: self.max_moves,
-            patience: self.patience.map(|millis| Duration::from_millis(millis.into())),
+            timeout: self.patience.map(|millis| Duration::from_millis(millis.into())),
         })
     }
 

@@ -1,11 +1,11 @@
-//! Playing one game: checking every move, and ending games that would not end.
+//! Playing one game: checking every move, and adjudicating games that repeat or run too long.
 
 use super::seat::{Effort, Failure, Seat};
-use crate::Registry;
 use crate::cli::interrupt::interrupted;
 use crate::cli::openings::Opening;
 use crate::cli::record::{Ending, Forfeit, Record, VERSION};
-use crate::games::{Description, MoveQuery, Player};
+use crate::games::entry::GameType;
+use crate::games::{MoveQuery, Player};
 use crate::input::excerpt;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -28,7 +28,7 @@ impl PlayedGame {
 }
 
 pub(super) struct Referee<'a> {
-    pub registry: &'a Registry,
+    pub game_type: &'a dyn GameType,
     pub opening: &'a Opening,
     pub number: u64,
     /// The engines' seeds follow from this and their seats.
@@ -40,19 +40,19 @@ impl Referee<'_> {
     /// Plays a game with `seats[0]` as player 0. None if the match was interrupted meanwhile.
     pub fn play(&self, seats: &mut [Seat]) -> Result<Option<PlayedGame>, String> {
         let mut game = self.opening.clone();
-        let (ending, forfeit) = match self.play_out(&mut game, seats) {
+        let (ending, forfeit) = match self.play_moves(&mut game, seats) {
             Ok(None) => return Ok(None),
             Ok(Some(ending)) => (ending, None),
             Err(_) if interrupted() => return Ok(None),
             Err((_, Failure::Fatal(cause))) => return Err(cause),
             Err((player, Failure::Forfeit(ending, cause))) => {
-                seats[player.index()].dismiss();
+                seats[player.index()].stop_engine();
                 (ending, Some(Forfeit { player, cause }))
             }
         };
         let mut end = game.position.describe();
         if ending.is_adjudication() {
-            end.scores = self.with_enclosed_cells(&end).unwrap_or(end.scores);
+            end.scores = self.game_type.adjudicate(&end);
         }
         let winners = match ending {
             Ending::Finished => end.winners,
@@ -72,7 +72,7 @@ impl Referee<'_> {
         Ok(Some(PlayedGame { setup: game.setup, record, sides }))
     }
 
-    fn play_out(&self, game: &mut Opening, seats: &mut [Seat]) -> Result<Option<Ending>, (Player, Failure)> {
+    fn play_moves(&self, game: &mut Opening, seats: &mut [Seat]) -> Result<Option<Ending>, (Player, Failure)> {
         for (player, seat) in (0..).map(Player).zip(seats.iter_mut()) {
             seat.begin_game().map_err(|failure| (player, failure))?;
         }
@@ -96,14 +96,6 @@ impl Referee<'_> {
             game.play(&round).map_err(|reason| (first, illegal(&round, &reason.to_string())))?;
         }
         Ok(None)
-    }
-
-    /// In Fill, enclosed cells would be their encloser's however the game went on, so an adjudication counts them.
-    fn with_enclosed_cells(&self, end: &Description) -> Option<Vec<u32>> {
-        let fill = self.registry.game("fill").ok().filter(|fill| self.opening.setup["game"] == fill.name)?;
-        let mut rules = end.rules.clone();
-        rules.as_object_mut()?.insert("captureTrapped".into(), json!(true));
-        Some((fill.load)(&rules, &end.position).ok()?.describe().scores)
     }
 
     fn ask(&self, game: &Opening, seat: &mut Seat, player: Player) -> Result<String, Failure> {

@@ -1,4 +1,4 @@
-//! Running a match: openings are dealt out to tables that play side by side, and each is played from every seat.
+//! Running a match: worker threads take openings in turn, and play each from every seat.
 
 use super::entrant::Entrant;
 use super::referee::{PlayedGame, Referee};
@@ -6,6 +6,7 @@ use super::seat::Seat;
 use super::tally::Tally;
 use crate::Registry;
 use crate::cli::openings::{Openings, nth_seed};
+use crate::games::entry::GameType;
 use std::error::Error;
 use std::io;
 use std::ops::ControlFlow;
@@ -15,13 +16,16 @@ use std::time::Duration;
 
 pub(super) struct Schedule<'a> {
     pub registry: &'a Registry,
+    pub game: &'a dyn GameType,
     pub openings: Openings,
     pub count: u64,
     pub seed: u64,
     pub players: usize,
-    pub tables: usize,
+    /// How many games are played at once.
+    pub workers: usize,
     pub max_moves: usize,
-    pub patience: Option<Duration>,
+    /// How long past its time limit an engine may take to answer, if the user has said.
+    pub timeout: Option<Duration>,
 }
 
 impl Schedule<'_> {
@@ -35,11 +39,12 @@ impl Schedule<'_> {
         let mut tally = Tally::new(entrants.iter().map(|entrant| entrant.name.clone()));
         let (next, (sender, finished)) = (&AtomicU64::new(0), mpsc::channel());
         std::thread::scope(|scope| {
-            for sender in vec![sender; self.tables.min(self.count as usize)] {
-                let table = move || self.play_table(entrants, next, &sender).map_err(|cause| sender.send(Err(cause)));
-                std::thread::Builder::new().name("table".into()).spawn_scoped(scope, table)?;
+            for sender in vec![sender; self.workers.min(self.count as usize)] {
+                let worker =
+                    move || self.play_openings(entrants, next, &sender).map_err(|cause| sender.send(Err(cause)));
+                std::thread::Builder::new().name("worker".into()).spawn_scoped(scope, worker)?;
             }
-            // Returning drops `finished`, which is how the tables learn that no more is wanted.
+            // Returning drops `finished`, which is how the workers learn that no more is wanted.
             for games in finished {
                 let games = games?;
                 tally.add_opening(&games);
@@ -51,7 +56,7 @@ impl Schedule<'_> {
         })
     }
 
-    fn play_table(
+    fn play_openings(
         &self,
         entrants: &[&Entrant],
         next: &AtomicU64,
@@ -59,11 +64,11 @@ impl Schedule<'_> {
     ) -> Result<(), String> {
         let sides = (0..self.players).map(|seat| seat.min(entrants.len() - 1));
         let mut seats: Vec<_> =
-            sides.map(|side| Seat::new(side, entrants[side], self.registry, self.patience)).collect();
+            sides.map(|side| Seat::new(side, entrants[side], self.registry, self.timeout)).collect();
         for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < self.count) {
             let seed = nth_seed(self.seed, number);
             let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
-            let referee = Referee { registry: self.registry, opening, number, seed, max_moves: self.max_moves };
+            let referee = Referee { game_type: self.game, opening, number, seed, max_moves: self.max_moves };
             let mut games = vec![];
             for _ in 0..self.players {
                 let Some(game) = referee.play(&mut seats)? else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! A running engine at the table: asking it for moves, and keeping its clock.
+//! The engine that plays one side of a game: asking it for moves, and keeping its clock.
 
 use super::entrant::Entrant;
 use crate::Registry;
@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 const INVALID_PARAMS: i32 = -32602;
 /// How long an answer may take beyond its time limit, unless the user says otherwise.
-const PATIENCE: Duration = Duration::from_secs(10);
-/// The same for a search that is limited only by depth or nodes.
-const UNTIMED_PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT_PAST_LIMIT: Duration = Duration::from_secs(10);
+/// How long an answer may take for a search that is limited only by depth or nodes.
+const UNTIMED_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Why an engine has no move.
 pub(super) enum Failure {
@@ -46,7 +46,7 @@ pub(super) struct Seat<'a> {
     /// Of the game in progress.
     pub effort: Effort,
     registry: &'a Registry,
-    patience: Option<Duration>,
+    timeout: Option<Duration>,
     /// None until it is needed, and after a forfeit.
     peer: Option<Peer>,
     remaining: Option<Duration>,
@@ -55,20 +55,20 @@ pub(super) struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    pub fn new(side: usize, entrant: &'a Entrant, registry: &'a Registry, patience: Option<Duration>) -> Self {
+    pub fn new(side: usize, entrant: &'a Entrant, registry: &'a Registry, timeout: Option<Duration>) -> Self {
         Self {
             side,
             entrant,
             effort: Effort::default(),
             registry,
-            patience,
+            timeout,
             peer: None,
             remaining: None,
             has_answered: false,
         }
     }
 
-    /// Starts the engine if it is not running, and makes it forget the last game.
+    /// Starts the engine if it is not running, and clears its transposition table.
     pub fn begin_game(&mut self) -> Result<(), Failure> {
         self.remaining = self.entrant.clock.map(|clock| clock.start);
         if self.peer.is_none() {
@@ -81,7 +81,7 @@ impl<'a> Seat<'a> {
     }
 
     /// Ends the engine, so that the next game starts it afresh.
-    pub fn dismiss(&mut self) {
+    pub fn stop_engine(&mut self) {
         self.peer = None;
     }
 
@@ -116,7 +116,7 @@ impl<'a> Seat<'a> {
         }
     }
 
-    /// A small engine need not know the method.
+    /// Calls a method that an external engine need not implement.
     fn optional_call(&mut self, method: &str, params: Value) -> Result<(), Failure> {
         match self.call(method, params, Some(Duration::ZERO)) {
             Err(Fault::Refused(error)) if error.code != INVALID_PARAMS && self.entrant.command.is_some() => Ok(()),
@@ -125,8 +125,8 @@ impl<'a> Seat<'a> {
     }
 
     fn call(&mut self, method: &str, params: Value, limit: Option<Duration>) -> Result<Value, Fault> {
-        let patience = self.patience.unwrap_or(if limit.is_some() { PATIENCE } else { UNTIMED_PATIENCE });
-        self.peer.as_mut().ok_or(Fault::Crashed)?.call(method, params, limit.unwrap_or_default() + patience)
+        let timeout = self.timeout.unwrap_or(if limit.is_some() { TIMEOUT_PAST_LIMIT } else { UNTIMED_TIMEOUT });
+        self.peer.as_mut().ok_or(Fault::Crashed)?.call(method, params, limit.unwrap_or_default() + timeout)
     }
 
     fn failure(&self, fault: Fault) -> Failure {

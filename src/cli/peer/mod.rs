@@ -45,14 +45,14 @@ impl Peer {
         }
     }
 
-    /// Makes a call. Another process gets `patience` to answer it.
-    pub fn call(&mut self, method: &str, params: Value, patience: Duration) -> Result<Value, Fault> {
+    /// Makes a call. Another process gets `timeout` to answer it.
+    pub fn call(&mut self, method: &str, params: Value, timeout: Duration) -> Result<Value, Fault> {
         let (process, last_id) = match self {
             Peer::Local(client) => return client.call(method, params).map_err(Fault::Refused),
             Peer::Child { process, last_id } => (process, last_id),
         };
         *last_id += 1;
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeout;
         process.send(json!({"jsonrpc": "2.0", "id": last_id, "method": method, "params": params}).to_string());
         loop {
             // Notifications and stray output are not the answer, and buy no time.

@@ -10,11 +10,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// Longer lines arrive in pieces.
-const LONGEST_LINE: u64 = 8 << 20;
+const MAX_LINE_BYTES: u64 = 8 << 20;
 /// How long a process gets to exit by itself once its input is closed.
-const GRACE: Duration = Duration::from_millis(200);
+const EXIT_TIMEOUT: Duration = Duration::from_millis(200);
 /// How often a wait looks for Ctrl-C.
-const GLANCE: Duration = Duration::from_millis(100);
+const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(in crate::cli) struct Process {
     child: Child,
@@ -49,7 +49,7 @@ impl Process {
         thread::Builder::new().name("peer-input".into()).spawn(move || write_lines(stdin, to_write))?;
         thread::Builder::new().name("peer-output".into()).spawn(move || {
             let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
-            while matches!(stdout.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line), Ok(1..))
+            while matches!(stdout.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line), Ok(1..))
                 && read.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
             {
                 line.clear();
@@ -66,7 +66,7 @@ impl Process {
     /// The next line. Ctrl-C ends the wait as the deadline does.
     pub fn receive(&self, deadline: Instant) -> Result<String, Fault> {
         while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|_| !interrupted()) {
-            match self.output.recv_timeout(left.min(GLANCE)) {
+            match self.output.recv_timeout(left.min(INTERRUPT_POLL_INTERVAL)) {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Disconnected) => return Err(Fault::Crashed),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -83,7 +83,7 @@ fn write_lines(mut stdin: ChildStdin, lines: Receiver<String>) -> io::Result<()>
 impl Drop for Process {
     fn drop(&mut self) {
         self.input = None;
-        let deadline = Instant::now() + GRACE;
+        let deadline = Instant::now() + EXIT_TIMEOUT;
         while self.receive(deadline).is_ok() {}
         #[cfg(unix)]
         // SAFETY: the call takes no pointers. The child leads the group and is not yet reaped, so the id is still its.

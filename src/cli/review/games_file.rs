@@ -1,11 +1,11 @@
-//! Reading a file of games one at a time: one a line, pretty-printed, or in an array. A bad one costs only itself.
+//! Reading a file of games one at a time: one a line, pretty-printed, or in an array. A bad one is skipped.
 
 use crate::cli::record::check_version;
 use crate::cli::user_file::LARGEST_ITEM;
 use serde_json::Value;
 use std::io::{self, BufRead};
 
-/// What stands at one place in the file.
+/// One game of the file, or why it cannot be read.
 #[derive(Debug, PartialEq)]
 pub(in crate::cli) struct Entry {
     /// Where it starts, or for invalid JSON, where the fault is.

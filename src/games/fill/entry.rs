@@ -1,1 +1,130 @@
 //! Fill's entry in the registry.
+
+use crate::cpu::Isa;
+use crate::games::entry::{
+    Benchmarks, Boards, Drawing, GameType, Ink, Learnable, Method, Mirror, SelfPlay, View, WIDE_BOARD, Workload, digit,
+    dots, mark, rows, zip_cells,
+};
+use crate::games::{Description, Game, GameVisitor, Player};
+use schemars::{Schema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+
+pub(crate) struct Entry;
+
+impl GameType for Entry {
+    fn name(&self) -> &str {
+        "fill"
+    }
+
+    fn title(&self) -> &str {
+        "Fill"
+    }
+
+    fn setup_schemas(&self, generator: &mut SchemaGenerator) -> [Schema; 2] {
+        super::schemas(generator)
+    }
+
+    fn presets(&self) -> &'static [&'static str] {
+        &["battle", "filler"]
+    }
+
+    fn has_seeded_boards(&self) -> bool {
+        true
+    }
+
+    fn board_field(&self, _rows: &[String]) -> Option<&'static str> {
+        Some("colors")
+    }
+
+    fn split_moves(&self, arguments: &[String]) -> Vec<String> {
+        arguments.join(" ").replace(',', " ").split_whitespace().map(String::from).collect()
+    }
+
+    /// An owned cell shows its owner's mark, and an open cell its colour's digit.
+    fn draw(&self, View { position, .. }: &View) -> Drawing {
+        let is_wide = rows(&position["colors"]).first().is_some_and(|row| row.len() > WIDE_BOARD);
+        zip_cells(&position["colors"], &position["owners"], |[color, owner], _, _| {
+            let owner = digit(owner).map(Player);
+            let text = format!(" {}{}", owner.map_or(color, mark), if is_wide { "" } else { " " });
+            Ink::Tile { color: digit(color).unwrap_or(0).into(), owner }.span(text)
+        })
+    }
+
+    fn player_mark(&self, player: Player) -> Option<char> {
+        Some(mark(player))
+    }
+
+    /// Each opening has a board of its own.
+    fn opening_moves(&self) -> u32 {
+        0
+    }
+
+    fn mirror(&self) -> Option<Mirror> {
+        Some(mirror)
+    }
+
+    /// Enclosed cells would be their encloser's however the game went on, so they count.
+    fn adjudicate(&self, end: &Description) -> Vec<u32> {
+        let mut rules = end.rules.clone();
+        rules["captureTrapped"] = json!(true);
+        super::load(&rules, &end.position, Isa::PORTABLE, Scores).unwrap_or_else(|_| end.scores.clone())
+    }
+
+    fn benchmarks(&self) -> Benchmarks {
+        Benchmarks {
+            speed: vec![
+                Workload { boards: filler(8, 7), nodes: 500_000, depth: 14, playouts: 100_000 },
+                Workload { boards: battle(15), nodes: 300_000, depth: 12, playouts: 50_000 },
+                Workload { boards: battle(30), nodes: 50_000, depth: 10, playouts: 10_000 },
+            ],
+            warm_up: Some(filler(12, 12)),
+            solve: Some(filler(8, 7)),
+            threads_speed: Some(battle(30)),
+            threads_solve: Some(filler(9, 8)),
+            vector: vec![(battle(30), "minimax"), (battle(64), "minimax")],
+            latency: Some(|seed| json!({"game": "fill", "position": {"width": 30, "height": 30, "seed": seed}})),
+            largest: Some(battle(8)),
+            ..Benchmarks::default()
+        }
+    }
+
+    fn learnables(&self) -> Vec<Learnable> {
+        vec![Learnable {
+            name: "fill-odds",
+            help: "Fill's curve from margin to winProbability, for src/games/fill/game.rs",
+            method: Method::WinOdds(SelfPlay {
+                boards: vec![battle(15), filler(9, 9), battle(20), battle(30)],
+                nodes: 3000,
+                open_cells: |position| dots(&position["owners"]),
+            }),
+        }]
+    }
+}
+
+fn battle(side: u32) -> Boards {
+    Boards::generated("battle", side, side)
+}
+
+fn filler(width: u32, height: u32) -> Boards {
+    Boards::generated("filler", width, height)
+}
+
+/// The board with its second half replaced by its first, rotated by 180°.
+fn mirror(position: &Value) -> Map<String, Value> {
+    let rows = rows(&position["colors"]);
+    let cells: Vec<char> = rows.concat().chars().collect();
+    let mirrored: Vec<char> = (0..cells.len()).map(|at| cells[at.min(cells.len() - 1 - at)]).collect();
+    let rows: Vec<String> = mirrored.chunks(cells.len() / rows.len()).map(String::from_iter).collect();
+    Map::from_iter([("colors".into(), json!(rows))])
+}
+
+/// Reads the scores of a loaded position.
+struct Scores;
+
+impl GameVisitor for Scores {
+    type Output = Vec<u32>;
+
+    fn visit<G: Game>(self, game: G, state: G::State) -> Vec<u32> {
+        game.describe(&state).scores
+    }
+}

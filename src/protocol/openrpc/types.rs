@@ -2,7 +2,6 @@
 
 use super::TYPES_PATH;
 use crate::Registry;
-use crate::games::rectangle::{Insights, Thresholds};
 use crate::protocol::error::{ILLEGAL_MOVE, RpcError};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RestrictFormats;
@@ -38,7 +37,7 @@ impl Types {
     /// Every type, by name.
     pub fn finish(mut self, registry: &Registry) -> Map<String, Value> {
         self.add_error();
-        self.add_game_fields();
+        self.add_game_fields(registry);
         self.choose_by_game(registry);
         let mut types = self.inputs.take_definitions(true);
         types.values_mut().for_each(accept_null_for_optional_fields);
@@ -55,17 +54,29 @@ impl Types {
         self.outputs.definitions_mut()["RpcError"]["examples"] = json!([example]);
     }
 
-    /// Types the fields that the wire types carry as plain JSON, since they know no game.
-    fn add_game_fields(&mut self) {
-        let chaser = self.input(SchemaGenerator::subschema_for::<Thresholds>);
-        retype(&mut self.inputs.definitions_mut()["AnalyseParams"]["properties"]["chaser"], chaser);
-        let insights = self.output(SchemaGenerator::subschema_for::<Insights>);
-        let mut groups = self.output(SchemaGenerator::subschema_for::<Vec<Vec<u32>>>);
-        groups["description"] = "For Strands: each player's group sizes, largest first.".into();
-        let outputs = self.outputs.definitions_mut();
-        outputs["State"]["properties"]["groups"] = groups;
+    /// Adds the params and fields that the games declare. The wire types carry them as plain JSON.
+    fn add_game_fields(&mut self, registry: &Registry) {
+        let mut insights = vec![];
+        for game in registry.games().iter().map(|game| &game.game_type) {
+            for param in game.analyse_params() {
+                let schema = json!({"description": param.description, "allOf": [self.input(param.schema)]});
+                self.inputs.definitions_mut()["AnalyseParams"]["properties"][param.name] = schema;
+            }
+            for field in game.state_fields() {
+                let mut schema = self.output(field.schema);
+                schema["description"] = field.description.into();
+                self.outputs.definitions_mut()["State"]["properties"][field.name] = schema;
+            }
+            insights.extend(game.insights_schema().map(|schema| self.output(schema)));
+        }
+        let combinator = match insights.len() {
+            0 => return,
+            1 => "allOf",
+            _ => "anyOf",
+        };
         for name in ["Analysis", "Info"] {
-            retype(&mut outputs[name]["properties"]["insights"], insights.clone());
+            let field = &mut self.outputs.definitions_mut()[name]["properties"]["insights"];
+            *field = json!({"description": field["description"], combinator: insights});
         }
     }
 
@@ -74,7 +85,7 @@ impl Types {
     fn choose_by_game(&mut self, registry: &Registry) {
         let mut chain = Map::new();
         for game in registry.games().iter().rev() {
-            let [rules, position] = (game.schemas)(&mut self.inputs).map(|schema| or_null(schema.into()));
+            let [rules, position] = game.game_type.setup_schemas(&mut self.inputs).map(|schema| or_null(schema.into()));
             let rest = std::mem::take(&mut chain);
             chain.insert("if".into(), json!({"properties": {"game": {"const": game.name}}}));
             chain.insert("then".into(), json!({"properties": {"rules": rules, "position": position}}));
@@ -85,10 +96,6 @@ impl Types {
             self.outputs.definitions_mut()["State"][&key] = link;
         }
     }
-}
-
-fn retype(field: &mut Value, schema: Value) {
-    *field = json!({"description": field["description"], "allOf": [schema]});
 }
 
 fn or_null(schema: Value) -> Value {

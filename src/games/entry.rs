@@ -1,1 +1,0 @@
-//! What a game declares about itself.

@@ -1,1 +1,0 @@
-//! Rectangle's entry in the registry.
