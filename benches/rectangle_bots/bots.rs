@@ -41,7 +41,7 @@ struct Crew {
     robots: std::ops::Range<usize>,
     rect: Option<Rect>,
     /// The rounds until it gives its rectangle up.
-    patience: i32,
+    timeout: i32,
 }
 
 pub struct Bot {
@@ -56,7 +56,7 @@ impl Bot {
         let crew = |&role: &Role| {
             let first = next;
             next += if let Role::Build { robots, .. } | Role::Improvise { robots, .. } = role { robots } else { 1 };
-            Crew { role, robots: first..next, rect: None, patience: 0 }
+            Crew { role, robots: first..next, rect: None, timeout: 0 }
         };
         Self { player, crews: roles.iter().map(crew).collect(), rng: Rng::new(seed) }
     }
@@ -93,8 +93,7 @@ impl Bot {
             let rect = drawn.into_iter().min_by_key(|&rect| self.crosses_team_mate(number, rect)).unwrap_or_default();
             let ring = outline(rect);
             cells.extend((0..robots).map(|robot| ring[robot * ring.len() / robots]));
-            (self.crews[number].rect, self.crews[number].patience) =
-                (Some(rect), 2 * ring.len() as i32 / robots as i32);
+            (self.crews[number].rect, self.crews[number].timeout) = (Some(rect), 2 * ring.len() as i32 / robots as i32);
         }
         cells
     }
@@ -109,7 +108,7 @@ impl Bot {
         others.any(|other| other[0] < rect[2] && rect[0] < other[2] && other[1] < rect[3] && rect[1] < other[3])
     }
 
-    /// Where a crew's robots are going. Those who disturb keep away from the goals that are `taken`.
+    /// Where a crew's robots are going. Hunters, erasers and spoilers keep away from the goals that are `taken`.
     fn goals(&mut self, crew: usize, grid: &Grid, taken: &[Cell]) -> Vec<Cell> {
         let (me, robots) = (self.player, &grid.robots[self.player][self.crews[crew].robots.clone()]);
         let is_rivals = |cell: &Cell| grid.painter(*cell).is_some_and(|painter| painter != me);
@@ -154,21 +153,25 @@ impl Bot {
         threats.max_by(|one, other| one.0.total_cmp(&other.0)).map(|threat| threat.1)
     }
 
-    fn build(&mut self, crew: usize, grid: &Grid, longest: i32, looks_around: bool) -> Vec<Cell> {
+    fn build(&mut self, crew: usize, grid: &Grid, longest: i32, reconsiders: bool) -> Vec<Cell> {
         let (robots, current) = (&grid.robots[self.player][self.crews[crew].robots.clone()], self.crews[crew].rect);
-        self.crews[crew].patience -= 1;
-        let is_stuck = self.crews[crew].patience < 0;
-        if looks_around || is_stuck || !current.is_some_and(|rect| grid.is_worth_closing(rect)) {
+        self.crews[crew].timeout -= 1;
+        let is_stuck = self.crews[crew].timeout < 0;
+        if reconsiders || is_stuck || !current.is_some_and(|rect| grid.is_worth_closing(rect)) {
             let best = grid.best_rect(self.player, longest, |rect, gain, missing| {
                 let approach: i32 = robots.iter().map(|&robot| distance_to_outline(rect, robot)).sum();
                 let time = f64::from(missing + approach) / robots.len() as f64 + 3.0;
                 let is_barred = time > f64::from(grid.rounds_left + 3) || is_stuck && Some(rect) == current;
-                let loyalty = if Some(rect) == current { 1.25 } else { 1.0 };
-                if is_barred || self.crosses_team_mate(crew, rect) { 0.0 } else { loyalty * f64::from(gain) / time }
+                let continuation_bonus = if Some(rect) == current { 1.25 } else { 1.0 };
+                if is_barred || self.crosses_team_mate(crew, rect) {
+                    0.0
+                } else {
+                    continuation_bonus * f64::from(gain) / time
+                }
             });
             if best != current {
-                let patience = best.map_or(0, |rect| 10 + 2 * outline(rect).len() / robots.len());
-                (self.crews[crew].rect, self.crews[crew].patience) = (best, patience as i32);
+                let timeout = best.map_or(0, |rect| 10 + 2 * outline(rect).len() / robots.len());
+                (self.crews[crew].rect, self.crews[crew].timeout) = (best, timeout as i32);
             }
         }
         // Each robot makes for the nearest missing cell that no team-mate is taking, clockwise if it has the choice.

@@ -42,8 +42,8 @@ impl Grid {
     }
 
     /// Of the rectangles with sides up to `longest` that `player` could still close, the one with the highest positive
-    /// merit. `merit` is given the rectangle, the cells that it would claim and the cells that it lacks.
-    pub fn best_rect(&self, player: usize, longest: i32, merit: impl Fn(Rect, i32, i32) -> f64) -> Option<Rect> {
+    /// value. `evaluate` is given the rectangle, the cells that it would claim and the cells that it lacks.
+    pub fn best_rect(&self, player: usize, longest: i32, evaluate: impl Fn(Rect, i32, i32) -> f64) -> Option<Rect> {
         let open = Sums::new(self, |index| !self.claimed[index]);
         let painted = Sums::new(self, |index| self.paint[index] == Some(player));
         let mut best = (0.0, None);
@@ -52,8 +52,8 @@ impl Grid {
                 for x1 in x0 + 2..self.size.min(x0 + longest + 1) {
                     let (rect, perimeter) = ([x0, y0, x1, y1], 2 * (x1 - x0 + y1 - y0));
                     if open.on_outline(rect) == perimeter && open.inside(rect) > 0 {
-                        let merit = merit(rect, open.inside(rect), perimeter - painted.on_outline(rect));
-                        best = if merit > best.0 { (merit, Some(rect)) } else { best };
+                        let value = evaluate(rect, open.inside(rect), perimeter - painted.on_outline(rect));
+                        best = if value > best.0 { (value, Some(rect)) } else { best };
                     }
                 }
             }

@@ -24,7 +24,7 @@ pub use game::{Game, Value};
 pub use player::Player;
 pub use playouts::Playouts;
 pub use rng::Rng;
-pub(crate) use simultaneous::{Planning, Pulse};
+pub(crate) use simultaneous::{Planning, SimultaneousGame, Tick};
 pub use step::{Move, Step, Steps};
 pub(crate) use successor::Successor;
 pub(crate) use win_odds::WinOdds;

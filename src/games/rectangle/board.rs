@@ -2,11 +2,11 @@
 
 use super::geometry::{Axis, Cell, Rect, Side};
 use super::line::Line;
-use super::rules::{Collision, MOST_PLAYERS, Rules};
+use super::rules::{Collision, MAX_PLAYERS, Rules};
 use crate::games::Player;
 
 const NOBODY: u8 = u8::MAX;
-const CROWD: u8 = NOBODY - 1;
+const COLLISION: u8 = NOBODY - 1;
 
 /// A rectangle that was completed, and how many cells it took.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(crate) struct Board {
     painters: Vec<u8>,
     /// Who stands on each cell while a round is settled; otherwise nobody.
     occupants: Vec<u8>,
-    pub scores: [u32; MOST_PLAYERS],
+    pub scores: [u32; MAX_PLAYERS],
     /// The unclaimed cells off the grid's edge.
     pub open: u32,
     /// The claims since the last [`Board::commit`], in order. A cell belongs to the first one around it.
@@ -48,7 +48,7 @@ impl Board {
             lines: vec![Line::default(); (usize::from(rules.players) + 1) * 2 * size],
             painters: vec![NOBODY; size * size],
             occupants: vec![NOBODY; size * size],
-            scores: [0; MOST_PLAYERS],
+            scores: [0; MAX_PLAYERS],
             open: ((size - 2) * (size - 2)) as u32,
             claims: vec![],
             repainted: vec![],
@@ -168,14 +168,14 @@ impl Board {
             let index = self.index(cell);
             let earlier = self.occupants[index];
             let peaceful = earlier == NOBODY || earlier == player.0 && !self.team_mates_collide();
-            self.occupants[index] = if peaceful { player.0 } else { CROWD };
+            self.occupants[index] = if peaceful { player.0 } else { COLLISION };
         }
         let (first_painted, first_claim) = (self.repainted.len(), self.claims.len());
         for &(cell, _) in robots {
             let index = self.index(cell);
             match std::mem::replace(&mut self.occupants[index], NOBODY) {
                 NOBODY => {}
-                CROWD => self.repaint(cell, NOBODY),
+                COLLISION => self.repaint(cell, NOBODY),
                 painter => self.repaint(cell, painter),
             }
         }

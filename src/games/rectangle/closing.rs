@@ -33,7 +33,7 @@ impl Board {
         }
     }
 
-    /// Follows the legs that leave the run through `cell` in one direction, for as long as there is one on each hand.
+    /// Follows the legs that leave the run through `cell` in one direction, while there is one on each side of the cell.
     fn follow_legs(
         &self,
         player: Player,

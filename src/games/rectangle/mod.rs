@@ -4,6 +4,7 @@ mod board;
 mod chasers;
 mod closing;
 pub(crate) mod entry;
+mod game;
 mod geometry;
 mod line;
 mod memory;
@@ -18,12 +19,9 @@ mod state;
 mod tests;
 mod trail;
 
-pub(crate) use chasers::{Thresholds, chases};
-pub(crate) use memory::Memory;
-pub(crate) use notation::Orders;
-pub(crate) use planning::{Brief, Insights, Planner};
+pub(crate) use chasers::Thresholds;
+pub(crate) use planning::Insights;
 pub(crate) use rules::Rules;
-pub(crate) use scripts::Script;
 pub(crate) use setup::Layout;
 pub(crate) use state::State;
 

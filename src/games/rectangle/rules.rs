@@ -5,8 +5,8 @@ use crate::input::{InputError, parse, within};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const MOST_PLAYERS: usize = 8;
-pub(crate) const MOST_ROBOTS: usize = 32;
+pub(crate) const MAX_PLAYERS: usize = 8;
+pub(crate) const MAX_ROBOTS: usize = 32;
 
 /// Which robots wipe a cell's paint by meeting on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -50,8 +50,8 @@ impl Rules {
     pub fn read(value: &serde_json::Value) -> Result<Self, InputError> {
         let rules: Rules = parse(value, "rules")?;
         within(rules.size, 4..=200, "rules.size", InputError::param)?;
-        within(rules.players, 2..=MOST_PLAYERS as u16, "rules.players", InputError::param)?;
-        within(rules.robots, 1..=MOST_ROBOTS as u16, "rules.robots", InputError::param)?;
+        within(rules.players, 2..=MAX_PLAYERS as u16, "rules.players", InputError::param)?;
+        within(rules.robots, 1..=MAX_ROBOTS as u16, "rules.robots", InputError::param)?;
         within(rules.rounds, 1..=10_000, "rules.rounds", InputError::param)?;
         Ok(rules)
     }

@@ -117,14 +117,10 @@ impl State {
         let winners =
             self.rules.all_players().filter(|&player| self.is_over() && self.lead(player, self.scores()) >= 0);
         Description {
-            to_move: self.to_move(),
+            to_move: self.rules.all_players().filter(|_| !self.is_over()).collect(),
             winners: winners.collect(),
             ..Description::new(json!(self.rules), json!(layout), self.scores().to_vec())
         }
-    }
-
-    pub fn to_move(&self) -> Vec<Player> {
-        self.rules.all_players().filter(|_| !self.is_over()).collect()
     }
 }
 

@@ -15,16 +15,16 @@ pub(crate) struct Trail(Option<Arc<Frame>>);
 pub(crate) struct Frame {
     pub robots: Vec<Cell>,
     /// For each robot, the nearest cell in sight with a rival's paint.
-    pub lures: Vec<Option<Cell>>,
+    pub nearest_rival_paint: Vec<Option<Cell>>,
     earlier: Trail,
 }
 
 impl Trail {
     /// This trail, and then the robots as they stand in `state`.
     pub fn extended(&self, state: &State) -> Trail {
-        let lure = |(robot, &cell)| state.board.nearest_rival_paint(state.rules.owner(robot), cell, SIGHT);
-        let lures = state.robots.iter().enumerate().map(lure).collect();
-        Trail(Some(Arc::new(Frame { robots: state.robots.clone(), lures, earlier: self.clone() })))
+        let paint = |(robot, &cell)| state.board.nearest_rival_paint(state.rules.owner(robot), cell, SIGHT);
+        let nearest_rival_paint = state.robots.iter().enumerate().map(paint).collect();
+        Trail(Some(Arc::new(Frame { robots: state.robots.clone(), nearest_rival_paint, earlier: self.clone() })))
     }
 
     /// A trail with at least the last `rounds` frames of this one, and at most twice as many.
@@ -34,7 +34,11 @@ impl Trail {
         }
         let recent: Vec<&Frame> = self.frames().take(rounds).collect();
         recent.into_iter().rev().fold(Trail::default(), |earlier, frame| {
-            Trail(Some(Arc::new(Frame { robots: frame.robots.clone(), lures: frame.lures.clone(), earlier })))
+            Trail(Some(Arc::new(Frame {
+                robots: frame.robots.clone(),
+                nearest_rival_paint: frame.nearest_rival_paint.clone(),
+                earlier,
+            })))
         })
     }
 

@@ -1,7 +1,6 @@
-//! Judging plans by their mean over forecasts that were drawn without sight of any plan.
+//! Evaluating plans by their mean over forecasts that were sampled without sight of any plan.
 //!
-//! Every plan meets the same forecasts, so a difference between two plans is not a difference of luck, and a few
-//! playouts are enough to drop most challengers.
+//! Every plan meets the same forecasts (common random numbers), so a paired test drops most mutants early.
 
 use super::params;
 
@@ -9,25 +8,25 @@ pub(super) fn mean(values: &[f32]) -> f32 {
     values.iter().sum::<f32>() / values.len() as f32
 }
 
-/// The order in which a challenger meets the forecasts. It starts anywhere, so that no one forecast rules out all.
-pub(super) fn order(bar: &[f32], rng: &mut crate::games::Rng) -> Vec<usize> {
-    let start = rng.below(bar.len());
-    (start..bar.len()).chain(0..start).collect()
+/// The order in which a mutant meets the forecasts. It starts at random, so that no one forecast rejects every mutant.
+pub(super) fn order(baseline: &[f32], rng: &mut crate::games::Rng) -> Vec<usize> {
+    let start = rng.below(baseline.len());
+    (start..baseline.len()).chain(0..start).collect()
 }
 
-/// Whether a challenger is unlikely to match the bar, given its playouts so far as pairs of number and value.
-pub(super) fn is_beaten(bar: &[f32], playouts: impl Iterator<Item = (usize, f32)>) -> bool {
+/// Whether a mutant is unlikely to match the baseline, given its playouts so far as pairs of number and value.
+pub(super) fn is_cut_off(baseline: &[f32], playouts: impl Iterator<Item = (usize, f32)>) -> bool {
     let (mut count, mut sum, mut squares) = (0.0, 0.0, 0.0);
     for (number, value) in playouts {
-        let lead = value - bar[number];
+        let lead = value - baseline[number];
         (count, sum, squares) = (count + 1.0, sum + lead, squares + lead * lead);
     }
-    if count < params::FEWEST_TRIALS {
+    if count < params::MIN_PLAYOUTS {
         return false;
     }
     let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0);
-    // The fewer forecasts remain, the less they can change.
-    let unseen = 1.0 - count / bar.len() as f32;
-    let is_a_twin = squares == 0.0 && count < params::TWIN_TRIALS;
-    !is_a_twin && unseen > 0.0 && sum + params::DOUBT * (variance * count * unseen).sqrt() <= 0.0
+    // The finite population correction: the fewer forecasts remain, the less they can change the mean.
+    let unseen = 1.0 - count / baseline.len() as f32;
+    let is_tied_so_far = squares == 0.0 && count < params::MIN_PLAYOUTS_IF_TIED;
+    !is_tied_so_far && unseen > 0.0 && sum + params::CUTOFF_STANDARD_ERRORS * (variance * count * unseen).sqrt() <= 0.0
 }

@@ -1,144 +1,138 @@
 //! Plans for a team, forecasts of its rivals, and playouts of the one against the other.
 
-mod commitment;
-mod conduct;
+mod behaviour;
 mod forecast;
-mod habits;
-mod openings;
-mod outlook;
+mod handicap;
+mod initial_plans;
+mod mutation;
+mod opponent_model;
+pub(super) mod outline_finder;
 mod params;
 mod placement;
 mod plan;
 mod playout;
 mod proof;
 mod report;
+mod rival_policy;
 pub(super) mod schedule;
-mod style;
-pub(super) mod survey;
+mod switching_cost;
 pub(super) mod task;
-mod vary;
 
-pub(crate) use forecast::Forecast;
 pub(crate) use plan::Plan;
-pub(crate) use playout::{Ending, Scratch};
 pub(crate) use report::Insights;
 
 use super::board::Board;
-use super::geometry::{Rect, Side};
+use super::chasers::{Chase, Thresholds, chases};
+use super::geometry::Side;
 use super::memory::Memory;
 use super::notation::Orders;
 use super::open_cells::OpenCells;
-use super::rules::MOST_PLAYERS;
+use super::rules::MAX_PLAYERS;
 use super::state::State;
-use super::trail::Trail;
-use crate::games::{Planning, Player, Pulse, Rng};
-use commitment::Commitment;
-use outlook::Outlook;
+use crate::games::{Planning, Player, Rng, Tick};
+use forecast::Forecast;
+use handicap::Handicap;
+use opponent_model::OpponentModel;
+use outline_finder::{OutlineFinder, runs_of};
 use parking_lot::Mutex;
-use schedule::Hand;
+use playout::{PlayoutEnd, Scratch};
+use schedule::FreeRobot;
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
-use style::Style;
-use survey::{Survey, runs_of};
+use switching_cost::SwitchingCost;
 
 /// The most rounds that a playout lasts.
-const LONGEST_HORIZON: f32 = 400.0;
+const MAX_HORIZON: f32 = 400.0;
 
-/// What a planner is asked.
-pub(crate) struct Brief<'a> {
-    pub player: Player,
-    /// The moves to choose from; empty for all.
-    pub allowed: &'a [Orders],
-    /// How many best moves are wanted.
-    pub lines: usize,
-    /// The rounds to report on. Playouts last at least as long.
-    pub depth: Option<u32>,
-    /// From 0 to 1.
-    pub strength: f32,
-    pub wants_ownership: bool,
-}
-
-/// One player's thinking about one position. All threads of a search share it.
+/// Makes and evaluates one player's plans in one position. All threads of a search share it.
 pub(crate) struct Planner<'a> {
     state: &'a State,
     player: Player,
-    allowed: &'a [Orders],
-    lines: usize,
-    style: Style,
+    /// The moves to choose from; empty for all.
+    root_moves: &'a [Orders],
+    memory: &'a Memory,
+    handicap: Handicap,
+    /// Whether playouts record their claims, for ownership.
     keeps_claims: bool,
     open: OpenCells,
     /// Each player's straight runs of paint.
     runs: Vec<Vec<Side>>,
-    trail: &'a Trail,
+    chasers: Vec<Chase>,
     /// The rounds that a playout lasts.
     horizon: i16,
-    /// How many of them are reported on.
-    pub depth: i16,
-    /// What a cell is worth after each number of rounds.
+    /// How many of those rounds are reported on.
+    depth: i16,
+    /// The discount factor of a claim made after each number of rounds.
     discounts: Vec<f32>,
-    /// What each player's cells are worth to us.
-    stakes: [f32; MOST_PLAYERS],
-    commitment: Commitment,
-    /// The outlines that rivals seemed to be on.
-    watched: &'a [(Rect, Player)],
-    outlook: OnceLock<Outlook>,
-    /// For each player, a bound on the cells that it can still claim.
-    in_reach: OnceLock<Vec<u32>>,
-    /// Where plans are rehearsed for reports.
-    stage: Mutex<Scratch>,
+    /// The evaluation's weight for a cell of each player.
+    player_weights: [f32; MAX_PLAYERS],
+    switching_cost: SwitchingCost,
+    opponent_model: OnceLock<OpponentModel>,
+    /// For each player, an upper bound on the cells that it can still claim.
+    max_gains: OnceLock<Vec<u32>>,
+    /// The board that reports and proofs work on.
+    report_scratch: Mutex<Scratch>,
 }
 
 impl<'a> Planner<'a> {
-    /// `memory` has been brought up to `state`.
-    pub fn new(state: &'a State, brief: Brief<'a>, memory: &'a Memory) -> Self {
+    /// See [`crate::games::SimultaneousGame::planner`].
+    pub fn new(
+        state: &'a State,
+        player: Player,
+        root_moves: &'a [Orders],
+        thresholds: Thresholds,
+        memory: &'a Memory,
+        depth: Option<u32>,
+        strength: f32,
+    ) -> Self {
         let rules = &state.rules;
         // Bigger grids and smaller teams make everything take longer.
-        let patience = (params::PATIENCE * f32::from(rules.size) / 15.0 / f32::from(rules.robots).sqrt()).max(4.0);
+        let time_constant =
+            (params::DISCOUNT_ROUNDS * f32::from(rules.size) / 15.0 / f32::from(rules.robots).sqrt()).max(4.0);
         let left = state.rounds_left() as f32;
         let horizon =
-            (params::HORIZON * patience).min(LONGEST_HORIZON).max(brief.depth.unwrap_or(0).min(1000) as f32).min(left)
+            (params::HORIZON * time_constant).min(MAX_HORIZON).max(depth.unwrap_or(0).min(1000) as f32).min(left)
                 as i16;
-        // Haste leaves time for later outlines, which matters less as the end comes into view.
-        let decay = libm::expf(-1.0 / (patience * (params::ENDGAME * patience / left).max(1.0)));
+        // Early claims leave time for more outlines. That matters less near the end, so the discount is weaker there.
+        let decay = libm::expf(-1.0 / (time_constant * (params::ENDGAME * time_constant / left).max(1.0)));
         Self {
             state,
-            player: brief.player,
-            allowed: brief.allowed,
-            lines: brief.lines,
-            in_reach: OnceLock::new(),
-            style: Style::new(rules, brief.strength),
-            keeps_claims: brief.wants_ownership,
+            player,
+            root_moves,
+            memory,
+            max_gains: OnceLock::new(),
+            handicap: Handicap::new(rules, strength),
+            keeps_claims: false,
             open: OpenCells::new(&state.board),
             runs: rules.all_players().map(|player| runs_of(&state.board, player)).collect(),
-            trail: &memory.trail,
+            chasers: chases(rules, &state.trail, player, thresholds),
             horizon,
-            depth: brief.depth.map_or(horizon, |depth| depth.clamp(1, horizon as u32) as i16),
-            discounts: std::iter::successors(Some(1.0), |worth: &f32| Some((worth * decay).max(1e-12)))
+            depth: depth.map_or(horizon, |depth| depth.clamp(1, horizon as u32) as i16),
+            discounts: std::iter::successors(Some(1.0), |factor: &f32| Some((factor * decay).max(1e-12)))
                 .take(8 * horizon as usize)
                 .collect(),
-            stakes: stakes(state, brief.player),
-            commitment: Commitment::new(state, brief.player, memory),
-            watched: &memory.watched,
-            outlook: OnceLock::new(),
-            stage: Mutex::new(Scratch::new(state)),
+            player_weights: player_weights(state, player),
+            switching_cost: SwitchingCost::new(state, player, memory),
+            opponent_model: OnceLock::new(),
+            report_scratch: Mutex::new(Scratch::new(state)),
         }
     }
 
-    /// The outlines that rivals seem to be on, to look at again next round.
-    pub fn watched(&self) -> Vec<(Rect, Player)> {
-        let projects = self.outlook().into_iter().flat_map(|outlook| &outlook.projects);
-        projects.map(|project| (project.rect, project.owner)).collect()
+    fn opponent_model(&self) -> Option<&OpponentModel> {
+        self.opponent_model.get()
     }
 
-    fn outlook(&self) -> Option<&Outlook> {
-        self.outlook.get()
+    fn built_opponent_model(&self) -> &OpponentModel {
+        self.opponent_model().expect("the opponent model is built before any forecast")
     }
 
-    fn prepared_outlook(&self) -> &Outlook {
-        self.outlook().expect("the search prepares before it forecasts")
-    }
-
-    pub(super) fn survey<'b>(&'b self, board: &'b Board, player: Player, hands: &'b [Hand]) -> Survey<'b> {
-        Survey { board, open: &self.open, player, hands, runs: &self.runs[player.index()] }
+    pub(super) fn outline_finder<'b>(
+        &'b self,
+        board: &'b Board,
+        player: Player,
+        free_robots: &'b [FreeRobot],
+    ) -> OutlineFinder<'b> {
+        OutlineFinder { board, open: &self.open, player, free_robots, runs: &self.runs[player.index()] }
     }
 
     #[inline]
@@ -146,69 +140,110 @@ impl<'a> Planner<'a> {
         self.discounts[(rounds as usize).min(self.discounts.len() - 1)]
     }
 
-    /// What a cell claimed after so many rounds is worth: nothing, beyond the horizon.
+    /// The discount factor of a claim made after so many rounds, or 0 beyond the horizon.
     #[inline]
-    fn worth(&self, rounds: i16) -> f32 {
+    fn discount_in_horizon(&self, rounds: i16) -> f32 {
         if rounds > self.horizon { 0.0 } else { self.discounts[rounds as usize] }
     }
 }
 
 impl Planning for Planner<'_> {
+    type Move = Orders;
     type Plan = Plan;
+    type Memory = Memory;
+    type Insights = Insights;
     type Forecast = Forecast;
-    type Ending = Ending;
+    type PlayoutEnd = PlayoutEnd;
     type Scratch = Scratch;
 
     fn scratch(&self) -> Scratch {
         Scratch::new(self.state)
     }
 
-    fn prepare(&self, nodes: u64, rng: &mut Rng, pulse: Pulse) {
-        let _ = self.outlook.set(self.study_rivals(nodes, rng, pulse));
+    fn track_ownership(&mut self) {
+        self.keeps_claims = true;
     }
 
-    fn vary(&self, scratch: &mut Scratch, parent: &Plan, rng: &mut Rng, pulse: Pulse) -> Option<Plan> {
-        self.variation(scratch, parent, rng, pulse)
+    fn initial_plans(&self, lines: usize, rng: &mut Rng) -> Vec<Plan> {
+        self.make_initial_plans(lines, rng)
+    }
+
+    fn model_opponents(&self, nodes: u64, rng: &mut Rng, tick: Tick) {
+        let _ = self.opponent_model.set(self.build_opponent_model(nodes, rng, tick));
+    }
+
+    fn mutate(&self, scratch: &mut Scratch, parent: &Plan, rng: &mut Rng, tick: Tick) -> Option<Plan> {
+        self.mutant(scratch, parent, rng, tick)
     }
 
     fn forecast(&self, rng: &mut Rng) -> Forecast {
         self.draw_forecast(rng)
     }
 
-    fn counter(&self, plan: &Plan, number: usize) -> Forecast {
-        self.answer_to(plan, number)
+    fn counter_strategy(&self, plan: &Plan, number: usize) -> Forecast {
+        self.counter_to(plan, number)
     }
 
-    fn play_out(&self, scratch: &mut Scratch, plan: &Plan, forecast: &Forecast, pulse: Pulse) -> Option<(f32, Ending)> {
-        self.playout(scratch, plan, forecast, pulse)
+    fn play_out(
+        &self,
+        scratch: &mut Scratch,
+        plan: &Plan,
+        forecast: &Forecast,
+        tick: Tick,
+    ) -> Option<(f32, PlayoutEnd)> {
+        self.playout(scratch, plan, forecast, tick)
     }
 
-    fn key(&self, plan: &Plan) -> u64 {
+    fn key(plan: &Plan) -> u64 {
         plan.key()
     }
 
-    fn start_alike(&self, one: &Plan, other: &Plan) -> bool {
-        one.orders == other.orders
+    fn first_move(plan: &Plan) -> &Orders {
+        &plan.orders
     }
 
-    fn is_perfect(&self, plan: &Plan) -> bool {
-        let bounds = self.lead_bounds(&plan.orders);
-        bounds.start() == bounds.end()
+    fn margin_bounds(&self, first_move: &Orders) -> RangeInclusive<i32> {
+        self.lead_bounds(first_move)
+    }
+
+    fn estimate(&self, ends: &[PlayoutEnd]) -> (f64, f64) {
+        self.mean_lead_and_win_probability(ends)
+    }
+
+    fn principal_variation(&self, plan: &Plan, lines: usize) -> Vec<Orders> {
+        self.undisturbed_line(plan, lines)
+    }
+
+    fn depth(&self) -> u32 {
+        self.depth as u32
+    }
+
+    fn ownership(&self, ends: &[PlayoutEnd]) -> Vec<Vec<f64>> {
+        self.mean_ownership(ends)
+    }
+
+    fn insights(&self, best: &Plan) -> Insights {
+        Insights { plans: self.outlines(best), chasers: self.chasers.clone() }
+    }
+
+    fn next_memory(&self, plans: Vec<Plan>) -> Memory {
+        let outlines = self.opponent_model().into_iter().flat_map(|model| &model.outlines);
+        self.memory.with_plans(plans, outlines.map(|outline| (outline.rect, outline.owner)).collect())
     }
 }
 
-/// Our cells count for 1, and the rivals share a cost by how likely each is to be the one to beat.
-fn stakes(state: &State, player: Player) -> [f32; MOST_PLAYERS] {
+/// Our cells have weight 1. The rivals share a negative weight by a softmax of their scores, so the leader counts most.
+fn player_weights(state: &State, player: Player) -> [f32; MAX_PLAYERS] {
     let spread = 1.0 + 0.15 * state.board.open as f32;
     let best = state.scores()[player.index()] as f32 - state.lead(player, state.scores()) as f32;
-    let mut stakes = [0.0; MOST_PLAYERS];
+    let mut weights = [0.0; MAX_PLAYERS];
     for rival in state.rules.all_players().filter(|&rival| rival != player) {
-        stakes[rival.index()] = libm::expf((state.scores()[rival.index()] as f32 - best) / spread);
+        weights[rival.index()] = libm::expf((state.scores()[rival.index()] as f32 - best) / spread);
     }
-    let total: f32 = stakes.iter().sum();
-    stakes = stakes.map(|stake| -params::SPITE * stake / total);
-    stakes[player.index()] = 1.0;
-    stakes
+    let total: f32 = weights.iter().sum();
+    weights = weights.map(|weight| -params::RIVAL_WEIGHT * weight / total);
+    weights[player.index()] = 1.0;
+    weights
 }
 
 /// One of the items, with a chance in proportion to its weight.

@@ -17,18 +17,18 @@ impl Planner<'_> {
             }
             None => {
                 let crews =
-                    (1 << rng.below(robots.ilog2().max(1) as usize)).max(robots.div_ceil(self.style.largest_crew));
+                    (1 << rng.below(robots.ilog2().max(1) as usize)).max(robots.div_ceil(self.handicap.largest_crew));
                 let crew = |number| Crew::of((0..robots).filter(|robot| robot * crews / robots == number));
                 let job = |number| Job { crew: crew(number), goal: Goal::Paint(Rect::default()) };
                 ((0..crews).map(job).collect(), vec![Cell::default(); robots], 0..crews)
             }
         };
-        let survey = self.survey(&self.state.board, self.player, &[]);
+        let finder = self.outline_finder(&self.state.board, self.player, &[]);
         for Job { crew, goal } in &mut jobs[moved] {
             let count = crew.robots().count();
             let rect = match *goal {
-                Goal::Paint(rect) if rect != Rect::default() && rng.below(3) > 0 => survey.nudged(rect, rng),
-                _ => survey.widened(self.draw_square(count, rng)),
+                Goal::Paint(rect) if rect != Rect::default() && rng.below(3) > 0 => finder.nudged(rect, rng),
+                _ => finder.widened(self.draw_square(count, rng)),
             };
             *goal = Goal::Paint(rect);
             let spread = rect.spread(count, rng.below(rect.perimeter() as usize));
@@ -40,7 +40,7 @@ impl Planner<'_> {
     /// A square that so many robots can close in time. It is often against an edge, where fewer rivals pass.
     fn draw_square(&self, robots: usize, rng: &mut Rng) -> Rect {
         let size = self.state.board.size;
-        let longest = (size - 1).min(self.style.longest_side).min(robots as i16 * self.horizon / 4).max(2);
+        let longest = (size - 1).min(self.handicap.longest_side).min(robots as i16 * self.horizon / 4).max(2);
         let side = 2 + rng.below(longest as usize - 1) as i16;
         let mut corner = || {
             let anywhere = rng.below((size - side) as usize) as i16;

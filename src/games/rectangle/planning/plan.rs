@@ -1,7 +1,7 @@
 //! A team's plan: who works on what, and the tasks that this comes to for each robot.
 
-use super::schedule::{Hand, Hands, schedule};
-use super::task::{Duty, Errand, Task, View, steer};
+use super::schedule::{FreeRobot, FreeRobots, schedule};
+use super::task::{Errand, Task, TaskQueue, View, steer};
 use super::{Planner, params};
 use crate::games::rectangle::geometry::{Cell, Rect};
 use crate::games::rectangle::notation::Orders;
@@ -27,8 +27,8 @@ impl Crew {
         Crew(self.0 & !other.0)
     }
 
-    pub fn pick(self, hands: &[Hand]) -> Hands {
-        self.robots().map(|robot| hands[robot]).collect()
+    pub fn pick(self, free_robots: &[FreeRobot]) -> FreeRobots {
+        self.robots().map(|robot| free_robots[robot]).collect()
     }
 }
 
@@ -54,30 +54,30 @@ impl Job {
 pub(crate) struct Plan {
     /// Each robot does its jobs in this order.
     pub(super) jobs: Vec<Job>,
-    pub duties: Vec<Duty>,
+    pub queues: Vec<TaskQueue>,
     /// The move that starts the plan.
     pub orders: Orders,
-    /// Whether that move was given, and the duties only begin after it.
+    /// Whether that move was given, and the tasks only begin after it.
     pub(super) is_forced: bool,
-    /// What its outlines are worth if nobody disturbs them.
-    pub(super) promise: f32,
+    /// The discounted cells that its outlines claim if nobody disturbs them.
+    pub(super) undisturbed_value: f32,
 }
 
 impl Plan {
-    /// The plan that has each robot do its duty from now on.
-    pub fn of_duties(state: &State, player: Player, mut duties: Vec<Duty>) -> Plan {
+    /// The plan in which each robot starts on its tasks at once.
+    pub fn of_queues(state: &State, player: Player, mut queues: Vec<TaskQueue>) -> Plan {
         let robots = state.standing();
         let team = &robots[state.rules.team(player)];
         let mut next = team.to_vec();
-        steer(View { board: &state.board, robots: &robots, elapsed: 0 }, team, &mut duties, &mut next);
+        steer(View { board: &state.board, robots: &robots, elapsed: 0 }, team, &mut queues, &mut next);
         let next: Vec<Cell> = next.iter().map(|robot| robot.0).collect();
         let orders = Orders::between(state.team(player), &next);
-        Plan { jobs: vec![], duties, orders, is_forced: false, promise: 0.0 }
+        Plan { jobs: vec![], queues, orders, is_forced: false, undisturbed_value: 0.0 }
     }
 
     /// The plan that starts with a given move.
-    pub fn forced(orders: Orders, duties: Vec<Duty>) -> Plan {
-        Plan { jobs: vec![], duties, orders, is_forced: true, promise: 0.0 }
+    pub fn forced(orders: Orders, queues: Vec<TaskQueue>) -> Plan {
+        Plan { jobs: vec![], queues, orders, is_forced: true, undisturbed_value: 0.0 }
     }
 
     /// The same plan, after another first move.
@@ -88,7 +88,7 @@ impl Plan {
     /// Equal for plans that would play alike.
     pub fn key(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (&self.duties, &self.orders).hash(&mut hasher);
+        (&self.queues, &self.orders).hash(&mut hasher);
         hasher.finish()
     }
 
@@ -98,107 +98,118 @@ impl Plan {
 }
 
 /// The team part-way through a list of jobs.
-pub(super) struct Roster {
-    pub hands: Hands,
-    duties: Vec<Duty>,
+pub(super) struct Assignment {
+    pub free_robots: FreeRobots,
+    queues: Vec<TaskQueue>,
     /// The jobs that can be done, each with those of its crew who can take part.
     jobs: Vec<Job>,
-    pub promise: f32,
+    pub undisturbed_value: f32,
 }
 
 impl Planner<'_> {
     /// Where and when the robots are free, before any job.
-    pub(super) fn hands(&self, forced: Option<&Orders>) -> Hands {
+    pub(super) fn free_robots(&self, forced: Option<&Orders>) -> FreeRobots {
         match forced {
-            Some(orders) => {
-                self.state.destinations(self.player, orders).into_iter().map(|cell| Hand { cell, ready: 1 }).collect()
-            }
-            None => self.state.team(self.player).iter().map(|&cell| Hand { cell, ready: 0 }).collect(),
+            Some(orders) => self
+                .state
+                .destinations(self.player, orders)
+                .into_iter()
+                .map(|cell| FreeRobot { cell, ready: 1 })
+                .collect(),
+            None => self.state.team(self.player).iter().map(|&cell| FreeRobot { cell, ready: 0 }).collect(),
         }
     }
 
     /// Schedules the jobs one after another.
-    pub(super) fn roster(&self, jobs: &[Job], forced: Option<&Orders>, rng: &mut Rng) -> Roster {
-        let hands = self.hands(forced);
-        let mut roster = Roster { duties: vec![Duty::default(); hands.len()], hands, jobs: vec![], promise: 0.0 };
+    pub(super) fn assign_jobs(&self, jobs: &[Job], forced: Option<&Orders>, rng: &mut Rng) -> Assignment {
+        let free_robots = self.free_robots(forced);
+        let mut assignment = Assignment {
+            queues: vec![TaskQueue::default(); free_robots.len()],
+            free_robots,
+            jobs: vec![],
+            undisturbed_value: 0.0,
+        };
         for job in jobs {
-            let has_time =
-                |&robot: &usize| roster.hands[robot].ready < self.horizon && !roster.duties[robot].0.is_full();
+            let has_time = |&robot: &usize| {
+                assignment.free_robots[robot].ready < self.horizon && !assignment.queues[robot].0.is_full()
+            };
             let crew = Crew::of(job.crew.robots().filter(has_time));
             let is_taken_on = match job.goal {
                 _ if crew == Crew::default() => false,
-                Goal::Paint(rect) => self.assign_outline(&mut roster, crew, rect, rng).is_some(),
-                Goal::Errand(errand) => self.assign_errand(&mut roster, crew, errand),
+                Goal::Paint(rect) => self.assign_outline(&mut assignment, crew, rect, rng).is_some(),
+                Goal::Errand(errand) => self.assign_errand(&mut assignment, crew, errand),
             };
-            roster.jobs.extend(is_taken_on.then_some(Job { crew, ..*job }));
+            assignment.jobs.extend(is_taken_on.then_some(Job { crew, ..*job }));
         }
-        roster
+        assignment
     }
 
     /// By when a crew must close an outline. One with nothing else to do may look past the horizon, or it would never
     /// leave a part of the grid where all is claimed.
-    pub(super) fn time_allowed(&self, hands: &[Hand]) -> i16 {
-        if hands.iter().all(|hand| hand.ready <= 1) { self.state.rounds_left() as i16 } else { self.horizon }
+    pub(super) fn time_allowed(&self, free_robots: &[FreeRobot]) -> i16 {
+        if free_robots.iter().all(|free| free.ready <= 1) { self.state.rounds_left() as i16 } else { self.horizon }
     }
 
-    fn assign_outline(&self, roster: &mut Roster, crew: Crew, rect: Rect, rng: &mut Rng) -> Option<()> {
+    fn assign_outline(&self, assignment: &mut Assignment, crew: Crew, rect: Rect, rng: &mut Rng) -> Option<()> {
         let mut gain = self.open.gain(rect);
         let mut earlier = vec![];
-        for other in roster.jobs.iter().filter_map(Job::outline).filter(|other| other.meets(rect)) {
+        for other in assignment.jobs.iter().filter_map(Job::outline).filter(|other| other.meets(rect)) {
             if other.inside().meets(rect) {
                 // Only going round the earlier one keeps this outline off its claimed cells.
                 gain -= if rect.joined(other) == rect { self.open.gain(other) } else { gain };
             }
             earlier.push(other);
         }
-        if gain <= 0 || !self.style.allows(rect) {
+        if gain <= 0 || !self.handicap.allows(rect) {
             return None;
         }
         let is_missing = |cell| {
             !self.state.board.has_paint(self.player, cell)
                 && earlier.iter().all(|other| other.distance_to_outline(cell) > 0)
         };
-        let hands = crew.pick(&roster.hands);
-        let schedule = schedule(rect, &hands, is_missing, rng)?;
-        if schedule.time > self.time_allowed(&hands) {
+        let free_robots = crew.pick(&assignment.free_robots);
+        let schedule = schedule(rect, &free_robots, is_missing, rng)?;
+        if schedule.time > self.time_allowed(&free_robots) {
             return None;
         }
         let mut robots = self.state.robots.iter().enumerate();
         let is_blocked = robots
             .any(|(robot, &cell)| rect.distance_to_outline(cell) == 0 && self.state.rules.owner(robot) != self.player);
-        roster.promise +=
-            if is_blocked { params::BLOCKED } else { 1.0 } * gain as f32 * self.discount(schedule.time.into());
-        for (robot, (stretch, hand)) in crew.robots().zip(schedule.shares) {
-            roster.duties[robot].0.push(Task::Paint(stretch));
-            roster.hands[robot] = hand;
+        assignment.undisturbed_value +=
+            if is_blocked { params::BLOCKED_FACTOR } else { 1.0 } * gain as f32 * self.discount(schedule.time.into());
+        for (robot, (segment, free)) in crew.robots().zip(schedule.shares) {
+            assignment.queues[robot].0.push(Task::Paint(segment));
+            assignment.free_robots[robot] = free;
         }
         Some(())
     }
 
-    fn assign_errand(&self, roster: &mut Roster, crew: Crew, errand: Errand) -> bool {
+    fn assign_errand(&self, assignment: &mut Assignment, crew: Crew, errand: Errand) -> bool {
         for robot in crew.robots() {
-            let hand = &mut roster.hands[robot];
-            *hand = match errand {
-                Errand::Visit { cell, until } => Hand { cell, ready: until.max(hand.ready + hand.cell.distance(cell)) },
-                Errand::Spoil { .. } | Errand::Chase { .. } => Hand { ready: self.horizon, ..*hand },
+            let free = &mut assignment.free_robots[robot];
+            *free = match errand {
+                Errand::Visit { cell, until } => {
+                    FreeRobot { cell, ready: until.max(free.ready + free.cell.distance(cell)) }
+                }
+                Errand::Spoil { .. } | Errand::Chase { .. } => FreeRobot { ready: self.horizon, ..*free },
             };
-            roster.duties[robot].0.push(Task::Errand(errand));
+            assignment.queues[robot].0.push(Task::Errand(errand));
         }
         true
     }
 
     /// Turns jobs into a plan, which starts with the `forced` move if there is one.
     pub(super) fn compile(&self, jobs: &[Job], forced: Option<Orders>, rng: &mut Rng) -> Plan {
-        let Roster { mut duties, jobs, promise, .. } = self.roster(jobs, forced.as_ref(), rng);
-        for duty in &mut duties {
-            if let Some(Task::Paint(last)) = duty.0.last_mut() {
+        let Assignment { mut queues, jobs, undisturbed_value, .. } = self.assign_jobs(jobs, forced.as_ref(), rng);
+        for queue in &mut queues {
+            if let Some(Task::Paint(last)) = queue.0.last_mut() {
                 last.finishes = true;
             }
         }
         let plan = match forced {
-            Some(orders) => Plan::forced(orders, duties),
-            None => Plan::of_duties(self.state, self.player, duties),
+            Some(orders) => Plan::forced(orders, queues),
+            None => Plan::of_queues(self.state, self.player, queues),
         };
-        Plan { jobs, promise, ..plan }
+        Plan { jobs, undisturbed_value, ..plan }
     }
 }

@@ -1,15 +1,15 @@
 //! Playing a plan against a forecast.
 
-use super::conduct::{Aim, Conduct};
 use super::forecast::Forecast;
 use super::params;
 use super::plan::{Job, Plan};
-use super::task::{Duty, Errand, View, is_ended, steer};
-use super::{Planner, Pulse};
+use super::rival_policy::{Mode, RivalPolicy};
+use super::task::{Errand, TaskQueue, View, is_cancelled, steer};
+use super::{Planner, Tick};
 use crate::games::Player;
 use crate::games::rectangle::board::{Board, Claim};
 use crate::games::rectangle::geometry::{Cell, Rect};
-use crate::games::rectangle::rules::MOST_PLAYERS;
+use crate::games::rectangle::rules::MAX_PLAYERS;
 use crate::games::rectangle::state::State;
 
 /// One thread's copy of the board, and the robots of the playout in progress.
@@ -17,28 +17,28 @@ pub(crate) struct Scratch {
     pub(super) board: Board,
     robots: Vec<(Cell, Player)>,
     next: Vec<(Cell, Player)>,
-    duties: Vec<Duty>,
-    conducts: Vec<Conduct>,
+    queues: Vec<TaskQueue>,
+    policies: Vec<RivalPolicy>,
 }
 
-/// How a playout ended.
+/// The scores and claims at the end of a playout.
 #[derive(Clone)]
-pub(crate) struct Ending {
-    pub(super) scores: [u32; MOST_PLAYERS],
+pub(crate) struct PlayoutEnd {
+    pub(super) scores: [u32; MAX_PLAYERS],
     /// Only if ownership was asked for.
     pub(super) claims: Vec<Claim>,
 }
 
 impl Scratch {
     pub fn new(state: &State) -> Self {
-        Self { board: state.board.clone(), robots: vec![], next: vec![], duties: vec![], conducts: vec![] }
+        Self { board: state.board.clone(), robots: vec![], next: vec![], queues: vec![], policies: vec![] }
     }
 
     fn begin(&mut self, state: &State, cells: &[Cell], plan: &Plan) {
         self.robots.clear();
         self.robots.extend(cells.iter().enumerate().map(|(robot, &cell)| (cell, state.rules.owner(robot))));
         self.next.clone_from(&self.robots);
-        self.duties.clone_from(&plan.duties);
+        self.queues.clone_from(&plan.queues);
     }
 
     /// Chooses our robots' next cells.
@@ -50,7 +50,7 @@ impl Scratch {
             self.next[ours].iter_mut().zip(cells).for_each(|(next, cell)| next.0 = cell);
         } else {
             let view = View { board: &self.board, robots: &self.robots, elapsed };
-            steer(view, &self.robots[ours.clone()], &mut self.duties, &mut self.next[ours]);
+            steer(view, &self.robots[ours.clone()], &mut self.queues, &mut self.next[ours]);
         }
     }
 
@@ -61,8 +61,8 @@ impl Scratch {
         self.robots.copy_from_slice(&self.next);
         self.board.settle(&self.robots[present]);
         if self.board.claims.len() > first {
-            for duty in &mut self.duties {
-                duty.0.retain(|task| !task.rect().is_some_and(|rect| is_ended(&self.board, first, rect)));
+            for queue in &mut self.queues {
+                queue.0.retain(|task| !task.rect().is_some_and(|rect| is_cancelled(&self.board, first, rect)));
             }
         }
         first
@@ -70,21 +70,21 @@ impl Scratch {
 }
 
 impl Planner<'_> {
-    /// What a plan is worth against a forecast: the cells that we claim less those that rivals claim, each counting for
-    /// less the later it comes. None if the search was stopped.
+    /// A plan's value against a forecast: the cells that we claim less those that rivals claim, each discounted by the
+    /// round of its claim. None if the search was stopped.
     pub(super) fn playout(
         &self,
         scratch: &mut Scratch,
         plan: &Plan,
         forecast: &Forecast,
-        pulse: Pulse,
-    ) -> Option<(f32, Ending)> {
+        tick: Tick,
+    ) -> Option<(f32, PlayoutEnd)> {
         let (ours, all) = (self.state.rules.team(self.player), 0..forecast.cells.len());
         scratch.begin(self.state, &forecast.cells, plan);
-        scratch.conducts.clone_from(&forecast.conducts);
-        let mut value = params::HOPE * plan.promise - self.commitment.cost_of(plan);
+        scratch.policies.clone_from(&forecast.policies);
+        let mut value = params::UNDISTURBED_WEIGHT * plan.undisturbed_value - self.switching_cost.cost_of(plan);
         for elapsed in 0..self.horizon {
-            if !pulse() {
+            if !tick() {
                 scratch.board.rewind();
                 return None;
             }
@@ -96,8 +96,8 @@ impl Planner<'_> {
             if scratch.board.claims.len() > first {
                 value +=
                     scratch.board.claims[first..].iter().map(|claim| self.claim_value(claim, elapsed + 1)).sum::<f32>();
-                for (conduct, robot) in scratch.conducts.iter_mut().zip((0..ours.start).chain(ours.end..all.end)) {
-                    conduct.notice_claims(&scratch.board, first, scratch.robots[robot].0);
+                for (policy, robot) in scratch.policies.iter_mut().zip((0..ours.start).chain(ours.end..all.end)) {
+                    policy.notice_claims(&scratch.board, first, scratch.robots[robot].0);
                 }
                 if scratch.board.open == 0 {
                     break;
@@ -105,44 +105,50 @@ impl Planner<'_> {
             }
         }
         let claims = if self.keeps_claims { scratch.board.claims.clone() } else { vec![] };
-        let ending = Ending { scores: scratch.board.scores, claims };
+        let end = PlayoutEnd { scores: scratch.board.scores, claims };
         scratch.board.rewind();
-        Some((value, ending))
+        Some((value, end))
     }
 
     #[inline]
     fn steer_rivals(&self, scratch: &mut Scratch, plan: &Plan, elapsed: i16) {
         let ours = self.state.rules.team(self.player);
         let view = View { board: &scratch.board, robots: &scratch.robots, elapsed };
-        for (conduct, robot) in scratch.conducts.iter_mut().zip((0..ours.start).chain(ours.end..view.robots.len())) {
-            // A watcher recognises an outline only from its paint, once it has seen two of our moves.
-            if let Some(alarm) = conduct.alarm.filter(|_| elapsed >= 2 && elapsed % 2 == 0) {
+        for (policy, robot) in scratch.policies.iter_mut().zip((0..ours.start).chain(ours.end..view.robots.len())) {
+            // A rival recognises an outline only from its paint, once it has seen two of our moves.
+            if let Some(spoil_threshold) = policy.spoil_threshold.filter(|_| elapsed >= 2 && elapsed % 2 == 0) {
                 let shows = |rect: &Rect| {
                     i32::from(view.board.painted_on(*rect, self.player)) * 100
-                        >= i32::from(alarm) * i32::from(rect.perimeter())
-                        && !is_ended(view.board, 0, *rect)
+                        >= i32::from(spoil_threshold) * i32::from(rect.perimeter())
+                        && !is_cancelled(view.board, 0, *rect)
                 };
                 if let Some(rect) = plan.jobs.iter().filter_map(Job::outline).find(shows) {
-                    conduct.aim = Aim::Errand(Errand::Spoil { rect, owner: self.player, erases: alarm % 2 == 0 });
-                    conduct.alarm = None;
+                    policy.mode =
+                        Mode::Errand(Errand::Spoil { rect, owner: self.player, erases: spoil_threshold % 2 == 0 });
+                    policy.spoil_threshold = None;
                 }
             }
-            scratch.next[robot].0 = conduct.step(view, view.robots[robot]);
+            scratch.next[robot].0 = policy.step(view, view.robots[robot]);
         }
     }
 
     fn claim_value(&self, claim: &Claim, time: i16) -> f32 {
-        let loyalty = self.commitment.loyalty_to(claim.rect);
-        claim.cells as f32 * self.worth(time) * self.stakes[claim.player.index()] * loyalty
+        let bonus = self.switching_cost.continuation_bonus(claim.rect);
+        claim.cells as f32 * self.discount_in_horizon(time) * self.player_weights[claim.player.index()] * bonus
     }
 
     /// Plays a plan with the rivals left out for up to `rounds` rounds. After each it shows the board and our robots
     /// to `watch`, which says whether to go on.
-    pub(super) fn rehearse(&self, plan: &Plan, rounds: i16, mut watch: impl FnMut(&Board, &[(Cell, Player)]) -> bool) {
+    pub(super) fn play_undisturbed(
+        &self,
+        plan: &Plan,
+        rounds: i16,
+        mut watch: impl FnMut(&Board, &[(Cell, Player)]) -> bool,
+    ) {
         let ours = self.state.rules.team(self.player);
         let mut cells = self.state.robots.clone();
         cells.resize(self.state.rules.all_robots(), Cell::default());
-        let mut scratch = self.stage.lock();
+        let mut scratch = self.report_scratch.lock();
         scratch.begin(self.state, &cells, plan);
         for elapsed in 0..rounds {
             scratch.steer(self, plan, elapsed);

@@ -1,4 +1,4 @@
-//! What is certain of the final lead. Playouts prove nothing, so `outcome` and `exact` come from here alone.
+//! Proven bounds on the final lead. Playouts prove nothing, so `outcome` and `exact` come from here alone.
 
 use super::Planner;
 use crate::games::Player;
@@ -9,33 +9,33 @@ use crate::games::rectangle::state::State;
 use std::ops::RangeInclusive;
 
 /// The most cells that are painted to find out what is within reach. Past it, every open cell is taken to be.
-const MOST_CELLS_IN_REACH: usize = 2000;
+const MAX_CELLS_IN_REACH: usize = 2000;
 
 impl Planner<'_> {
     /// The least final lead after this move, whatever the rivals do, and the greatest after any move.
     pub fn lead_bounds(&self, orders: &Orders) -> RangeInclusive<i32> {
         let (state, player) = (self.state, self.player);
-        let board = &mut self.stage.lock().board;
-        let in_reach = self.in_reach.get_or_init(|| {
-            state.rules.all_players().map(|anyone| most_gain(state, board, anyone, state.rounds_left())).collect()
+        let board = &mut self.report_scratch.lock().board;
+        let max_gains = self.max_gains.get_or_init(|| {
+            state.rules.all_players().map(|anyone| max_gain(state, board, anyone, state.rounds_left())).collect()
         });
-        let sure = sure_gain(state, board, player, orders);
+        let sure = min_gain(state, board, player, orders);
         let lead_with = |gain: &dyn Fn(Player) -> u32| {
             let scores = state.rules.all_players().map(|anyone| state.scores()[anyone.index()] + gain(anyone));
             state.lead(player, &scores.collect::<Vec<_>>())
         };
         let worst = |anyone: Player| {
-            if anyone == player { sure } else { in_reach[anyone.index()].min(state.board.open - sure) }
+            if anyone == player { sure } else { max_gains[anyone.index()].min(state.board.open - sure) }
         };
-        let best = |anyone: Player| if anyone == player { in_reach[player.index()] } else { 0 };
+        let best = |anyone: Player| if anyone == player { max_gains[player.index()] } else { 0 };
         lead_with(&worst)..=lead_with(&best)
     }
 }
 
-/// No fewer cells than the player can claim in so many rounds: what it would get by painting all that it can reach.
-fn most_gain(state: &State, board: &mut Board, player: Player, rounds: u32) -> u32 {
-    if !state.is_placed()
-        || state.robots.len() * (2 * rounds as usize * (rounds as usize + 1) + 1) > MOST_CELLS_IN_REACH
+/// An upper bound on the cells that the player can claim in so many rounds: what it would get by painting all
+/// that it can reach.
+fn max_gain(state: &State, board: &mut Board, player: Player, rounds: u32) -> u32 {
+    if !state.is_placed() || state.robots.len() * (2 * rounds as usize * (rounds as usize + 1) + 1) > MAX_CELLS_IN_REACH
     {
         return board.open;
     }
@@ -51,9 +51,9 @@ fn most_gain(state: &State, board: &mut Board, player: Player, rounds: u32) -> u
     gain_from(board, player, &cells)
 }
 
-/// No more cells than the move claims in this round: what it gets if the rivals wipe every cell that they can reach,
-/// less all that they might claim inside.
-fn sure_gain(state: &State, board: &mut Board, player: Player, orders: &Orders) -> u32 {
+/// A lower bound on the cells that the move claims in this round: what it gets if the rivals wipe every cell that they
+/// can reach, less all that they might claim inside.
+fn min_gain(state: &State, board: &mut Board, player: Player, orders: &Orders) -> u32 {
     if !state.is_placed() {
         return 0;
     }
@@ -66,7 +66,7 @@ fn sure_gain(state: &State, board: &mut Board, player: Player, orders: &Orders) 
     let rivals = state.rules.all_players().filter(|&rival| rival != player);
     rivals.fold(gain_from(board, player, &robots), |gain, rival| match gain {
         0 => 0,
-        _ => gain.saturating_sub(most_gain(state, board, rival, 1)),
+        _ => gain.saturating_sub(max_gain(state, board, rival, 1)),
     })
 }
 

@@ -2,9 +2,9 @@
 
 use super::Planner;
 use super::plan::{Crew, Plan};
-use super::playout::Ending;
+use super::playout::PlayoutEnd;
 use super::schedule::schedule;
-use super::task::is_ended;
+use super::task::is_cancelled;
 use crate::games::Rng;
 use crate::games::rectangle::chasers::Chase;
 use crate::games::rectangle::geometry::{Cell, Rect};
@@ -13,13 +13,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The most moves in a `pv`, and in all of them together, so that many lines do not make an answer late.
-const LONGEST_LINE: usize = 40;
-const ALL_LINES: usize = 200;
+const MAX_PV_MOVES: usize = 40;
+const MAX_REPORTED_MOVES: usize = 200;
 /// The most playouts that ownership is averaged over.
 const OWNERSHIP_SAMPLES: usize = 32;
 
 /// What an Analysis of Rectangle adds.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 #[schemars(rename = "RectangleInsights")]
 pub(crate) struct Insights {
     /// The outlines that the analysed player's robots are painting.
@@ -47,31 +47,35 @@ pub(crate) struct Outline {
 
 impl Planner<'_> {
     /// The player's own moves if nobody disturbs the plan, until it has nothing left to do.
-    pub fn line(&self, plan: &Plan) -> Vec<Orders> {
+    pub(super) fn undisturbed_line(&self, plan: &Plan, lines: usize) -> Vec<Orders> {
         let (mut line, mut before) = (vec![], self.state.team(self.player).to_vec());
-        self.rehearse(plan, self.depth.min((ALL_LINES / self.lines).clamp(1, LONGEST_LINE) as i16), |_, robots| {
-            let after: Vec<Cell> = robots.iter().map(|robot| robot.0).collect();
-            let goes_on = line.is_empty() || after != before;
-            line.extend(goes_on.then(|| Orders::between(&before, &after)));
-            before = after;
-            goes_on
-        });
+        self.play_undisturbed(
+            plan,
+            self.depth.min((MAX_REPORTED_MOVES / lines).clamp(1, MAX_PV_MOVES) as i16),
+            |_, robots| {
+                let after: Vec<Cell> = robots.iter().map(|robot| robot.0).collect();
+                let goes_on = line.is_empty() || after != before;
+                line.extend(goes_on.then(|| Orders::between(&before, &after)));
+                before = after;
+                goes_on
+            },
+        );
         // A move that was given is reported as it was given, steps off the grid included.
         line[0] = plan.orders.clone();
         line
     }
 
     /// The outlines that the robots are on now, without those that are to follow.
-    pub fn outlines(&self, plan: &Plan) -> Vec<Outline> {
+    pub(super) fn outlines(&self, plan: &Plan) -> Vec<Outline> {
         let mut rects: Vec<Rect> = vec![];
-        for rect in plan.duties.iter().filter_map(|duty| duty.outline()) {
+        for rect in plan.queues.iter().filter_map(|queue| queue.outline()) {
             rects.extend((!rects.contains(&rect)).then_some(rect));
         }
         let (mut closings, mut elapsed, mut claims) = (vec![None; rects.len()], 0, 0);
-        self.rehearse(plan, self.horizon, |board, _| {
+        self.play_undisturbed(plan, self.horizon, |board, _| {
             elapsed += 1;
             for (closing, &rect) in closings.iter_mut().zip(&rects) {
-                *closing = closing.or(is_ended(board, claims, rect).then_some(elapsed));
+                *closing = closing.or(is_cancelled(board, claims, rect).then_some(elapsed));
             }
             claims = board.claims.len();
             closings.contains(&None)
@@ -81,15 +85,16 @@ impl Planner<'_> {
 
     fn outline(&self, plan: &Plan, rect: Rect, closing: Option<i16>) -> Option<Outline> {
         let board = &self.state.board;
-        let paints = |&robot: &usize| plan.duties[robot].paints(rect);
-        let crew = Crew::of((0..plan.duties.len()).filter(paints));
-        let hands = crew.pick(&self.hands(plan.forced_orders().filter(|_| !self.state.is_placed()).as_ref()));
+        let paints = |&robot: &usize| plan.queues[robot].paints(rect);
+        let crew = Crew::of((0..plan.queues.len()).filter(paints));
+        let free_robots =
+            crew.pick(&self.free_robots(plan.forced_orders().filter(|_| !self.state.is_placed()).as_ref()));
         let time_for =
-            |is_missing: &dyn Fn(Cell) -> bool| Some(schedule(rect, &hands, is_missing, &mut Rng::new(0))?.time);
+            |is_missing: &dyn Fn(Cell) -> bool| Some(schedule(rect, &free_robots, is_missing, &mut Rng::new(0))?.time);
         let steps_left = closing.or_else(|| time_for(&|cell| !board.has_paint(self.player, cell)))?;
         let is_lost = |cell: Cell| board.paint(cell).is_some_and(|painter| painter != self.player);
         let lost = (0..rect.perimeter()).filter(|&place| is_lost(rect.cell_at(place))).count();
-        let repair_steps = match lost.div_ceil(hands.len()) as i16 {
+        let repair_steps = match lost.div_ceil(free_robots.len()) as i16 {
             0 => 0,
             least => {
                 (steps_left - time_for(&|cell| board.paint(cell).is_none()).unwrap_or(0)).max(least).min(steps_left)
@@ -100,11 +105,11 @@ impl Planner<'_> {
     }
 
     /// The mean lead and the chance of winning after these playouts, or as things stand if there are none.
-    pub fn prospects(&self, endings: &[Ending]) -> (f64, f64) {
-        let (state, now) = (self.state, [Ending { scores: self.state.board.scores, claims: vec![] }]);
-        let rounds_left = state.rounds_left().saturating_sub(if endings.is_empty() { 0 } else { self.horizon as u32 });
-        let endings = if endings.is_empty() { &now } else { endings };
-        let judge = |Ending { scores, .. }: &Ending| {
+    pub(super) fn mean_lead_and_win_probability(&self, ends: &[PlayoutEnd]) -> (f64, f64) {
+        let (state, now) = (self.state, [PlayoutEnd { scores: self.state.board.scores, claims: vec![] }]);
+        let rounds_left = state.rounds_left().saturating_sub(if ends.is_empty() { 0 } else { self.horizon as u32 });
+        let ends = if ends.is_empty() { &now } else { ends };
+        let evaluate = |PlayoutEnd { scores, .. }: &PlayoutEnd| {
             let open = state.board.open - (scores.iter().sum::<u32>() - state.board.scores.iter().sum::<u32>());
             let spread = 0.2 + 0.15 * f64::from(open) * self.share_in_play(rounds_left);
             let odds = |rival: &u32| libm::exp((f64::from(*rival) - f64::from(scores[self.player.index()])) / spread);
@@ -113,8 +118,8 @@ impl Planner<'_> {
                 1.0 / scores[..state.scores().len()].iter().map(odds).sum::<f64>(),
             )
         };
-        let (lead, chance) = endings.iter().map(judge).fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        (lead / endings.len() as f64, chance / endings.len() as f64)
+        let (lead, chance) = ends.iter().map(evaluate).fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        (lead / ends.len() as f64, chance / ends.len() as f64)
     }
 
     /// About what part of the open cells gets claimed in so many rounds.
@@ -123,18 +128,18 @@ impl Planner<'_> {
         steps / (steps + 0.5 * f64::from(self.state.board.open) + 1.0)
     }
 
-    /// The chance that each cell ends up the player's: how often it did in the playouts, and where they left it open, an
-    /// even share of the chance that it is claimed later.
-    pub fn ownership(&self, endings: &[Ending]) -> Vec<Vec<f64>> {
+    /// The chance that each cell ends up the player's: how often it did in the playouts, and where they left it open,
+    /// an even share of the chance that it is claimed later.
+    pub(super) fn mean_ownership(&self, ends: &[PlayoutEnd]) -> Vec<Vec<f64>> {
         let (state, board) = (self.state, &self.state.board);
-        let endings = &endings[..endings.len().min(OWNERSHIP_SAMPLES)];
-        let rounds_left = state.rounds_left().saturating_sub(if endings.is_empty() { 0 } else { self.horizon as u32 });
+        let ends = &ends[..ends.len().min(OWNERSHIP_SAMPLES)];
+        let rounds_left = state.rounds_left().saturating_sub(if ends.is_empty() { 0 } else { self.horizon as u32 });
         let later = self.share_in_play(rounds_left) / f64::from(state.rules.players);
         // For each cell: the last playout that claimed it, and the sum of what the claims add to `later`.
         let mut tally = vec![(usize::MAX, 0.0); state.owners.len()];
-        for (number, ending) in endings.iter().enumerate() {
-            for claim in &ending.claims {
-                let change = (f64::from(u8::from(claim.player == self.player)) - later) / endings.len() as f64;
+        for (number, end) in ends.iter().enumerate() {
+            for claim in &end.claims {
+                let change = (f64::from(u8::from(claim.player == self.player)) - later) / ends.len() as f64;
                 for cell in claim.rect.inside().cells() {
                     let entry = &mut tally[board.index(cell)];
                     *entry = (number, entry.1 + if entry.0 == number { 0.0 } else { change });

@@ -4,27 +4,27 @@
 //! which they stand round the outline. For a given time limit and first cell the longest arcs are best, so the
 //! schedule tries a few first cells and bisects on the limit.
 
-use super::task::Stretch;
+use super::task::Segment;
 use crate::games::Rng;
 use crate::games::rectangle::geometry::{Cell, Rect};
-use crate::games::rectangle::rules::MOST_ROBOTS;
+use crate::games::rectangle::rules::MAX_ROBOTS;
 use arrayvec::ArrayVec;
 
-/// A robot as it will be when it is free for a job.
+/// Where and when a robot is next free for a job.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hand {
+pub(crate) struct FreeRobot {
     pub cell: Cell,
-    /// The rounds until then.
+    /// The rounds until it is free.
     pub ready: i16,
 }
 
-pub(crate) type Hands = ArrayVec<Hand, MOST_ROBOTS>;
+pub(crate) type FreeRobots = ArrayVec<FreeRobot, MAX_ROBOTS>;
 
 pub(crate) struct Schedule {
     /// The round in which the outline closes, if nobody disturbs it.
     pub time: i16,
-    /// For each hand its stretch, and where and when that ends.
-    pub shares: ArrayVec<(Stretch, Hand), MOST_ROBOTS>,
+    /// For each robot its segment, and where and when that ends.
+    pub shares: ArrayVec<(Segment, FreeRobot), MAX_ROBOTS>,
 }
 
 /// A cell to paint.
@@ -36,32 +36,33 @@ struct Gap {
     walk: i16,
 }
 
-struct Sharing<'a> {
+/// The search for a split of the gaps into arcs.
+struct Partition<'a> {
     /// The gaps in clockwise order, twice over, so that an arc never wraps.
     gaps: Vec<Gap>,
-    hands: &'a [Hand],
-    /// The hands in clockwise order, each with its nearest gap.
-    order: ArrayVec<(usize, usize), MOST_ROBOTS>,
+    free_robots: &'a [FreeRobot],
+    /// The robots in clockwise order, each with its nearest gap.
+    order: ArrayVec<(usize, usize), MAX_ROBOTS>,
 }
 
-/// The first gap, and the place in the order of the hand that takes it.
+/// The first gap, and the place in the order of the robot that takes it.
 type Start = (usize, usize);
 
-/// None if there is no hand or no missing cell. `rng` chooses among schedules that are about as fast.
+/// None if there is no robot or no missing cell. `rng` chooses among schedules that are about as fast.
 pub(crate) fn schedule(
     rect: Rect,
-    hands: &[Hand],
+    free_robots: &[FreeRobot],
     is_missing: impl Fn(Cell) -> bool,
     rng: &mut Rng,
 ) -> Option<Schedule> {
-    let sharing = Sharing::new(rect, hands, is_missing)?;
-    let least = ((sharing.count() - 1) / hands.len()) as i16;
-    let alone = |hand: &Hand| hand.ready + hand.cell.distance(rect.nearest_on_outline(hand.cell));
-    let mut best = (hands.iter().map(alone).min()? + 2 * rect.perimeter(), (0, 0));
-    for start in sharing.starts(rng) {
+    let partition = Partition::new(rect, free_robots, is_missing)?;
+    let least = ((partition.count() - 1) / free_robots.len()) as i16;
+    let alone = |free: &FreeRobot| free.ready + free.cell.distance(rect.nearest_on_outline(free.cell));
+    let mut best = (free_robots.iter().map(alone).min()? + 2 * rect.perimeter(), (0, 0));
+    for start in partition.starts(rng) {
         let (mut low, mut limit) = (least, best.0 - 1);
         while low < best.0 {
-            if sharing.cover(start, limit, |_, _, _| ()) {
+            if partition.cover(start, limit, |_, _, _| ()) {
                 best = (limit, start);
             } else {
                 low = limit + 1;
@@ -70,35 +71,35 @@ pub(crate) fn schedule(
         }
     }
     let (time, start) = (best.0.max(1), best.1);
-    let spare = Stretch { rect, place: 0, direction: 1, cells: 0, finishes: false, deadline: time + time / 2 + 6 };
-    let mut shares: ArrayVec<_, MOST_ROBOTS> = hands.iter().map(|&hand| (spare, hand)).collect();
-    sharing.cover(start, time, |hand, first, last| {
-        let (cell, cells) = (hands[hand].cell, (last.place - first.place).rem_euclid(rect.perimeter()) + 1);
+    let spare = Segment { rect, place: 0, direction: 1, cells: 0, finishes: false, deadline: time + time / 2 + 6 };
+    let mut shares: ArrayVec<_, MAX_ROBOTS> = free_robots.iter().map(|&free| (spare, free)).collect();
+    partition.cover(start, time, |robot, first, last| {
+        let (cell, cells) = (free_robots[robot].cell, (last.place - first.place).rem_euclid(rect.perimeter()) + 1);
         let forwards = cell.distance(first.cell) <= cell.distance(last.cell);
         let (from, to, direction) = if forwards { (first, last, 1) } else { (last, first, -1) };
-        let ready = hands[hand].ready + cell.distance(from.cell) + last.walk - first.walk;
-        shares[hand] = (Stretch { place: from.place, direction, cells, ..spare }, Hand { cell: to.cell, ready });
+        let ready = free_robots[robot].ready + cell.distance(from.cell) + last.walk - first.walk;
+        shares[robot] = (Segment { place: from.place, direction, cells, ..spare }, FreeRobot { cell: to.cell, ready });
     });
-    shares.iter_mut().max_by_key(|(stretch, end)| (stretch.cells > 0, end.ready))?.0.finishes = true;
+    shares.iter_mut().max_by_key(|(segment, end)| (segment.cells > 0, end.ready))?.0.finishes = true;
     Some(Schedule { time, shares })
 }
 
-impl<'a> Sharing<'a> {
-    fn new(rect: Rect, hands: &'a [Hand], is_missing: impl Fn(Cell) -> bool) -> Option<Self> {
+impl<'a> Partition<'a> {
+    fn new(rect: Rect, free_robots: &'a [FreeRobot], is_missing: impl Fn(Cell) -> bool) -> Option<Self> {
         let mut gaps = Vec::with_capacity(2 * rect.perimeter() as usize);
         let outline = (0..rect.perimeter()).map(|place| Gap { cell: rect.cell_at(place), place, walk: 0 });
         gaps.extend(outline.filter(|gap| is_missing(gap.cell)));
         let count = gaps.len();
         let mut order = ArrayVec::new();
-        for (number, hand) in hands.iter().enumerate() {
-            order.push((number, (0..count).min_by_key(|&gap| gaps[gap].cell.distance(hand.cell))?));
+        for (number, free) in free_robots.iter().enumerate() {
+            order.push((number, (0..count).min_by_key(|&gap| gaps[gap].cell.distance(free.cell))?));
         }
-        order.sort_unstable_by_key(|&(hand, gap)| (gap, hand));
+        order.sort_unstable_by_key(|&(robot, gap)| (gap, robot));
         gaps.extend_from_within(..);
         for gap in 1..gaps.len() {
             gaps[gap].walk = gaps[gap - 1].walk + gaps[gap - 1].cell.distance(gaps[gap].cell);
         }
-        (!hands.is_empty()).then_some(Self { gaps, hands, order })
+        (!free_robots.is_empty()).then_some(Self { gaps, free_robots, order })
     }
 
     fn count(&self) -> usize {
@@ -110,7 +111,7 @@ impl<'a> Sharing<'a> {
         let (count, crew) = (self.count(), self.order.len());
         let mut starts = ArrayVec::new();
         let shift = rng.below(crew);
-        for first in (0..crew.min(4)).map(|hand| (hand + shift) % crew) {
+        for first in (0..crew.min(4)).map(|robot| (robot + shift) % crew) {
             starts.extend([(self.order[first].1, first), ((self.order[first].1 + 1) % count, (first + 1) % crew)]);
         }
         let shift = rng.below(count);
@@ -124,14 +125,14 @@ impl<'a> Sharing<'a> {
         starts
     }
 
-    /// Gives each hand in turn the longest arc that it can paint by `limit`, and says whether they cover every gap.
+    /// Gives each robot in turn the longest arc that it can paint by `limit`, and says whether they cover every gap.
     #[inline]
     fn cover(&self, (mut next, first): Start, limit: i16, mut assign: impl FnMut(usize, Gap, Gap)) -> bool {
         let end = next + self.count();
         for &(number, _) in self.order[first..].iter().chain(&self.order[..first]) {
-            let (hand, from) = (self.hands[number], self.gaps[next]);
-            let (approach, allowed) = (hand.cell.distance(from.cell), limit - hand.ready + from.walk);
-            let in_time = |to: &Gap| approach.min(hand.cell.distance(to.cell)) + to.walk <= allowed;
+            let (free, from) = (self.free_robots[number], self.gaps[next]);
+            let (approach, allowed) = (free.cell.distance(from.cell), limit - free.ready + from.walk);
+            let in_time = |to: &Gap| approach.min(free.cell.distance(to.cell)) + to.walk <= allowed;
             let taken = self.gaps[next..end].partition_point(in_time);
             if taken > 0 {
                 next += taken;

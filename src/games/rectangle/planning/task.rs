@@ -6,7 +6,7 @@ use crate::games::rectangle::geometry::{Cell, Heading, Rect};
 use arrayvec::ArrayVec;
 
 /// The most tasks that a robot has lined up.
-pub(crate) const MOST_TASKS: usize = 3;
+pub(crate) const MAX_TASKS: usize = 3;
 
 /// What a robot sees when it chooses its step.
 #[derive(Clone, Copy)]
@@ -18,9 +18,9 @@ pub(crate) struct View<'a> {
     pub elapsed: i16,
 }
 
-/// One robot's share of an outline.
+/// The part of an outline that one robot paints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Stretch {
+pub(crate) struct Segment {
     pub rect: Rect,
     /// The place on the outline of the next cell to paint.
     pub place: i16,
@@ -47,15 +47,15 @@ pub(crate) enum Errand {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Task {
-    Paint(Stretch),
+    Paint(Segment),
     Errand(Errand),
 }
 
 /// One robot's tasks, in order. With none left, it stays.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Duty(pub ArrayVec<Task, MOST_TASKS>);
+pub(crate) struct TaskQueue(pub ArrayVec<Task, MAX_TASKS>);
 
-impl Stretch {
+impl Segment {
     /// The whole outline for one robot, from the cell nearest to it.
     pub fn lap(rect: Rect, from: Cell, direction: i16) -> Self {
         let cells = rect.perimeter();
@@ -76,7 +76,7 @@ impl Stretch {
 
     /// The cell to make for, or None when the robot is done.
     #[inline]
-    pub fn aim(&mut self, view: View, (here, player): (Cell, Player)) -> Option<Cell> {
+    pub fn next_goal(&mut self, view: View, (here, player): (Cell, Player)) -> Option<Cell> {
         if view.elapsed >= self.deadline {
             return None;
         }
@@ -94,7 +94,7 @@ impl Stretch {
 impl Errand {
     /// The cell to make for, or None when the robot is done.
     #[inline]
-    pub fn aim(self, view: View, here: Cell) -> Option<Cell> {
+    pub fn next_goal(self, view: View, here: Cell) -> Option<Cell> {
         match self {
             Errand::Visit { cell, until } => (here != cell || view.elapsed < until).then_some(cell),
             Errand::Spoil { rect, owner, erases } => {
@@ -118,24 +118,24 @@ impl Task {
     /// The outline that the task is about.
     pub fn rect(&self) -> Option<Rect> {
         match *self {
-            Task::Paint(Stretch { rect, .. }) | Task::Errand(Errand::Spoil { rect, .. }) => Some(rect),
+            Task::Paint(Segment { rect, .. }) | Task::Errand(Errand::Spoil { rect, .. }) => Some(rect),
             Task::Errand(_) => None,
         }
     }
 }
 
-impl Duty {
+impl TaskQueue {
     pub fn of(task: Task) -> Self {
         Self([task].into_iter().collect())
     }
 
     /// The cell to make for, after dropping the tasks that are done.
     #[inline]
-    pub fn aim(&mut self, view: View, robot: (Cell, Player)) -> Option<Cell> {
+    pub fn next_goal(&mut self, view: View, robot: (Cell, Player)) -> Option<Cell> {
         loop {
             let goal = match self.0.first_mut()? {
-                Task::Paint(stretch) => stretch.aim(view, robot),
-                Task::Errand(errand) => errand.aim(view, robot.0),
+                Task::Paint(segment) => segment.next_goal(view, robot),
+                Task::Errand(errand) => errand.next_goal(view, robot.0),
             };
             if goal.is_some() {
                 return goal;
@@ -148,31 +148,31 @@ impl Duty {
     pub fn age(&mut self) {
         for task in &mut self.0 {
             match task {
-                Task::Paint(stretch) => stretch.deadline -= 1,
+                Task::Paint(segment) => segment.deadline -= 1,
                 Task::Errand(errand) => *errand = errand.a_round_later(),
             }
         }
     }
 
     pub fn paints(&self, rect: Rect) -> bool {
-        self.0.iter().any(|task| matches!(task, Task::Paint(stretch) if stretch.rect == rect))
+        self.0.iter().any(|task| matches!(task, Task::Paint(segment) if segment.rect == rect))
     }
 
     /// The first outline that the robot is to paint.
     pub fn outline(&self) -> Option<Rect> {
-        self.0.iter().find_map(|task| if let Task::Paint(stretch) = task { Some(stretch.rect) } else { None })
+        self.0.iter().find_map(|task| if let Task::Paint(segment) = task { Some(segment.rect) } else { None })
     }
 }
 
 /// Whether closing the outline is still possible and would claim something.
-pub(crate) fn is_live(board: &Board, rect: Rect) -> bool {
+pub(crate) fn is_worth_closing(board: &Board, rect: Rect) -> bool {
     board.is_paintable(rect) && board.gain(rect) > 0
 }
 
 /// Whether one of the claims from number `first` on has made an outline pointless.
 #[inline]
-pub(crate) fn is_ended(board: &Board, first: usize, rect: Rect) -> bool {
-    board.claims[first..].iter().any(|claim| claim.rect.inside().meets(rect)) && !is_live(board, rect)
+pub(crate) fn is_cancelled(board: &Board, first: usize, rect: Rect) -> bool {
+    board.claims[first..].iter().any(|claim| claim.rect.inside().meets(rect)) && !is_worth_closing(board, rect)
 }
 
 /// The next cell on a shortest way to `goal`. Given the choice, it overpaints a rival, or else paints a blank cell.
@@ -192,9 +192,9 @@ pub(crate) fn step_towards(board: &Board, (here, player): (Cell, Player), goal: 
 
 /// Where a team's robots go in the coming round.
 #[inline]
-pub(crate) fn steer(view: View, team: &[(Cell, Player)], duties: &mut [Duty], next: &mut [(Cell, Player)]) {
-    for ((&robot, duty), next) in team.iter().zip(duties).zip(next.iter_mut()) {
-        next.0 = duty.aim(view, robot).map_or(robot.0, |goal| step_towards(view.board, robot, goal));
+pub(crate) fn steer(view: View, team: &[(Cell, Player)], queues: &mut [TaskQueue], next: &mut [(Cell, Player)]) {
+    for ((&robot, queue), next) in team.iter().zip(queues).zip(next.iter_mut()) {
+        next.0 = queue.next_goal(view, robot).map_or(robot.0, |goal| step_towards(view.board, robot, goal));
     }
     keep_apart(view.board, team, next);
 }

@@ -5,33 +5,35 @@ use crate::games::rectangle::geometry::Rect;
 use crate::games::rectangle::notation::Orders;
 use crate::games::rectangle::open_cells::OpenCells;
 use crate::games::rectangle::planning::Plan;
-use crate::games::rectangle::planning::schedule::{Hand, Hands, schedule};
-use crate::games::rectangle::planning::survey::Survey;
-use crate::games::rectangle::planning::task::{Duty, Stretch, Task, is_live};
+use crate::games::rectangle::planning::outline_finder::OutlineFinder;
+use crate::games::rectangle::planning::schedule::{FreeRobot, FreeRobots, schedule};
+use crate::games::rectangle::planning::task::{Segment, Task, TaskQueue, is_worth_closing};
 
 /// The squares compared when a new one is needed.
 const SQUARES_TRIED: usize = 600;
 
 impl Turn<'_> {
     /// The robots repair their square, until it is closed or cannot be, or has taken half as long again as it should.
-    pub(super) fn big_square(&mut self, duties: &mut Vec<Duty>) -> Plan {
+    pub(super) fn big_square(&mut self, queues: &mut Vec<TaskQueue>) -> Plan {
         let state = self.state;
         if !state.is_placed() {
             let square = self.first_square();
             let cells = square.spread(state.rules.team_size(), 0);
-            *duties = self.shares(square, &cells.iter().map(|&cell| Hand { cell, ready: 1 }).collect());
-            return Plan::forced(Orders::Place(cells), duties.clone());
+            *queues = self.shares(square, &cells.iter().map(|&cell| FreeRobot { cell, ready: 1 }).collect());
+            return Plan::forced(Orders::Place(cells), queues.clone());
         }
-        duties.iter_mut().for_each(Duty::age);
-        let current = duties.iter().find_map(Duty::outline);
-        let is_in_time = |duty: &Duty| matches!(duty.0.first(), Some(Task::Paint(stretch)) if stretch.deadline > 0);
-        if !current.is_some_and(|square| is_live(&state.board, square)) || !duties.iter().any(is_in_time) {
-            let hands: Hands = state.team(self.player).iter().map(|&cell| Hand { cell, ready: 0 }).collect();
-            let square = self.next_square(&hands, current);
-            *duties = self.shares(square, &hands);
+        queues.iter_mut().for_each(TaskQueue::age);
+        let current = queues.iter().find_map(TaskQueue::outline);
+        let is_in_time =
+            |queue: &TaskQueue| matches!(queue.0.first(), Some(Task::Paint(segment)) if segment.deadline > 0);
+        if !current.is_some_and(|square| is_worth_closing(&state.board, square)) || !queues.iter().any(is_in_time) {
+            let free_robots: FreeRobots =
+                state.team(self.player).iter().map(|&cell| FreeRobot { cell, ready: 0 }).collect();
+            let square = self.next_square(&free_robots, current);
+            *queues = self.shares(square, &free_robots);
         }
-        let plan = Plan::of_duties(state, self.player, duties.clone());
-        duties.clone_from(&plan.duties);
+        let plan = Plan::of_queues(state, self.player, queues.clone());
+        queues.clone_from(&plan.queues);
         plan
     }
 
@@ -51,10 +53,10 @@ impl Turn<'_> {
     }
 
     /// The square that scores fastest, other than the one just given up. Paint already there counts.
-    fn next_square(&mut self, hands: &[Hand], given_up: Option<Rect>) -> Rect {
+    fn next_square(&mut self, free_robots: &[FreeRobot], given_up: Option<Rect>) -> Rect {
         let (state, open) = (self.state, OpenCells::new(&self.state.board));
-        let survey = Survey { board: &state.board, open: &open, player: self.player, hands, runs: &[] };
-        let rate = |square: &Rect| match (open.gain(*square), survey.time(*square)) {
+        let finder = OutlineFinder { board: &state.board, open: &open, player: self.player, free_robots, runs: &[] };
+        let rate = |square: &Rect| match (open.gain(*square), finder.time(*square)) {
             (gain, time) if time as u32 <= state.rounds_left() && Some(*square) != given_up => {
                 1000 * gain / i32::from(time.max(1))
             }
@@ -64,17 +66,20 @@ impl Turn<'_> {
             let side = 2 + self.rng.below(usize::from(state.rules.size) - 2);
             self.square_of(side)
         });
-        // Without notes, the square in progress is the one that the robots stand on.
-        let occupied = hands.iter().map(|hand| Rect::spanning(hand.cell, hand.cell)).reduce(Rect::joined);
+        // Without a saved state, the square in progress is the one that the robots stand on.
+        let occupied = free_robots.iter().map(|free| Rect::spanning(free.cell, free.cell)).reduce(Rect::joined);
         let occupied =
             occupied.map(|rect| rect.fitted(state.board.size)).filter(|rect| rect.x1 - rect.x0 == rect.y1 - rect.y0);
         squares.chain(occupied).max_by_key(rate).unwrap_or(state.board.bounds())
     }
 
-    fn shares(&mut self, square: Rect, hands: &Hands) -> Vec<Duty> {
+    fn shares(&mut self, square: Rect, free_robots: &FreeRobots) -> Vec<TaskQueue> {
         let is_missing = |cell| !self.state.board.has_paint(self.player, cell);
-        let Some(schedule) = schedule(square, hands, is_missing, &mut self.rng) else { return self.no_duties() };
-        let duty = |&(stretch, _): &(Stretch, Hand)| Duty::of(Task::Paint(Stretch { finishes: true, ..stretch }));
-        schedule.shares.iter().map(duty).collect()
+        let Some(schedule) = schedule(square, free_robots, is_missing, &mut self.rng) else {
+            return self.empty_queues();
+        };
+        let queue =
+            |&(segment, _): &(Segment, FreeRobot)| TaskQueue::of(Task::Paint(Segment { finishes: true, ..segment }));
+        schedule.shares.iter().map(queue).collect()
     }
 }

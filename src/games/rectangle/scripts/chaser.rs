@@ -4,17 +4,17 @@ use super::Turn;
 use crate::games::rectangle::geometry::Rect;
 use crate::games::rectangle::notation::Orders;
 use crate::games::rectangle::planning::Plan;
-use crate::games::rectangle::planning::task::{Duty, Errand, Task};
+use crate::games::rectangle::planning::task::{Errand, Task, TaskQueue};
 
 impl Turn<'_> {
     pub(super) fn chaser(&mut self) -> Plan {
-        let (state, rules, mut duties) = (self.state, &self.state.rules, self.no_duties());
+        let (state, rules, mut queues) = (self.state, &self.state.rules, self.empty_queues());
         if !state.is_placed() {
             // From a ring half-way out, no rival is far off.
             let (near, far) = (state.board.size / 4, state.board.size - 1 - state.board.size / 4);
             let ring = Rect { x0: near, y0: near, x1: far, y1: far };
-            let cells = ring.spread(duties.len(), self.rng.below(ring.perimeter() as usize));
-            return Plan::forced(Orders::Place(cells), duties);
+            let cells = ring.spread(queues.len(), self.rng.below(ring.perimeter() as usize));
+            return Plan::forced(Orders::Place(cells), queues);
         }
         // The closest pairs are matched first, and no two robots follow the same one.
         let (team, ours) = (state.team(self.player), rules.team(self.player));
@@ -24,10 +24,10 @@ impl Turn<'_> {
         pairs.sort_by_key(|&(robot, rival)| team[robot].distance(state.robots[rival]));
         let mut is_followed = vec![false; rules.all_robots()];
         for (robot, rival) in pairs {
-            if duties[robot].0.is_empty() && !std::mem::replace(&mut is_followed[rival], true) {
-                duties[robot] = Duty::of(Task::Errand(Errand::Chase { robot: rival }));
+            if queues[robot].0.is_empty() && !std::mem::replace(&mut is_followed[rival], true) {
+                queues[robot] = TaskQueue::of(Task::Errand(Errand::Chase { robot: rival }));
             }
         }
-        Plan::of_duties(state, self.player, duties)
+        Plan::of_queues(state, self.player, queues)
     }
 }

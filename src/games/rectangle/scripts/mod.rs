@@ -3,14 +3,14 @@
 mod big_square;
 mod builder;
 mod chaser;
-mod nerves;
+mod evasion;
 
 use super::chasers::Thresholds;
 use super::geometry::{Cell, Heading};
 use super::memory::Memory;
 use super::notation::Orders;
 use super::planning::Plan;
-use super::planning::task::Duty;
+use super::planning::task::TaskQueue;
 use super::state::State;
 use crate::games::{Player, Rng};
 
@@ -27,11 +27,11 @@ pub(crate) enum Script {
     Scatter,
 }
 
-/// What a scripted player has in mind. Without it, a player picks up from its paint.
+/// What a scripted player carries over between rounds. Without it, the player works out its outlines from its paint.
 #[derive(Clone, Default)]
-pub(crate) struct Notes {
+pub(crate) struct ScriptState {
     /// For `BigSquare`, each robot's share.
-    duties: Vec<Duty>,
+    queues: Vec<TaskQueue>,
     /// For `Rollback` and `Scatter`.
     builders: Vec<builder::Builder>,
 }
@@ -44,30 +44,31 @@ struct Turn<'a> {
 }
 
 impl Script {
-    /// The script's plan for this round. If moves are `allowed`, it starts with the one most like the script's own.
+    /// The script's plan for this round. Given `root_moves`, it starts with the one most like the script's own.
     pub fn plan(
         self,
-        (state, player): (&State, Player),
-        memory: &mut Memory,
-        allowed: &[Orders],
+        state: &State,
+        player: Player,
+        root_moves: &[Orders],
         thresholds: Thresholds,
+        memory: &mut Memory,
         seed: u64,
     ) -> Plan {
         let mut turn = Turn { state, player, rng: Rng::new(seed) };
-        let mut notes = memory.notes.clone();
+        let mut script_state = memory.script_state.clone();
         let plan = match self {
-            Script::Random => Plan::forced(turn.random_move(), turn.no_duties()),
-            Script::BigSquare => turn.big_square(&mut notes.duties),
-            Script::Rollback => turn.rollback(&mut notes.builders),
+            Script::Random => Plan::forced(turn.random_move(), turn.empty_queues()),
+            Script::BigSquare => turn.big_square(&mut script_state.queues),
+            Script::Rollback => turn.rollback(&mut script_state.builders),
             Script::Chaser => turn.chaser(),
-            Script::Scatter => turn.scatter(&mut notes.builders, &memory.trail, thresholds),
+            Script::Scatter => turn.scatter(&mut script_state.builders, &memory.trail, thresholds),
         };
-        memory.next_notes = notes;
+        memory.next_script_state = script_state;
         let wanted = state.destinations(player, &plan.orders);
         let miss = |orders: &&Orders| -> i16 {
             state.destinations(player, orders).iter().zip(&wanted).map(|(cell, goal)| cell.distance(*goal)).sum()
         };
-        match allowed.iter().min_by_key(miss) {
+        match root_moves.iter().min_by_key(miss) {
             Some(orders) => plan.starting_with(orders.clone()),
             None => plan,
         }
@@ -75,8 +76,8 @@ impl Script {
 }
 
 impl Turn<'_> {
-    fn no_duties(&self) -> Vec<Duty> {
-        vec![Duty::default(); self.state.rules.team_size()]
+    fn empty_queues(&self) -> Vec<TaskQueue> {
+        vec![TaskQueue::default(); self.state.rules.team_size()]
     }
 
     fn random_cell(&mut self) -> Cell {

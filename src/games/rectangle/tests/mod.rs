@@ -4,9 +4,11 @@ mod reference;
 
 use super::geometry::{Cell, Heading, Rect};
 use super::line::Line;
+use super::memory::Memory;
+use super::notation::Orders;
 use super::rules::{Collision, Rules};
-use super::{Brief, Memory, Orders, Planner, State};
-use crate::games::{Player, Rng};
+use super::{State, Thresholds};
+use crate::games::{Player, Rng, SimultaneousGame};
 use reference::Reference;
 
 /// The states of a game in which robots mostly go round rectangles, all within one window of the grid. Some windows
@@ -99,8 +101,9 @@ fn no_game_ends_outside_the_proven_bounds() {
         let states = random_game(seed);
         let end = &states[states.len() - 1];
         for (pair, player) in states.windows(2).zip(end.rules.all_players().cycle()) {
-            let brief = Brief { player, allowed: &[], lines: 1, depth: None, strength: 1.0, wants_ownership: false };
-            let bounds = Planner::new(&pair[0], brief, &Memory::default()).lead_bounds(&played(pair, player));
+            let memory = Memory::default();
+            let planner = pair[0].planner(player, &[], &Thresholds::default(), &memory, None, 1.0);
+            let bounds = planner.lead_bounds(&played(pair, player));
             assert!(bounds.contains(&end.lead(player, end.scores())), "game {seed}, round {}", pair[0].round);
             exact += usize::from(bounds.start() == bounds.end());
         }

@@ -2,20 +2,20 @@
 
 use super::Planner;
 use super::plan::{Goal, Job, Plan};
-use super::task::{Errand, is_live};
+use super::task::{Errand, is_worth_closing};
 use crate::games::Rng;
 use crate::games::rectangle::geometry::{Cell, Heading};
-use crate::games::rectangle::memory::Memory;
 use crate::games::rectangle::notation::Orders;
 
 /// How many of the last search's plans are taken up again.
 const KEPT_PLANS: usize = 3;
-/// How many of the allowed moves get a plan before the search begins, if no more lines are wanted.
-const FIRST_ALLOWED: usize = 16;
+/// How many of the root moves get a plan before the search begins, if no more lines are wanted.
+const INITIAL_ROOT_MOVES: usize = 16;
 
 impl Planner<'_> {
     /// At least one plan for each line wanted, if there are so many moves. The first is the one being followed.
-    pub fn openings(&self, memory: &Memory, rng: &mut Rng) -> Vec<Plan> {
+    pub(super) fn make_initial_plans(&self, lines: usize, rng: &mut Rng) -> Vec<Plan> {
+        let memory = self.memory;
         let kept = &memory.plans[..memory.plans.len().min(KEPT_PLANS)];
         let mut plans: Vec<Plan> = match memory.is_a_round_old {
             true => kept.iter().map(|plan| self.resumed(plan)).collect(),
@@ -25,23 +25,23 @@ impl Planner<'_> {
             plans.insert(0, self.first_plan(rng));
         }
         let first = plans[0].clone();
-        if !self.allowed.is_empty() {
-            let allowed = self.allowed.iter().take(self.lines.max(FIRST_ALLOWED));
-            return allowed.map(|orders| self.compile(&first.jobs, Some(orders.clone()), rng)).collect();
+        if !self.root_moves.is_empty() {
+            let root_moves = self.root_moves.iter().take(lines.max(INITIAL_ROOT_MOVES));
+            return root_moves.map(|orders| self.compile(&first.jobs, Some(orders.clone()), rng)).collect();
         }
         if self.state.is_placed() {
             plans.push(self.compile(&first.jobs, None, rng));
         }
-        let others = (1..self.lines).map(|number| self.other_move(&first.orders, number));
+        let others = (1..lines).map(|number| self.other_move(&first.orders, number));
         plans.extend(others.map(|orders| first.clone().starting_with(orders)));
         plans
     }
 
-    /// A plan from the round before, with the robots keeping to their shares.
+    /// A plan from the round before, in which the robots keep their segments.
     fn resumed(&self, old: &Plan) -> Plan {
         let (board, team) = (&self.state.board, self.state.team(self.player));
         let is_left = |job: &Job| match job.goal {
-            Goal::Paint(rect) | Goal::Errand(Errand::Spoil { rect, .. }) => is_live(board, rect),
+            Goal::Paint(rect) | Goal::Errand(Errand::Spoil { rect, .. }) => is_worth_closing(board, rect),
             Goal::Errand(Errand::Visit { cell, until }) => {
                 until > 1 || job.crew.robots().any(|robot| team[robot] != cell)
             }
@@ -53,13 +53,13 @@ impl Planner<'_> {
                 *errand = errand.a_round_later();
             }
         }
-        let mut duties = old.duties.clone();
-        for duty in &mut duties {
-            duty.age();
-            duty.0.retain(|task| task.rect().is_none_or(|rect| is_live(board, rect)));
+        let mut queues = old.queues.clone();
+        for queue in &mut queues {
+            queue.age();
+            queue.0.retain(|task| task.rect().is_none_or(|rect| is_worth_closing(board, rect)));
         }
-        let promise = self.roster(&jobs, None, &mut Rng::new(0)).promise;
-        Plan { jobs, promise, ..Plan::of_duties(self.state, self.player, duties) }
+        let undisturbed_value = self.assign_jobs(&jobs, None, &mut Rng::new(0)).undisturbed_value;
+        Plan { jobs, undisturbed_value, ..Plan::of_queues(self.state, self.player, queues) }
     }
 
     /// Counts through all moves, starting from `orders` at 0: each digit of `number` changes one robot's part.

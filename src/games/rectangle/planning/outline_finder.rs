@@ -1,25 +1,25 @@
 //! Finding outlines that are worth a crew's time, by hill climbing on a quick estimate.
 
-use super::Pulse;
-use super::schedule::Hand;
+use super::Tick;
+use super::schedule::FreeRobot;
 use crate::games::rectangle::board::Board;
 use crate::games::rectangle::geometry::{Axis, Cell, Rect, Side};
 use crate::games::rectangle::open_cells::OpenCells;
-use crate::games::rectangle::rules::MOST_ROBOTS;
+use crate::games::rectangle::rules::MAX_ROBOTS;
 use crate::games::{Player, Rng};
 use arrayvec::ArrayVec;
 
 /// How many lines away a side looks for paint to use again.
 const SNAP_REACH: i16 = 16;
 
-/// A crew looking at a board.
+/// Finds outlines for one crew on one board.
 #[derive(Clone, Copy)]
-pub(crate) struct Survey<'a> {
+pub(crate) struct OutlineFinder<'a> {
     pub board: &'a Board,
     /// The board's open cells, as they were at its last commit.
     pub open: &'a OpenCells,
     pub player: Player,
-    pub hands: &'a [Hand],
+    pub free_robots: &'a [FreeRobot],
     /// The player's straight runs of paint.
     pub runs: &'a [Side],
 }
@@ -40,7 +40,7 @@ pub(crate) fn runs_of(board: &Board, player: Player) -> Vec<Side> {
     runs
 }
 
-impl Survey<'_> {
+impl OutlineFinder<'_> {
     /// The cells that closing the outline would claim; 0 if it cannot be closed.
     #[inline]
     pub fn gain(&self, rect: Rect) -> i32 {
@@ -62,18 +62,18 @@ impl Survey<'_> {
             if let Some((from, to)) = paint.first(side.from, side.to, false).zip(paint.last(side.from, side.to, false))
             {
                 // Paint in the middle of a span is sometimes walked over, and sometimes lies between two robots' arcs.
-                work += to - from + 1 - if self.hands.len() > 1 { paint.count(from, to) / 2 } else { 0 };
+                work += to - from + 1 - if self.free_robots.len() > 1 { paint.count(from, to) / 2 } else { 0 };
                 spans.push(Side { from, to, ..side }.bounds());
             }
         }
-        let mut arrivals = ArrayVec::<i16, MOST_ROBOTS>::new();
+        let mut arrivals = ArrayVec::<i16, MAX_ROBOTS>::new();
         let mut soonest = [i16::MAX; 8];
-        for hand in self.hands {
+        for free in self.free_robots {
             let mut arrival = i16::MAX;
             for (span, ends) in spans.iter().zip(soonest.chunks_exact_mut(2)) {
-                arrival = arrival.min(hand.ready + span.nearest(hand.cell).distance(hand.cell));
-                ends[0] = ends[0].min(hand.ready + hand.cell.distance(Cell::new(span.x0, span.y0)));
-                ends[1] = ends[1].min(hand.ready + hand.cell.distance(Cell::new(span.x1, span.y1)));
+                arrival = arrival.min(free.ready + span.nearest(free.cell).distance(free.cell));
+                ends[0] = ends[0].min(free.ready + free.cell.distance(Cell::new(span.x0, span.y0)));
+                ends[1] = ends[1].min(free.ready + free.cell.distance(Cell::new(span.x1, span.y1)));
             }
             arrivals.push(arrival);
         }
@@ -91,7 +91,7 @@ impl Survey<'_> {
     /// A rectangle to climb from, with sides of about `scale` unless the robots or the paint suggest others.
     pub fn seed(&self, scale: i16, rng: &mut Rng) -> Rect {
         let size = self.board.size;
-        let robot = self.hands[rng.below(self.hands.len())].cell;
+        let robot = self.free_robots[rng.below(self.free_robots.len())].cell;
         let around = |cell: Cell, rng: &mut Rng| {
             let mut offset = || (2 + rng.below(scale as usize) as i16) * [1, -1][rng.below(2)];
             Rect::spanning(cell, Cell::new(cell.x + offset(), cell.y + offset()).clamped(size))
@@ -99,9 +99,10 @@ impl Survey<'_> {
         let rect = match rng.below(16) {
             0 => self.board.bounds(),
             1..=2 => around(self.open_cell(rng).unwrap_or(robot), rng),
-            3..=5 => {
-                self.hands.iter().fold(around(robot, rng), |rect, hand| rect.joined(Rect::spanning(hand.cell, robot)))
-            }
+            3..=5 => self
+                .free_robots
+                .iter()
+                .fold(around(robot, rng), |rect, free| rect.joined(Rect::spanning(free.cell, robot))),
             6..=12 if !self.runs.is_empty() => {
                 let first = self.run_near(robot, rng);
                 let end = if rng.below(2) == 0 { Cell::new(first.x0, first.y0) } else { Cell::new(first.x1, first.y1) };
@@ -167,25 +168,25 @@ impl Survey<'_> {
         if self.open.gain(moved) > 0 { moved } else { self.widened(moved) }
     }
 
-    /// Improves a rectangle until `patience` nudges in a row have failed. `merit` judges a rectangle with its gain and
-    /// time. The result has a merit of 0 if nothing could be claimed.
+    /// Hill climbs from `start` until `max_failures` neighbours in a row are no better. `evaluate` is given a
+    /// rectangle, its gain and its time. The result has a value of 0 if nothing could be claimed.
     pub fn climb(
         &self,
         start: Rect,
-        patience: u32,
-        merit: impl Fn(Rect, i32, i16) -> f32,
+        max_failures: u32,
+        evaluate: impl Fn(Rect, i32, i16) -> f32,
         rng: &mut Rng,
-        pulse: Pulse,
+        tick: Tick,
     ) -> (Rect, f32) {
-        let judge = |rect| match self.gain(rect) {
+        let value_of = |rect| match self.gain(rect) {
             0 => 0.0,
-            gain => merit(rect, gain, self.time(rect)),
+            gain => evaluate(rect, gain, self.time(rect)),
         };
-        let (mut best, mut failures) = ((start, judge(start)), 0);
-        while failures < patience && pulse() {
+        let (mut best, mut failures) = ((start, value_of(start)), 0);
+        while failures < max_failures && tick() {
             let rect = self.nudged(best.0, rng);
-            let merit = if rect == best.0 { 0.0 } else { judge(rect) };
-            (best, failures) = if merit > best.1 { ((rect, merit), 0) } else { (best, failures + 1) };
+            let value = if rect == best.0 { 0.0 } else { value_of(rect) };
+            (best, failures) = if value > best.1 { ((rect, value), 0) } else { (best, failures + 1) };
         }
         best
     }

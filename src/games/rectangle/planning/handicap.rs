@@ -1,18 +1,18 @@
-//! Weaker play. A low skill gives a beginner's habits, not random steps: small outlines, little teamwork, no defence.
+//! Weaker play. A low skill restricts the plans, and adds no random steps: small outlines, little teamwork, no defence.
 
 use crate::games::rectangle::geometry::Rect;
 use crate::games::rectangle::rules::Rules;
 
 /// What the planner may consider.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Style {
+pub(crate) struct Handicap {
     pub longest_side: i16,
     pub largest_crew: usize,
     /// Whether it ever sets out to hinder a rival.
     pub spoils: bool,
 }
 
-impl Style {
+impl Handicap {
     /// `strength` runs from 0 to 1, at which nothing is ruled out.
     pub fn new(rules: &Rules, strength: f32) -> Self {
         Self {

@@ -1,0 +1,91 @@
+//! A position of a game in which all players move at once.
+
+use super::position::{Perft, Position, Refusal, final_analysis};
+use crate::games::{Description, LegalMoves, MoveQuery, Player, SimultaneousGame};
+use crate::input::{IllegalMove, InputError, unknown_name, within};
+use crate::search::simultaneous::{self, Algorithm};
+use crate::search::{Analysis, Job, Request};
+use std::collections::HashSet;
+
+#[derive(Clone)]
+struct Simultaneous<G>(G);
+
+/// Erases the type of a game.
+pub(super) fn erase(state: impl SimultaneousGame) -> Box<dyn Position> {
+    Box::new(Simultaneous(state))
+}
+
+impl<G: SimultaneousGame> Simultaneous<G> {
+    fn read_player(&self, player: Option<Player>) -> Result<Player, InputError> {
+        within(player.unwrap_or_default().0, 0..=self.0.player_count() - 1, "player", InputError::param).map(Player)
+    }
+
+    /// The request's `search_moves`, without repeats.
+    fn read_search_moves(&self, request: &Request) -> Result<Vec<G::Move>, Refusal> {
+        let (mut root_moves, mut seen) = (vec![], HashSet::new());
+        for (index, text) in request.search_moves.iter().enumerate() {
+            let read = self.0.read_move(text).map_err(|reason| Refusal::Move { index, text: text.clone(), reason })?;
+            root_moves.extend(seen.insert(read.clone()).then_some(read));
+        }
+        Ok(root_moves)
+    }
+}
+
+impl<G: SimultaneousGame> Position for Simultaneous<G> {
+    fn boxed_clone(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+
+    fn describe(&self) -> Description {
+        self.0.describe()
+    }
+
+    fn to_move(&self) -> Vec<Player> {
+        if self.0.is_over() { vec![] } else { (0..self.0.player_count()).map(Player).collect() }
+    }
+
+    fn play(&mut self, text: &str) -> Result<String, IllegalMove> {
+        self.0.play(text)
+    }
+
+    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Refusal> {
+        self.read_player(query.player)?;
+        self.0.choices(&query.partial).map_err(|reason| Refusal::Move { index: 0, text: query.partial.clone(), reason })
+    }
+
+    fn check(&self, request: &Request) -> Result<(), Refusal> {
+        if let Some(name) = request.game_params.keys().find(|name| !G::PARAMS.contains(&name.as_str())) {
+            return Err(InputError::param(name, unknown_name("field", name, G::PARAMS)).into());
+        }
+        self.read_search_moves(request)?;
+        G::read_params(&request.game_params)?;
+        self.read_player(request.player)?;
+        Ok(())
+    }
+
+    fn analyse(&self, request: &Request, job: Job) -> Analysis {
+        if self.0.is_over() {
+            let ownership = request.ownership.then(|| self.0.final_ownership(Player(0)));
+            let analysis = final_analysis(&self.describe(), Algorithm::<G>::named(&request.algorithm).name, ownership);
+            return Analysis { insights: serde_json::to_value(G::Insights::default()).ok(), ..analysis };
+        }
+        let player = self.read_player(request.player).expect("the request was checked");
+        let root_moves = self.read_search_moves(request).expect("the request was checked");
+        let params = G::read_params(&request.game_params).expect("the request was checked");
+        simultaneous::analyse(&self.0, player, &root_moves, &params, request, job)
+    }
+
+    /// The opponent model is built from the moves, and plans are carried over from the round before.
+    fn depends_on_history(&self) -> bool {
+        true
+    }
+
+    fn is_simultaneous(&self) -> bool {
+        true
+    }
+
+    /// The engine refuses `perft` for a simultaneous game before it gets here.
+    fn perft(&self, _depth: u32, _job: Job) -> Perft {
+        Perft { nodes: 0, stopped: true }
+    }
+}
