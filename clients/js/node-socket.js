@@ -1,5 +1,7 @@
-// As much of WebSocket as kibitzer.js uses, for Node 20, which has none. A package cannot do this job:
-// `npm install FOLDER` links the folder and leaves its dependencies out.
+// A minimal WebSocket client for Node 20, which has none built in.
+//
+// The `ws` package cannot replace it. The README installs this client with `npm install FOLDER`, which links the folder
+// without installing its dependencies, so `connect` would fail to import `ws`.
 
 import { createHash, randomBytes } from "node:crypto";
 import http from "node:http";
@@ -31,7 +33,7 @@ export class NodeSocket {
   /** @param {URL} url */
   constructor(url) {
     const key = randomBytes(16).toString("base64");
-    const proof = createHash("sha1").update(`${key}${HANDSHAKE_SUFFIX}`).digest("base64");
+    const accept = createHash("sha1").update(`${key}${HANDSHAKE_SUFFIX}`).digest("base64");
     const headers = { Connection: "Upgrade", Upgrade: "websocket", "Sec-WebSocket-Version": 13 };
     const options = { agent: false, headers: { ...headers, "Sec-WebSocket-Key": key } };
     this.#request = (url.protocol === "wss:" ? https : http).get(url.href.replace("ws", "http"), options);
@@ -39,7 +41,7 @@ export class NodeSocket {
     this.#request.on("response", ({ statusCode }) => this.onerror({ message: `HTTP ${statusCode}` }));
     this.#request.on("upgrade", (response, stream, early) => {
       this.#stream = stream.setNoDelay().on("error", (error) => this.onerror(error));
-      if (response.headers["sec-websocket-accept"] !== proof) return this.onerror({ message: "a bad handshake" });
+      if (response.headers["sec-websocket-accept"] !== accept) return this.onerror({ message: "a bad handshake" });
       stream.on("data", (bytes) => this.#read(bytes)).on("close", () => this.onclose({ reason: "" }));
       this.onopen();
       this.#read(early);
@@ -51,7 +53,7 @@ export class NodeSocket {
     this.#write(TEXT, Buffer.from(text));
   }
 
-  /** Does not wait for the peer's goodbye, since the peer may be dead. */
+  /** Does not wait for the peer's close frame, since the peer may be dead. */
   close() {
     this.#write(CLOSE, NORMAL_CLOSURE);
     (this.#stream ?? this.#request).destroy();

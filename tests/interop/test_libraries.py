@@ -13,7 +13,7 @@ from daemon_fixtures import BINARY, ROOT, run
 
 
 def test_vscode_jsonrpc():
-    assert run("node", ROOT / "tests/interop/vscode.js") == "ok\n"
+    assert run("node", ROOT / "clients/js/test/vscode.js") == "ok\n"
 
 
 def test_python_lsp_jsonrpc():

@@ -34,7 +34,7 @@ def test_the_command_and_the_method_give_the_same_document():
 
 def test_the_document_obeys_the_openrpc_meta_schema():
     def from_package(name):
-        return json.loads(run("node", "-p", f"JSON.stringify(require('{name}').default)", cwd=ROOT))
+        return json.loads(run("node", "-p", f"JSON.stringify(require('{name}').default)", cwd=ROOT / "clients"))
 
     json_schema = DRAFT7.create_resource(from_package("@json-schema-tools/meta-schema"))
     both_spellings = [(f"https://meta.json-schema.tools{end}", json_schema) for end in ("", "/")]

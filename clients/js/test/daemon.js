@@ -10,8 +10,8 @@ process.env.KIBITZER_BIN ||= fileURLToPath(new URL("../../../target/debug/kibitz
 // An interrupted run must still reach the exit handlers, or it would leave daemons behind.
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 
-/** Only guards against a hang: no test depends on how fast anything is. */
-export const PATIENCE_MS = 120_000;
+/** A timeout that only a hang reaches: no test depends on how fast anything is. */
+export const TIMEOUT_MS = 120_000;
 
 /** Starts a daemon on a loopback port. `stop` must be called. */
 export async function listen({ port = 0, args = [] } = {}) {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach, describe, test } from "node:test";
 import * as kibitzer from "../kibitzer.js";
-import { listen, PATIENCE_MS } from "./daemon.js";
+import { listen, TIMEOUT_MS } from "./daemon.js";
 
 const OPENING = { game: "strands", moves: ["e6"] };
 const SMALL_FILL = { game: "fill", position: { colors: ["012", "120", "204"] } };
@@ -13,12 +13,12 @@ before(async () => (daemon = await listen()));
 after(() => daemon.stop());
 
 const transports = {
-  "a child process": () => kibitzer.spawn({ timeoutMs: PATIENCE_MS }),
-  WebSocket: () => kibitzer.connect(daemon.url, { timeoutMs: PATIENCE_MS }),
+  "a child process": () => kibitzer.spawn({ timeoutMs: TIMEOUT_MS }),
+  WebSocket: () => kibitzer.connect(daemon.url, { timeoutMs: TIMEOUT_MS }),
 };
 
 for (const [name, open] of Object.entries(transports)) {
-  describe(`an engine over ${name}`, { timeout: 5 * PATIENCE_MS }, () => {
+  describe(`an engine over ${name}`, { timeout: 5 * TIMEOUT_MS }, () => {
     let engine;
     beforeEach(async () => (engine = await open()));
     afterEach(() => engine.close());

@@ -7,20 +7,20 @@ import { describe, test } from "node:test";
 import { promisify } from "node:util";
 import { WebSocketServer } from "ws";
 import { connect, ConnectionError, spawn } from "../kibitzer.js";
-import { listen, PATIENCE_MS } from "./daemon.js";
+import { listen, TIMEOUT_MS } from "./daemon.js";
 
 const ENDLESS = { setup: { game: "strands" }, infinite: true };
-const PATIENT = { timeoutMs: PATIENCE_MS };
+const LONG_TIMEOUT = { timeoutMs: TIMEOUT_MS };
 
-const node = (script, options) => spawn({ command: process.execPath, args: ["-e", script], ...PATIENT, ...options });
+const node = (script, options) => spawn({ command: process.execPath, args: ["-e", script], ...LONG_TIMEOUT, ...options });
 
-describe("a child process", { timeout: PATIENCE_MS }, () => {
+describe("a child process", { timeout: TIMEOUT_MS }, () => {
   test("that is missing is named", async () => {
     await assert.rejects(spawn({ command: "./no-such-daemon" }), /cannot start .*no-such-daemon.*KIBITZER_BIN/);
   });
 
   test("that fails to start is quoted", async () => {
-    await assert.rejects(spawn({ args: ["serve", "--nonsense"], ...PATIENT }), /exited with code 2: .*--nonsense/);
+    await assert.rejects(spawn({ args: ["serve", "--nonsense"], ...LONG_TIMEOUT }), /exited with code 2: .*--nonsense/);
   });
 
   test("that is not a daemon is given up", async () => {
@@ -29,7 +29,7 @@ describe("a child process", { timeout: PATIENCE_MS }, () => {
   });
 
   test("that dies ends a loop with the cause", async () => {
-    const engine = await spawn(PATIENT);
+    const engine = await spawn(LONG_TIMEOUT);
     const loop = async () => {
       let isKilled = false;
       for await (const { bestMove } of engine.liveAnalysis(ENDLESS)) {
@@ -41,7 +41,7 @@ describe("a child process", { timeout: PATIENCE_MS }, () => {
   });
 
   test("is gone once closed", async () => {
-    const engine = await spawn(PATIENT);
+    const engine = await spawn(LONG_TIMEOUT);
     engine.liveAnalysis(ENDLESS);
     await engine.close();
     assert.throws(() => process.kill(engine.pid, 0), { code: "ESRCH" });
@@ -49,19 +49,19 @@ describe("a child process", { timeout: PATIENCE_MS }, () => {
 
   test("that is never closed does not keep its parent alive", async () => {
     const script = `const { spawn } = await import("${new URL("../kibitzer.js", import.meta.url)}");
-      console.log(await (await spawn(${JSON.stringify(PATIENT)})).isReady())`;
+      console.log(await (await spawn(${JSON.stringify(LONG_TIMEOUT)})).isReady())`;
     const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script]);
     assert.match(stdout, /true/);
   });
 });
 
-describe("a connection", { timeout: PATIENCE_MS }, () => {
+describe("a connection", { timeout: TIMEOUT_MS }, () => {
   test("sends a token of any characters, and explains a wrong one without showing it", async (t) => {
     const token = "a+b/c= &%é";
     const daemon = await listen({ args: ["--token", token] });
     t.after(daemon.stop);
-    await (await connect(daemon.url.host, { token, ...PATIENT })).close();
-    const error = await connect(daemon.url, { token: "guess", ...PATIENT }).catch((error) => error);
+    await (await connect(daemon.url.host, { token, ...LONG_TIMEOUT })).close();
+    const error = await connect(daemon.url, { token: "guess", ...LONG_TIMEOUT }).catch((error) => error);
     assert.equal(error.status, 401);
     assert.match(error.message, /token is missing or wrong/);
     assert.doesNotMatch(error.message, /guess/);
@@ -70,13 +70,13 @@ describe("a connection", { timeout: PATIENCE_MS }, () => {
   test("past the daemon's limit is told so", async (t) => {
     const daemon = await listen({ args: ["--max-connections", "1"] });
     t.after(daemon.stop);
-    await connect(daemon.url, PATIENT);
-    await assert.rejects(connect(daemon.url, PATIENT), /at most 1 connection/);
+    await connect(daemon.url, LONG_TIMEOUT);
+    await assert.rejects(connect(daemon.url, LONG_TIMEOUT), /at most 1 connection/);
   });
 
   test("to a daemon that dies rejects what is waiting", async () => {
     const daemon = await listen();
-    const engine = await connect(daemon.url, PATIENT);
+    const engine = await connect(daemon.url, LONG_TIMEOUT);
     const waiting = assert.rejects(engine.analyse(ENDLESS), /was lost/);
     await daemon.stop();
     await waiting;
@@ -98,7 +98,7 @@ describe("a connection", { timeout: PATIENCE_MS }, () => {
   test("that falls silent is given up", async (t) => {
     const address = await imitation(t, (socket, answer) => socket.send(String(answer)));
     await assert.rejects(
-      connect(address, { heartbeatMs: 20, ...PATIENT }).then((engine) => engine.isReady()),
+      connect(address, { heartbeatMs: 20, ...LONG_TIMEOUT }).then((engine) => engine.isReady()),
       /stopped answering/,
     );
   });
@@ -111,7 +111,7 @@ describe("a connection", { timeout: PATIENCE_MS }, () => {
       await once(socket, "pong");
       socket.send(answer.subarray(insideTheAccent));
     });
-    const engine = await connect(address, PATIENT);
+    const engine = await connect(address, LONG_TIMEOUT);
     await engine.close();
     assert.equal(engine.about.name, "é");
   });

@@ -2,17 +2,17 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { spawn } from "../kibitzer.js";
-import { listen, PATIENCE_MS } from "./daemon.js";
+import { listen, TIMEOUT_MS } from "./daemon.js";
 
 const FOLDER = fileURLToPath(new URL("..", import.meta.url));
-const TSC = join(FOLDER, "../../node_modules/typescript/bin/tsc");
+const TSC = join(FOLDER, "../node_modules/typescript/bin/tsc");
 
 const run = (cwd, command, ...args) =>
   promisify(execFile)(command, args, { cwd }).then(
@@ -37,11 +37,11 @@ await engine.analyse({ movetime: 100 });
 await engine.play("e6").catch((error) => error instanceof IllegalMoveError && error.index.toFixed());
 `;
 
-describe("the package", { timeout: 5 * PATIENCE_MS }, () => {
+describe("the package", { timeout: 5 * TIMEOUT_MS }, () => {
   test("has types that are up to date", () => run(FOLDER, process.execPath, "scripts/generate-types.js", "--check"));
 
   test("has a function for each of the daemon's methods", async (t) => {
-    const engine = await spawn({ timeoutMs: PATIENCE_MS });
+    const engine = await spawn({ timeoutMs: TIMEOUT_MS });
     t.after(() => engine.close());
     const missing = (await engine.discover()).methods.map(({ name }) => name).filter((name) => !engine[name]);
     // These are `stop` on a Search, `close` and `discover`.
@@ -53,7 +53,11 @@ describe("the package", { timeout: 5 * PATIENCE_MS }, () => {
       const [project, daemon] = [await mkdtemp(join(tmpdir(), "kibitzer-")), await listen()];
       t.after(() => Promise.all([daemon.stop(), rm(project, { recursive: true })]));
       await writeFile(join(project, "package.json"), '{"type": "module"}');
-      const what = source === "folder" ? FOLDER : `./${(await run(project, "npm", "pack", "--silent", FOLDER)).trim()}`;
+      // A copy cannot import the development packages in clients/node_modules, which users do not have.
+      const copy = await mkdtemp(join(tmpdir(), "kibitzer-"));
+      t.after(() => rm(copy, { recursive: true }));
+      await cp(FOLDER, copy, { recursive: true });
+      const what = source === "folder" ? copy : `./${(await run(project, "npm", "pack", "--silent", copy)).trim()}`;
       await run(project, "npm", "install", "--offline", "--no-audit", "--no-fund", what);
 
       const [, example] = /```js\r?\n(.*?)```/s.exec(await readFile(join(FOLDER, "README.md"), "utf8"));

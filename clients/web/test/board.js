@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
-import { PATIENCE_MS } from "../../js/test/daemon.js";
+import { TIMEOUT_MS } from "../../js/test/daemon.js";
 
 export const DESK = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
@@ -14,7 +14,7 @@ export function launch() {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
   const executablePath = process.env.CHROMIUM || onPath.find(existsSync);
   if (!executablePath) throw new Error("the browser tests need Chromium: put it on the PATH, or name it in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"], timeout: PATIENCE_MS });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"], timeout: TIMEOUT_MS });
 }
 
 /** Answers with the working copy of a file, in place of the one embedded in the daemon. */
@@ -33,7 +33,7 @@ export class Board {
 
   static async open(browser, url, device = DESK) {
     const context = await browser.newContext(device);
-    context.setDefaultTimeout(PATIENCE_MS);
+    context.setDefaultTimeout(TIMEOUT_MS);
     if (process.env.KIBITZER_WEB_SOURCES) {
       await context.grantPermissions(["local-network-access"]);
       await context.route(`${url.origin}/**`, fromSources);

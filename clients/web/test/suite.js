@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { listen, PATIENCE_MS } from "../../js/test/daemon.js";
+import { listen, TIMEOUT_MS } from "../../js/test/daemon.js";
 import { Board, launch } from "./board.js";
 
 let daemon, browser;
@@ -17,7 +17,7 @@ after(() => Promise.all([daemon?.stop(), browser?.close()]));
  * It also fails if a page throws, breaks its security policy or reaches another host.
  */
 export function boardTest(name, body) {
-  test(name, { timeout: 5 * PATIENCE_MS }, async (t) => {
+  test(name, { timeout: 5 * TIMEOUT_MS }, async (t) => {
     const boards = [];
     t.after(() => Promise.all(boards.map((board) => board.close())));
     const open = async (link, device) => {

@@ -7,10 +7,10 @@ const keepTextAsText = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((pro
 }));
 
 export default [
-  { ignores: ["**/target/", "**/.venv/"] },
+  { ignores: ["**/.venv/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
-  { ignores: ["clients/web/src/**"], languageOptions: { globals: globals.node } },
-  { files: ["clients/web/**"], languageOptions: { globals: globals.browser } },
-  { files: ["clients/web/src/**"], rules: { "no-restricted-properties": ["error", ...keepTextAsText] } },
+  { ignores: ["web/src/**"], languageOptions: { globals: globals.node } },
+  { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/src/**"], rules: { "no-restricted-properties": ["error", ...keepTextAsText] } },
 ];

@@ -1,4 +1,4 @@
-// Drives the daemon with vscode-jsonrpc, as a VS Code extension would. test_libraries.py runs it.
+// Drives the daemon with vscode-jsonrpc, as a VS Code extension would. tests/interop/test_libraries.py runs it.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
