@@ -154,24 +154,13 @@ fn copy_of_version_1() -> (TempDir, PathBuf) {
     (folder, path)
 }
 
-fn sampled() -> [Value; 2] {
-    let fill = json!({"game": "fill", "rules": {"preset": "filler"}, "position": {"seed": 1}});
-    [json!({"setup": fill}), json!({"setup": {"game": "strands", "moves": ["e6"]}, "depth": 1})]
-}
-
-#[test]
-fn a_store_of_version_1_still_opens() {
-    let (_folder, path) = copy_of_version_1();
-    let mut daemon = serve(&path);
-    assert_eq!(sampled().map(|params| is_cached(&mut daemon, params)), [true, true]);
-}
-
 #[test]
 fn an_unreadable_or_illegal_result_is_searched_again() {
-    for edit in ["'{'", "json_set(analysis, '$.bestMove', 'z9')"] {
+    let stored = json!({"game": "fill", "rules": {"preset": "filler"}, "position": {"seed": 1}});
+    for (edit, is_usable) in [("analysis", true), ("'{'", false), ("json_set(analysis, '$.bestMove', 'z9')", false)] {
         let (_folder, path) = copy_of_version_1();
         Connection::open(&path).unwrap().execute_batch(&format!("UPDATE results SET analysis = {edit}")).unwrap();
-        assert!(!is_cached(&mut serve(&path), with(sampled()[0].clone(), "depth", json!(1))));
+        assert_eq!(is_cached(&mut serve(&path), json!({"setup": stored, "depth": 1})), is_usable, "{edit}");
     }
 }
 

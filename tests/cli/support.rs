@@ -14,8 +14,9 @@ pub fn kibitzer(arguments: &str) -> Command {
     command
 }
 
+/// A file that the first release wrote.
 pub fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/samples").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/promises/0.1.0").join(name)
 }
 
 pub fn spawn(command: &mut Command) -> Child {

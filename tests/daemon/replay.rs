@@ -114,18 +114,3 @@ fn recording_never_overwrites_another_kind_of_file() {
     assert!(!run(&["serve", "--record", notes.path()], IS_READY).status.success());
     assert_eq!(notes.text(), "my notes");
 }
-
-/// Never edit this text: it stands for what users have stored.
-#[test]
-fn format_1_stays_readable() {
-    let stored = r#"# kibitzer transcript 1
-= {"hashMb":16,"maxHashMb":64}
-> {"jsonrpc":"2.0","id":1,"method":"perft","params":{"setup":{"game":"strands"},"depth":1}}
-< {"jsonrpc":"2.0","id":1,"result":{"nodes":36}}
-! {"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"invalid JSON"}}
-@ 2 http
-> {"jsonrpc":"2.0","id":1,"method":"isReady"}
-< {"jsonrpc":"2.0","id":1,"result":true}
-"#;
-    Recording::new(stored).assert_replay(&[], 0);
-}

@@ -26,6 +26,19 @@ boardTest("the address holds the game, and a reload keeps it and the settings", 
   assert.deepEqual(await board.exported(), GAME);
 });
 
+boardTest("links that the first release wrote open the same game, move and seats", async (open) => {
+  const frozen = await readFile(new URL("../../../tests/promises/0.1.0/links.json", import.meta.url), "utf8");
+  for (const { link, setup, current, seats } of JSON.parse(frozen)) {
+    const board = await open(`/${link}`);
+    await board.moves(setup.moves.length);
+    await board.sees("#moves [aria-current]", current);
+    assert.deepEqual(await board.exported(), setup);
+    const shown = await board.page.locator("#players select").evaluateAll((menus) => menus.map(({ value }) => value));
+    assert.deepEqual(shown, seats);
+    await board.close();
+  }
+});
+
 boardTest("a bad link is explained and kept, and its text stays text", async (open) => {
   const links = [
     [linkTo({ game: MARKUP }), "<img"],
