@@ -33,6 +33,7 @@ fn every_algorithm_gives_playable_lines_under_every_limit() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn an_infinite_search_of_a_solved_position_idles_until_it_is_stopped() {
     let mut client = Client::stdio(&[]);
     let search = client.send("analyse", json!({"setup": tiny(), "infinite": true}));

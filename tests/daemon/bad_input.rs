@@ -3,7 +3,7 @@
 use crate::support::*;
 use serde_json::{Value, json};
 
-/// On Linux, with 2 GiB of address space.
+/// A daemon that on Linux has only 2 GiB of address space.
 fn capped() -> Client {
     let daemon = command(&[]);
     let mut limited = std::process::Command::new("sh");
@@ -26,6 +26,7 @@ fn with_params(method: &str, params: &str) -> Vec<u8> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn each_kind_of_excess_gets_one_error_in_little_memory() {
     let nested = "[".repeat(100_000) + &"]".repeat(100_000);
     let cases = [
@@ -101,7 +102,8 @@ fn a_table_that_cannot_be_allocated_is_an_error_that_keeps_the_old_one() {
 fn pointers(value: &Value, path: String) -> Vec<String> {
     let inner: Vec<_> = match value {
         Value::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), field)).collect(),
-        _ => items(value).iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
+        Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
+        _ => vec![],
     };
     let below = inner.into_iter().flat_map(|(name, item)| pointers(item, format!("{path}/{name}")));
     below.chain([path.clone()]).collect()

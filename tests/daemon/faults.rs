@@ -56,7 +56,7 @@ fn drop_http_call() -> Instant {
     let server = Server::start(&[]);
     let threads = server.process.status("Threads");
     let call = send_http(&server.address, "POST /", &[], request(1, "analyse", lengthy()).to_string().as_bytes());
-    wait_until("the search runs", || threads == 0 || server.process.status("Threads") >= threads + 2);
+    wait_until("the search runs", || server.process.status("Threads") >= threads + 2);
     let fault = Instant::now();
     drop(call);
     server.process.wait_until_idle();
@@ -64,6 +64,7 @@ fn drop_http_call() -> Instant {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn no_search_outlives_its_client() {
     FAULTS.into_iter().for_each(|(_, fault)| _ = fault());
 }
@@ -92,6 +93,7 @@ fn flood(mut send: impl FnMut(String) -> bool + Send + 'static) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn a_client_that_stops_reading_costs_bounded_memory_and_delays_no_one() {
     let mut daemon = Process::spawn(&mut command(&[]));
     let mut stdin = daemon.0.stdin.take().unwrap();

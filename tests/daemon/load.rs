@@ -1,4 +1,5 @@
-//! Many sessions at once, and large work. The quick tests check the answers, and the long ones also print the times.
+//! Many sessions at once, and large work. The tests check answers and memory. Times depend on the
+//! machine, so they are only printed, for `docs/limits.md`.
 
 use crate::support::*;
 use serde_json::{Value, json};
@@ -22,6 +23,13 @@ fn report(name: &str, values: &mut [f64]) {
     println!("{name}: median {median:.2}, 99th percentile {high:.2}, most {most:.2}, of {}", values.len());
 }
 
+/// Checks the peak against the table, the search trees, the sessions and a fixed allowance, and returns it.
+fn checked_peak_mb(server: &Server, hash_mb: usize, sessions: usize) -> f64 {
+    let (peak, most) = (server.process.peak_memory_mb(), (2 * hash_mb + sessions / 4 + 64) as f64);
+    assert!(peak < most, "{peak:.0} MiB with hashMb {hash_mb} and {sessions} sessions");
+    peak
+}
+
 fn random_setup(rng: &mut Rng) -> Value {
     match rng.below(3) {
         0 => json!({"game": "fill", "position": {"width": 30, "height": 30, "seed": rng.below(1 << 30)}}),
@@ -42,6 +50,7 @@ fn mixed_round(client: &mut Client, rng: &mut Rng, times: &mut Times) {
     let pause = |rng: &mut Rng| std::thread::sleep(Duration::from_millis(rng.below(200) as u64));
     let state = client.call("setPosition", random_setup(rng));
     let (analysis, time) = timed(|| client.call("analyse", json!({"timeMs": DEADLINE_MS})));
+    assert_eq!(analysis["reason"], "time");
     times.overshoot.push(time - DEADLINE_MS as f64);
     assert_eq!(client.call("legalMoves", json!({"partial": analysis["bestMove"], "limit": 5}))["complete"], true);
     pause(rng);
@@ -53,10 +62,13 @@ fn mixed_round(client: &mut Client, rng: &mut Rng, times: &mut Times) {
     }
     let search = client.send("analyse", json!({"infinite": true}));
     pause(rng);
-    times.ready.push(timed(|| client.call("isReady", json!({}))).1);
+    let (is_answered, time) = timed(|| client.is_answered(search));
+    assert!(!is_answered, "an infinite search ended by itself");
+    times.ready.push(time);
     pause(rng);
-    let stop = || [client.send("stop", json!({})), search].map(|id| client.result(id));
-    times.stop.push(timed(stop).1);
+    let ([stop, analysis], time) = timed(|| [client.send("stop", json!({})), search].map(|id| client.result(id)));
+    assert_eq!((&stop["stopped"], &analysis["reason"]), (&json!(1), &json!("stopped")));
+    times.stop.push(time);
     client.forget_passed_over();
 }
 
@@ -77,10 +89,11 @@ fn mixed_work(sessions: u64, duration: Duration) {
     report("isReady, ms", &mut gathered(|times| &times.ready));
     report("deadline overshoot, ms", &mut gathered(|times| &times.overshoot));
     report("stop, ms", &mut gathered(|times| &times.stop));
-    println!("peak memory: {:.0} MiB", server.process.peak_memory_mb());
+    println!("peak memory: {:.0} MiB", checked_peak_mb(server, 128, sessions as usize));
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn mixed_work_loses_no_answer() {
     mixed_work(30, Duration::from_secs(1));
 }
@@ -89,6 +102,21 @@ fn mixed_work_loses_no_answer() {
 #[ignore = "a long run; LOAD_SECONDS shortens it"]
 fn two_hundred_sessions_for_ten_minutes() {
     mixed_work(200, Duration::from_secs(setting("LOAD_SECONDS", 600)));
+}
+
+#[test]
+fn no_search_starves_beside_infinite_ones() {
+    let server = Server::start(&[]);
+    let mut others = [(); 8].map(|()| server.connect());
+    let searches = others.each_mut().map(|other| other.start(with(&infinite(), json!({"algorithm": "mcts"}))));
+    let analysis = server.connect().call("analyse", json!({"setup": {"game": "strands"}, "nodes": 2000}));
+    assert_eq!(analysis["reason"], "nodes");
+    for (other, search) in others.iter_mut().zip(searches) {
+        assert!(!other.is_answered(search));
+        other.forget_passed_over();
+        let before = other.info(search)["nodes"].as_u64().unwrap();
+        wait_until("the search advances", || other.info(search)["nodes"].as_u64().unwrap() > before);
+    }
 }
 
 #[test]
@@ -105,11 +133,15 @@ fn work_done_beside_infinite_searches() {
         let search = |_| {
             client.call("clearTable", json!({}));
             let (analysis, time) = timed(|| client.call("analyse", params.clone()));
+            assert_eq!(analysis["reason"], "time");
             (analysis["nodes"].as_f64().unwrap(), time - DEADLINE_MS as f64)
         };
         let (mut nodes, mut overshoot): (Vec<_>, Vec<_>) = (0..20).map(search).unzip();
         println!("beside {count}: median {} nodes", quantile(&mut nodes, 0.5));
         report("  overshoot, ms", &mut overshoot);
+    }
+    for mut other in others {
+        assert_eq!(other.call("stop", json!({})), json!({"stopped": 1}));
     }
 }
 
@@ -122,8 +154,10 @@ const WORKLOADS: [(&str, usize, Workload); 3] =
 fn board_area(server: &Server, cells: usize) -> Vec<Client> {
     let (mut client, side) = (server.connect(), cells.isqrt());
     for seed in 0..20 {
-        client.call("setPosition", json!({"game": "fill", "position": {"width": side, "height": side, "seed": seed}}));
-        client.call("analyse", json!({"nodes": 2000}));
+        let position = json!({"width": side, "height": side, "seed": seed});
+        let state = client.call("setPosition", json!({"game": "fill", "position": position}));
+        assert_eq!(items(&state["position"]["colors"]).len(), side);
+        assert_eq!(client.call("analyse", json!({"nodes": 2000}))["reason"], "nodes");
     }
     vec![client]
 }
@@ -138,7 +172,7 @@ fn game_length(server: &Server, moves: usize) -> Vec<Client> {
             json!({"game": "rectangle", "rules": {"robots": 1, "rounds": 10_000}, "moves": played}),
         );
         assert_eq!(items(&client.call("undo", json!({}))["moves"]).len(), moves - 1);
-        client.call("analyse", json!({"nodes": 20}));
+        assert_eq!(client.call("analyse", json!({"nodes": 20}))["reason"], "nodes");
     }
     vec![client]
 }
@@ -146,17 +180,21 @@ fn game_length(server: &Server, moves: usize) -> Vec<Client> {
 fn session_count(server: &Server, sessions: usize) -> Vec<Client> {
     let open = |seed| {
         let mut client = server.connect();
-        client.call("analyse", json!({"setup": {"game": "fill", "position": {"seed": seed}}, "depth": 2}));
+        let params = json!({"setup": {"game": "fill", "position": {"seed": seed}}, "depth": 2});
+        assert_eq!(client.call("analyse", params)["reason"], "depth");
         client
     };
     (0..sessions).map(open).collect()
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn large_boards_and_long_games_are_served() {
-    let server = Server::start(&[]);
+    let server = Server::start(&["--hash-mb", "4"]);
     board_area(&server, 64 * 64);
     game_length(&server, 10_000);
+    let open = session_count(&server, 50);
+    checked_peak_mb(&server, 4, open.len());
 }
 
 #[test]
@@ -166,8 +204,8 @@ fn ten_times_the_work() {
         for size in [usual, 10 * usual] {
             let trial = |_| {
                 let server = Server::start(&["--hash-mb", "4"]);
-                let (_open, time) = timed(|| work(&server, size));
-                (time, server.process.peak_memory_mb())
+                let (open, time) = timed(|| work(&server, size));
+                (time, checked_peak_mb(&server, 4, open.len()))
             };
             let (mut times, mut memory): (Vec<_>, Vec<_>) = (0..3).map(trial).unzip();
             println!("{size} {name}: {:.0} ms, {:.0} MiB", quantile(&mut times, 0.5), quantile(&mut memory, 0.5));

@@ -1,5 +1,4 @@
-//! Memory over long searches and many requests. Only Linux tells how much a process holds.
-#![cfg(target_os = "linux")]
+//! Memory over long searches and many requests.
 
 use crate::support::*;
 use serde_json::json;
@@ -19,6 +18,7 @@ fn long_search(hash_mb: u64, playouts: u64) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn a_search_keeps_to_its_memory() {
     long_search(1, 1_000_000);
 }
@@ -54,8 +54,9 @@ fn many_boards(boards: u64, skill: u8) {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn memory_is_flat_over_many_boards() {
-    // Below full skill no result is kept. So few boards would not fill the room for them.
+    // So few boards would not fill the result cache by halfway, so a reduced skill keeps results out of it.
     many_boards(2000, 19);
 }
 

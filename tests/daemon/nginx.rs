@@ -6,7 +6,7 @@ use serde_json::json;
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
-/// Its workers would outlive a killed master.
+/// Stops nginx with SIGTERM, because its workers would outlive a killed master.
 struct Nginx(Process);
 
 impl Drop for Nginx {
@@ -21,7 +21,7 @@ impl Drop for Nginx {
 #[test]
 fn the_documented_configuration_balances_calls_and_carries_websockets() {
     let program = ["nginx", "/usr/sbin/nginx"].into_iter().find(|name| Command::new(name).arg("-v").output().is_ok());
-    let Some(program) = program else { return eprintln!("skipped: nginx is not installed") };
+    let program = program.expect("nginx is not installed; tests/set-up installs it");
     let [first, second] = ["8", "16"].map(|size| Server::start(&["--token", "secret", "--hash-mb", size]));
     // No other test uses this address, so the port stays free until nginx takes it.
     let front = TcpListener::bind("127.0.0.2:0").or_else(|_| TcpListener::bind("127.0.0.1:0"));

@@ -85,9 +85,9 @@ fn get_best_move_waits_for_a_bounded_search_but_not_for_an_infinite_one() {
         let search = client.start(lengthy());
         let waiting = client.send("getBestMove", json!({}));
         assert!(!client.is_answered(waiting));
-        let impatient = client.send("getBestMove", json!({}));
-        client.notify("$/cancelRequest", json!({"id": impatient}));
-        assert!(client.result(impatient)["bestMove"].is_string() && !client.is_answered(search));
+        let cancelled = client.send("getBestMove", json!({}));
+        client.notify("$/cancelRequest", json!({"id": cancelled}));
+        assert!(client.result(cancelled)["bestMove"].is_string() && !client.is_answered(search));
         client.send("stop", json!({"id": search}));
         let analysis = client.result(search);
         assert_eq!(client.result(waiting), analysis);

@@ -92,13 +92,14 @@ fn a_panic_fails_its_own_request_and_harms_nothing_else() {
         }
         assert_eq!(client.call("getPosition", json!({})), state);
     };
-    // Alone it has helper threads, and beside another search it must share the cores.
+    // The failing search runs first with helper threads, and then while it shares the cores with another.
     fail_every_way(&mut client);
     let search = bystander.start(infinite());
     fail_every_way(&mut client);
     assert_eq!(client.call("analyse", json!({"setup": fragile(40), "depth": 3}))["reason"], "depth");
     assert_eq!(bystander.call("stop", json!({})), json!({"stopped": 1}));
     assert_eq!(bystander.result(search)["reason"], "stopped");
+    #[cfg(target_os = "linux")]
     server.process.wait_until_idle();
     println!("test a_panic_fails_its_own_request_and_harms_nothing_else ... ok");
 }

@@ -1,4 +1,7 @@
 //! Random interleavings of every method, sent without waiting and checked against a model of the session.
+//!
+//! The model expects one answer for each request, in the promised order and with no notification after it; a legal
+//! move for the position as it was; and no search stopped that nothing stopped.
 
 use crate::support::*;
 use serde_json::{Value, json};
@@ -36,9 +39,9 @@ struct Race<'a> {
     last_id: u64,
     unanswered: BTreeMap<u64, Expected>,
     /// The infinite search that nothing has been sent to stop.
-    endless: Option<u64>,
+    running_infinite: Option<u64>,
     /// Requests that the daemon answers at once, and so in order.
-    prompt: Vec<u64>,
+    immediate: Vec<u64>,
     found_legal: HashSet<(Place, String)>,
 }
 
@@ -78,8 +81,8 @@ impl<'a> Race<'a> {
             place: (0, 0),
             last_id: 1,
             unanswered: BTreeMap::new(),
-            endless: None,
-            prompt: vec![],
+            running_infinite: None,
+            immediate: vec![],
             found_legal: HashSet::new(),
         }
     }
@@ -97,9 +100,9 @@ impl<'a> Race<'a> {
         let mut has_batch = false;
         for _ in 0..2 + self.rng.below(12) {
             if self.rng.below(12) == 0 {
-                let prompt = self.prompt.len();
+                let immediate = self.immediate.len();
                 let batch = (0..3).flat_map(|_| self.random_calls()).collect();
-                self.prompt.truncate(prompt);
+                self.immediate.truncate(immediate);
                 self.client.send_json(&batch);
                 has_batch = true;
             } else {
@@ -109,7 +112,7 @@ impl<'a> Race<'a> {
                 std::thread::sleep(Duration::from_micros(self.rng.below(1500) as u64));
             }
         }
-        if let Some(id) = self.endless {
+        if let Some(id) = self.running_infinite {
             // A batch is answered whole, so it may be waiting for the infinite search.
             while !has_batch && self.unanswered.len() > 1 {
                 self.receive();
@@ -180,13 +183,13 @@ impl<'a> Race<'a> {
                 self.queued("review", json!({"setup": self.setup(place), "nodes": 20}), Expected::Anything)
             }
             15 => {
-                // It may start a search of a whole second, which would stop an infinite one. A `stop` settles both.
+                // `getBestMove` may start a one-second search, which would stop an infinite one. A `stop` ends both.
                 return vec![self.call("getBestMove", none, Expected::Analysis(here)), self.stop(None)];
             }
             16 | 17 => {
                 let search = self.analyse(json!({"infinite": true}), here);
                 self.unanswered.insert(self.last_id, Expected::Analysis(here));
-                self.endless = Some(self.last_id);
+                self.running_infinite = Some(self.last_id);
                 let asks = self.rng.below(3) == 0;
                 let best = asks.then(|| self.call("getBestMove", none, Expected::Analysis(here)));
                 return [search].into_iter().chain(best).collect();
@@ -212,12 +215,12 @@ impl<'a> Race<'a> {
     }
 
     fn at_once(&mut self, method: &str, params: Value, expected: Expected) -> Value {
-        self.prompt.push(self.last_id + 1);
+        self.immediate.push(self.last_id + 1);
         self.call(method, params, expected)
     }
 
     fn queued(&mut self, method: &str, params: Value, expected: Expected) -> Value {
-        self.endless = None;
+        self.running_infinite = None;
         self.call(method, params, expected)
     }
 
@@ -228,7 +231,7 @@ impl<'a> Race<'a> {
 
     fn stop(&mut self, target: Option<u64>) -> Value {
         let is_hit = |id: u64| target.is_none_or(|target| target == id);
-        self.endless.take_if(|id| is_hit(*id));
+        self.running_infinite.take_if(|id| is_hit(*id));
         for (_, expected) in self.unanswered.iter_mut().filter(|(id, _)| is_hit(**id)) {
             if let Expected::Unstopped(place) = *expected {
                 *expected = Expected::Analysis(place);
@@ -257,9 +260,9 @@ impl<'a> Race<'a> {
 
     fn check_answer(&mut self, answer: &Value) {
         let (id, result) = (answer["id"].as_u64().unwrap(), &answer["result"]);
-        assert_ne!(Some(id), self.endless, "an infinite search ended by itself: {answer}");
-        if self.prompt.contains(&id) {
-            assert_eq!(self.prompt.remove(0), id, "answered out of order");
+        assert_ne!(Some(id), self.running_infinite, "an infinite search ended by itself: {answer}");
+        if self.immediate.contains(&id) {
+            assert_eq!(self.immediate.remove(0), id, "answered out of order");
         }
         match self.unanswered.remove(&id).unwrap_or_else(|| panic!("a second answer: {answer}")) {
             Expected::Anything => assert!(answer.get("result").is_some(), "{answer}"),

@@ -23,7 +23,7 @@ fn playing_and_undoing_pass_through_the_same_states_as_setups() {
     let mut client = Client::stdio(&[]);
     for Case { name, setup, .. } in cases(include_str!("../vectors/rules.jsonl")) {
         let mut states = vec![client.call("setPosition", with(&setup, json!({"moves": []})))];
-        states.extend(items(&setup["moves"]).iter().map(|text| client.call("play", json!({"move": text}))));
+        states.extend(moves_of(&setup).iter().map(|text| client.call("play", json!({"move": text}))));
         assert_eq!(states.pop().unwrap(), client.call("getPosition", json!({"setup": setup})), "{name}");
         for state in states.into_iter().rev() {
             assert_eq!(client.call("undo", json!({})), state, "{name}");
@@ -38,7 +38,7 @@ fn invalid_setups_are_refused_and_change_nothing() {
     for Case { name, setup, case } in cases(include_str!("../vectors/invalid.jsonl")) {
         let error = client.refused("setPosition", setup.clone());
         assert_eq!(error["code"], case["code"], "{name}");
-        match items(&setup["moves"]).split_last().filter(|_| case["code"] == 1002) {
+        match moves_of(&setup).split_last().filter(|_| case["code"] == 1002) {
             Some((last, before)) => assert_eq!(error["data"], json!({"index": before.len(), "move": last}), "{name}"),
             None => assert!(error["data"]["field"].is_string(), "{name}"),
         }

@@ -3,14 +3,14 @@
 use super::*;
 
 /// A script playing player 0, against moves that the test gives.
-struct Bout {
+struct ScriptedGame {
     client: Client,
     algorithm: &'static str,
     state: Value,
     analysis: Value,
 }
 
-impl Bout {
+impl ScriptedGame {
     /// `rival` is given where the script has placed its robots.
     fn new(algorithm: &'static str, robots: u32, rival: impl Fn(&str) -> String) -> Self {
         let mut client = client();
@@ -30,31 +30,31 @@ impl Bout {
 
 #[test]
 fn big_square_closes_one_square_in_a_quarter_of_its_outline() {
-    let mut bout = Bout::new("bigSquare", 4, |_| "15,15 15,15 15,15 15,15".into());
-    let plan = bout.analysis["insights"]["plans"][0].clone();
+    let mut played = ScriptedGame::new("bigSquare", 4, |_| "15,15 15,15 15,15 15,15".into());
+    let plan = played.analysis["insights"]["plans"][0].clone();
     let [x0, y0, x1, y1]: [u64; 4] = serde_json::from_value(plan["rect"].clone()).unwrap();
     assert!(x1 - x0 == y1 - y0 && x1 - x0 >= 20 && plan["robots"] == json!([0, 1, 2, 3]), "{plan}");
-    (1..x1 - x0).for_each(|_| drop(bout.round("....")));
-    assert_eq!(bout.state["scores"][0], (x1 - x0 - 1).pow(2));
+    (1..x1 - x0).for_each(|_| drop(played.round("....")));
+    assert_eq!(played.state["scores"][0], (x1 - x0 - 1).pow(2));
 }
 
 #[test]
 fn rollback_goes_back_for_a_wiped_cell_and_scatter_goes_on() {
     for (algorithm, goes_back) in [("rollback", true), ("scatter", false)] {
         // The rival starts on the script's corner, so that cell never gets its paint.
-        let mut bout = Bout::new(algorithm, 1, str::to_owned);
-        let corner = bout.state["position"]["robots"][0][0].clone();
-        (0..4).for_each(|_| drop(bout.round(".")));
-        assert_eq!(bout.state["position"]["robots"][0][0] == corner, goes_back, "{algorithm}");
+        let mut played = ScriptedGame::new(algorithm, 1, str::to_owned);
+        let corner = played.state["position"]["robots"][0][0].clone();
+        (0..4).for_each(|_| drop(played.round(".")));
+        assert_eq!(played.state["position"]["robots"][0][0] == corner, goes_back, "{algorithm}");
     }
 }
 
 #[test]
 fn scatter_stops_when_it_is_chased_and_probes_once() {
-    let mut bout = Bout::new("scatter", 1, str::to_owned);
+    let mut played = ScriptedGame::new("scatter", 1, str::to_owned);
     let (mut steps, mut last) = (String::new(), ".".to_owned());
     for _ in 0..30 {
-        last = bout.round(&last);
+        last = played.round(&last);
         steps += &last;
     }
     let walks: Vec<usize> = steps.split('.').map(str::len).filter(|&length| length > 0).collect();
@@ -63,9 +63,9 @@ fn scatter_stops_when_it_is_chased_and_probes_once() {
 
 #[test]
 fn chaser_catches_a_robot_each() {
-    let mut bout = Bout::new("chaser", 2, |_| "0,0 0,3".into());
-    (0..58).for_each(|_| drop(bout.round("..")));
-    let robots = &bout.state["position"]["robots"];
+    let mut played = ScriptedGame::new("chaser", 2, |_| "0,0 0,3".into());
+    (0..58).for_each(|_| drop(played.round("..")));
+    let robots = &played.state["position"]["robots"];
     assert!(items(&robots[1]).iter().all(|rival| items(&robots[0]).contains(rival)), "{robots}");
 }
 

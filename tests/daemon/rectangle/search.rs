@@ -1,4 +1,4 @@
-//! Limits, lines, proofs and steadiness.
+//! Limits, lines, proofs, and keeping to a plan.
 
 use super::*;
 use std::collections::HashSet;
@@ -21,7 +21,7 @@ fn every_algorithm_gives_playable_lines_under_every_limit() {
             let searches = ["auto", "minimax", "mcts"].iter().any(|name| algorithm == name);
             assert_eq!(moves.len(), if searches { 3 } else { 1 }, "{params}");
             assert_eq!((&analysis["player"], &analysis["bestMove"]), (&json!(1), &analysis["lines"][0]["move"]));
-            assert!(limit["nodes"].is_null() || analysis["nodes"].as_u64() <= limit["nodes"].as_u64(), "{params}");
+            assert!(limit["nodes"].as_u64().is_none_or(|most| analysis["nodes"].as_u64().unwrap() <= most), "{params}");
             if limit["depth"] == 2 {
                 assert_eq!((&analysis["reason"], &analysis["depth"]), (&json!("depth"), &json!(2)), "{params}");
             }
@@ -41,10 +41,9 @@ fn search_moves_bind_every_algorithm() {
     for algorithm in client.algorithms(&setup) {
         let params = json!({"setup": setup, "algorithm": algorithm, "nodes": 2000, "multiPv": 5, "searchMoves": ["n.", "WW", "N."]});
         let analysis = client.call("analyse", params);
-        assert!(
-            items(&analysis["lines"]).iter().all(|line| line["move"] == "N." || line["move"] == "WW"),
-            "{analysis}"
-        );
+        let (lines, is_allowed) =
+            (items(&analysis["lines"]), |line: &Value| line["move"] == "N." || line["move"] == "WW");
+        assert!(!lines.is_empty() && lines.iter().all(is_allowed), "{analysis}");
     }
 }
 
@@ -121,7 +120,7 @@ fn undisturbed_robots_close_the_outline_that_they_started_however_the_position_i
             outlines.extend(items(&analysis["insights"]["plans"]).iter().map(|plan| plan["rect"].clone()));
             state = play(&mut referee, &analysis, "..");
         }
-        assert!(outlines.len() <= 3 && items(&state["moves"]).len() < 40, "{way}: {outlines:?}");
+        assert!((1..=3).contains(&outlines.len()) && items(&state["moves"]).len() < 40, "{way}: {outlines:?}");
     }
 }
 

@@ -12,7 +12,7 @@ pub use server::{Reply, Server, UPGRADE, http, send_http, websocket};
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
-/// Only a hang takes this long.
+/// A timeout that only a hang reaches.
 pub const HANG: Duration = Duration::from_secs(180);
 pub const IS_READY: &str = r#"{"jsonrpc":"2.0","id":"ready","method":"isReady"}"#;
 
@@ -42,13 +42,20 @@ pub fn with(object: &Value, more: Value) -> Value {
     fields.into()
 }
 
+/// Panics on anything but an array, so that a loop over a missing field cannot pass.
+#[track_caller]
 pub fn items(array: &Value) -> &[Value] {
-    array.as_array().map_or(&[], Vec::as_slice)
+    array.as_array().unwrap_or_else(|| panic!("expected an array: {array}"))
+}
+
+/// A Setup's moves, which it may leave out.
+pub fn moves_of(setup: &Value) -> &[Value] {
+    setup.get("moves").map_or(&[], items)
 }
 
 /// The Setup with more moves played.
 pub fn after(setup: &Value, moves: &[Value]) -> Value {
-    with(setup, json!({"moves": ([items(&setup["moves"]), moves].concat())}))
+    with(setup, json!({"moves": ([moves_of(setup), moves].concat())}))
 }
 
 pub fn parse_lines(text: &str) -> Vec<Value> {

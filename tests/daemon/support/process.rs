@@ -41,10 +41,10 @@ impl Process {
         assert!(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.0.id())]).status().unwrap().success());
     }
 
-    /// A figure of Linux's `/proc/PID/status`. Other systems give 0.
+    /// A figure of `/proc/PID/status`.
     pub fn status(&self, name: &str) -> u64 {
         let figure = |line: &str| line.strip_prefix(name)?.split_whitespace().nth(1)?.parse().ok();
-        self.report("status").map_or(0, |status| status.lines().find_map(figure).unwrap())
+        self.proc_file("status").lines().find_map(figure).unwrap()
     }
 
     pub fn memory_mb(&self) -> f64 {
@@ -55,9 +55,9 @@ impl Process {
         self.status("VmHWM") as f64 / 1024.0
     }
 
-    /// Waits for a stretch of time in which it uses no CPU. Only Linux tells.
+    /// Waits for a stretch of time in which it uses no CPU.
     pub fn wait_until_idle(&self) {
-        let ticks = || self.report("stat").map(|stat| stat.split(' ').skip(13).take(2).collect::<Vec<_>>().join(" "));
+        let ticks = || self.proc_file("stat").split(' ').skip(13).take(2).collect::<Vec<_>>().join(" ");
         wait_until("the CPU is idle", || {
             let before = ticks();
             std::thread::sleep(Duration::from_millis(200));
@@ -65,8 +65,9 @@ impl Process {
         });
     }
 
-    fn report(&self, name: &str) -> Option<String> {
-        cfg!(target_os = "linux").then(|| std::fs::read_to_string(format!("/proc/{}/{name}", self.0.id())).unwrap())
+    /// Only Linux has these files, so a test that needs one must be ignored on other systems.
+    fn proc_file(&self, name: &str) -> String {
+        std::fs::read_to_string(format!("/proc/{}/{name}", self.0.id())).expect("this test needs Linux's /proc")
     }
 }
 
