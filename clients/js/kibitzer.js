@@ -108,7 +108,7 @@ const ERRORS = {
 
 const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const EXIT_GRACE_MS = 2000;
-const GREETING_MS = 10_000;
+const HANDSHAKE_MS = 10_000;
 const STDERR_KEPT = 2000;
 
 /**
@@ -158,7 +158,7 @@ export async function spawn({ command, args = ["serve"], exitWithParent = true, 
     };
   });
   engine.pid = child.pid;
-  return greet(engine, exitWithParent ? { processId: process.pid } : {}, program, { timeoutMs, signal });
+  return handshake(engine, exitWithParent ? { processId: process.pid } : {}, program, { timeoutMs, signal });
 }
 
 /**
@@ -181,8 +181,8 @@ export async function connect(address = "127.0.0.1:7420", { token, timeoutMs, he
   const socket = new (globalThis.WebSocket ?? (await import("./node-socket.js")).NodeSocket)(url);
   // Messages name the host alone, since the URL may hold the token.
   const engine = new Engine((receiver) => socketTransport(socket, url.host, heartbeatMs, receiver));
-  const deadline = AbortSignal.timeout(timeoutMs ?? GREETING_MS);
-  return greet(engine, {}, url.host, { timeoutMs, signal }).catch(async (error) => {
+  const deadline = AbortSignal.timeout(timeoutMs ?? HANDSHAKE_MS);
+  return handshake(engine, {}, url.host, { timeoutMs, signal }).catch(async (error) => {
     throw (!signal?.aborted && (await refusal(url, deadline))) || error;
   });
 }
@@ -256,7 +256,7 @@ function socketTransport(socket, host, heartbeatMs, receiver) {
  * @param {string} name
  * @param {CallOptions & {timeoutMs?: number}} options
  */
-async function greet(engine, params, name, { timeoutMs = GREETING_MS, signal }) {
+async function handshake(engine, params, name, { timeoutMs = HANDSHAKE_MS, signal }) {
   let timer;
   const timeout = new Promise((_, reject) => {
     timer = setTimeout(() => reject(new ConnectionError(`${name} did not answer within ${timeoutMs} ms`)), timeoutMs);

@@ -9,10 +9,11 @@ import { WebSocketServer } from "ws";
 import { connect, ConnectionError, spawn } from "../kibitzer.js";
 import { listen, TIMEOUT_MS } from "./daemon.js";
 
-const ENDLESS = { setup: { game: "strands" }, infinite: true };
+const INFINITE = { setup: { game: "strands" }, infinite: true };
 const LONG_TIMEOUT = { timeoutMs: TIMEOUT_MS };
 
-const node = (script, options) => spawn({ command: process.execPath, args: ["-e", script], ...LONG_TIMEOUT, ...options });
+const node = (script, options) =>
+  spawn({ command: process.execPath, args: ["-e", script], ...LONG_TIMEOUT, ...options });
 
 describe("a child process", { timeout: TIMEOUT_MS }, () => {
   test("that is missing is named", async () => {
@@ -32,7 +33,7 @@ describe("a child process", { timeout: TIMEOUT_MS }, () => {
     const engine = await spawn(LONG_TIMEOUT);
     const loop = async () => {
       let isKilled = false;
-      for await (const { bestMove } of engine.liveAnalysis(ENDLESS)) {
+      for await (const { bestMove } of engine.liveAnalysis(INFINITE)) {
         if (bestMove) isKilled ||= process.kill(engine.pid, "SIGKILL");
       }
     };
@@ -42,7 +43,7 @@ describe("a child process", { timeout: TIMEOUT_MS }, () => {
 
   test("is gone once closed", async () => {
     const engine = await spawn(LONG_TIMEOUT);
-    engine.liveAnalysis(ENDLESS);
+    engine.liveAnalysis(INFINITE);
     await engine.close();
     assert.throws(() => process.kill(engine.pid, 0), { code: "ESRCH" });
   });
@@ -77,13 +78,13 @@ describe("a connection", { timeout: TIMEOUT_MS }, () => {
   test("to a daemon that dies rejects what is waiting", async () => {
     const daemon = await listen();
     const engine = await connect(daemon.url, LONG_TIMEOUT);
-    const waiting = assert.rejects(engine.analyse(ENDLESS), /was lost/);
+    const waiting = assert.rejects(engine.analyse(INFINITE), /was lost/);
     await daemon.stop();
     await waiting;
   });
 
   /** A server that answers `initialize` through `send`, and nothing else. */
-  async function imitation(t, send) {
+  async function mockDaemon(t, send) {
     const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
     t.after(() => server.close());
     server.on("connection", (socket) =>
@@ -96,7 +97,7 @@ describe("a connection", { timeout: TIMEOUT_MS }, () => {
   }
 
   test("that falls silent is given up", async (t) => {
-    const address = await imitation(t, (socket, answer) => socket.send(String(answer)));
+    const address = await mockDaemon(t, (socket, answer) => socket.send(String(answer)));
     await assert.rejects(
       connect(address, { heartbeatMs: 20, ...LONG_TIMEOUT }).then((engine) => engine.isReady()),
       /stopped answering/,
@@ -104,7 +105,7 @@ describe("a connection", { timeout: TIMEOUT_MS }, () => {
   });
 
   test("answers a ping, and joins a message that a proxy has split", async (t) => {
-    const address = await imitation(t, async (socket, answer) => {
+    const address = await mockDaemon(t, async (socket, answer) => {
       const insideTheAccent = answer.length - 4;
       socket.send(answer.subarray(0, insideTheAccent), { binary: false, fin: false });
       socket.ping("there?");

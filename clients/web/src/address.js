@@ -8,15 +8,15 @@ import { messageOf, showProblem } from "./panels/notices.js";
 const WRITE_INTERVAL_MS = 350;
 
 /** @param {import("./app.js").App} app */
-export function mountAddress({ connection, table }) {
+export function mountAddress({ connection, match }) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let pendingWrite;
   let lastWrite = 0;
   /** The link to the game on the board, which the address may not show yet. */
   let link = "";
   let isReading = false;
-  /** A link that cannot be opened stays in the address, to be mended, until the stand-in game is played. */
-  let isStandingIn = false;
+  /** A link that cannot be opened stays in the address, to be corrected, until a move of the fallback game is played. */
+  let isShowingFallback = false;
 
   function write() {
     clearTimeout(pendingWrite);
@@ -28,37 +28,37 @@ export function mountAddress({ connection, table }) {
 
   async function loadFirstGame() {
     const [{ name: game }] = connection.engine.about.games;
-    await table.load({ game, ...viewOf(game).setup({}) });
+    await match.load({ game, ...viewOf(game).setup({}) });
   }
 
   function read() {
     clearTimeout(pendingWrite);
     const { hash } = location;
-    table.act(async () => {
+    match.act(async () => {
       isReading = true;
       try {
-        await (hash ? table.load(...readLink(hash)) : loadFirstGame());
+        await (hash ? match.load(...readLink(hash)) : loadFirstGame());
       } catch (error) {
-        isStandingIn = true;
-        if (!table.isLoaded) await loadFirstGame();
+        isShowingFallback = true;
+        if (!match.isLoaded) await loadFirstGame();
         showProblem(`The link cannot be opened: ${messageOf(error)}`);
       } finally {
-        isReading = isStandingIn = false;
+        isReading = isShowingFallback = false;
       }
     });
   }
 
-  table.on(["game"], () => {
+  match.on(["game"], () => {
     if (isReading) return;
     clearTimeout(pendingWrite);
     // Another game gets its own history entry, so that Back returns to the one it replaced.
     history.replaceState(null, "", link);
-    history.pushState(null, "", writeLink(table));
+    history.pushState(null, "", writeLink(match));
   });
-  table.on(["turn"], () => {
-    link = writeLink(table);
-    if (!isStandingIn) write();
+  match.on(["turn"], () => {
+    link = writeLink(match);
+    if (!isShowingFallback) write();
   });
-  connection.on(["up"], () => table.isLoaded || read());
+  connection.on(["up"], () => match.isLoaded || read());
   window.addEventListener("hashchange", read);
 }

@@ -3,8 +3,8 @@ import { Connection } from "./model/connection.js";
 import { Preview } from "./model/preview.js";
 import { Reviewer } from "./model/reviewer.js";
 import { Settings } from "./model/settings.js";
-import { Table } from "./model/table.js";
-import { Thinker } from "./model/thinker.js";
+import { Match } from "./model/match.js";
+import { Analyser } from "./model/analyser.js";
 
 /** The model that every panel and dialog is given. */
 export class App {
@@ -12,23 +12,23 @@ export class App {
   constructor(report) {
     this.connection = new Connection();
     this.settings = new Settings();
-    this.table = new Table(this.connection, report);
-    this.preview = new Preview(this.connection, this.table);
-    this.thinker = new Thinker(this.connection, this.table, this.settings);
-    this.reviewer = new Reviewer(this.connection, this.table, this.thinker, this.settings);
+    this.match = new Match(this.connection, report);
+    this.preview = new Preview(this.connection, this.match);
+    this.analyser = new Analyser(this.connection, this.match, this.settings);
+    this.reviewer = new Reviewer(this.connection, this.match, this.analyser, this.settings);
   }
 
   get view() {
-    return viewOf(this.table.state.game);
+    return viewOf(this.match.state.game);
   }
 
-  /** Runs a person's input in its turn, unless it is then the engine's move. @param {() => unknown} action */
+  /** Queues a person's input, which is dropped if by then it is the engine's move. @param {() => unknown} action */
   input(action) {
-    this.table.act(() => this.table.awaitsInput && action());
+    this.match.act(() => this.match.awaitsInput && action());
   }
 
   /** @param {(node: import("./model/move-tree.js").MoveNode) => import("./model/move-tree.js").MoveNode | undefined} destination */
   navigate(destination) {
-    this.table.act(() => this.table.goTo(destination(this.table.node)));
+    this.match.act(() => this.match.goTo(destination(this.match.node)));
   }
 }

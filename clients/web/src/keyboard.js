@@ -36,12 +36,12 @@ export function mountKeyboard(app) {
   document.addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const focused = /** @type {HTMLElement} */ (event.target);
-    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || !app.table.isLoaded) return;
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || !app.match.isLoaded) return;
     if (key === "Escape" && !focused.closest("dialog")) return focused.blur();
     if (isTakenBy(focused, key)) return;
     const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
     if (!shortcut) {
-      const control = () => app.view.controls(app.table).find(({ keys, enabled }) => enabled && keys.includes(key));
+      const control = () => app.view.controls(app.match).find(({ keys, enabled }) => enabled && keys.includes(key));
       return app.input(() => control()?.run());
     }
     event.preventDefault();

@@ -18,7 +18,7 @@ import { mountToken } from "./panels/token.js";
 import { mountTurn } from "./panels/turn.js";
 
 const app = new App(showProblem);
-app.table.on(["game"], () => (find("main").hidden = false));
+app.match.on(["game"], () => (find("main").hidden = false));
 const panels = [mountNotices, mountSettings, mountTabs, mountBoard, mountTurn, mountPlayers, mountAnalysis, mountLines];
 const tools = [mountMoves, mountReview, mountNewGame, mountEditor, mountShare, mountKeyboard, mountAddress, mountToken];
 for (const mount of [...panels, ...tools]) mount(app);

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { TIMEOUT_MS } from "../../js/test/daemon.js";
 
-export const DESK = { viewport: { width: 1280, height: 800 } };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 export function launch() {
@@ -31,7 +31,7 @@ export class Board {
   /** The JSON-RPC messages that the page has sent. */
   sent = [];
 
-  static async open(browser, url, device = DESK) {
+  static async open(browser, url, device = DESKTOP) {
     const context = await browser.newContext(device);
     context.setDefaultTimeout(TIMEOUT_MS);
     if (process.env.KIBITZER_WEB_SOURCES) {

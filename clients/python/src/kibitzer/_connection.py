@@ -11,12 +11,12 @@ from ._params import wire_value
 from ._transports import Transport
 
 _LONGEST_MESSAGE = 8 << 20
-# Silence is counted in steps, so that a pause of this program, as in a debugger, costs the daemon only one.
+# The timeout is counted in steps, so that a pause of this program, as in a debugger, counts as only one.
 _SILENT_STEPS = 4
 
 
 class Listener(Protocol):
-    """Hears what becomes of one call."""
+    """Receives one call's updates and its answer or error."""
 
     def on_notification(self, method: str, params: dict[str, Any]) -> None: ...
 

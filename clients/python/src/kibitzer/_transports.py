@@ -31,7 +31,7 @@ class Transport(Protocol):
 
 
 class ChildProcess:
-    """A daemon of our own, on its stdio."""
+    """A daemon that runs as a child process, reached through its stdio."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         assert process.stdin and process.stdout

@@ -18,12 +18,12 @@ export function openDialog(dialog) {
 
 /**
  * Runs an action when a dialog's form is submitted. If it fails, the dialog stays open with all that was typed.
- * @param {HTMLDialogElement} dialog @param {import("../model/table.js").Table} table @param {() => Promise<void>} action
+ * @param {HTMLDialogElement} dialog @param {import("../model/match.js").Match} match @param {() => Promise<void>} action
  */
-export function onSubmit(dialog, table, action) {
+export function onSubmit(dialog, match, action) {
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
-    table.act(
+    match.act(
       () => action().then(() => dialog.close()),
       (error) => showError(dialog, error),
     );

@@ -20,7 +20,7 @@ const resized = (rows, width, height) =>
   Array.from({ length: height }, (_, row) => (rows[row] ?? "").padEnd(width, BLANK).slice(0, width));
 
 /** @param {import("../app.js").App} app */
-export function mountEditor({ table }) {
+export function mountEditor({ match }) {
   const [dialog, text] = [find("#editor", HTMLDialogElement), find("#editor textarea", HTMLTextAreaElement)];
   const [board, picture] = [find("#editor-board", SVGSVGElement), svg("g")];
   const surface = new Surface(board, [picture], {});
@@ -73,9 +73,9 @@ export function mountEditor({ table }) {
     surface.moveCursor({ row: 0, column: 0 });
   }
 
-  table.on(["game"], () => (find("#open-editor").hidden = table.state.game !== "fill"));
+  match.on(["game"], () => (find("#open-editor").hidden = match.state.game !== "fill"));
   find("#open-editor").addEventListener("click", () => {
-    const { rules, position } = table.state;
+    const { rules, position } = match.state;
     begin(position.colors, { ...rules, turn: position.turn });
     openDialog(dialog);
   });
@@ -107,17 +107,17 @@ export function mountEditor({ table }) {
     show(resized(rows, within(rows[0]?.length ?? 0), within(rows.length)));
   });
 
-  onSubmit(dialog, table, async () => {
+  onSubmit(dialog, match, async () => {
     // The text is what is sent, so that the daemon can say what is wrong with a pasted board.
     const rows = readRows(text.value);
     const blanks = rows.join("").split(BLANK).length - 1;
     if (blanks > 0) throw new RangeError(`${blanks === 1 ? "1 cell has" : `${blanks} cells have`} no colour yet.`);
     const { colorCount, corners, captureTrapped, allowOpponentColor, turn } = fields.values;
     const rules = { colorCount, corners, captureTrapped, allowOpponentColor };
-    await table.load({
+    await match.load({
       game: "fill",
       rules,
-      position: { colors: rows, turn: Number(turn), ...keptOwners(table.state, rows, corners) },
+      position: { colors: rows, turn: Number(turn), ...keptOwners(match.state, rows, corners) },
     });
   });
 }

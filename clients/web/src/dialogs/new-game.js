@@ -1,5 +1,5 @@
 import { find, options, setChildren } from "../dom.js";
-import { ENGINE, HUMAN } from "../model/table.js";
+import { ENGINE, HUMAN } from "../model/match.js";
 import { onSubmit, openDialog } from "./dialog.js";
 import { Fields } from "./fields.js";
 
@@ -10,7 +10,7 @@ const SKILL_NOTES = { 0: "0, for beginners", 20: "20, full strength" };
 
 /** @param {import("../app.js").App} app */
 export function mountNewGame(app) {
-  const { table, settings } = app;
+  const { match, settings } = app;
   const [dialog, side] = [find("#new-game", HTMLDialogElement), find("#new-game [name=side]", HTMLSelectElement)];
   const skill = find("#new-game [name=level]", HTMLSelectElement);
   const levels = Array.from({ length: 21 }, (_, level) => [level, SKILL_NOTES[level] ?? String(level)]);
@@ -19,8 +19,8 @@ export function mountNewGame(app) {
   let form;
 
   find("#open-new-game").addEventListener("click", () => {
-    if (!table.isLoaded) return;
-    const [{ view }, { game }] = [app, table.state];
+    if (!match.isLoaded) return;
+    const [{ view }, { game }] = [app, match.state];
     if (form?.game !== game) {
       form = { game, fields: new Fields(find("#new-game-fields"), view.fields) };
       const against = Object.fromEntries([0, 1].map((player) => [player, `${view.playerName(player)} v engine`]));
@@ -31,14 +31,14 @@ export function mountNewGame(app) {
     openDialog(dialog);
   });
 
-  onSubmit(dialog, table, async () => {
+  onSubmit(dialog, match, async () => {
     if (!form) return;
     const { game, fields } = form;
     const isHuman = (/** @type {number} */ player) => side.value === "all" || side.value === String(player);
     const seats = Array.from({ length: MOST_PLAYERS }, (_, player) => (isHuman(player) ? HUMAN : ENGINE));
     // Someone playing the engine has not asked for hints.
     const live = side.value === "all" || side.value === "none";
-    await table.load({ game, ...app.view.setup(fields.values) }, { seats, playing: true });
+    await match.load({ game, ...app.view.setup(fields.values) }, { seats, playing: true });
     settings.update({ live, skill: Number(skill.value) });
   });
 }

@@ -6,21 +6,21 @@ import { onSubmit, openDialog, showError } from "./dialog.js";
 const LARGEST_FILE = 8 * 1024 * 1024;
 
 /** Import and export. @param {import("../app.js").App} app */
-export function mountShare({ table }) {
+export function mountShare({ match }) {
   const [dialog, form] = [find("#share", HTMLDialogElement), find("#share form", HTMLFormElement)];
   const [link, text, file] = ["link", "text", "file"].map((name) => control(form, name));
 
   /** The whole line as a Setup, a field to a line. */
   function exported() {
-    const fields = Object.entries(table.setup(table.node.end())).filter(([, value]) => value !== undefined);
+    const fields = Object.entries(match.setup(match.node.end())).filter(([, value]) => value !== undefined);
     return `{\n${fields.map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`).join(",\n")}\n}\n`;
   }
 
   find("#open-share").addEventListener("click", () => {
-    if (!table.isLoaded) return;
+    if (!match.isLoaded) return;
     form.reset();
     // The query is left out: it may hold the daemon's token.
-    link.value = location.origin + location.pathname + writeLink(table);
+    link.value = location.origin + location.pathname + writeLink(match);
     text.value = exported();
     find("#copy-link").textContent = "Copy link";
     openDialog(dialog);
@@ -38,7 +38,7 @@ export function mountShare({ table }) {
 
   find("#download").addEventListener("click", () => {
     const href = `data:application/json,${encodeURIComponent(exported())}`;
-    html("a", { href, download: `${table.state.game}.json` }).click();
+    html("a", { href, download: `${match.state.game}.json` }).click();
   });
 
   file.addEventListener("change", async () => {
@@ -49,7 +49,7 @@ export function mountShare({ table }) {
     form.requestSubmit();
   });
 
-  onSubmit(dialog, table, async () => {
-    await table.load(readGame(text.value, table.state.game === "fill" ? table.state.rules : undefined));
+  onSubmit(dialog, match, async () => {
+    await match.load(readGame(text.value, match.state.game === "fill" ? match.state.rules : undefined));
   });
 }

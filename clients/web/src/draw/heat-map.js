@@ -16,14 +16,14 @@ export function heatMap(view, state, analysis) {
     if (!view.isOpen(state, cell)) return false;
     const chance = ownership[cell.row][cell.column];
     const lean = view.simultaneous ? chance : 2 * chance - 1;
-    // Most cells lean only a little for most of a game, so the scale favours small leanings.
+    // Ownership is close to even for most of a game, so the scale is finest there.
     const shade = Math.round(Math.sqrt(Math.abs(lean)) * SHADES);
     return `heat ${view.playerClass(lean < 0 ? 1 - player : player)} shade${shade}`;
   });
 }
 
 /**
- * A cell's place on the map in words, or nothing.
+ * A cell's ownership in words, if it is shown.
  * @param {import("../games/view.js").GameView} view @param {import("../../kibitzer.js").State} state
  * @param {import("../../kibitzer.js").Analysis | null} analysis @param {import("./grids.js").Cell} cell
  */

@@ -1,4 +1,4 @@
-// Drawing that all boards share. Like cells are merged into one path, which keeps the largest boards quick.
+// Drawing that all boards share. Cells of one class are merged into one path, which keeps the largest boards quick.
 
 import { svg } from "../dom.js";
 import { allCells } from "./grids.js";
@@ -43,7 +43,7 @@ export function label(className, [x, y], text) {
   return svg("text", { class: className, x, y, dy: "0.35em" }, text);
 }
 
-/** A picture the size of a letter. @param {SVGElement[]} parts Drawn within 0.5 of the origin. */
+/** An inline icon, as high as the text. @param {SVGElement[]} parts Drawn within 0.5 of the origin. */
 export function icon(...parts) {
   return svg("svg", { class: "icon", viewBox: "-0.5 -0.5 1 1", "aria-hidden": "true" }, ...parts);
 }

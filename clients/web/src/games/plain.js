@@ -43,11 +43,11 @@ export const plain = (game) => ({
   marks: () => [],
   prompt: () => "choose a move",
   pick: () => {},
-  controls: (table) =>
-    table.legal.choices.map((choice) => ({
+  controls: (match) =>
+    match.legal.choices.map((choice) => ({
       label: choice,
       keys: [choice],
       enabled: true,
-      run: () => table.enter(table.draft ? `${table.draft},${choice}` : choice),
+      run: () => match.enter(match.draft ? `${match.draft},${choice}` : choice),
     })),
 });

@@ -2,7 +2,7 @@
 
 /** @typedef {import("../../kibitzer.js").State} State */
 /** @typedef {import("../draw/grids.js").Cell} Cell */
-/** @typedef {import("../model/table.js").Table} Table */
+/** @typedef {import("../model/match.js").Match} Match */
 
 /**
  * A field of a form: a choice if it has `options`, a switch if its value is a boolean, and otherwise a number.
@@ -19,7 +19,7 @@
 /**
  * What is drawn over a position.
  * @typedef {object} Scene
- * @property {Table} table
+ * @property {Match} match
  * @property {{player: number, moves: string[]} | null} advice The line to suggest.
  * @property {Map<number, any>} insights By player.
  */
@@ -32,7 +32,7 @@
  * @property {string} [className]
  * @property {string[]} keys The keys that press it, lower-case if letters. The first also identifies it.
  * @property {boolean} enabled
- * @property {() => unknown} run Runs inside `table.act`.
+ * @property {() => unknown} run Runs inside `match.act`.
  */
 
 /**
@@ -54,12 +54,12 @@
  * @property {(state: State, cell: Cell) => string} describe
  * @property {(state: State) => {ground: SVGElement[], pieces: SVGElement[]}} draw The heat map goes between the two.
  * @property {(scene: Scene) => SVGElement[]} marks
- * @property {(table: Table, cell: Cell) => string} [hoverShape] Path data for what a click would take, if not the cell.
+ * @property {(match: Match, cell: Cell) => string} [hoverShape] Path data for what a click would take, if not the cell.
  * @property {(state: State, moves: string[]) => SVGElement[]} [previewMarks] Drawn over the position after `moves`.
  * @property {(insights: any, player: number) => string[]} [explain] Insights in words.
- * @property {(table: Table) => string} prompt What the mover should do.
- * @property {(table: Table, cell: Cell) => unknown} pick Takes a click on a cell. Runs inside `table.act`.
- * @property {(table: Table) => Control[]} controls
+ * @property {(match: Match) => string} prompt What the mover should do.
+ * @property {(match: Match, cell: Cell) => unknown} pick Takes a click on a cell. Runs inside `match.act`.
+ * @property {(match: Match) => Control[]} controls
  */
 
 export {};

@@ -1,10 +1,10 @@
 // A game in a URL's fragment: #v=1&game=strands&moves=e6;e7,f7&ply=1. `rules` and `position` are JSON.
 
-import { HUMAN } from "./table.js";
+import { HUMAN } from "./match.js";
 
 const VERSION = "1";
 
-/** @param {import("./table.js").Table} table */
+/** @param {import("./match.js").Match} match */
 export function writeLink({ start, node, seats }) {
   const end = node.end();
   const fields = {
@@ -25,7 +25,7 @@ function escape(text) {
   return encodeURIComponent(text).replace(/%(2C|2F|3A|3B)/g, decodeURIComponent);
 }
 
-/** @param {string} fragment @returns {Parameters<import("./table.js").Table["load"]>} */
+/** @param {string} fragment @returns {Parameters<import("./match.js").Match["load"]>} */
 export function readLink(fragment) {
   const fields = new URLSearchParams(fragment.slice(1));
   const version = fields.get("v") ?? VERSION;

@@ -4,7 +4,7 @@ export class MoveNode {
   children = [];
   /** The child that the current line goes through. @type {MoveNode | undefined} */
   next;
-  /** What a review made of the move. @type {import("../../kibitzer.js").Reviewed | undefined} */
+  /** The review's judgement of the move. @type {import("../../kibitzer.js").Reviewed | undefined} */
   judgement;
 
   /** @param {MoveNode} [parent] @param {string} [move] The move that leads here; empty at the root. */

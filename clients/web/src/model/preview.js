@@ -9,14 +9,14 @@ export class Preview extends Emitter {
   /** The line asked for, which is ahead of `moves` while its position is fetched. @type {string[]} */
   #wanted = [];
   #connection;
-  #table;
+  #match;
 
-  /** @param {import("./connection.js").Connection} connection @param {import("./table.js").Table} table */
-  constructor(connection, table) {
+  /** @param {import("./connection.js").Connection} connection @param {import("./match.js").Match} match */
+  constructor(connection, match) {
     super();
     this.#connection = connection;
-    this.#table = table;
-    table.on(["position"], () => {
+    this.#match = match;
+    match.on(["position"], () => {
       Object.assign(this, { moves: [], state: null });
       this.#wanted = [];
     });
@@ -26,13 +26,13 @@ export class Preview extends Emitter {
   async show(moves) {
     if (moves.join("\n") === this.#wanted.join("\n")) return;
     this.#wanted = moves;
-    const table = this.#table;
+    const match = this.#match;
     let state = null;
-    if (moves.length > 0 && table.state.toMove.length === 1) {
+    if (moves.length > 0 && match.state.toMove.length === 1) {
       try {
-        state = await this.#connection.engine.getPosition({ setup: table.setup(table.node, moves) });
+        state = await this.#connection.engine.getPosition({ setup: match.setup(match.node, moves) });
       } catch (error) {
-        return table.report(error);
+        return match.report(error);
       }
     }
     if (moves !== this.#wanted) return;

@@ -2,7 +2,7 @@ import { Emitter } from "./emitter.js";
 
 const STORAGE_KEY = "kibitzer.settings.v1";
 
-/** The numbers that outlast a reload, each with its least and greatest value. */
+/** The numeric settings that are kept in localStorage, each with its least and greatest value. */
 const REMEMBERED = /** @type {const} */ ([
   ["timeMs", 10, 30_000],
   ["skill", 0, 20],
@@ -16,7 +16,7 @@ export class Settings extends Emitter {
   algorithm = "auto";
   timeMs = 300;
   skill = 20;
-  /** Cut down to what the daemon has. */
+  /** Capped at the daemon's own thread count. */
   threads = Infinity;
   multiPv = 3;
   ownership = false;
@@ -32,7 +32,7 @@ export class Settings extends Emitter {
       }
       this.live = kept.live !== false;
     } catch {
-      // Storage is barred or damaged, and the defaults will do.
+      // localStorage is blocked or damaged, and the defaults will do.
     }
   }
 

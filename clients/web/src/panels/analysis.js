@@ -16,7 +16,7 @@ function effortText({ algorithm, depth, nodes, timeMs, reason }) {
 
 /** @param {import("../app.js").App} app */
 export function mountAnalysis(app) {
-  const { table, thinker, settings, reviewer } = app;
+  const { match, analyser, settings, reviewer } = app;
   const gauge = find("#gauge");
 
   /** @param {number} side @param {number} chance */
@@ -29,10 +29,10 @@ export function mountAnalysis(app) {
     gauge.setAttribute("aria-label", `${view.playerName(side)}'s chance of winning`);
   }
 
-  table.on(["game"], () => setGauge(0, 0.5));
-  thinker.on(["analysis"], () => {
-    const [{ view }, analysis] = [app, thinker.shown];
-    find("#analysis").classList.toggle("outdated", analysis !== thinker.analysis);
+  match.on(["game"], () => setGauge(0, 0.5));
+  analyser.on(["analysis"], () => {
+    const [{ view }, analysis] = [app, analyser.shown];
+    find("#analysis").classList.toggle("outdated", analysis !== analyser.analysis);
     const score = analysis && asShown(view, analysis.score, analysis.player);
     const waiting = reviewer.progress ? "Waiting for the review" : "Analysing…";
     setText(find("#score"), score ? marginText(score) : "");
@@ -42,7 +42,7 @@ export function mountAnalysis(app) {
     find(".effort").hidden = !settings.live;
     gauge.toggleAttribute("data-off", !settings.live);
     if (score) setGauge(score.side, score.winProbability);
-    const notes = [...thinker.insights].flatMap(([player, insights]) =>
+    const notes = [...analyser.insights].flatMap(([player, insights]) =>
       (view.explain?.(insights, player) ?? []).map((note) => html("li", {}, view.token(player), note)),
     );
     setChildren(find("#insights"), notes);

@@ -1,5 +1,5 @@
 // The best lines. Pointing at a move previews the line up to it, and a click plays that much.
-// A finger cannot point, so its first tap previews and its second plays.
+// A touch screen has no hover, so the first tap previews and the second plays.
 
 import { find, html, setChildren, setText } from "../dom.js";
 import { asShown, marginText } from "./scores.js";
@@ -28,14 +28,14 @@ function stepAlongLine(event) {
 
 /** @param {import("../app.js").App} app */
 export function mountLines(app) {
-  const { table, thinker, preview, settings } = app;
+  const { match, analyser, preview, settings } = app;
   const list = find("#lines");
   /** @type {Place | null} */
   let pointed = null;
   let isFirstTap = false;
 
   /** @param {Place | null} place */
-  const movesTo = (place) => (place && thinker.analysis?.lines[place.line]?.pv.slice(0, place.move + 1)) ?? [];
+  const movesTo = (place) => (place && analyser.analysis?.lines[place.line]?.pv.slice(0, place.move + 1)) ?? [];
 
   /** @param {Place | null} place */
   function point(place) {
@@ -47,11 +47,11 @@ export function mountLines(app) {
 
   /** @param {Place} place */
   function play(place) {
-    const [moves, player, { node }] = [movesTo(place), thinker.analysis?.player, table];
+    const [moves, player, { node }] = [movesTo(place), analyser.analysis?.player, match];
     point(null);
     app.input(() => {
-      if (node !== table.node || moves.length === 0) return;
-      return app.view.simultaneous || moves.length === 1 ? table.choose(moves[0], player) : table.play(moves, false);
+      if (node !== match.node || moves.length === 0) return;
+      return app.view.simultaneous || moves.length === 1 ? match.choose(moves[0], player) : match.play(moves, false);
     });
   }
 
@@ -60,7 +60,7 @@ export function mountLines(app) {
     /** @param {Place | null} target @returns {(event: PointerEvent) => unknown} */
     const hover = (target) => (event) => event.pointerType === "touch" || point(target);
     return html("button", {
-      // Moving, not entering: a line that appears under a resting pointer must not hide the position.
+      // On pointer movement, not entry: a line that appears under a resting pointer must not hide the position.
       pointermove: hover(place),
       pointerleave: hover(null),
       pointerdown: (event) => (isFirstTap = event.pointerType === "touch" && pointed !== place),
@@ -75,10 +75,10 @@ export function mountLines(app) {
   }
 
   document.addEventListener("click", (event) => event.composedPath().includes(list) || point(null));
-  table.on(["position"], () => (pointed = null));
-  thinker.on(["analysis"], () => {
-    const [{ view }, { lines = [], player = 0 }] = [app, thinker.shown ?? {}];
-    const count = settings.live && !table.state.over ? settings.multiPv : 0;
+  match.on(["position"], () => (pointed = null));
+  analyser.on(["analysis"], () => {
+    const [{ view }, { lines = [], player = 0 }] = [app, analyser.shown ?? {}];
+    const count = settings.live && !match.state.over ? settings.multiPv : 0;
     const rows = resize(list, count, () => html("li", {}, html("strong"), html("span")));
     for (const [line, row] of rows.entries()) {
       const { score, pv = [] } = lines.at(line) ?? {};

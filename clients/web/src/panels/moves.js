@@ -7,14 +7,14 @@ import { FAULTS } from "./verdicts.js";
 
 /** @param {import("../app.js").App} app */
 export function mountMoves(app) {
-  const { table, thinker, reviewer } = app;
+  const { match, analyser, reviewer } = app;
   const [list, typed] = [find("#moves"), find("#typed", HTMLFormElement)];
 
   /** @param {MoveNode} node */
   function moveButton(node) {
     const verdict = node.judgement?.verdict ?? "";
     const fault = FAULTS.get(verdict);
-    const isCurrent = node === table.node;
+    const isCurrent = node === match.node;
     const attributes = {
       "aria-current": isCurrent && "step",
       tabindex: isCurrent ? 0 : -1,
@@ -33,7 +33,7 @@ export function mountMoves(app) {
   }
 
   function render() {
-    const nodes = table.node.line().slice(1);
+    const nodes = match.node.line().slice(1);
     const perRow = app.view.simultaneous ? 1 : 2;
     const rows = [];
     for (let start = 0; start < nodes.length; start += perRow) {
@@ -48,14 +48,14 @@ export function mountMoves(app) {
     const current = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
     // Not scrollIntoView, which on a phone would scroll the board away.
     list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
-    for (const id of ["#first", "#previous"]) find(id).ariaDisabled = String(!table.node.parent);
-    for (const id of ["#next", "#last"]) find(id).ariaDisabled = String(!table.node.next);
+    for (const id of ["#first", "#previous"]) find(id).ariaDisabled = String(!match.node.parent);
+    for (const id of ["#next", "#last"]) find(id).ariaDisabled = String(!match.node.next);
   }
 
-  table.on(["position"], render);
+  match.on(["position"], render);
   reviewer.on(["progress"], render);
-  table.on(["turn"], () => (find("#best").ariaDisabled = String(!table.awaitsInput)));
-  table.on(["game"], () => {
+  match.on(["turn"], () => (find("#best").ariaDisabled = String(!match.awaitsInput)));
+  match.on(["game"], () => {
     const { exampleMove } = app.view;
     control(typed, "move").placeholder = exampleMove ? `Type a move, such as ${exampleMove}` : "Type a move";
   });
@@ -64,14 +64,14 @@ export function mountMoves(app) {
   find("#previous").addEventListener("click", () => app.navigate((node) => node.parent));
   find("#next").addEventListener("click", () => app.navigate((node) => node.next));
   find("#last").addEventListener("click", () => app.navigate((node) => node.end()));
-  find("#best").addEventListener("click", () => app.input(() => thinker.playBest()));
+  find("#best").addEventListener("click", () => app.input(() => analyser.playBest()));
   typed.addEventListener("submit", (event) => {
     event.preventDefault();
     const field = control(typed, "move");
     const move = field.value.trim();
     if (move === "") return;
     app.input(async () => {
-      await (move.includes("/") ? table.play([move]) : table.choose(move));
+      await (move.includes("/") ? match.play([move]) : match.choose(move));
       if (field.value.trim() === move) field.value = "";
     });
   });

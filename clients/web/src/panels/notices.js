@@ -13,7 +13,7 @@ export function showProblem(error) {
 }
 
 /** @param {import("../app.js").App} app */
-export function mountNotices({ connection, table }) {
+export function mountNotices({ connection, match }) {
   const [offline, problem] = [find("#offline"), find("#problem")];
   connection.on(["up", "down"], () => {
     offline.hidden = connection.isUp || connection.needsToken;
@@ -22,6 +22,6 @@ export function mountNotices({ connection, table }) {
     const never = `Waiting for the daemon: ${connection.failure?.message}`;
     setText(offline, connection.about ? lost : never);
   });
-  table.on(["position"], () => (problem.hidden = true));
+  match.on(["position"], () => (problem.hidden = true));
   problem.addEventListener("click", () => (problem.hidden = true));
 }

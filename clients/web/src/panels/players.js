@@ -1,17 +1,17 @@
 import { find, html, options, setChildren, setText } from "../dom.js";
-import { ENGINE, HUMAN } from "../model/table.js";
+import { ENGINE, HUMAN } from "../model/match.js";
 
 /** Each player's score and seat. @param {import("../app.js").App} app */
 export function mountPlayers(app) {
-  const { connection, table } = app;
+  const { connection, match } = app;
   const [list, pause] = [find("#players"), find("#pause")];
 
   /** @param {number} player */
   function row(player) {
     const name = app.view.playerName(player);
-    const algorithms = connection.algorithms(table.state.game).map((algorithm) => [algorithm, algorithm]);
+    const algorithms = connection.algorithms(match.state.game).map((algorithm) => [algorithm, algorithm]);
     /** @param {{target: HTMLSelectElement}} event */
-    const change = ({ target: { value } }) => table.act(() => table.seat(player, value));
+    const change = ({ target: { value } }) => match.act(() => match.seat(player, value));
     const seat = html(
       "select",
       { "aria-label": `${name} is played by`, change },
@@ -25,17 +25,17 @@ export function mountPlayers(app) {
 
   /** @type {ReturnType<typeof row>[]} */
   let rows = [];
-  table.on(["game"], () => {
-    rows = table.seats.map((_, player) => row(player));
+  match.on(["game"], () => {
+    rows = match.seats.map((_, player) => row(player));
     setChildren(
       list,
       rows.map(({ item }) => item),
     );
   });
-  table.on(["turn"], () => {
-    const { state, seats, playing } = table;
+  match.on(["turn"], () => {
+    const { state, seats, playing } = match;
     for (const [player, { item, seat, score, note }] of rows.entries()) {
-      item.classList.toggle("to-move", player === table.mover && state.toMove.length === 1);
+      item.classList.toggle("to-move", player === match.mover && state.toMove.length === 1);
       seat.value = seats[player];
       setText(score, String(state.scores[player]));
       setText(note, app.view.scoreNote?.(state, player) ?? "");
@@ -45,5 +45,5 @@ export function mountPlayers(app) {
     setText(pause, playing ? "Pause" : "Resume");
     setText(find("#rules"), app.view.summary(state));
   });
-  pause.addEventListener("click", () => table.act(() => table.setPlaying(!table.playing)));
+  pause.addEventListener("click", () => match.act(() => match.setPlaying(!match.playing)));
 }

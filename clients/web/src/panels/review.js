@@ -15,7 +15,7 @@ const heightOf = (score, player) => INSET + (HEIGHT - 2 * INSET) * (1 - forFirst
 
 /** @param {import("../app.js").App} app */
 export function mountReview(app) {
-  const { table, reviewer } = app;
+  const { match, reviewer } = app;
   const [graph, start] = [find("#graph", SVGSVGElement), find("#start-review", HTMLButtonElement)];
   const progress = find("#review-progress", HTMLProgressElement);
   graph.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
@@ -65,7 +65,7 @@ export function mountReview(app) {
       path(`area ${app.view.playerClass(1)}`, `M${left} 0L${points.join(" ")}L${right} 0z`),
       path(`area ${app.view.playerClass(0)}`, `M${left} ${HEIGHT}L${points.join(" ")}L${right} ${HEIGHT}z`),
       path("even", `M0 ${HEIGHT / 2}H${WIDTH}`),
-      path("now", `M${x(table.node.ply)} 0V${HEIGHT}`),
+      path("now", `M${x(match.node.ply)} 0V${HEIGHT}`),
       ...columns,
     ]);
   }
@@ -80,7 +80,7 @@ export function mountReview(app) {
   }
 
   function render() {
-    const line = table.node.line();
+    const line = match.node.line();
     const judgements = line.flatMap((node) => node.judgement ?? []);
     find("#review").hidden = Boolean(app.view.simultaneous);
     start.disabled = !reviewer.progress && (line.length < 2 || Boolean(app.view.simultaneous));
@@ -89,14 +89,14 @@ export function mountReview(app) {
     if (reviewer.progress) Object.assign(progress, { max: reviewer.progress.total, value: reviewer.progress.done });
     find("#review").classList.toggle("judged", judgements.length > 0);
     if (judgements.length > 0) drawGraph(line, judgements);
-    setText(find("#judgement"), table.node.judgement ? describe(table.node.judgement) : "");
+    setText(find("#judgement"), match.node.judgement ? describe(match.node.judgement) : "");
     setChildren(
       find("#tally"),
-      table.seats.map((_, player) => tally(judgements, player)),
+      match.seats.map((_, player) => tally(judgements, player)),
     );
   }
 
-  table.on(["position"], render);
+  match.on(["position"], render);
   reviewer.on(["progress"], render);
   start.addEventListener("click", () => reviewer.toggle());
 }

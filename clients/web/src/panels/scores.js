@@ -9,7 +9,7 @@ export function forFirstPlayer(score, player) {
   return { ...score, margin: -score.margin, winProbability: 1 - score.winProbability, outcome };
 }
 
-/** The player whom the page gives scores for, and a score turned their way. @param {import("../games/view.js").GameView} view @param {Score} score @param {number} player */
+/** The player whom the page gives scores for, and a score from their point of view. @param {import("../games/view.js").GameView} view @param {Score} score @param {number} player */
 export function asShown(view, score, player) {
   return view.simultaneous ? { side: player, ...score } : { side: 0, ...forFirstPlayer(score, player) };
 }

@@ -4,7 +4,7 @@ const SLIDERS = /** @type {const} */ (["skill", "threads", "multiPv"]);
 
 /** The engine's form, and the switch for live analysis. @param {import("../app.js").App} app */
 export function mountSettings(app) {
-  const { connection, table, settings } = app;
+  const { connection, match, settings } = app;
   const [form, live] = [find("#settings", HTMLFormElement), find("#live", HTMLInputElement)];
   /** @param {string} name */
   const field = (name) => control(form, name);
@@ -39,13 +39,13 @@ export function mountSettings(app) {
     field("threads").max = String(threads);
     settings.update({ threads: Math.min(threads, settings.threads) });
   });
-  table.on(["game"], () => {
-    const algorithms = connection.algorithms(table.state.game);
+  match.on(["game"], () => {
+    const algorithms = connection.algorithms(match.state.game);
     setChildren(field("algorithm"), options(Object.fromEntries(algorithms.map((name) => [name, name]))));
-    const players = Object.fromEntries(table.seats.map((_, player) => [player, app.view.playerName(player)]));
+    const players = Object.fromEntries(match.seats.map((_, player) => [player, app.view.playerName(player)]));
     setChildren(field("viewpoint"), [...options({ "": "the mover" }), ...options(players)]);
     find("#viewpoint").hidden = !app.view.simultaneous;
-    // The new game's first search is about to start, so there is nobody to tell.
+    // The new game's first search is about to start, so no change event is needed.
     Object.assign(settings, {
       viewpoint: null,
       algorithm: algorithms.includes(settings.algorithm) ? settings.algorithm : "auto",

@@ -4,7 +4,7 @@ import { control, find, setText } from "../dom.js";
 export function mountToken({ connection }) {
   const form = find("#token", HTMLFormElement);
   const field = control(form, "token");
-  // A plus sign is a plus sign, as it is to the daemon.
+  // The daemon reads a plus sign literally, where URLSearchParams would read a space.
   connection.token = new URLSearchParams(location.search.replaceAll("+", "%2B")).get("token") ?? undefined;
 
   connection.on(["up", "down"], () => {

@@ -5,14 +5,14 @@ import { controlButton } from "./controls.js";
 
 /** @param {import("../app.js").App} app */
 export function mountTurn(app) {
-  const { table } = app;
+  const { match } = app;
 
   function status() {
-    const [{ view }, { state, mover }] = [app, table];
+    const [{ view }, { state, mover }] = [app, match];
     if (mover !== undefined) {
-      return table.isEnginesTurn
+      return match.isEnginesTurn
         ? `${view.playerName(mover)} is thinking…`
-        : `${view.playerName(mover)}: ${view.prompt(table)}`;
+        : `${view.playerName(mover)}: ${view.prompt(match)}`;
     }
     const winners = state.winners.map(view.playerName);
     const result = winners.length === 1 ? `${winners[0]} wins` : `${winners.join(" and ")} draw`;
@@ -22,12 +22,12 @@ export function mountTurn(app) {
   /** @param {string} key */
   const press = (key) =>
     app.view
-      .controls(table)
+      .controls(match)
       .find(({ keys, enabled }) => enabled && keys[0] === key)
       ?.run();
 
-  table.on(["position"], () => {
-    const { scores } = table.state;
+  match.on(["position"], () => {
+    const { scores } = match.state;
     for (const [player, id] of ["#first-score", "#second-score"].entries()) {
       // More than two scores would not fit, and are under Players.
       setChildren(find(id), scores.length === 2 ? [app.view.token(player), String(scores[player])] : []);
@@ -35,11 +35,11 @@ export function mountTurn(app) {
   });
 
   let shown = "";
-  table.on(["draft"], () => {
+  match.on(["draft"], () => {
     setText(find("#status"), status());
     const controls = app.view
-      .controls(table)
-      .map((control) => ({ ...control, enabled: control.enabled && table.awaitsInput }));
+      .controls(match)
+      .map((control) => ({ ...control, enabled: control.enabled && match.awaitsInput }));
     const signature = JSON.stringify(controls);
     if (signature === shown) return;
     shown = signature;

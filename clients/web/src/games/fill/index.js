@@ -74,7 +74,7 @@ export const fill = {
     return `Row ${row + 1}, column ${column + 1}: ${COLORS[Number(color)]} ${color}, ${holder}`;
   },
   draw: (state) => draw(positionOf(state)),
-  marks: ({ table, advice }) => (advice ? drawGain(positionOf(table.state), advice.player, advice.moves[0]) : []),
+  marks: ({ match, advice }) => (advice ? drawGain(positionOf(match.state), advice.player, advice.moves[0]) : []),
   hoverShape({ state, mover, legal }, { row, column }) {
     const [position, color] = [positionOf(state), positionOf(state).colors[row][column]];
     if (mover === undefined || !legal.choices.includes(color)) return "";
@@ -82,14 +82,14 @@ export const fill = {
     return [...gained.values()].map(gridOf(position).outline).join("");
   },
   prompt: () => "pick a colour",
-  pick(table, { row, column }) {
-    const color = positionOf(table.state).colors[row][column];
-    return table.legal.choices.includes(color) && table.choose(color);
+  pick(match, { row, column }) {
+    const color = positionOf(match.state).colors[row][column];
+    return match.legal.choices.includes(color) && match.choose(color);
   },
-  controls: (table) =>
-    colorControls(table.state.rules.colorCount, (color) => table.choose(color)).map((button) => ({
+  controls: (match) =>
+    colorControls(match.state.rules.colorCount, (color) => match.choose(color)).map((button) => ({
       ...button,
-      enabled: table.legal.choices.includes(button.keys[0]),
+      enabled: match.legal.choices.includes(button.keys[0]),
     })),
 };
 

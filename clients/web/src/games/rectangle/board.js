@@ -6,7 +6,7 @@ import { isPlacing, placements, positionOf, rulesOf, trails } from "./notation.j
 
 /** @typedef {import("../view.js").State} State */
 
-/** The radius of a robot, and of a crowd of them. */
+/** The radius of a robot alone on its cell, and of one that shares it. */
 const [ROBOT, CROWD] = [0.52, 0.33];
 
 /** @param {State} state */
@@ -15,7 +15,7 @@ export const gridOf = (state) => squareGrid(rulesOf(state).size, rulesOf(state).
 /** @param {number[]} cell */
 const centre = (cell) => cell.map((value) => value + 0.5);
 
-/** Paint is a block and a claim is a wash. Both carry their owner's shape. @param {State} state */
+/** A painted cell is a solid block, and a claimed one is tinted. Both carry their owner's shape. @param {State} state */
 export function draw(state) {
   const [{ paint, claimed, robots }, { size }, grid] = [positionOf(state), rulesOf(state), gridOf(state)];
   /** @param {string[]} rows @param {string} kind @param {number} radius */
@@ -64,7 +64,7 @@ function drawRobots(player, cells, className = "robot") {
   );
 }
 
-/** An arrow along each robot's way. @param {string} className @param {number[][][]} ways */
+/** An arrow along each robot's path. @param {string} className @param {number[][][]} ways */
 function drawTrails(className, ways) {
   const data = ways.map((way) => {
     const cells = way.filter((cell, index) => String(cell) !== String(way[index - 1])).map(centre);
@@ -80,8 +80,8 @@ function drawTrails(className, ways) {
 }
 
 /** @param {import("../view.js").Scene} scene */
-export function marks({ table, advice, insights }) {
-  const { state, draft, mover } = table;
+export function marks({ match, advice, insights }) {
+  const { state, draft, mover } = match;
   /** @type {SVGElement[]} */
   const drawn = [...insights].flatMap(([player, found]) => drawInsights(positionOf(state), player, found));
   if (advice) {
@@ -89,7 +89,7 @@ export function marks({ table, advice, insights }) {
     drawn.push(drawTrails("advice", ways));
     if (isPlacing(state)) drawn.push(path("ring advice", ways.map(([start]) => circle(centre(start), ROBOT)).join("")));
   }
-  if (mover === undefined || !table.awaitsInput) return drawn;
+  if (mover === undefined || !match.awaitsInput) return drawn;
   if (isPlacing(state)) return [...drawn, ...drawRobots(mover, placements(draft), "robot drafted")];
   const steered = positionOf(state).robots[mover][draft.length];
   return [

@@ -2,7 +2,7 @@
 
 import { isPlacing, placements, positionOf, rulesOf } from "./notation.js";
 
-/** @typedef {import("../view.js").Table} Table */
+/** @typedef {import("../view.js").Match} Match */
 
 const DIRECTIONS = [
   { step: "W", label: "West", face: "←" },
@@ -12,39 +12,39 @@ const DIRECTIONS = [
   { step: ".", label: "Stay", face: "•" },
 ];
 
-/** @param {Table} table */
+/** @param {Match} match */
 export function prompt({ state, draft }) {
   const [verb, done] = isPlacing(state) ? ["place", placements(draft).length] : ["steer", draft.length];
   return `${verb} robot ${done + 1} of ${rulesOf(state).robots}`;
 }
 
-/** Places the next robot on the cell, or steps it that way. @param {Table} table @param {import("../view.js").Cell} cell */
-export function pick(table, { row, column }) {
-  const { state, draft, mover = 0 } = table;
-  if (isPlacing(state)) return table.enter(`${draft} ${column},${row}`.trim());
+/** Places the next robot on the cell, or steps it that way. @param {Match} match @param {import("../view.js").Cell} cell */
+export function pick(match, { row, column }) {
+  const { state, draft, mover = 0 } = match;
+  if (isPlacing(state)) return match.enter(`${draft} ${column},${row}`.trim());
   const [x, y] = positionOf(state).robots[mover][draft.length];
   const [east, south] = [column - x, row - y];
   const step = Math.abs(east) > Math.abs(south) ? "W.E"[Math.sign(east) + 1] : "N.S"[Math.sign(south) + 1];
-  return table.enter(draft + step);
+  return match.enter(draft + step);
 }
 
-/** @param {Table} table @returns {import("../view.js").Control[]} */
-export function controls(table) {
-  const { state, draft, mover = 0 } = table;
+/** @param {Match} match @returns {import("../view.js").Control[]} */
+export function controls(match) {
+  const { state, draft, mover = 0 } = match;
   const shorter = isPlacing(state) ? draft.split(" ").slice(0, -1).join(" ") : draft.slice(0, -1);
   const takeBack = {
     label: "Take back",
     face: ["Back"],
     keys: ["Backspace"],
     enabled: draft !== "",
-    run: () => table.enter(shorter),
+    run: () => match.enter(shorter),
   };
   if (isPlacing(state)) return [takeBack];
   const steps = DIRECTIONS.map(({ step, label, face }) => {
-    const run = () => table.enter(draft + step);
+    const run = () => match.enter(draft + step);
     return { label, face: [face], className: "square", keys: [step.toLowerCase()], enabled: true, run };
   });
   const previous = state.moves.at(-1)?.split("/")[mover] ?? "";
-  const run = () => table.choose(draft + previous.slice(draft.length));
+  const run = () => match.choose(draft + previous.slice(draft.length));
   return [...steps, { label: "Go on", keys: ["g"], enabled: /^[NESW.]+$/.test(previous), run }, takeBack];
 }

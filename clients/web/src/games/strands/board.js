@@ -52,8 +52,8 @@ export function draw(state) {
 }
 
 /** @param {import("../view.js").Scene} scene */
-export function marks({ table, advice }) {
-  const { state, draft, legal, mover = 0 } = table;
+export function marks({ match, advice }) {
+  const { state, draft, legal, mover = 0 } = match;
   const grid = gridOf(state);
   /** @param {string} className @param {string} move @param {number} radius */
   const discs = (className, move, radius) =>

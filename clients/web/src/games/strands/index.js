@@ -66,18 +66,18 @@ export const strands = {
     const left = Math.min(Number(number) - placed.length, legal.choices.length);
     return `cover ${legal.complete ? "up to " : ""}${left} more marked ${number}`;
   },
-  async pick(table, cell) {
-    const [name, placed] = [nameOf(table.state, cell), cellNames(table.draft)];
-    if (placed.includes(name)) return table.enter(placed.filter((other) => other !== name).join(","));
-    if (table.legal.choices.includes(name)) return table.enter([...placed, name].join(","));
+  async pick(match, cell) {
+    const [name, placed] = [nameOf(match.state, cell), cellNames(match.draft)];
+    if (placed.includes(name)) return match.enter(placed.filter((other) => other !== name).join(","));
+    if (match.legal.choices.includes(name)) return match.enter([...placed, name].join(","));
     // A cell of another number starts the turn afresh.
-    if (placed.length > 0 && strands.isOpen(table.state, cell)) return table.enter(name);
+    if (placed.length > 0 && strands.isOpen(match.state, cell)) return match.enter(name);
   },
-  controls(table) {
-    const takeBack = () => table.enter(cellNames(table.draft).slice(0, -1).join(","));
-    const controls = [{ label: "Take back stone", keys: ["Backspace"], enabled: table.draft !== "", run: takeBack }];
-    if (table.state.rules.cover !== "upTo") return controls;
-    const run = () => table.choose(table.draft);
-    return [...controls, { label: "End turn", keys: ["e"], enabled: table.legal.complete, run }];
+  controls(match) {
+    const takeBack = () => match.enter(cellNames(match.draft).slice(0, -1).join(","));
+    const controls = [{ label: "Take back stone", keys: ["Backspace"], enabled: match.draft !== "", run: takeBack }];
+    if (match.state.rules.cover !== "upTo") return controls;
+    const run = () => match.choose(match.draft);
+    return [...controls, { label: "End turn", keys: ["e"], enabled: match.legal.complete, run }];
   },
 };

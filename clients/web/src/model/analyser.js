@@ -1,46 +1,46 @@
 import { RequestError } from "../../kibitzer.js";
 import { Emitter } from "./emitter.js";
-import { ENGINE, HUMAN, whoseMove } from "./table.js";
+import { ENGINE, HUMAN, playerParam } from "./match.js";
 
 /** @typedef {import("../../kibitzer.js").Analysis} Analysis */
 
 /** An instant answer is held back this long, so that people can follow the game. */
-const PACE_MS = 300;
+const MIN_MOVE_MS = 300;
 
 /**
- * Keeps the engine on the one job that the table calls for: choosing its move, or else live analysis.
+ * Runs one search at a time: for the engine's move when it has the turn, and otherwise live analysis.
  * @extends {Emitter<"analysis">}
  */
-export class Thinker extends Emitter {
-  /** The analysis to show for the table's position. @type {Analysis | null} */
+export class Analyser extends Emitter {
+  /** The analysis to show for the match's position. @type {Analysis | null} */
   analysis = null;
   /** Each player's latest insights. They outlast a round so that plans do not flicker. @type {Map<number, any>} */
   insights = new Map();
-  /** The last analysis there was in this game. @type {Analysis | null} */
+  /** The latest analysis of any position in this game. @type {Analysis | null} */
   #latest = null;
   #job = new AbortController();
-  #isHeld = false;
+  #isSuspended = false;
   /** Whether the engine has been asked to make the present move for a person. */
   #isAsked = false;
   #connection;
-  #table;
+  #match;
   #settings;
 
   /**
-   * @param {import("./connection.js").Connection} connection @param {import("./table.js").Table} table
+   * @param {import("./connection.js").Connection} connection @param {import("./match.js").Match} match
    * @param {import("./settings.js").Settings} settings
    */
-  constructor(connection, table, settings) {
+  constructor(connection, match, settings) {
     super();
     this.#connection = connection;
-    this.#table = table;
+    this.#match = match;
     this.#settings = settings;
-    table.on(["game"], () => {
+    match.on(["game"], () => {
       this.insights.clear();
       this.#latest = null;
     });
-    table.on(["position"], () => (this.analysis = null));
-    table.on(["turn"], () => {
+    match.on(["position"], () => (this.analysis = null));
+    match.on(["turn"], () => {
       this.#isAsked = false;
       this.#restart();
     });
@@ -51,31 +51,31 @@ export class Thinker extends Emitter {
 
   /** While the engine plays, the last analysis stays in view until the next, so that the page does not flicker. */
   get shown() {
-    return this.analysis ?? (this.#settings.live && this.#table.isEnginesTurn ? this.#latest : null);
+    return this.analysis ?? (this.#settings.live && this.#match.isEnginesTurn ? this.#latest : null);
   }
 
-  /** Leaves the session's searches to someone else for a while. @param {boolean} isHeld */
-  hold(isHeld) {
-    this.#isHeld = isHeld;
+  /** Suspends or resumes searching, so that a review can use the session. @param {boolean} isSuspended */
+  suspend(isSuspended) {
+    this.#isSuspended = isSuspended;
     this.#restart();
   }
 
-  /** Plays the best move known for the mover, searching first if none is. Runs inside `table.act`. */
+  /** Plays the best move known for the mover, searching first if none is. Runs inside `match.act`. */
   async playBest() {
-    if (!this.#table.awaitsInput) return;
+    if (!this.#match.awaitsInput) return;
     const { player, bestMove } = this.analysis ?? {};
-    if (bestMove && player === this.#table.mover) return this.#table.choose(bestMove);
+    if (bestMove && player === this.#match.mover) return this.#match.choose(bestMove);
     this.#isAsked = true;
     this.#restart();
   }
 
   get #isMoving() {
-    return this.#isAsked || this.#table.isEnginesTurn;
+    return this.#isAsked || this.#match.isEnginesTurn;
   }
 
   /** The player whose analysis is shown. */
   get #viewpoint() {
-    const { state, seats, awaitsInput, mover = 0 } = this.#table;
+    const { state, seats, awaitsInput, mover = 0 } = this.#match;
     if (state.toMove.length <= 1) return mover;
     return this.#settings.viewpoint ?? (awaitsInput ? mover : Math.max(0, seats.indexOf(HUMAN)));
   }
@@ -83,34 +83,34 @@ export class Thinker extends Emitter {
   #restart() {
     this.#job.abort();
     const { signal } = (this.#job = new AbortController());
-    const table = this.#table;
-    if (!table.isLoaded) return;
+    const match = this.#match;
+    if (!match.isLoaded) return;
     if (!this.#settings.live || this.analysis?.player !== this.#viewpoint) this.analysis = null;
-    if (!this.#settings.live || !table.playing) this.insights.clear();
+    if (!this.#settings.live || !match.playing) this.insights.clear();
     this.emit("analysis");
-    if (this.#isHeld || !this.#connection.isUp) return;
+    if (this.#isSuspended || !this.#connection.isUp) return;
     const work = this.#isMoving ? this.#move(signal) : this.#analyse(signal);
     work.catch((error) => {
       if (signal.aborted) return;
-      table.report(error);
+      match.report(error);
       // The page must not go on saying that the engine is thinking. A lost connection resumes by itself.
-      if (table.isEnginesTurn && error instanceof RequestError) table.act(() => table.setPlaying(false));
+      if (match.isEnginesTurn && error instanceof RequestError) match.act(() => match.setPlaying(false));
     });
   }
 
   /** @param {AbortSignal} signal */
   async #move(signal) {
-    const table = this.#table;
+    const match = this.#match;
     const { timeMs, skill } = this.#settings;
-    const player = table.mover ?? 0;
-    const seat = table.seats[player];
+    const player = match.mover ?? 0;
+    const seat = match.seats[player];
     const algorithm = seat === ENGINE || seat === HUMAN ? this.#settings.algorithm : seat;
     const params = { timeMs, algorithm, skill: this.#isAsked ? undefined : skill };
-    const pace = Math.min(timeMs, PACE_MS / table.state.toMove.length);
+    const pace = Math.min(timeMs, MIN_MOVE_MS / match.state.toMove.length);
     const paced = new Promise((resolve) => setTimeout(resolve, pace));
     const { bestMove } = await this.#search(player, params, signal);
     await paced;
-    table.act(() => bestMove && !signal.aborted && table.choose(bestMove, player));
+    match.act(() => bestMove && !signal.aborted && match.choose(bestMove, player));
   }
 
   /** @param {AbortSignal} signal */
@@ -118,22 +118,22 @@ export class Thinker extends Emitter {
     const { live, algorithm, multiPv } = this.#settings;
     // A forgotten tab must not keep the cores busy.
     if (!live || document.hidden) return;
-    const limit = this.#table.state.over ? {} : { infinite: true };
+    const limit = this.#match.state.over ? {} : { infinite: true };
     await this.#search(this.#viewpoint, { ...limit, algorithm, multiPv }, signal);
   }
 
   /** @param {number} player @param {import("../../kibitzer.js").Params<"analyse">} params @param {AbortSignal} signal */
   async #search(player, params, signal) {
-    const [table, { engine }, { live, threads, ownership }] = [this.#table, this.#connection, this.#settings];
+    const [match, { engine }, { live, threads, ownership }] = [this.#match, this.#connection, this.#settings];
     const isShown = live && player === this.#viewpoint;
-    engine.setOptions({ threads }).catch(table.report);
-    const request = { ...params, ...whoseMove(table.state, player), ownership: isShown && ownership };
-    const search = engine.liveAnalysis({ ...request, setup: table.setup() }, { signal });
+    engine.setOptions({ threads }).catch(match.report);
+    const request = { ...params, ...playerParam(match.state, player), ownership: isShown && ownership };
+    const search = engine.liveAnalysis({ ...request, setup: match.setup() }, { signal });
     for await (const analysis of search) {
       if (signal.aborted || !live) continue;
       if (isShown) this.analysis = this.#latest = analysis;
       // An opponent's plans stay hidden from the person playing against it.
-      if (analysis.insights && (isShown || !table.seats.includes(HUMAN))) this.insights.set(player, analysis.insights);
+      if (analysis.insights && (isShown || !match.seats.includes(HUMAN))) this.insights.set(player, analysis.insights);
       this.emit("analysis");
     }
     return search.result;

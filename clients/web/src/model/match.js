@@ -9,13 +9,13 @@ export const HUMAN = "human";
 export const ENGINE = "engine";
 
 /**
- * The game on the board. The daemon knows the rules; this knows where we are and whose turn it is.
+ * The game on the board. It tracks the current position and whose turn it is; the rules stay in the daemon.
  *
- * Changes, each followed by those after it: `game` (another setup), `position`, `turn` (who is to choose, or how) and
- * `draft` (the unfinished move). The async methods must run inside {@link Table.act}.
+ * It emits `game` (another setup), `position`, `turn` (who is to choose, or how) and `draft` (the unfinished move).
+ * Each event is followed by the later ones in that list. The async methods must run inside {@link Match.act}.
  * @extends {Emitter<"game" | "position" | "turn" | "draft">}
  */
-export class Table extends Emitter {
+export class Match extends Emitter {
   /** The setup without its moves. */
   start = /** @type {Setup} */ ({});
   node = new MoveNode();
@@ -81,7 +81,7 @@ export class Table extends Emitter {
     const start = /** @type {Setup} */ ({ game, rules, position });
     const known = [ENGINE, ...this.#connection.algorithms(game)];
     const seated = end.scores.map((_, player) => (known.includes(seats[player]) ? seats[player] : HUMAN));
-    const view = await this.#look({ ...start, moves: node.moves() }, seated);
+    const view = await this.#fetchPosition({ ...start, moves: node.moves() }, seated);
     Object.assign(this, { ...view, start, node, seats: seated, playing });
     this.#announce("game");
   }
@@ -89,14 +89,14 @@ export class Table extends Emitter {
   /** @param {MoveNode | undefined} node */
   async goTo(node) {
     if (!node || node === this.node) return;
-    Object.assign(this, { ...(await this.#look(this.setup(node))), node, playing: false });
+    Object.assign(this, { ...(await this.#fetchPosition(this.setup(node))), node, playing: false });
     for (const step of node.path()) if (step.parent) step.parent.next = step;
     this.#announce("position");
   }
 
   /** Plays whole entries of `moves`. @param {string[]} moves @param {boolean} [playing] */
   async play(moves, playing = this.playing) {
-    const view = await this.#look(this.setup(this.node, moves));
+    const view = await this.#fetchPosition(this.setup(this.node, moves));
     const node = view.state.moves.slice(this.node.ply).reduce((parent, move) => parent.after(move), this.node);
     Object.assign(this, { ...view, node, playing });
     this.#announce("position");
@@ -127,7 +127,7 @@ export class Table extends Emitter {
   /** @param {number} player @param {string} seat */
   async seat(player, seat) {
     const seats = this.seats.with(player, seat);
-    Object.assign(this, { ...(await this.#look(this.setup(), seats)), seats, playing: true });
+    Object.assign(this, { ...(await this.#fetchPosition(this.setup(), seats)), seats, playing: true });
     this.#announce("turn");
   }
 
@@ -135,13 +135,13 @@ export class Table extends Emitter {
   async setPlaying(playing) {
     // Pausing part-way through a round goes back to its start, unless a person's choice would be lost.
     const chosenBy = [...this.chosen.keys()].map((player) => this.seats[player]);
-    if (chosenBy.length > 0 && !chosenBy.includes(HUMAN)) Object.assign(this, await this.#look(this.setup()));
+    if (chosenBy.length > 0 && !chosenBy.includes(HUMAN)) Object.assign(this, await this.#fetchPosition(this.setup()));
     this.playing = playing;
     this.#announce("turn");
   }
 
   /** Fetches a position, with nothing chosen in it yet. @param {Setup} setup */
-  async #look(setup, seats = this.seats) {
+  async #fetchPosition(setup, seats = this.seats) {
     const state = await this.#connection.engine.getPosition({ setup });
     const legal = await this.#legal(setup, state, firstToChoose(state, seats, new Map()));
     return { state, legal, draft: "", chosen: new Map() };
@@ -150,7 +150,7 @@ export class Table extends Emitter {
   /** @param {Setup} setup @param {State} state @param {number | undefined} player */
   async #legal(setup, state, player, partial = "") {
     if (player === undefined) return { choices: [], complete: false };
-    return this.#connection.engine.legalMoves({ setup, partial, limit: 1, ...whoseMove(state, player) });
+    return this.#connection.engine.legalMoves({ setup, partial, limit: 1, ...playerParam(state, player) });
   }
 
   /** @param {"game" | "position" | "turn" | "draft"} widest */
@@ -161,7 +161,7 @@ export class Table extends Emitter {
 }
 
 /** The param that names the player, needed only where several move at once. @param {State} state @param {number} player */
-export function whoseMove(state, player) {
+export function playerParam(state, player) {
   return state.toMove.length > 1 ? { player } : {};
 }
 
