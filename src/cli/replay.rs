@@ -3,7 +3,7 @@
 use crate::Registry;
 use crate::input::excerpt;
 use crate::transport::replay::{Difference, Transcript};
-use crate::transport::text;
+use crate::transport::{logging, text};
 use console::Style;
 use serde_json::Value;
 use similar::TextDiff;
@@ -29,6 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    let _log = logging::start()?;
     let mut status = 0;
     for path in &args.files {
         match check(path, &args, &registry) {
@@ -87,7 +88,7 @@ fn show(path: &Path, Difference { exchange, expected, actual }: &Difference) -> 
     format!("{}\n{lines}\n", Style::new().bold().apply_to(title))
 }
 
-/// Either the old file or the new one is there, whenever the process dies.
+/// Replaces the file atomically, so that a crash leaves either the old text or the new.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = path.canonicalize()?;
     let draft = path.with_extension(format!("{}.tmp", std::process::id()));

@@ -1,9 +1,10 @@
-//! The JSON-RPC 2.0 envelope. It is our own because jsonrpsee's has no negative or fractional ids.
+//! The JSON-RPC 2.0 envelope. We read requests ourselves, because jsonrpsee has no negative or fractional ids.
 
-use super::error::{INVALID_REQUEST, UNREADABLE};
+use super::error::{INVALID_REQUEST, PARSE_ERROR};
 use super::nesting::Nesting;
 use super::{RpcError, limits};
 use crate::input::excerpt;
+use jsonrpsee::{MethodResponse, types};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -20,8 +21,22 @@ impl Id {
         Self(RawValue::NULL.to_owned())
     }
 
+    /// The id as jsonrpsee's, if jsonrpsee would write it back exactly as the client did.
+    pub(super) fn to_jsonrpsee(&self) -> Option<types::Id<'_>> {
+        match self.0.get() {
+            "null" => Some(types::Id::Null),
+            text if text.starts_with('"') && !text.contains('\\') => {
+                Some(types::Id::Str(text.trim_matches('"').into()))
+            }
+            text => text.parse().ok().map(types::Id::Number),
+        }
+    }
+
     /// The same text for ids that are equal, such as `3` and `3.0`.
     pub fn name(&self) -> String {
+        if self.to_jsonrpsee().is_some() {
+            return self.0.get().into();
+        }
         match serde_json::from_str(self.0.get()) {
             Ok(Value::Number(number)) if number.is_f64() => match number.as_f64() {
                 Some(float) if float.abs() < 9e18 => (float + 0.0).to_string(),
@@ -101,7 +116,7 @@ impl<'a> Request<'a> {
 
 /// Checks that a message is JSON. `line` is where it starts in the client's input.
 pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError> {
-    let unreadable = |message| RpcError::new(UNREADABLE, message);
+    let unreadable = |message| RpcError::new(PARSE_ERROR, message);
     let text = str::from_utf8(bytes).map_err(|error| {
         let line = line + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
         unreadable(format!("invalid UTF-8 at line {line}; send or save the text as UTF-8"))
@@ -150,16 +165,26 @@ fn uci_hint(text: &str) -> Option<String> {
     ))
 }
 
-/// `outcome` holds the result as JSON.
-pub(crate) fn response(id: &Id, outcome: Result<String, RpcError>) -> String {
-    let (field, json) = outcome.map_or_else(|error| ("error", to_json(&error)), |result| ("result", result));
-    format!(r#"{{"jsonrpc":"2.0","id":{},"{field}":{json}}}"#, id.0.get())
+/// The response for a request that reaches no method.
+pub(crate) fn error_response(id: &Id, error: RpcError) -> MethodResponse {
+    MethodResponse::error(id.to_jsonrpsee().unwrap_or(types::Id::Null), error)
+}
+
+/// A response as it is sent. An id that jsonrpsee cannot hold went through it as null, and is put back here.
+pub(crate) fn response_text(id: &Id, response: MethodResponse) -> String {
+    let text = String::from(Box::<str>::from(response.into_json()));
+    match id.to_jsonrpsee() {
+        Some(_) => text,
+        None => text.replacen(r#""id":null"#, &format!(r#""id":{}"#, id.0.get()), 1),
+    }
+}
+
+/// The response, as it is sent, for a message whose id is not known.
+pub(crate) fn refusal(error: RpcError) -> String {
+    response_text(&Id::null(), error_response(&Id::null(), error))
 }
 
 pub(super) fn notification(method: &str, params: &impl Serialize) -> String {
-    format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{}}}"#, to_json(params))
-}
-
-pub(super) fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("wire types have only string keys")
+    let params = serde_json::to_string(params).expect("wire types have only string keys");
+    format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#)
 }

@@ -3,9 +3,10 @@
 use crate::engine::Failure;
 use crate::engine::position::Refusal;
 use crate::input::{InputError, InputErrorKind, excerpt};
+use jsonrpsee::types::ErrorObjectOwned;
 pub(crate) use jsonrpsee::types::error::{
     INTERNAL_ERROR_CODE as INTERNAL, INVALID_PARAMS_CODE as INVALID_PARAMS, INVALID_REQUEST_CODE as INVALID_REQUEST,
-    METHOD_NOT_FOUND_CODE as UNKNOWN_METHOD, PARSE_ERROR_CODE as UNREADABLE,
+    METHOD_NOT_FOUND_CODE as UNKNOWN_METHOD, PARSE_ERROR_CODE as PARSE_ERROR,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub(crate) const PAST_LIMIT: i32 = 1004;
 
 /// Every code, and what it means.
 pub(crate) const ERRORS: &[(i32, &str)] = &[
-    (UNREADABLE, "The message is not JSON."),
+    (PARSE_ERROR, "The message is not JSON."),
     (INVALID_REQUEST, "The message is not a JSON-RPC 2.0 request, or its id is still in use."),
     (UNKNOWN_METHOD, "There is no such method."),
     (INVALID_PARAMS, "A param is wrong, out of range or unknown. `data` is `{field}`."),
@@ -45,6 +46,12 @@ pub(crate) struct RpcError {
 impl RpcError {
     pub fn new(code: i32, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), data: None }
+    }
+}
+
+impl From<RpcError> for ErrorObjectOwned {
+    fn from(RpcError { code, message, data }: RpcError) -> Self {
+        Self::owned(code, message, data)
     }
 }
 

@@ -7,9 +7,9 @@ pub(crate) const MESSAGE_BYTES: usize = 8 << 20;
 pub(crate) const BATCH_CALLS: usize = 1000;
 /// A batch's answers are held until the last is ready, so they need a bound of their own.
 pub(crate) const BATCH_ANSWER_BYTES: usize = 64 << 20;
-/// A parsed value takes hundreds of times the room of its text, so the size of a message is not bound enough.
+/// A parsed value can take hundreds of times the memory of its text, so `MESSAGE_BYTES` alone does not bound memory.
 pub(crate) const PARAM_VALUES: usize = 250_000;
-/// As deep as serde_json reads.
+/// serde_json's recursion limit.
 pub(crate) const NESTING: usize = 127;
 pub(crate) const ID_BYTES: usize = 4096;
 pub(crate) const THREADS: usize = 1024;

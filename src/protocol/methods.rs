@@ -1,20 +1,16 @@
 //! The method table. Dispatch and the OpenRPC document are both made from it, so they cannot differ.
 
-use super::error::{ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT, UNKNOWN_METHOD};
+use super::error::{ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT};
 use super::params::*;
 use super::types::{Info, InitializeResult, PerftResult, Reviewed, Setup, State, StopResult};
-use super::{Call, RpcError, handlers, search_handlers};
+use super::{handlers, register, search_handlers};
 use crate::engine::Options;
 use crate::engine::review::Review;
 use crate::games::LegalMoves;
-use crate::input::unknown_name;
 use crate::search::Analysis;
-use jsonrpsee::types::{Id, Params};
-use jsonrpsee::{Extensions, MethodCallback, RpcModule};
+use jsonrpsee::RpcModule;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
-use serde_json::value::RawValue;
-use std::sync::LazyLock;
 
 type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
 
@@ -29,13 +25,14 @@ pub(crate) struct Method {
     pub params: SchemaOf,
     /// None if it is meant to be sent as a notification.
     pub result: Option<SchemaOf>,
-    run: fn(&Call, Option<&str>),
+    /// Adds the method to the module that serves it.
+    pub(super) register: fn(&mut RpcModule<()>),
 }
 
 impl Method {
     const fn new<P: JsonSchema>(name: &'static str, summary: &'static str) -> Self {
         let params = SchemaGenerator::subschema_for::<P>;
-        Self { name, aliases: &[], summary, errors: &[], params, result: None, run: |_, _| () }
+        Self { name, aliases: &[], summary, errors: &[], params, result: None, register: |_| () }
     }
 
     const fn errors(self, errors: &'static [i32]) -> Self {
@@ -53,10 +50,10 @@ impl Method {
 
 /// The compiler checks the declared types against the handler's.
 macro_rules! method {
-    ($name:literal($params:ty) -> $result:ty, $answer:ident $handler:path, $summary:literal) => {
+    ($name:literal($params:ty) -> $result:ty, $kind:ident $handler:path, $summary:literal) => {
         Method {
             result: Some(SchemaGenerator::subschema_for::<$result>),
-            run: |call, params| call.$answer::<$params, $result>(params, $handler),
+            register: |module| register::$kind::<$params, $result>(module, $name, $handler),
             ..Method::new::<$params>($name, $summary)
         }
     };
@@ -67,54 +64,54 @@ const SEARCH_ERRORS: &[i32] = &[NO_POSITION, ILLEGAL_MOVE, INVALID_POSITION, PAS
 
 /// What a client can send.
 pub(crate) const METHODS: &[Method] = &[
-    method!("initialize"(InitializeParams) -> InitializeResult, answer_now handlers::initialize,
+    method!("initialize"(InitializeParams) -> InitializeResult, sync_method handlers::initialize,
         "Describes the daemon, its games, options and limits. Calling it is optional."),
-    method!("isReady"(NoParams) -> bool, answer_now handlers::is_ready,
+    method!("isReady"(NoParams) -> bool, sync_method handlers::is_ready,
         "Answers true at once, even during a search."),
-    method!("setOptions"(SetOptionsParams) -> Options, answer_now handlers::set_options,
+    method!("setOptions"(SetOptionsParams) -> Options, sync_method handlers::set_options,
         "Changes options, and gives all that are in force.")
     .errors(&[PAST_LIMIT]),
-    method!("setPosition"(Setup) -> State, answer_now handlers::set_position,
+    method!("setPosition"(Setup) -> State, sync_method handlers::set_position,
         "Sets the session's game, rules and position.")
     .errors(&[ILLEGAL_MOVE, INVALID_POSITION]),
-    method!("getPosition"(PositionParams) -> State, answer_now handlers::get_position,
+    method!("getPosition"(PositionParams) -> State, sync_method handlers::get_position,
         "Describes a position.")
     .errors(POSITION_ERRORS),
-    method!("play"(PlayParams) -> State, answer_now handlers::play,
+    method!("play"(PlayParams) -> State, sync_method handlers::play,
         "Plays a move in the session's position.")
     .errors(&[NO_POSITION, ILLEGAL_MOVE]),
-    method!("undo"(UndoParams) -> State, answer_now handlers::undo,
+    method!("undo"(UndoParams) -> State, sync_method handlers::undo,
         "Takes back moves in the session's position.")
     .errors(&[NO_POSITION]),
-    method!("legalMoves"(LegalMovesParams) -> LegalMoves, answer_now handlers::legal_moves,
+    method!("legalMoves"(LegalMovesParams) -> LegalMoves, sync_method handlers::legal_moves,
         "Lists the legal moves, and the ways to go on with an unfinished one.")
     .errors(POSITION_ERRORS),
-    method!("analyse"(AnalyseParams) -> Analysis, answer_late search_handlers::analyse,
+    method!("analyse"(AnalyseParams) -> Analysis, async_method search_handlers::analyse,
         "Searches a position, sending `info` as it goes, and answers when the search ends.")
     .errors(SEARCH_ERRORS)
     .aliases(&["analyze"]),
-    method!("stop"(StopParams) -> StopResult, answer_now handlers::stop,
+    method!("stop"(StopParams) -> StopResult, sync_method handlers::stop,
         "Stops one search, or all of the session's, running or queued. Each still gets its answer."),
-    method!("getBestMove"(PositionParams) -> Analysis, answer_late search_handlers::get_best_move,
+    method!("getBestMove"(PositionParams) -> Analysis, async_method search_handlers::get_best_move,
         "Gives the session's latest analysis of a position, or runs a default one if there is none.")
     .errors(SEARCH_ERRORS),
-    method!("review"(ReviewParams) -> Review, answer_late search_handlers::review,
+    method!("review"(ReviewParams) -> Review, async_method search_handlers::review,
         "Judges every move of a game, sending `reviewed` for each.")
     .errors(SEARCH_ERRORS),
-    method!("perft"(PerftParams) -> PerftResult, answer_late search_handlers::perft,
+    method!("perft"(PerftParams) -> PerftResult, async_method search_handlers::perft,
         "Counts the sequences of moves of a given length.")
     .errors(SEARCH_ERRORS),
-    method!("clearTable"(NoParams) -> (), answer_late search_handlers::clear_table,
+    method!("clearTable"(NoParams) -> (), async_method search_handlers::clear_table,
         "Forgets the transposition table, the search trees and the results held in memory.")
     .errors(&[PAST_LIMIT]),
-    method!("rpc.discover"(NoParams) -> Value, answer_now handlers::discover,
+    method!("rpc.discover"(NoParams) -> Value, sync_method handlers::discover,
         "Gives the OpenRPC document."),
-    method!("$/cancelRequest"(CancelParams) -> StopResult, answer_now handlers::cancel_request,
+    method!("$/cancelRequest"(CancelParams) -> StopResult, sync_method handlers::cancel_request,
         "Stops the search with the given id.")
     .notification(),
-    method!("shutdown"(NoParams) -> (), answer_now handlers::shutdown,
+    method!("shutdown"(NoParams) -> (), sync_method handlers::shutdown,
         "Stops the session's searches."),
-    method!("exit"(NoParams) -> (), answer_now handlers::exit,
+    method!("exit"(NoParams) -> (), sync_method handlers::exit,
         "Ends the session, and on stdio the process.")
     .notification(),
 ];
@@ -124,30 +121,3 @@ pub(crate) const NOTIFICATIONS: &[Method] = &[
     Method::new::<Info>("info", "The state of a running `analyse`. It never comes after the answer."),
     Method::new::<Reviewed>("reviewed", "One judged move of a running `review`."),
 ];
-
-/// The module that every transport calls. Its handlers answer through the [`Call`] in their extensions, since
-/// jsonrpsee's responses can neither carry every id nor come later without a runtime.
-static MODULE: LazyLock<RpcModule<()>> = LazyLock::new(|| {
-    let mut module = RpcModule::new(());
-    for &Method { name, aliases, run, .. } in METHODS {
-        let handler = move |params: Params, _: &(), extensions: &Extensions| {
-            extensions.get::<Call>().map(|call| run(call, params.as_str())).is_some()
-        };
-        module.register_method(name, handler).expect("method names are distinct");
-        for alias in aliases {
-            module.register_alias(alias, name).expect("aliases are distinct");
-        }
-    }
-    module
-});
-
-/// Makes the call take effect. Its answer goes to its caller, now or later.
-pub(crate) fn dispatch(call: Call, method: &str, params: Option<&RawValue>) {
-    let Some(MethodCallback::Sync(callback)) = MODULE.method(method) else {
-        let known: Vec<_> = METHODS.iter().map(|method| method.name).collect();
-        return call.caller.answer(Err(RpcError::new(UNKNOWN_METHOD, unknown_name("method", method, &known))));
-    };
-    let mut extensions = Extensions::new();
-    extensions.insert(call);
-    callback(Id::Null, Params::new(params.map(RawValue::get)), usize::MAX, extensions);
-}

@@ -108,7 +108,7 @@ impl From<&History> for State {
 }
 
 /// What the daemon is and what it offers.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub(crate) struct InitializeResult {
     /// The daemon's name.
     pub name: &'static str,
@@ -125,7 +125,7 @@ pub(crate) struct InitializeResult {
 }
 
 /// A game that the daemon plays.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub(crate) struct GameInfo {
     /// The name to give as `game`.
     pub name: String,
@@ -134,7 +134,7 @@ pub(crate) struct GameInfo {
 }
 
 /// How much a client may ask for.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct DaemonLimits {
     /// The longest message, in bytes.
@@ -152,14 +152,14 @@ pub(crate) struct DaemonLimits {
 }
 
 /// What a `stop` did.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub(crate) struct StopResult {
     /// How many searches it stopped. Each still gets its answer.
     pub stopped: usize,
 }
 
 /// A count of move sequences.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub(crate) struct PerftResult {
     /// How many sequences of `depth` moves there are.
     pub nodes: u64,

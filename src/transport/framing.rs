@@ -4,14 +4,14 @@
 //! line or header.
 
 use super::text::{Decoder, decoded_live};
-use crate::protocol::error::UNREADABLE;
+use crate::protocol::error::PARSE_ERROR;
 use crate::protocol::nesting::Nesting;
 use crate::protocol::{RpcError, limits};
 use std::io::{self, BufRead, BufReader, Read};
 
 const LENGTH_HEADER: &[u8] = b"content-length:";
 /// Nobody writes JSON this deep over several lines, so it is not worth waiting for the rest.
-const DEEPEST_SPREAD: usize = 32;
+const MAX_MULTILINE_DEPTH: usize = 32;
 
 /// What was read.
 #[derive(Debug)]
@@ -48,24 +48,25 @@ enum Line {
 pub(crate) struct Reader<R, F> {
     input: BufReader<Decoder<R, F>>,
     framing: Option<Framing>,
-    /// A line that was read too early.
-    held: Option<Line>,
+    /// A line of lookahead.
+    peeked: Option<Line>,
     lines_read: usize,
     after_carriage_return: bool,
     /// Whether the input up to the next line or header belongs to a message that was refused.
-    is_lost: bool,
+    needs_resync: bool,
 }
 
 impl<R: Read, F: Fn() -> bool> Reader<R, F> {
-    /// For a client that may be waiting for the answer to a message that it cut short.
+    /// `more_is_coming` is asked before waiting for the rest of a message, since the client may have cut it short and be
+    /// waiting for the error.
     pub fn live(source: R, more_is_coming: F) -> Self {
         Self {
             input: decoded_live(source, more_is_coming),
             framing: None,
-            held: None,
+            peeked: None,
             lines_read: 0,
             after_carriage_return: false,
-            is_lost: false,
+            needs_resync: false,
         }
     }
 
@@ -76,18 +77,18 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
 
     /// None at the end of the input.
     pub fn next(&mut self) -> io::Result<Option<Frame>> {
-        if std::mem::take(&mut self.is_lost) {
-            self.find_way()?;
+        if std::mem::take(&mut self.needs_resync) {
+            self.resync()?;
         }
         let first = loop {
             match self.line()? {
                 None => return Ok(None),
-                Some(Line::TooLong) => return Ok(Some(self.lose(limits::message_too_long()))),
+                Some(Line::TooLong) => return Ok(Some(self.refuse(limits::message_too_long()))),
                 Some(Line::Text(text)) if text.trim_ascii().is_empty() => {}
                 Some(Line::Text(text)) => break text,
             }
         };
-        // Stray words, such as `uci`, decide nothing.
+        // A stray word, such as `uci`, does not choose the framing.
         self.framing = self.framing.or(match first.trim_ascii_start() {
             [b'{' | b'[', ..] => Some(Framing::Lines),
             text => starts_with(text, b"content-").then_some(Framing::Headers),
@@ -101,12 +102,12 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
     /// Reads on while the lines look like the rest of a pretty-printed message.
     fn message_from(&mut self, mut bytes: Vec<u8>) -> io::Result<Frame> {
         let (line, mut nesting) = (self.lines_read, Nesting::default());
-        let is_spread_batch = bytes.trim_ascii() == b"[";
+        let is_multiline_batch = bytes.trim_ascii() == b"[";
         nesting.follow(&bytes);
-        while (1..DEEPEST_SPREAD).contains(&nesting.depth) && !nesting.in_string && self.has_more() {
+        while (1..MAX_MULTILINE_DEPTH).contains(&nesting.depth) && !nesting.in_string && self.has_more() {
             let Some(next) = self.line()? else { break };
             match next {
-                Line::Text(text) if continues(&bytes, &text, is_spread_batch) => {
+                Line::Text(text) if continues(&bytes, &text, is_multiline_batch) => {
                     nesting.follow(&text);
                     // No string spans lines. Reading on gives a lost quote one error, and not one for every line.
                     nesting.in_string = false;
@@ -116,7 +117,7 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
                     }
                 }
                 other => {
-                    self.held = Some(other);
+                    self.peeked = Some(other);
                     break;
                 }
             }
@@ -132,21 +133,23 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
             if starts_with(text, LENGTH_HEADER) {
                 let digits = text[LENGTH_HEADER.len()..].trim_ascii();
                 if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
-                    return Ok(self.lose(unreadable("Content-Length must be a whole number of bytes")));
+                    return Ok(self.refuse(unreadable("Content-Length must be a whole number of bytes")));
                 }
                 length = Some(String::from_utf8_lossy(digits).parse().unwrap_or(usize::MAX));
             } else if !text[0].is_ascii_alphabetic() || !text.contains(&b':') {
-                return Ok(self.lose(unreadable("expected a Content-Length header, a blank line and then the message")));
+                return Ok(
+                    self.refuse(unreadable("expected a Content-Length header, a blank line and then the message"))
+                );
             }
             header = match self.line()? {
                 Some(Line::Text(text)) => text,
-                Some(Line::TooLong) => return Ok(self.lose(limits::message_too_long())),
+                Some(Line::TooLong) => return Ok(self.refuse(limits::message_too_long())),
                 None => return Ok(Frame::Refused(unreadable("the input ends within a message's headers"))),
             };
         }
         match length {
-            None => Ok(self.lose(unreadable("the headers have no Content-Length"))),
-            Some(length) if length > limits::MESSAGE_BYTES => Ok(self.lose(limits::message_too_long())),
+            None => Ok(self.refuse(unreadable("the headers have no Content-Length"))),
+            Some(length) if length > limits::MESSAGE_BYTES => Ok(self.refuse(limits::message_too_long())),
             Some(length) => self.body(length),
         }
     }
@@ -165,23 +168,23 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
         }
         if bytes.len() < length {
             let cause = format!("Content-Length is {length}, but the message ends after {} bytes", bytes.len());
-            return Ok(self.lose(unreadable(cause)));
+            return Ok(self.refuse(unreadable(cause)));
         }
         if nesting.depth > 0 {
             let cause = format!("the JSON is unfinished after Content-Length's {length} bytes; count bytes of UTF-8");
-            return Ok(self.lose(unreadable(cause)));
+            return Ok(self.refuse(unreadable(cause)));
         }
-        self.is_lost = !nesting.has_ended;
+        self.needs_resync = !nesting.has_ended;
         Ok(Frame::Message { bytes, line: 1 })
     }
 
-    fn lose(&mut self, error: RpcError) -> Frame {
-        self.is_lost = true;
+    fn refuse(&mut self, error: RpcError) -> Frame {
+        self.needs_resync = true;
         Frame::Refused(error)
     }
 
     /// Drops the input up to the next line end, or up to the next `Content-Length`.
-    fn find_way(&mut self) -> io::Result<()> {
+    fn resync(&mut self) -> io::Result<()> {
         let (framing, mut matched) = (self.framing(), 0);
         loop {
             let available = self.fill()?;
@@ -203,7 +206,7 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
                 }
                 (Some(colon), Framing::Headers) => {
                     self.input.consume(colon + 1);
-                    self.held = self.line_from(LENGTH_HEADER.into())?;
+                    self.peeked = self.line_from(LENGTH_HEADER.into())?;
                     return Ok(());
                 }
             }
@@ -211,7 +214,7 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
     }
 
     fn line(&mut self) -> io::Result<Option<Line>> {
-        self.held.take().map_or_else(|| self.line_from(vec![]), |line| Ok(Some(line)))
+        self.peeked.take().map_or_else(|| self.line_from(vec![]), |line| Ok(Some(line)))
     }
 
     /// Adds the rest of the line to `text`. Of one that is too long, the end is left unread.
@@ -247,11 +250,12 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
     }
 }
 
-/// A line that could start a message of its own does so, or one message cut short would swallow the next.
-fn continues(so_far: &[u8], line: &[u8], is_spread_batch: bool) -> bool {
+/// Whether `line` is more of the message `so_far`. A line that could start a message is not, so that a truncated message
+/// does not swallow the next.
+fn continues(so_far: &[u8], line: &[u8], is_multiline_batch: bool) -> bool {
     match line.first() {
         None | Some(b' ' | b'\t' | b'"' | b',' | b'}' | b']') => true,
-        Some(b'{') => is_spread_batch && (so_far.ends_with(b",") || !line.trim_ascii_end().ends_with(b"}")),
+        Some(b'{') => is_multiline_batch && (so_far.ends_with(b",") || !line.trim_ascii_end().ends_with(b"}")),
         _ => false,
     }
 }
@@ -265,5 +269,5 @@ fn starts_with(text: &[u8], lower_case: &[u8]) -> bool {
 }
 
 fn unreadable(cause: impl Into<String>) -> RpcError {
-    RpcError::new(UNREADABLE, cause)
+    RpcError::new(PARSE_ERROR, cause)
 }

@@ -37,7 +37,7 @@ fn frames(input: &[u8]) -> Vec<Result<Vec<u8>, String>> {
     whole
 }
 
-/// One message a line. Whatever comes between clean lines, the session finds its way again.
+/// One message a line. Whatever comes between clean lines, the reader resynchronises.
 pub fn lines(input: &[u8]) {
     frames(input);
     let clean = Framing::Lines.wrap(CLEAN.into());

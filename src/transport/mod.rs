@@ -4,6 +4,8 @@ pub(crate) mod framing;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
 pub(crate) mod local;
+pub(crate) mod logging;
+#[cfg(feature = "network")]
 pub(crate) mod network;
 mod os;
 mod outbox;

@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 use system::Stream;
-pub(super) use system::{allow_many_sockets, has_input, standard_streams, wait_for_exit, wait_for_hangup};
+#[cfg(feature = "network")]
+pub(super) use system::allow_many_sockets;
+pub(super) use system::{has_input, standard_streams, wait_for_exit, wait_for_hangup};
 
 /// A file, pipe or socket to write to.
-pub(super) trait Outlet: Send + Sync + 'static {
+pub(super) trait Writable: Send + Sync + 'static {
     /// Whether a small write is sure not to block.
     fn has_room(&self) -> bool;
 
@@ -15,7 +17,7 @@ pub(super) trait Outlet: Send + Sync + 'static {
     fn write_some(&self, bytes: &[u8]) -> io::Result<usize>;
 }
 
-impl<T: Stream + Send + Sync + 'static> Outlet for T
+impl<T: Stream + Send + Sync + 'static> Writable for T
 where
     for<'a> &'a T: Write,
 {
@@ -25,7 +27,7 @@ where
 
     fn write_some(&self, bytes: &[u8]) -> io::Result<usize> {
         let mut stream = self;
-        match patiently(|| stream.write(bytes), || system::wait_for_room(self))? {
+        match retry_when_ready(|| stream.write(bytes), || system::wait_for_room(self))? {
             0 => Err(ErrorKind::WriteZero.into()),
             written => Ok(written),
         }
@@ -38,11 +40,11 @@ pub(super) struct Blocking<'a>(pub &'a File);
 impl Read for Blocking<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = self.0;
-        patiently(|| file.read(buffer), || _ = has_input(self.0, Duration::MAX))
+        retry_when_ready(|| file.read(buffer), || _ = has_input(self.0, Duration::MAX))
     }
 }
 
-fn patiently(mut attempt: impl FnMut() -> io::Result<usize>, wait: impl Fn()) -> io::Result<usize> {
+fn retry_when_ready(mut attempt: impl FnMut() -> io::Result<usize>, wait: impl Fn()) -> io::Result<usize> {
     loop {
         match attempt() {
             Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => wait(),
@@ -54,17 +56,20 @@ fn patiently(mut attempt: impl FnMut() -> io::Result<usize>, wait: impl Fn()) ->
 #[cfg(unix)]
 mod system {
     use super::*;
+    use rustix::event::{PollFd, PollFlags, Timespec};
+    use rustix::io::{Errno, retry_on_intr};
+    use rustix::process::{self, Pid};
     pub use std::os::fd::AsFd as Stream;
-    use std::os::fd::{AsRawFd, RawFd};
+
+    /// How often to look whether a process still exists, where the system cannot report its end.
+    const PROCESS_POLL_INTERVAL: Duration = Duration::from_millis(200);
 
     /// The events that came within the time, of those asked for and those always reported.
-    fn poll(fd: RawFd, events: libc::c_short, time: Duration) -> libc::c_short {
-        let mut entry = libc::pollfd { fd, events, revents: 0 };
-        // SAFETY: the pointer is to one valid entry, as the count says.
-        while unsafe { libc::poll(&mut entry, 1, time.as_millis().try_into().unwrap_or(-1)) } < 0
-            && io::Error::last_os_error().kind() == ErrorKind::Interrupted
-        {}
-        entry.revents
+    /// `Duration::MAX` waits for ever.
+    fn poll(stream: &impl Stream, events: PollFlags, timeout: Duration) -> PollFlags {
+        let (mut entry, timeout) = ([PollFd::new(stream, events)], Timespec::try_from(timeout).ok());
+        let _ = retry_on_intr(|| rustix::event::poll(&mut entry, timeout.as_ref()));
+        entry[0].revents()
     }
 
     /// Stdin and stdout, without the standard library's buffers.
@@ -73,50 +78,43 @@ mod system {
     }
 
     pub fn has_room(stream: &impl Stream) -> bool {
-        poll(stream.as_fd().as_raw_fd(), libc::POLLOUT, Duration::ZERO) & libc::POLLOUT != 0
+        poll(stream, PollFlags::OUT, Duration::ZERO).contains(PollFlags::OUT)
     }
 
     pub fn wait_for_room(stream: &impl Stream) {
-        poll(stream.as_fd().as_raw_fd(), libc::POLLOUT, Duration::MAX);
+        poll(stream, PollFlags::OUT, Duration::MAX);
     }
 
     /// False only if a read would still block after that time.
     pub fn has_input(stream: &impl Stream, time: Duration) -> bool {
-        poll(stream.as_fd().as_raw_fd(), libc::POLLIN, time) != 0
+        !poll(stream, PollFlags::IN, time).is_empty()
     }
 
     /// Raises the limit on open files, which is often 256 or 1,024, as far as the system lets a process.
+    #[cfg(feature = "network")]
     pub fn allow_many_sockets() {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        // SAFETY: both calls get a pointer to a valid `rlimit`.
-        unsafe {
-            if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
-                limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(1 << 16));
-                libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
-            }
-        }
+        let mut limit = process::getrlimit(process::Resource::Nofile);
+        limit.current = limit.current.map(|current| current.max(limit.maximum.unwrap_or(u64::MAX).min(1 << 16)));
+        let _ = process::setrlimit(process::Resource::Nofile, limit);
     }
 
     /// Returns true once the other end is closed, or false if that cannot be watched.
     pub fn wait_for_hangup(stream: &impl Stream) -> bool {
-        poll(stream.as_fd().as_raw_fd(), 0, Duration::MAX) & (libc::POLLERR | libc::POLLHUP) != 0
+        poll(stream, PollFlags::empty(), Duration::MAX).intersects(PollFlags::ERR | PollFlags::HUP)
     }
 
     /// Returns true once the process has ended, or false if it cannot be watched.
     pub fn wait_for_exit(process: u32) -> bool {
-        let Ok(process) = libc::pid_t::try_from(process) else { return false };
-        // This way also sees the end of a process that its parent has not waited for yet.
+        let Some(pid) = process.try_into().ok().and_then(Pid::from_raw) else { return false };
+        // A pidfd also reports the end of a process that its parent has not waited for yet.
         #[cfg(target_os = "linux")]
+        if let Ok(pidfd) = process::pidfd_open(pid, process::PidfdFlags::empty())
+            && poll(&pidfd, PollFlags::IN, Duration::MAX).contains(PollFlags::IN)
         {
-            // SAFETY: the call takes two integers and touches no memory of ours.
-            let fd = unsafe { libc::syscall(libc::SYS_pidfd_open, process, 0) };
-            if fd >= 0 && poll(fd as RawFd, libc::POLLIN, Duration::MAX) & libc::POLLIN != 0 {
-                return true;
-            }
+            return true;
         }
-        // SAFETY: signal 0 only asks whether the process exists.
-        while unsafe { libc::kill(process, 0) } == 0 || io::Error::last_os_error().raw_os_error() != Some(libc::ESRCH) {
-            std::thread::sleep(Duration::from_millis(200));
+        while process::test_kill_process(pid) != Err(Errno::SRCH) {
+            std::thread::sleep(PROCESS_POLL_INTERVAL);
         }
         true
     }
@@ -155,6 +153,7 @@ mod system {
         true
     }
 
+    #[cfg(feature = "network")]
     pub fn allow_many_sockets() {}
 
     pub fn wait_for_hangup(_: &impl Stream) -> bool {

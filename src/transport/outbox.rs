@@ -3,23 +3,23 @@
 //! A message goes out on the thread that made it, as far as the system takes it at once. Only what is left over is
 //! queued for a thread of its own, so a client that keeps up costs no switch of threads.
 
-use super::os::Outlet;
+use super::os::Writable;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// What a pipe that reports room is sure to take.
-const CHUNK: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
+/// The bytes that a writable pipe takes without blocking.
+const PIPE_BUF: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
 /// With this many bytes unread, progress is left out.
-const BEHIND: usize = 16 << 10;
+const DROP_PROGRESS_BYTES: usize = 16 << 10;
 /// With this many, no more requests are read and no more searches are started.
-const FULL: usize = 16 << 20;
-/// With this many, from answers that were already owed, the client is given up.
-const HOPELESS: usize = 256 << 20;
+const BACKPRESSURE_BYTES: usize = 16 << 20;
+/// With this many, which only answers to earlier requests can reach, the client is disconnected.
+const DISCONNECT_BYTES: usize = 256 << 20;
 /// How long a session that is over waits for a client that does not take its last messages.
-pub(super) const FAREWELL: Duration = Duration::from_millis(500);
+pub(super) const LINGER_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct State {
@@ -27,13 +27,13 @@ struct State {
     /// The bytes of the backlog, and of the message being written.
     unsent: usize,
     has_thread: bool,
-    /// Whether the last message has been given.
+    /// Whether the last message has been sent, so that later ones are dropped.
     sealed: bool,
     closed: bool,
 }
 
 pub(super) struct Outbox {
-    outlet: Arc<dyn Outlet>,
+    stream: Arc<dyn Writable>,
     state: Mutex<State>,
     changed: Condvar,
     on_broken: Box<dyn Fn() + Send + Sync>,
@@ -41,9 +41,9 @@ pub(super) struct Outbox {
 
 impl Outbox {
     /// `on_broken` is called if the client can no longer be written to. It must not block.
-    pub fn new(outlet: Arc<dyn Outlet>, on_broken: impl Fn() + Send + Sync + 'static) -> Arc<Self> {
+    pub fn new(stream: Arc<dyn Writable>, on_broken: impl Fn() + Send + Sync + 'static) -> Arc<Self> {
         let on_broken = Box::new(on_broken);
-        Arc::new(Self { outlet, state: Mutex::default(), changed: Condvar::new(), on_broken })
+        Arc::new(Self { stream, state: Mutex::default(), changed: Condvar::new(), on_broken })
     }
 
     pub fn send(self: &Arc<Self>, bytes: Vec<u8>) {
@@ -51,6 +51,7 @@ impl Outbox {
     }
 
     /// Sends these bytes, and nothing that comes later.
+    #[cfg(feature = "network")]
     pub fn send_last(self: &Arc<Self>, bytes: Vec<u8>) {
         self.add(bytes, true);
     }
@@ -58,26 +59,27 @@ impl Outbox {
     fn add(self: &Arc<Self>, bytes: Vec<u8>, is_last: bool) {
         let mut state = self.state.lock();
         if !state.closed && !state.sealed && self.write_or_queue(&mut state, bytes).is_err() {
-            self.give_up(&mut state);
+            self.disconnect(&mut state);
         }
         state.sealed |= is_last;
     }
 
     pub fn is_behind(&self) -> bool {
-        self.state.lock().unsent > BEHIND
+        self.state.lock().unsent > DROP_PROGRESS_BYTES
     }
 
     pub fn wait_for_room(&self) {
-        self.changed.wait_while(&mut self.state.lock(), |state| state.unsent > FULL && !state.closed);
+        self.changed.wait_while(&mut self.state.lock(), |state| state.unsent > BACKPRESSURE_BYTES && !state.closed);
     }
 
-    /// Waits until all is written, or the client has taken nothing for `patience`.
-    pub fn flush(&self, patience: Duration) {
+    /// Waits until all is written, or the client has taken nothing for `timeout`.
+    pub fn flush(&self, timeout: Duration) {
         let mut state = self.state.lock();
-        while state.unsent > 0 && !state.closed && !self.changed.wait_for(&mut state, patience).timed_out() {}
+        while state.unsent > 0 && !state.closed && !self.changed.wait_for(&mut state, timeout).timed_out() {}
     }
 
     /// Drops what is unsent, and all that comes later.
+    #[cfg(feature = "network")]
     pub fn close(&self) {
         self.close_locked(&mut self.state.lock());
     }
@@ -87,21 +89,22 @@ impl Outbox {
         self.changed.notify_all();
     }
 
-    fn give_up(&self, state: &mut State) {
+    fn disconnect(&self, state: &mut State) {
         self.close_locked(state);
         (self.on_broken)();
     }
 
     fn write_or_queue(self: &Arc<Self>, state: &mut State, mut bytes: Vec<u8>) -> io::Result<()> {
         let mut written = 0;
-        while state.unsent == 0 && written < bytes.len() && self.outlet.has_room() {
-            written += self.outlet.write_some(&bytes[written..bytes.len().min(written + CHUNK)])?;
+        while state.unsent == 0 && written < bytes.len() && self.stream.has_room() {
+            written += self.stream.write_some(&bytes[written..bytes.len().min(written + PIPE_BUF)])?;
         }
         bytes.drain(..written);
         if bytes.is_empty() {
             return Ok(());
         }
-        if state.unsent > HOPELESS {
+        if state.unsent > DISCONNECT_BYTES {
+            tracing::warn!(unsent = state.unsent, "disconnecting a client that does not read its answers");
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         if !std::mem::replace(&mut state.has_thread, true) {
@@ -124,9 +127,9 @@ impl Outbox {
             };
             let mut rest = &bytes[..];
             while !rest.is_empty() && !state.closed {
-                match MutexGuard::unlocked(&mut state, || self.outlet.write_some(&rest[..rest.len().min(64 << 10)])) {
+                match MutexGuard::unlocked(&mut state, || self.stream.write_some(&rest[..rest.len().min(64 << 10)])) {
                     Ok(written) => (rest, state.unsent) = (&rest[written..], state.unsent - written),
-                    Err(_) => self.give_up(&mut state),
+                    Err(_) => self.disconnect(&mut state),
                 }
                 self.changed.notify_all();
             }

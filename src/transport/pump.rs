@@ -1,4 +1,7 @@
 //! The ordered pump: a session's messages take effect one by one, on the thread that read them.
+//!
+//! jsonrpsee runs the methods and writes their responses. The pump adds what it lacks: this order, which holds within a
+//! batch too, ids of any spelling, and calls without an id.
 
 use super::Daemon;
 use super::framing::Frame;
@@ -6,9 +9,10 @@ use super::outbox::Outbox;
 use super::replies::{Batch, Replies, Sink};
 use super::transcript::Direction;
 use crate::engine::Session;
+use crate::input::excerpt;
 use crate::protocol::envelope::{self, Id, Request};
 use crate::protocol::error::INVALID_REQUEST;
-use crate::protocol::{Call, RpcError, limits, methods};
+use crate::protocol::{Call, RpcError, dispatch, limits};
 use serde_json::value::RawValue;
 use std::sync::Arc;
 
@@ -67,6 +71,7 @@ impl Pump {
     }
 
     /// Stops every search, later ones too. They are still answered.
+    #[cfg(any(feature = "network", test, fuzzing))]
     pub fn close(&self) {
         self.session.searches.close();
     }
@@ -78,7 +83,7 @@ impl Pump {
 
     fn receive_batch(&self, message: &RawValue) {
         let members: Vec<&RawValue> = serde_json::from_str(message.get()).unwrap_or_default();
-        let refuse = |error| self.replies.send(envelope::response(&Id::null(), Err(error)));
+        let refuse = |error| self.replies.reject(Id::null(), None, error);
         match members.len() {
             0 => refuse(RpcError::new(INVALID_REQUEST, "a batch needs at least one request")),
             count if count > limits::BATCH_CALLS => refuse(limits::batch_too_long(count)),
@@ -95,8 +100,14 @@ impl Pump {
             Ok(request) => request,
             Err((id, error)) => return self.replies.reject(id, batch, error),
         };
+        tracing::debug!(
+            session = self.replies.session,
+            id = id.as_ref().map(Id::name),
+            method = excerpt(&method, 80),
+            "call"
+        );
         let Some(caller) = self.replies.admit(id.clone(), batch) else { return };
-        methods::dispatch(Call { session: self.session.clone(), id, caller }, &method, params);
+        dispatch(Call { session: self.session.clone(), id, caller }, &method, params);
         if self.has_ended() {
             self.session.searches.close();
         }

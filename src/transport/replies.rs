@@ -3,13 +3,15 @@
 use super::Daemon;
 use super::outbox::Outbox;
 use super::pump::Link;
-use super::transcript::{Direction, SessionLog};
-use crate::protocol::envelope::{Id, response};
-use crate::protocol::error::INVALID_REQUEST;
+use super::transcript::{Direction, SessionRecorder};
+use crate::input::excerpt;
+use crate::protocol::envelope::{Id, error_response, refusal, response_text};
+use crate::protocol::error::{INTERNAL, INVALID_REQUEST};
 use crate::protocol::{Caller, RpcError, limits};
+use jsonrpsee::MethodResponse;
 use parking_lot::Mutex;
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 
 /// Where a transport takes a session's output.
@@ -33,11 +35,13 @@ impl Sink for mpsc::Sender<String> {
 }
 
 pub(super) struct Replies {
+    /// The session's number in the log.
+    pub session: u64,
     sink: Arc<dyn Sink>,
     link: Link,
     is_deterministic: bool,
-    /// Locked while a message is sent too, so that the log has the order of the wire.
-    log: Option<Mutex<SessionLog>>,
+    /// Locked while a message is sent too, so that the transcript has the order of the wire.
+    transcript: Option<Mutex<SessionRecorder>>,
     /// The names of the ids that await an answer.
     in_use: Mutex<HashSet<String>>,
     ended: AtomicBool,
@@ -45,9 +49,20 @@ pub(super) struct Replies {
 
 impl Replies {
     pub fn new(daemon: &Daemon, link: Link, sink: Arc<dyn Sink>) -> Self {
-        let log = daemon.recorder.as_ref().map(|recorder| Mutex::new(recorder.session(link)));
+        static SESSIONS: AtomicU64 = AtomicU64::new(1);
+        let session = SESSIONS.fetch_add(1, Relaxed);
+        tracing::info!(session, ?link, "session opened");
+        let transcript = daemon.recorder.as_ref().map(|recorder| Mutex::new(recorder.session(link)));
         let is_deterministic = daemon.engine.config.deterministic;
-        Self { sink, link, is_deterministic, log, in_use: Mutex::default(), ended: AtomicBool::new(false) }
+        Self {
+            session,
+            sink,
+            link,
+            is_deterministic,
+            transcript,
+            in_use: Mutex::default(),
+            ended: AtomicBool::new(false),
+        }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -55,7 +70,7 @@ impl Replies {
     }
 
     pub fn record(&self, direction: Direction, message: &str) {
-        self.log.iter().for_each(|log| log.lock().write(direction, message));
+        self.transcript.iter().for_each(|transcript| transcript.lock().write(direction, message));
     }
 
     pub fn send(&self, message: String) {
@@ -64,17 +79,18 @@ impl Replies {
 
     /// Answers input that was not JSON.
     pub fn refuse(&self, error: RpcError) {
-        self.send_as(Direction::Unreadable, response(&Id::null(), Err(error)));
+        tracing::info!(session = self.session, code = error.code, cause = error.message, "unreadable message");
+        self.send_as(Direction::Unreadable, refusal(error));
     }
 
     /// Answers a call that will not be run.
     pub fn reject(&self, id: Id, batch: Option<&Arc<Batch>>, error: RpcError) {
-        self.deliver(&id, batch.map(Batch::reserve), Err(error));
+        self.deliver(&id, batch.map(Batch::reserve), error_response(&id, error));
     }
 
     /// The way to answer a call, or None if it must not run. Then it has been answered already.
     pub fn admit(self: &Arc<Self>, id: Option<Id>, batch: Option<&Arc<Batch>>) -> Option<Arc<dyn Caller>> {
-        let mut owed = None;
+        let mut unanswered = None;
         if let Some(id) = id {
             let name = id.name();
             if batch.is_some_and(|batch| batch.is_full()) {
@@ -86,43 +102,63 @@ impl Replies {
                 self.reject(id, batch, RpcError::new(INVALID_REQUEST, message));
                 return None;
             }
-            owed = Some(Owed { id, name, place: batch.map(Batch::reserve) });
+            unanswered = Some(Unanswered { id, name, slot: batch.map(Batch::reserve) });
         }
-        Some(Arc::new(Reply { replies: self.clone(), owed: Mutex::new(owed) }))
+        Some(Arc::new(Reply { replies: self.clone(), unanswered: Mutex::new(unanswered) }))
     }
 
-    fn deliver(&self, id: &Id, place: Option<Place>, outcome: Result<String, RpcError>) {
-        match place {
-            Some(place) => place.fill(id, outcome),
-            None => self.send(response(id, outcome)),
+    fn deliver(&self, id: &Id, slot: Option<Slot>, response: MethodResponse) {
+        self.log(Some(id), &response);
+        match slot {
+            Some(slot) => slot.fill(id, response),
+            None => self.send(response_text(id, response)),
+        }
+    }
+
+    /// A notification has no id. Its error is seen nowhere else.
+    fn log(&self, id: Option<&Id>, response: &MethodResponse) {
+        let (session, name, text) = (self.session, || id.map(Id::name), || excerpt(response.as_ref(), 600));
+        match response.as_error_code() {
+            None if id.is_none() => {}
+            None => tracing::debug!(session, id = name(), bytes = response.as_ref().len(), "answered"),
+            Some(INTERNAL) => tracing::error!(session, id = name(), response = %text(), "call failed"),
+            Some(code) => tracing::info!(session, id = name(), code, response = %text(), "call refused"),
         }
     }
 
     fn send_as(&self, direction: Direction, message: String) {
-        let log = self.log.as_ref().map(Mutex::lock);
-        log.iter().for_each(|log| log.write(direction, &message));
+        let transcript = self.transcript.as_ref().map(Mutex::lock);
+        transcript.iter().for_each(|transcript| transcript.write(direction, &message));
         self.sink.send(message);
     }
 }
 
-/// An answer that has not been given yet.
-struct Owed {
+impl Drop for Replies {
+    fn drop(&mut self) {
+        tracing::info!(session = self.session, "session closed");
+    }
+}
+
+/// A request that has not been answered yet.
+struct Unanswered {
     id: Id,
     name: String,
-    place: Option<Place>,
+    slot: Option<Slot>,
 }
 
 struct Reply {
     replies: Arc<Replies>,
-    owed: Mutex<Option<Owed>>,
+    unanswered: Mutex<Option<Unanswered>>,
 }
 
 impl Caller for Reply {
-    fn answer(&self, outcome: Result<String, RpcError>) {
-        let Some(Owed { id, name, place }) = self.owed.lock().take() else { return };
+    fn answer(&self, response: MethodResponse) {
+        let Some(Unanswered { id, name, slot }) = self.unanswered.lock().take() else {
+            return self.replies.log(None, &response);
+        };
         // The id is free before the client can know it, so that it may be used again at once.
         self.replies.in_use.lock().remove(&name);
-        self.replies.deliver(&id, place, outcome);
+        self.replies.deliver(&id, slot, response);
     }
 
     fn notify(&self, message: String) {
@@ -158,12 +194,12 @@ pub(super) struct Batch {
 struct Answers {
     texts: Vec<String>,
     bytes: usize,
-    /// The empty places, and one more until the batch is sealed.
+    /// The empty slots, and one more until the batch is sealed.
     missing: usize,
 }
 
 /// Where in a batch an answer goes.
-struct Place {
+struct Slot {
     batch: Arc<Batch>,
     index: usize,
 }
@@ -182,11 +218,11 @@ impl Batch {
         self.answers.lock().bytes > limits::BATCH_ANSWER_BYTES
     }
 
-    fn reserve(self: &Arc<Self>) -> Place {
+    fn reserve(self: &Arc<Self>) -> Slot {
         let mut answers = self.answers.lock();
         answers.missing += 1;
         answers.texts.push(String::new());
-        Place { batch: self.clone(), index: answers.texts.len() - 1 }
+        Slot { batch: self.clone(), index: answers.texts.len() - 1 }
     }
 
     fn count_down(&self) {
@@ -198,10 +234,11 @@ impl Batch {
     }
 }
 
-impl Place {
-    fn fill(self, id: &Id, outcome: Result<String, RpcError>) {
-        let outcome = if self.batch.is_full() { Err(limits::batch_answers_too_long()) } else { outcome };
-        let (text, mut answers) = (response(id, outcome), self.batch.answers.lock());
+impl Slot {
+    fn fill(self, id: &Id, response: MethodResponse) {
+        let response =
+            if self.batch.is_full() { error_response(id, limits::batch_answers_too_long()) } else { response };
+        let (text, mut answers) = (response_text(id, response), self.batch.answers.lock());
         answers.bytes += text.len();
         answers.texts[self.index] = text;
         drop(answers);

@@ -1,7 +1,7 @@
 //! One session on stdin and stdout.
 
 use super::framing::{Framing, Reader};
-use super::outbox::{FAREWELL, Outbox};
+use super::outbox::{LINGER_TIMEOUT, Outbox};
 use super::pump::{Link, Pump};
 use super::replies::Sink;
 use super::{Daemon, os};
@@ -13,9 +13,10 @@ use std::sync::{Arc, Once, mpsc};
 use std::time::Duration;
 
 /// How long to wait for the rest of a message that looks cut short.
-const PAUSE: Duration = Duration::from_millis(100);
+const PARTIAL_MESSAGE_TIMEOUT: Duration = Duration::from_millis(100);
 
 /// Why the session is over.
+#[derive(Debug)]
 enum End {
     Input(io::Result<()>),
     Exit,
@@ -62,17 +63,18 @@ pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
     })?;
     spawn(&end, move || os::wait_for_hangup(&stdout).then_some(End::ClientGone))?;
     let end = ended.recv().unwrap_or(End::ClientGone);
+    tracing::info!(reason = ?end, "stopping");
     pump.abandon();
     match end {
         End::Input(result) => return result,
-        End::Exit => outbox.flush(FAREWELL),
+        End::Exit => outbox.flush(LINGER_TIMEOUT),
         End::ClientGone => {}
     }
     Ok(())
 }
 
 fn read(stdin: &File, pump: &Pump, stdout: &Stdout) -> End {
-    let mut reader = Reader::live(os::Blocking(stdin), || os::has_input(stdin, PAUSE));
+    let mut reader = Reader::live(os::Blocking(stdin), || os::has_input(stdin, PARTIAL_MESSAGE_TIMEOUT));
     let result = loop {
         let frame = match reader.next() {
             Ok(Some(frame)) => frame,

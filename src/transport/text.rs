@@ -1,6 +1,12 @@
 //! Text as editors and shells save it, turned into plain UTF-8.
 
-use std::io::{self, BufRead, BufReader, Read};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::io::{self, BufReader, Chain, Cursor, Read, Take};
+
+const UTF8_MARK: &[u8] = "\u{feff}".as_bytes();
+/// The bytes that tell the encoding.
+const HEAD_BYTES: usize = 4;
 
 /// Reads UTF-8 or UTF-16 as UTF-8 without a byte-order mark, in constant memory. Invalid UTF-8 is passed on as it is.
 pub(crate) fn decoded<R: Read>(source: R) -> BufReader<Decoder<R>> {
@@ -9,87 +15,91 @@ pub(crate) fn decoded<R: Read>(source: R) -> BufReader<Decoder<R>> {
 
 /// As [`decoded`], for a client that may be waiting for the answer to a line too short to show its encoding.
 pub(super) fn decoded_live<R: Read, F: Fn() -> bool>(source: R, more_is_coming: F) -> BufReader<Decoder<R, F>> {
-    BufReader::with_capacity(1 << 16, Decoder::new(source, more_is_coming, vec![]))
+    BufReader::with_capacity(1 << 16, Decoder::new(source, more_is_coming))
 }
 
 /// As [`decoded`], for text that is all at hand.
 pub(crate) fn as_utf8(bytes: &[u8]) -> Vec<u8> {
-    Decoder::new(io::empty(), || false, bytes.to_vec()).decode(true)
-}
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
+    let mut text = Vec::with_capacity(bytes.len());
+    Decoder::new(bytes, || true).read_to_end(&mut text).expect("a slice can be read");
+    text
 }
 
 pub(crate) struct Decoder<R, F = fn() -> bool> {
-    source: R,
     /// Whether the source has more, or will in a moment.
     pub(super) more_is_coming: F,
-    encoding: Option<Encoding>,
-    /// Read, but not yet decoded.
-    raw: Vec<u8>,
-    ready: io::Cursor<Vec<u8>>,
+    /// The source and its first bytes, until they have told the encoding. Then `text` has them.
+    start: Option<(R, Vec<u8>)>,
+    text: Option<Text<R>>,
 }
 
-/// The encoding and the length of its mark, once the first bytes tell. UTF-16 must start with ASCII, marked or not,
-/// so that a few stray bytes cannot make the rest of a session unreadable.
-fn sniff(start: &[u8], at_end: bool) -> Option<(Encoding, usize)> {
-    const MARK: u16 = 0xfeff;
-    if start.starts_with("\u{feff}".as_bytes()) {
-        return Some((Encoding::Utf8, 3));
-    }
-    let Some(head) = start.get(..4).or((at_end && start.len() == 2).then_some(start)) else {
-        return at_end.then_some((Encoding::Utf8, 0));
-    };
-    let is_ascii = |unit| u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
-    for unit in [u16::from_le_bytes, u16::from_be_bytes] {
-        let mut units = head.as_chunks().0.iter().copied().map(unit).peekable();
-        let mark = if units.next_if_eq(&MARK).is_some() { 2 } else { 0 };
-        if units.all(is_ascii) {
-            return Some((Encoding::Utf16(unit), mark));
-        }
-    }
-    Some((Encoding::Utf8, 0))
+/// A source, after the bytes that were already read from it.
+type WithHead<R> = Chain<Cursor<Vec<u8>>, R>;
+
+enum Text<R> {
+    /// `encoding_rs_io` is bypassed, since it waits for three bytes and a client's first line may be shorter.
+    Utf8(WithHead<Take<R>>),
+    Utf16(DecodeReaderBytes<WithHead<WholeUnits<Take<R>>>, Vec<u8>>),
+}
+
+/// Our own detection, since `encoding_rs_io` knows UTF-16 only by its mark. The text must start with ASCII, marked or
+/// not, so that a few stray bytes cannot make the rest of a session unreadable.
+fn detect_utf16(head: &[u8]) -> Option<&'static Encoding> {
+    let is_plain = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    let fits = |encoding: &&'static Encoding| encoding.decode_with_bom_removal(head).0.bytes().all(is_plain);
+    [UTF_16LE, UTF_16BE].into_iter().find(fits)
 }
 
 impl<R: Read, F: Fn() -> bool> Decoder<R, F> {
-    fn new(source: R, more_is_coming: F, raw: Vec<u8>) -> Self {
-        Self { source, more_is_coming, encoding: None, raw, ready: io::Cursor::default() }
+    fn new(source: R, more_is_coming: F) -> Self {
+        Self { more_is_coming, start: Some((source, vec![])), text: None }
     }
 
-    fn decode(&mut self, at_end: bool) -> Vec<u8> {
-        if self.encoding.is_none() {
-            let is_whole_line = || self.raw.ends_with(b"\n") && !(self.more_is_coming)();
-            let found = sniff(&self.raw, at_end).or_else(|| is_whole_line().then_some((Encoding::Utf8, 0)));
-            let Some((encoding, mark)) = found else { return vec![] };
-            self.raw.drain(..mark);
-            self.encoding = Some(encoding);
+    fn detect_encoding(&mut self) -> io::Result<()> {
+        let Some((source, head)) = &mut self.start else { return Ok(()) };
+        let mut at_end = false;
+        while !at_end && head.len() < HEAD_BYTES && (!head.ends_with(b"\n") || (self.more_is_coming)()) {
+            let mut bytes = [0; HEAD_BYTES];
+            match source.read(&mut bytes[..HEAD_BYTES - head.len()])? {
+                0 => at_end = true,
+                count => head.extend(&bytes[..count]),
+            }
         }
-        let Some(Encoding::Utf16(unit)) = self.encoding else { return std::mem::take(&mut self.raw) };
-        let mut units: Vec<u16> = self.raw.as_chunks().0.iter().copied().map(unit).collect();
-        // The first half of a surrogate pair waits for the second.
-        units.pop_if(|last| !at_end && (0xd800..0xdc00).contains(last));
-        self.raw.drain(..2 * units.len());
-        String::from_utf16_lossy(&units).into_bytes()
+        let utf16 = detect_utf16(head).filter(|_| at_end || head.len() == HEAD_BYTES);
+        // A terminal reports its end only once, so a source that has ended is not read again.
+        let start = self.start.take().map(|(source, head)| (source.take(if at_end { 0 } else { u64::MAX }), head));
+        self.text = start.map(|(source, head)| match utf16 {
+            None => Text::Utf8(Cursor::new(head.strip_prefix(UTF8_MARK).unwrap_or(&head).into()).chain(source)),
+            Some(_) => {
+                let bytes = Cursor::new(head).chain(WholeUnits(source));
+                Text::Utf16(DecodeReaderBytesBuilder::new().encoding(utf16).build(bytes))
+            }
+        });
+        Ok(())
     }
 }
 
 impl<R: Read, F: Fn() -> bool> Read for Decoder<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.ready.fill_buf()?.is_empty() {
-            let count = self.source.read(buffer)?;
-            if count == 0 && self.raw.is_empty() || matches!(self.encoding, Some(Encoding::Utf8)) {
-                return Ok(count);
-            }
-            self.raw.extend_from_slice(&buffer[..count]);
-            self.ready = io::Cursor::new(self.decode(count == 0));
-            if count == 0 {
-                break;
-            }
+        self.detect_encoding()?;
+        match self.text.as_mut().expect("the encoding is known") {
+            Text::Utf8(text) => text.read(buffer),
+            Text::Utf16(text) => text.read(buffer),
         }
-        self.ready.read(buffer)
+    }
+}
+
+/// UTF-16 without an odd last byte, such as the newline that a shell appends. It would be decoded as U+FFFD.
+struct WholeUnits<R>(R);
+
+impl<R: Read> Read for WholeUnits<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let even = buffer.len() & !1;
+        let mut count = self.0.read(&mut buffer[..even])?;
+        if count % 2 == 1 {
+            count += self.0.read(&mut buffer[count..=count])?;
+        }
+        Ok(count & !1)
     }
 }
 
@@ -102,6 +112,21 @@ mod tests {
     impl Read for Trickle<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
             self.0.read(&mut buffer[..1])
+        }
+    }
+
+    #[test]
+    fn an_odd_last_byte_of_utf16_is_dropped_and_invalid_utf8_is_kept() {
+        assert_eq!(as_utf8(b"\xff\xfe{\0}\0\n"), b"{}");
+        assert_eq!(as_utf8(b"\xef\xbb\xbf{\xc3}"), b"{\xc3}");
+        assert_eq!(as_utf8(b"\xff\xfe{}"), b"\xff\xfe{}");
+    }
+
+    #[test]
+    fn a_short_first_line_is_given_without_waiting_for_more() {
+        for line in [&b"\n"[..], b"\0\n", b"{}\n"] {
+            let mut reader = decoded_live(Trickle(line).chain(io::repeat(b'x')), || false);
+            assert_eq!(io::BufRead::fill_buf(&mut reader).unwrap(), line);
         }
     }
 

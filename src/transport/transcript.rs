@@ -1,5 +1,6 @@
 //! Transcripts: both directions of a daemon's sessions, as text. `docs/transcripts.md` defines the format.
 
+use super::logging;
 use super::pump::Link;
 use crate::engine::Config;
 use parking_lot::Mutex;
@@ -54,14 +55,14 @@ impl Settings {
 
 /// A session within a transcript.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Speaker {
+pub(crate) struct SessionTag {
     pub number: u64,
     pub link: Link,
 }
 
-impl Speaker {
-    /// Whose lines they are until an `@` line names another.
-    pub const FIRST: Speaker = Speaker { number: 1, link: Link::Stream };
+impl SessionTag {
+    /// The session that lines belong to until an `@` line names another.
+    pub const FIRST: SessionTag = SessionTag { number: 1, link: Link::Stream };
 
     /// Reads what follows the `@`.
     pub fn parse(name: &str) -> Option<Self> {
@@ -75,13 +76,13 @@ impl Speaker {
 }
 
 /// Writes a transcript as the messages pass.
-pub(crate) struct Recorder(Mutex<Tape>);
+pub(crate) struct Recorder(Mutex<Recording>);
 
-struct Tape {
-    /// None after a failure: a full disk costs the recording only.
+struct Recording {
+    /// None after a failed write: a full disk ends the recording, and service goes on.
     output: Option<Box<dyn Write + Send>>,
     sessions: u64,
-    speaker: Speaker,
+    session: SessionTag,
 }
 
 impl Recorder {
@@ -91,36 +92,36 @@ impl Recorder {
         if settings != Settings::default() {
             writeln!(output, "= {}", serde_json::to_string(&settings)?)?;
         }
-        let tape = Tape { output: Some(Box::new(output)), sessions: 0, speaker: Speaker::FIRST };
-        Ok(Arc::new(Self(Mutex::new(tape))))
+        let recording = Recording { output: Some(Box::new(output)), sessions: 0, session: SessionTag::FIRST };
+        Ok(Arc::new(Self(Mutex::new(recording))))
     }
 
-    pub(super) fn session(self: &Arc<Self>, link: Link) -> SessionLog {
-        let mut tape = self.0.lock();
-        tape.sessions += 1;
-        SessionLog { recorder: self.clone(), speaker: Speaker { number: tape.sessions, link } }
+    pub(super) fn session(self: &Arc<Self>, link: Link) -> SessionRecorder {
+        let mut recording = self.0.lock();
+        recording.sessions += 1;
+        SessionRecorder { recorder: self.clone(), session: SessionTag { number: recording.sessions, link } }
     }
 }
 
 /// One session's part of a recording.
-pub(super) struct SessionLog {
+pub(super) struct SessionRecorder {
     recorder: Arc<Recorder>,
-    speaker: Speaker,
+    session: SessionTag,
 }
 
-impl SessionLog {
+impl SessionRecorder {
     pub fn write(&self, direction: Direction, json: &str) {
-        let (mut tape, mut text) = (self.recorder.0.lock(), String::new());
-        if std::mem::replace(&mut tape.speaker, self.speaker) != self.speaker {
-            text = self.speaker.line() + "\n";
+        let (mut recording, mut text) = (self.recorder.0.lock(), String::new());
+        if std::mem::replace(&mut recording.session, self.session) != self.session {
+            text = self.session.line() + "\n";
         }
         text.extend([char::from(direction as u8), ' ']);
         // JSON has no line end within a string, so this drops only white space.
         text.extend(json.split(['\r', '\n']).map(str::trim_ascii));
         text.push('\n');
-        if let Some(Err(error)) = tape.output.as_mut().map(|output| output.write_all(text.as_bytes())) {
-            let _ = writeln!(io::stderr(), "warning: recording has stopped: {error}");
-            tape.output = None;
+        if let Some(Err(error)) = recording.output.as_mut().map(|output| output.write_all(text.as_bytes())) {
+            logging::print(&format!("warning: recording has stopped: {error}"));
+            recording.output = None;
         }
     }
 }

@@ -8,6 +8,7 @@ mod bad_input;
 mod faults;
 mod framing;
 mod load;
+mod logging;
 mod memory;
 mod network;
 mod nginx;

@@ -44,6 +44,72 @@ fn a_websocket_message_may_come_in_fragments_with_pings_between() {
 }
 
 #[test]
+fn a_frame_that_breaks_the_protocol_closes_the_websocket_with_1002() {
+    let server = Server::start(&[]);
+    let frames: [(&str, &[u8]); 6] = [
+        ("unmasked", b"\x81\x02{}"),
+        ("reserved bit", b"\xc1\x82\0\0\0\0{}"),
+        ("reserved opcode", b"\x83\x80\0\0\0\0"),
+        ("continuation of nothing", b"\x80\x80\0\0\0\0"),
+        ("fragmented ping", b"\x09\x80\0\0\0\0"),
+        ("long ping", b"\x89\xfe\0\x7e\0\0\0\0"),
+    ];
+    for (fault, frame) in frames {
+        let mut socket = websocket(&server.address, "/");
+        socket.get_mut().write_all(frame).unwrap();
+        assert_eq!(Client::on_socket(socket).next(), Some(json!({"closed": 1002})), "{fault}");
+    }
+}
+
+#[test]
+fn a_text_message_that_is_not_utf8_gets_an_error_and_the_session_goes_on() {
+    let server = Server::start(&[]);
+    let mut socket = websocket(&server.address, "/");
+    socket.send(Message::Frame(Frame::message(b"\xff".to_vec(), OpCode::Data(Data::Text), true))).unwrap();
+    let mut client = Client::on_socket(socket);
+    assert_eq!(client.next().unwrap()["error"]["code"], -32700);
+    assert_eq!(client.call("isReady", json!({})), true);
+}
+
+#[test]
+fn the_handshake_selects_a_subprotocol_and_names_the_version_that_it_speaks() {
+    let server = Server::start(&[]);
+    let get = |headers: &[&[&str]]| http(&server.address, "GET /", &headers.concat(), "");
+    let [connection, upgrade, version, key] = UPGRADE;
+    let reply = get(&[&["Connection: keep-alive"], &UPGRADE]);
+    assert_eq!((reply.status, reply.header("Sec-WebSocket-Protocol")), (101, None));
+    let reply = get(&[&UPGRADE, &["Sec-WebSocket-Protocol: jsonrpc, chat"]]);
+    assert_eq!((reply.status, reply.header("Sec-WebSocket-Protocol")), (101, Some("jsonrpc")));
+    let reply = get(&[&[connection, upgrade, key, "Sec-WebSocket-Version: 8"]]);
+    assert_eq!((reply.status, reply.header("Sec-WebSocket-Version")), (426, Some("13")));
+    assert_eq!(get(&[&[connection, upgrade, version]]).status, 400);
+}
+
+#[test]
+fn the_web_board_is_embedded() {
+    let server = Server::start(&[]);
+    for (action, source) in [
+        ("GET /", include_str!("../../clients/web/index.html")),
+        ("GET /src/main.js", include_str!("../../clients/web/src/main.js")),
+        ("GET /kibitzer.js", include_str!("../../clients/js/kibitzer.js")),
+    ] {
+        assert_eq!(http(&server.address, action, &[], "").body, source, "{action}");
+    }
+}
+
+#[test]
+fn an_answer_spells_its_id_as_the_request_did() {
+    let server = Server::start(&[]);
+    for id in ["7", "-0", "1e2", "18446744073709551616", "null", r#""""#, r#""é""#, r#""\u00e9\"""#] {
+        for method in ["isReady", "clearTable", "nothing"] {
+            let body = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}"}}"#);
+            let answer = http(&server.address, "POST /", &[], body).body;
+            assert!(answer.starts_with(&format!(r#"{{"jsonrpc":"2.0","id":{id},"#)), "{answer}");
+        }
+    }
+}
+
+#[test]
 fn sessions_have_their_own_position_options_and_searches() {
     let server = Server::start(&[]);
     let (mut first, mut second) = (server.connect(), server.connect());

@@ -5,6 +5,7 @@ use hyper::header::{AUTHORIZATION, HOST, HeaderValue, ORIGIN};
 use hyper::http::uri::Authority;
 use percent_encoding::percent_decode_str;
 use std::net::IpAddr;
+use subtle::ConstantTimeEq;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Access {
@@ -58,8 +59,7 @@ fn is_loopback(site: &str) -> bool {
     !site.contains('@') && (is_local || host.parse::<IpAddr>().is_ok_and(|ip| ip.to_canonical().is_loopback()))
 }
 
-/// Takes as long wherever the difference is, so that timing gives nothing away.
+/// Compares in constant time, so that timing does not reveal the secret.
 fn is_same_secret(given: &[u8], secret: &str) -> bool {
-    let difference = given.iter().zip(secret.bytes()).fold(0, |bits, (a, b)| std::hint::black_box(bits | (a ^ b)));
-    difference == 0 && given.len() == secret.len()
+    given.ct_eq(secret.as_bytes()).into()
 }

@@ -1,38 +1,45 @@
 //! The routes, and JSON-RPC over POST.
 
-use super::{PATIENCE, Response, Server, board, plain, respond, signalled, websocket};
-use crate::protocol::envelope::{Id, response};
+use super::{Response, Server, board, handshake, plain, respond, signalled, websocket, with};
+use crate::input::excerpt;
+use crate::protocol::envelope::refusal;
 use crate::protocol::{RpcError, limits};
 use crate::transport::framing::Frame;
 use crate::transport::pump::{Link, Pump};
 use crate::transport::text;
 use http_body_util::BodyExt;
 use hyper::body::{Body, Incoming};
-use hyper::header::{self, HeaderName, HeaderValue};
+use hyper::header::{self, HeaderName};
 use hyper::{Method, Request, StatusCode};
-use soketto::handshake::http::is_upgrade_request;
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
+/// How long a client may take to send a request's body.
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const JSON: &str = "application/json";
 const METHODS: &str = "GET, HEAD, POST, OPTIONS";
 
 pub(super) async fn answer(server: &Arc<Server>, request: Request<Incoming>) -> Response {
     if let Err(reason) = server.access.check_site(&request) {
+        tracing::warn!(reason, "request forbidden");
         return plain(StatusCode::FORBIDDEN, reason);
     }
-    let origin = request.headers().get(header::ORIGIN).cloned();
+    let (origin, method) = (request.headers().get(header::ORIGIN).cloned(), request.method().clone());
     let mut response = with(route(server, request).await, [(header::VARY, "Origin")]);
     response.headers_mut().extend(origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    // The URL is left out, since it may hold the token.
+    tracing::debug!(method = excerpt(method.as_str(), 20), status = response.status().as_u16(), "HTTP request");
     response
 }
 
 /// Only sessions need the token: a page cannot send it for its own files, and they hold no secret.
 async fn route(server: &Arc<Server>, request: Request<Incoming>) -> Response {
-    let is_upgrade = is_upgrade_request(&request);
+    let is_upgrade = handshake::is_upgrade(&request);
     let not_found = || plain(StatusCode::NOT_FOUND, "not found; JSON-RPC and the web board are at /");
     match (request.method(), request.uri().path()) {
         (&Method::OPTIONS, _) => preflight(),
         (method, "/") if (method == Method::POST || is_upgrade) && !server.access.has_token(&request) => {
+            tracing::warn!("the token is missing or wrong");
             let message = "the token is missing or wrong; send \"Authorization: Bearer TOKEN\" or add ?token=TOKEN";
             with(plain(StatusCode::UNAUTHORIZED, message), [(header::WWW_AUTHENTICATE, "Bearer")])
         }
@@ -55,20 +62,20 @@ fn preflight() -> Response {
     with(respond(StatusCode::NO_CONTENT, JSON, ""), headers)
 }
 
-/// hyper drops a request's future when its client goes, and this then stops the searches.
-struct Abandons(Arc<Pump>);
+/// hyper drops a request's future when its client goes, and dropping this stops the session's searches.
+struct AbandonOnDrop(Arc<Pump>);
 
-impl Drop for Abandons {
+impl Drop for AbandonOnDrop {
     fn drop(&mut self) {
         self.0.abandon();
     }
 }
 
 async fn post(server: &Server, body: Incoming) -> Response {
-    let refuse = |status, error: RpcError| respond(status, JSON, response(&Id::null(), Err(error)) + "\n");
-    let seat = server.seat().await;
-    let most = if seat.is_ok() { limits::MESSAGE_BYTES } else { 0 };
-    let bytes = match (tokio::time::timeout(PATIENCE, read_body(body, most)).await, &seat) {
+    let refuse = |status, error: RpcError| respond(status, JSON, refusal(error) + "\n");
+    let permit = server.admit().await;
+    let most = if permit.is_ok() { limits::MESSAGE_BYTES } else { 0 };
+    let bytes = match (tokio::time::timeout(BODY_TIMEOUT, read_body(body, most)).await, &permit) {
         (_, Err(error)) => return refuse(StatusCode::SERVICE_UNAVAILABLE, error.clone()),
         (Ok(Ok(Some(bytes))), _) => bytes,
         (Ok(Ok(None)), _) => return refuse(StatusCode::PAYLOAD_TOO_LARGE, limits::message_too_long()),
@@ -76,7 +83,7 @@ async fn post(server: &Server, body: Incoming) -> Response {
         (Err(_), _) => return plain(StatusCode::REQUEST_TIMEOUT, "the body took more than 30 s to arrive"),
     };
     let (sink, answers) = mpsc::channel::<String>();
-    let session = Abandons(Arc::new(Pump::new(&server.daemon, Link::Exchange, Arc::new(sink))));
+    let session = AbandonOnDrop(Arc::new(Pump::new(&server.daemon, Link::Exchange, Arc::new(sink))));
     let (pump, mut stopping) = (session.0.clone(), server.stopping.subscribe());
     let mut served = tokio::task::spawn_blocking(move || {
         pump.receive(Frame::Message { bytes: text::as_utf8(&bytes), line: 1 });
@@ -103,11 +110,6 @@ async fn read_body(mut body: Incoming, most: usize) -> hyper::Result<Option<Vec<
         bytes.extend_from_slice(&frame?.into_data().unwrap_or_default());
     }
     // Many clients read no answer until they have sent everything, so the rest is taken and dropped.
-    tokio::spawn(tokio::time::timeout(PATIENCE, async move { while let Some(Ok(_)) = body.frame().await {} }));
+    tokio::spawn(tokio::time::timeout(BODY_TIMEOUT, async move { while let Some(Ok(_)) = body.frame().await {} }));
     Ok(None)
-}
-
-fn with<const N: usize>(mut response: Response, headers: [(HeaderName, &'static str); N]) -> Response {
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
 }

@@ -5,6 +5,7 @@
 
 mod access;
 mod board;
+mod handshake;
 mod http;
 mod websocket;
 mod ws_frames;
@@ -15,7 +16,7 @@ use crate::protocol::RpcError;
 pub(crate) use access::Access;
 use http_body_util::Full;
 use hyper::body::Bytes;
-use hyper::header::{CONTENT_TYPE, HeaderValue, X_CONTENT_TYPE_OPTIONS};
+use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue, X_CONTENT_TYPE_OPTIONS};
 use hyper::server::conn::http1;
 use hyper::{StatusCode, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -27,13 +28,18 @@ use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tracing::Instrument;
 
-/// How long a client may take to send a request's headers, and again its body.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a client may take to send a request's headers.
+const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a connection may be silent before TCP probes it, and the time between the probes.
+const KEEPALIVE_IDLE: Duration = Duration::from_secs(30);
+const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(5);
 /// How long a stopping daemon waits for its last answers to be taken.
-const GRACE: Duration = Duration::from_secs(2);
-/// How long a client waits for a seat, so that one who reconnects is not refused for its own closing connection.
-const SEAT_WAIT: Duration = Duration::from_millis(100);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long a client waits for a connection slot, so that one who reconnects is not refused for its own closing
+/// connection.
+const ADMISSION_TIMEOUT: Duration = Duration::from_millis(100);
 
 type Response = hyper::Response<Full<Bytes>>;
 
@@ -41,16 +47,17 @@ struct Server {
     daemon: Daemon,
     access: Access,
     max_connections: usize,
-    seats: Arc<Semaphore>,
+    slots: Arc<Semaphore>,
     /// Turns true on a signal. The daemon exits when every receiver is gone.
     stopping: watch::Sender<bool>,
 }
 
 impl Server {
-    /// The right to hold a session, until dropped.
-    async fn seat(&self) -> Result<OwnedSemaphorePermit, RpcError> {
-        let seat = tokio::time::timeout(SEAT_WAIT, self.seats.clone().acquire_owned()).await;
-        seat.ok().and_then(Result::ok).ok_or_else(|| {
+    /// Takes one of the `max_connections` slots, until the permit is dropped.
+    async fn admit(&self) -> Result<OwnedSemaphorePermit, RpcError> {
+        let permit = tokio::time::timeout(ADMISSION_TIMEOUT, self.slots.clone().acquire_owned()).await;
+        permit.ok().and_then(Result::ok).ok_or_else(|| {
+            tracing::warn!(max_connections = self.max_connections, "no connection slot is free");
             let message = format!("this daemon serves at most {} connections; try again later", self.max_connections);
             Failure::past_limit("maxConnections", self.max_connections, message).into()
         })
@@ -69,8 +76,8 @@ pub(crate) fn serve(
     listener.set_nonblocking(true)?;
     // The standard library's backlog of 128 would make a burst of clients wait for a retransmission.
     let _ = SockRef::from(&listener).listen(4096);
-    let (seats, stopping) = (Arc::new(Semaphore::new(max_connections)), watch::Sender::new(false));
-    let server = Arc::new(Server { daemon: daemon.clone(), access, max_connections, seats, stopping });
+    let (slots, stopping) = (Arc::new(Semaphore::new(max_connections)), watch::Sender::new(false));
+    let server = Arc::new(Server { daemon: daemon.clone(), access, max_connections, slots, stopping });
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(max_connections).build()?;
     let served = runtime.block_on(async {
@@ -80,8 +87,9 @@ pub(crate) fn serve(
             () = accept(listener, &server) => {}
             () = signal => {}
         }
+        tracing::info!("stopping on a signal");
         server.stopping.send_replace(true);
-        let _ = tokio::time::timeout(GRACE, server.stopping.closed()).await;
+        let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, server.stopping.closed()).await;
         Ok(())
     });
     runtime.shutdown_background();
@@ -91,27 +99,35 @@ pub(crate) fn serve(
 async fn accept(listener: TcpListener, server: &Arc<Server>) {
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => _ = tokio::spawn(converse(stream, server.clone(), server.stopping.subscribe())),
+            Ok((stream, peer)) => {
+                let connection = serve_connection(stream, server.clone(), server.stopping.subscribe());
+                // At the level of warnings, so that they name the peer too.
+                tokio::spawn(connection.instrument(tracing::warn_span!("connection", %peer)));
+            }
             // Out of descriptors, most likely. Closing connections will free some.
-            Err(_) => tokio::time::sleep(Duration::from_millis(20)).await,
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
         }
     }
 }
 
-async fn converse(stream: TcpStream, server: Arc<Server>, mut stopping: watch::Receiver<bool>) {
+async fn serve_connection(stream: TcpStream, server: Arc<Server>, mut stopping: watch::Receiver<bool>) {
+    tracing::debug!("accepted");
     let _ = stream.set_nodelay(true);
     // Finds a client that vanished without closing, whose infinite search would otherwise never end.
-    let probes = TcpKeepalive::new().with_time(PATIENCE).with_interval(Duration::from_secs(5));
+    let probes = TcpKeepalive::new().with_time(KEEPALIVE_IDLE).with_interval(KEEPALIVE_INTERVAL);
     let _ = SockRef::from(&stream).set_tcp_keepalive(&probes);
     let service = service_fn(|request| {
         let server = server.clone();
         async move { Ok::<_, Infallible>(http::answer(&server, request).await) }
     });
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
+    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service).with_upgrades());
     tokio::select! {
-        _ = connection.as_mut() => return,
+        served = connection.as_mut() => return served.unwrap_or_else(|error| tracing::debug!(%error, "HTTP failed")),
         () = signalled(&mut stopping) => connection.as_mut().graceful_shutdown(),
     }
     let _ = connection.await;
@@ -147,4 +163,9 @@ fn respond(status: StatusCode, media_type: &'static str, body: impl Into<Bytes>)
 
 fn plain(status: StatusCode, message: &str) -> Response {
     respond(status, "text/plain; charset=utf-8", format!("{message}\n"))
+}
+
+fn with<const N: usize>(mut response: Response, headers: [(HeaderName, &'static str); N]) -> Response {
+    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
 }

@@ -1,47 +1,40 @@
 //! One session on a WebSocket.
 
 use super::ws_frames::{Event, Reader, encode};
-use super::{Response, Server, plain, signalled};
+use super::{Response, Server, handshake, signalled};
 use crate::protocol::RpcError;
-use crate::protocol::envelope::{Id, response};
-use crate::transport::outbox::{FAREWELL, Outbox};
+use crate::protocol::envelope::refusal;
+use crate::transport::outbox::{LINGER_TIMEOUT, Outbox};
 use crate::transport::pump::{Link, Pump};
 use crate::transport::replies::Sink;
 use hyper::body::{Bytes, Incoming};
 use hyper::upgrade::Upgraded;
 use hyper::{Request, StatusCode};
 use hyper_util::rt::TokioIo;
-use soketto::base::OpCode;
 use std::io::{self, BufReader, Read};
 use std::net::{Shutdown, TcpStream};
 use std::sync::Arc;
 use std::time::Instant;
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
+use tracing::{Instrument, Span};
+use tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
 
-/// The codes that a connection is closed with.
-#[derive(Clone, Copy)]
-#[repr(u16)]
-enum Closure {
-    Normal = 1000,
-    GoingAway = 1001,
-    ProtocolError = 1002,
-    TryAgainLater = 1013,
-}
-
-pub(super) async fn upgrade(server: &Arc<Server>, request: Request<Incoming>) -> Response {
-    let accepted = match soketto::handshake::http::Server::new().receive_request(&request) {
-        Ok(accepted) => accepted,
-        Err(error) => return plain(StatusCode::BAD_REQUEST, &format!("bad WebSocket handshake: {error}")),
-    };
-    let (server, seat, mut stopping) = (server.clone(), server.seat().await, server.stopping.subscribe());
-    tokio::spawn(async move {
+pub(super) async fn upgrade(server: &Arc<Server>, mut request: Request<Incoming>) -> Response {
+    let response = handshake::response(&mut request);
+    if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+        return response;
+    }
+    let (server, permit, mut stopping) = (server.clone(), server.admit().await, server.stopping.subscribe());
+    let connection = async move {
         let (stream, early) = into_blocking(hyper::upgrade::on(request).await.ok()?)?;
         let socket = Arc::new(Socket::new(stream));
         let pump = Arc::new(Pump::new(&server.daemon, Link::Stream, socket.clone()));
         let (thread_socket, thread_pump, (done, ended)) = (socket.clone(), pump.clone(), oneshot::channel::<()>());
+        let span = Span::current();
         let session = move || {
-            let closure = thread_socket.serve(&server, &thread_pump, &early, seat);
-            thread_socket.close(closure);
+            let _entered = span.enter();
+            let code = thread_socket.serve(&server, &thread_pump, &early, permit);
+            thread_socket.close(code);
             drop(done);
         };
         std::thread::Builder::new().name("websocket".into()).spawn(session).ok()?;
@@ -55,8 +48,9 @@ pub(super) async fn upgrade(server: &Arc<Server>, request: Request<Incoming>) ->
             }
         }
         Some(())
-    });
-    accepted.map(|()| Default::default())
+    };
+    tokio::spawn(connection.in_current_span());
+    response
 }
 
 /// The socket, and what hyper had already read from it.
@@ -74,7 +68,7 @@ struct Socket {
 
 impl Sink for Socket {
     fn send(&self, message: String) {
-        self.outbox.send(encode(OpCode::Text, message.as_bytes()));
+        self.outbox.send(encode(OpCode::Data(Data::Text), message.as_bytes()));
     }
 
     fn outbox(&self) -> Option<&Outbox> {
@@ -89,48 +83,52 @@ impl Socket {
         Self { outbox: Outbox::new(stream.clone(), move || _ = broken.shutdown(Shutdown::Both)), stream }
     }
 
-    /// A client with no seat is told so in a message, since a browser cannot see why a handshake failed.
+    /// A client that gets no connection slot is told so in a message, since a browser cannot see why a handshake failed.
     fn serve(
         &self,
         server: &Server,
         pump: &Pump,
         early: &[u8],
-        seat: Result<OwnedSemaphorePermit, RpcError>,
-    ) -> Closure {
-        if let Err(error) = &seat {
-            self.send(response(&Id::null(), Err(error.clone())));
-            return Closure::TryAgainLater;
+        permit: Result<OwnedSemaphorePermit, RpcError>,
+    ) -> CloseCode {
+        if let Err(error) = &permit {
+            self.send(refusal(error.clone()));
+            return CloseCode::Again;
         }
         let mut reader = Reader::new(BufReader::new(early.chain(&*self.stream)));
-        let (closure, is_listening) = loop {
+        let (code, awaits_answers) = loop {
             match reader.next() {
                 Ok(Event::Message(frame)) => pump.receive(frame),
-                Ok(Event::Ping(payload)) => self.outbox.send(encode(OpCode::Pong, &payload)),
-                Ok(Event::Close) => break (Closure::Normal, false),
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => break (Closure::ProtocolError, false),
-                Err(_) => break (Closure::GoingAway, *server.stopping.borrow()),
+                Ok(Event::Ping(payload)) => self.outbox.send(encode(OpCode::Control(Control::Pong), &payload)),
+                Ok(Event::Close) => break (CloseCode::Normal, false),
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                    tracing::warn!(%error, "the client broke the WebSocket protocol");
+                    break (CloseCode::Protocol, false);
+                }
+                Err(_) => break (CloseCode::Away, *server.stopping.borrow()),
             }
             if pump.has_ended() {
-                break (Closure::Normal, true);
+                break (CloseCode::Normal, true);
             }
             self.outbox.wait_for_room();
         };
-        if is_listening {
+        if awaits_answers {
             pump.close();
             pump.finish();
         }
         pump.abandon();
-        closure
+        code
     }
 
-    fn close(&self, closure: Closure) {
-        self.outbox.send_last(encode(OpCode::Close, &(closure as u16).to_be_bytes()));
-        self.outbox.flush(FAREWELL);
+    fn close(&self, code: CloseCode) {
+        tracing::debug!(%code, "closing the WebSocket");
+        self.outbox.send_last(encode(OpCode::Control(Control::Close), &u16::from(code).to_be_bytes()));
+        self.outbox.flush(LINGER_TIMEOUT);
         self.outbox.close();
         // Closing with input unread would reset the connection, and the client could lose our last messages.
         let _ = self.stream.shutdown(Shutdown::Write);
-        let (started, _) = (Instant::now(), self.stream.set_read_timeout(Some(FAREWELL)));
-        while started.elapsed() < FAREWELL && (&*self.stream).read(&mut [0; 4096]).is_ok_and(|count| count > 0) {}
+        let (started, _) = (Instant::now(), self.stream.set_read_timeout(Some(LINGER_TIMEOUT)));
+        while started.elapsed() < LINGER_TIMEOUT && (&*self.stream).read(&mut [0; 4096]).is_ok_and(|count| count > 0) {}
         let _ = self.stream.shutdown(Shutdown::Both);
     }
 }

@@ -1,11 +1,16 @@
-//! WebSocket messages on a blocking stream. soketto codes the headers; its own receiver would lose its place in the
-//! stream after a fragmented message that is too long.
+//! WebSocket messages on a blocking stream.
+//!
+//! tungstenite parses and writes the frame headers, but we join the frames. Its `WebSocket` fails the connection on a
+//! message that is too long or is not UTF-8, where the protocol promises an error and a session that goes on.
 
 use crate::protocol::limits;
 use crate::transport::framing::Frame;
-use soketto::Parsing;
-use soketto::base::{Codec, Header, OpCode};
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
+use tungstenite::protocol::frame::FrameHeader;
+use tungstenite::protocol::frame::coding::{Control, Data, OpCode};
+
+/// RFC 6455, section 5.5.
+const MAX_CONTROL_BYTES: u64 = 125;
 
 pub(super) enum Event {
     /// A text or a binary message.
@@ -16,40 +21,49 @@ pub(super) enum Event {
 
 pub(super) struct Reader<R> {
     input: R,
-    codec: Codec,
-    message: Progress,
+    message: Fragments,
     /// The bytes still to come of a frame that was refused.
-    unwanted: u64,
+    to_skip: u64,
 }
 
-enum Progress {
+/// What has come of a fragmented message.
+enum Fragments {
     None,
     Part(Vec<u8>),
     TooLong,
 }
 
 pub(super) fn encode(opcode: OpCode, payload: &[u8]) -> Vec<u8> {
-    [Codec::new().encode_header(Header::new(opcode).set_payload_len(payload.len())), payload].concat()
+    let (header, length) = (FrameHeader { opcode, ..FrameHeader::default() }, payload.len() as u64);
+    let mut bytes = Vec::with_capacity(header.len(length) + payload.len());
+    header.format(length, &mut bytes).expect("a Vec takes every write");
+    bytes.extend_from_slice(payload);
+    bytes
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Self {
-        let mut codec = Codec::new();
-        codec.set_max_data_size(usize::MAX);
-        Self { input, codec, message: Progress::None, unwanted: 0 }
+        Self { input, message: Fragments::None, to_skip: 0 }
     }
 
     /// An error of kind `InvalidData` is a breach of the WebSocket protocol.
     pub fn next(&mut self) -> io::Result<Event> {
         loop {
-            io::copy(&mut self.input.by_ref().take(std::mem::take(&mut self.unwanted)), &mut io::sink())?;
-            let header = self.header()?;
-            match header.opcode() {
-                OpCode::Ping => return self.payload(&header).map(Event::Ping),
-                OpCode::Pong => _ = self.payload(&header)?,
-                OpCode::Close => return self.payload(&header).map(|_| Event::Close),
-                _ => {
-                    if let Some(frame) = self.data(&header)? {
+            io::copy(&mut self.input.by_ref().take(std::mem::take(&mut self.to_skip)), &mut io::sink())?;
+            let (header, length) = self.header()?;
+            let Some(mask) = header.mask else { return Err(breach("a client's frame is not masked")) };
+            if header.rsv1 || header.rsv2 || header.rsv3 {
+                return Err(breach("a reserved bit is set"));
+            }
+            match header.opcode {
+                OpCode::Control(_) if !header.is_final || length > MAX_CONTROL_BYTES => {
+                    return Err(breach("a control frame is fragmented or too long"));
+                }
+                OpCode::Control(Control::Ping) => return self.payload(length, mask).map(Event::Ping),
+                OpCode::Control(Control::Close) => return self.payload(length, mask).map(|_| Event::Close),
+                OpCode::Control(_) => self.to_skip = length,
+                OpCode::Data(kind) => {
+                    if let Some(frame) = self.data(kind, header.is_final, length, mask)? {
                         return Ok(Event::Message(frame));
                     }
                 }
@@ -57,49 +71,51 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// A message that is too long is refused as soon as a header shows it, and the rest of it is passed over.
-    fn data(&mut self, header: &Header) -> io::Result<Option<Frame>> {
-        let so_far = match (std::mem::replace(&mut self.message, Progress::None), header.opcode()) {
-            (Progress::None, OpCode::Text | OpCode::Binary) => Some(vec![]),
-            (Progress::Part(bytes), OpCode::Continue) => Some(bytes),
-            (Progress::TooLong, OpCode::Continue) => None,
-            _ => return Err(io::Error::new(io::ErrorKind::InvalidData, "a fragment is out of place")),
+    /// A message that is too long is refused as soon as a header shows it, and the rest of it is skipped.
+    fn data(&mut self, kind: Data, is_final: bool, length: u64, mask: [u8; 4]) -> io::Result<Option<Frame>> {
+        let so_far = match (std::mem::replace(&mut self.message, Fragments::None), kind) {
+            (Fragments::None, Data::Text | Data::Binary) => Some(vec![]),
+            (Fragments::Part(bytes), Data::Continue) => Some(bytes),
+            (Fragments::TooLong, Data::Continue) => None,
+            _ => return Err(breach("a fragment is out of place")),
         };
         match so_far {
-            Some(mut bytes) if header.payload_len() <= limits::MESSAGE_BYTES - bytes.len() => {
-                bytes.extend(self.payload(header)?);
-                if header.is_fin() {
+            Some(mut bytes) if length <= (limits::MESSAGE_BYTES - bytes.len()) as u64 => {
+                bytes.extend(self.payload(length, mask)?);
+                if is_final {
                     return Ok(Some(Frame::Message { bytes, line: 1 }));
                 }
-                self.message = Progress::Part(bytes);
+                self.message = Fragments::Part(bytes);
                 Ok(None)
             }
             dropped => {
-                self.unwanted = header.payload_len() as u64;
-                self.message = if header.is_fin() { Progress::None } else { Progress::TooLong };
+                self.to_skip = length;
+                self.message = if is_final { Fragments::None } else { Fragments::TooLong };
                 Ok(dropped.map(|_| Frame::Refused(limits::message_too_long())))
             }
         }
     }
 
-    fn header(&mut self) -> io::Result<Header> {
+    /// The header, and the length of its payload. Every header has an even length, so it is read in pairs of bytes.
+    fn header(&mut self) -> io::Result<(FrameHeader, u64)> {
         let (mut bytes, mut length) = ([0; 14], 0);
         loop {
-            match self.codec.decode_header(&bytes[..length]) {
-                Ok(Parsing::Done { value, .. }) => return Ok(value),
-                Ok(Parsing::NeedMore(more)) => {
-                    self.input.read_exact(&mut bytes[length..length + more])?;
-                    length += more;
-                }
-                Err(error) => return Err(io::Error::new(io::ErrorKind::InvalidData, error)),
+            self.input.read_exact(&mut bytes[length..length + 2])?;
+            length += 2;
+            if let Some(header) = FrameHeader::parse(&mut Cursor::new(&bytes[..length])).map_err(breach)? {
+                return Ok(header);
             }
         }
     }
 
-    fn payload(&mut self, header: &Header) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; header.payload_len()];
+    fn payload(&mut self, length: u64, mask: [u8; 4]) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length as usize];
         self.input.read_exact(&mut bytes)?;
-        Codec::apply_mask(header, &mut bytes);
+        bytes.iter_mut().enumerate().for_each(|(index, byte)| *byte ^= mask[index % 4]);
         Ok(bytes)
     }
+}
+
+fn breach(cause: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
 }

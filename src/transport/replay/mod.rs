@@ -6,7 +6,7 @@ mod stable;
 use super::Daemon;
 use super::framing::Frame;
 use super::pump::{Link, Pump};
-use super::transcript::{Direction, Settings, Speaker, TITLE, VERSION};
+use super::transcript::{Direction, SessionTag, Settings, TITLE, VERSION};
 use crate::Registry;
 use crate::engine::Engine;
 use crate::input::excerpt;
@@ -21,7 +21,7 @@ use std::sync::{Arc, mpsc};
 pub(crate) struct Exchange {
     /// Where the message is in the file, from 1.
     pub line: usize,
-    speaker: Speaker,
+    session: SessionTag,
     pub sent: String,
     received: Vec<String>,
 }
@@ -57,9 +57,9 @@ impl Transcript {
         if version.parse() != Ok(VERSION) {
             return Err(format!("this is format {}, and this release reads {VERSION}", excerpt(version, 20)));
         }
-        let (mut speaker, mut latest) = (Speaker::FIRST, HashMap::new());
+        let (mut session, mut latest) = (SessionTag::FIRST, HashMap::new());
         for (number, line) in lines {
-            let read = transcript.read_line(number, line, &mut speaker, &mut latest);
+            let read = transcript.read_line(number, line, &mut session, &mut latest);
             read.map_err(|cause| format!("line {number}: {cause}"))?;
         }
         Ok(transcript)
@@ -70,7 +70,7 @@ impl Transcript {
         &mut self,
         number: usize,
         line: &str,
-        speaker: &mut Speaker,
+        session: &mut SessionTag,
         latest: &mut HashMap<u64, usize>,
     ) -> Result<(), Box<dyn Error>> {
         const SENT: char = Direction::Sent as u8 as char;
@@ -80,14 +80,14 @@ impl Transcript {
         match (characters.next(), characters.as_str().trim_start()) {
             (None | Some('#' | UNREADABLE), _) => {}
             (Some('='), json) => self.settings = serde_json::from_str(json)?,
-            (Some('@'), name) => *speaker = Speaker::parse(name).ok_or("expected a session, as in \"@ 2\"")?,
+            (Some('@'), name) => *session = SessionTag::parse(name).ok_or("expected a session, as in \"@ 2\"")?,
             (Some(SENT), json) => {
-                latest.insert(speaker.number, self.exchanges.len());
-                self.exchanges.push(Exchange { line: number, speaker: *speaker, sent: json.into(), received: vec![] });
+                latest.insert(session.number, self.exchanges.len());
+                self.exchanges.push(Exchange { line: number, session: *session, sent: json.into(), received: vec![] });
             }
             (Some(RECEIVED), json) => {
                 serde_json::from_str::<Value>(json).map_err(|error| format!("invalid JSON: {}", cause(&error)))?;
-                let index = latest.get(&speaker.number).ok_or("an answer comes before any request")?;
+                let index = latest.get(&session.number).ok_or("an answer comes before any request")?;
                 self.exchanges[*index].received.push(json.into());
                 return Ok(());
             }
@@ -101,21 +101,21 @@ impl Transcript {
     pub fn replay(&self, registry: &Registry) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let daemon = Daemon { engine: Engine::new(registry.clone(), self.settings.config())?, recorder: None };
         let last: HashMap<_, _> =
-            self.exchanges.iter().map(|exchange| (exchange.speaker.number, exchange.line)).collect();
+            self.exchanges.iter().map(|exchange| (exchange.session.number, exchange.line)).collect();
         let (mut replayed, mut sessions, (sink, received)) = (self.clone(), HashMap::new(), mpsc::channel::<String>());
         let cut_short = calls::cut_short(&self.exchanges);
-        for (index, Exchange { line, speaker, sent, received: answers }) in replayed.exchanges.iter_mut().enumerate() {
+        for (index, Exchange { line, session, sent, received: answers }) in replayed.exchanges.iter_mut().enumerate() {
             let connect = |link: Link| Pump::new(&daemon, link, Arc::new(sink.clone()));
-            let pump = sessions.entry(speaker.number).or_insert_with(|| connect(speaker.link));
+            let pump = sessions.entry(session.number).or_insert_with(|| connect(session.link));
             let frame = Frame::Message { bytes: sent.clone().into_bytes(), line: 1 };
             if cut_short.contains(&index) {
                 pump.receive_cut_short(frame)
             } else {
                 pump.receive(frame)
             }
-            if last[&speaker.number] == *line {
+            if last[&session.number] == *line {
                 pump.finish();
-                sessions.remove(&speaker.number);
+                sessions.remove(&session.number);
             }
             *answers = received.try_iter().collect();
         }

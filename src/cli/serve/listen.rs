@@ -1,0 +1,63 @@
+//! The network options of `serve`.
+
+use super::positive;
+use crate::transport::Daemon;
+use crate::transport::network::{self, Access};
+use std::io::{self, Write};
+use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+
+const MAX_CONNECTIONS: usize = 4096;
+/// The default cap on the table, so that no client can take all of a shared machine's memory.
+pub(super) const MAX_HASH_MB: usize = 4096;
+
+#[derive(clap::Args, Default)]
+pub(super) struct NetworkArgs {
+    /// Serve WebSocket, HTTP and the web board at HOST:PORT, instead of stdio. Port 0 picks a free one
+    #[arg(long, value_name = "ADDR", help_heading = "Network")]
+    pub listen: Option<String>,
+    /// The secret that clients must send. Listening beyond loopback needs one
+    #[arg(long, env = "KIBITZER_TOKEN", hide_env_values = true, help_heading = "Network")]
+    token: Option<String>,
+    /// Also serve web pages from this origin, such as https://example.org, or null for local files. May be repeated
+    #[arg(long, value_name = "ORIGIN", value_parser = origin, requires = "listen", help_heading = "Network")]
+    allow_origin: Vec<String>,
+    /// The most WebSocket sessions and HTTP calls at one time [default: 4096]
+    #[arg(long, value_name = "COUNT", value_parser = positive(), requires = "listen", help_heading = "Network")]
+    max_connections: Option<usize>,
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let text = text.trim_end_matches('/');
+    let is_origin = text == "null" || text.split_once("://").is_some_and(|(_, site)| !site.contains(['/', '*']));
+    is_origin.then(|| text.into()).ok_or("expected one scheme and host, such as https://example.org, or null")
+}
+
+impl NetworkArgs {
+    /// A port alone stands for that port on 127.0.0.1.
+    pub fn bind(&self, address: &str) -> Result<TcpListener, String> {
+        let port = address.trim_start_matches(':').parse::<u16>();
+        let address = port.map_or_else(|_| address.into(), |port| format!("127.0.0.1:{port}"));
+        let unusable =
+            |error| format!("cannot listen on {address}: {error}; expected HOST:PORT, such as 127.0.0.1:7420");
+        let candidates: Vec<SocketAddr> = address.to_socket_addrs().map_err(unusable)?.collect();
+        if self.token().is_none() && !candidates.iter().all(|candidate| candidate.ip().is_loopback()) {
+            return Err(format!(
+                "other machines could reach {address}, so it needs a token: give --token or set KIBITZER_TOKEN"
+            ));
+        }
+        TcpListener::bind(&candidates[..]).map_err(|error| format!("cannot listen on {address}: {error}"))
+    }
+
+    pub fn serve(&self, daemon: &Daemon, listener: TcpListener) -> io::Result<()> {
+        let address = listener.local_addr()?;
+        let access = Access { token: self.token().map(String::from), origins: self.allow_origin.clone() };
+        // In one write, so that a parent process never reads half an address.
+        let announce = || _ = io::stderr().write_all(format!("listening on http://{address}\n").as_bytes());
+        network::serve(daemon, listener, access, self.max_connections.unwrap_or(MAX_CONNECTIONS), announce)
+    }
+
+    /// An empty variable is as good as none.
+    fn token(&self) -> Option<&str> {
+        self.token.as_deref().map(str::trim).filter(|token| !token.is_empty())
+    }
+}

@@ -1,0 +1,108 @@
+//! Running the daemon.
+
+#[cfg(feature = "network")]
+mod listen;
+
+use crate::Registry;
+use crate::engine::{Config, Engine};
+use crate::transport::transcript::{self, Recorder};
+use crate::transport::{Daemon, logging, stdio, text};
+use clap::builder::RangedU64ValueParser;
+use std::error::Error;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+const TERMINAL_HINT: &str = r#"kibitzer is waiting for JSON-RPC requests, one a line, such as
+  {"jsonrpc":"2.0","id":1,"method":"analyse","params":{"setup":{"game":"strands"}}}
+For a board to look at, try `kibitzer analyse strands`, or see `kibitzer --help`. Ctrl-C quits."#;
+
+#[derive(clap::Args, Default)]
+pub(super) struct Args {
+    /// Give the same bytes for the same input on any machine, for snapshot tests
+    #[arg(long)]
+    deterministic: bool,
+    /// The size of the transposition table at the start, in MiB [default: 128]
+    #[arg(long, value_name = "MIB", value_parser = positive())]
+    hash_mb: Option<usize>,
+    /// The most that a client may set hashMb to [default: 4096 with --listen]
+    #[arg(long, value_name = "MIB", value_parser = positive())]
+    max_hash_mb: Option<usize>,
+    /// Keep results in this SQLite file, across restarts
+    #[arg(long, value_name = "FILE")]
+    store: Option<PathBuf>,
+    /// Write a transcript of both directions to this file, or with - to stderr, as a log
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[cfg(feature = "network")]
+    #[command(flatten)]
+    network: listen::NetworkArgs,
+}
+
+fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=1 << 20)
+}
+
+pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    let _log = logging::start()?;
+    #[cfg(feature = "network")]
+    if let Some(address) = &args.network.listen {
+        let config = args.config(Some(listen::MAX_HASH_MB.max(args.hash_mb.unwrap_or(0))))?;
+        let listener = args.network.bind(address)?;
+        return args.with_daemon(registry, config, |daemon| args.network.serve(daemon, listener));
+    }
+    args.with_daemon(registry, args.config(None)?, |daemon| {
+        if io::stdin().is_terminal() {
+            eprintln!("{TERMINAL_HINT}");
+        }
+        stdio::serve(daemon)
+    })
+}
+
+impl Args {
+    /// Starts the engine and the recording, serves, and closes the store.
+    fn with_daemon(
+        &self,
+        registry: Registry,
+        config: Config,
+        serve: impl FnOnce(&Daemon) -> io::Result<()>,
+    ) -> Result<ExitCode, Box<dyn Error>> {
+        let engine = Engine::new(registry, config).map_err(|error| error as Box<dyn Error>)?;
+        let record = |path: &Path| {
+            let recorder = create_transcript(path).and_then(|file| Recorder::new(file, &engine.config));
+            recorder.map_err(|error| format!("cannot record to {}: {error}", path.display()))
+        };
+        let daemon = Daemon { recorder: self.record.as_deref().map(record).transpose()?, engine };
+        let served = serve(&daemon);
+        daemon.engine.store.close();
+        served?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// `default_max_hash_mb` is the transport's cap on the table, if it has one.
+    fn config(&self, default_max_hash_mb: Option<usize>) -> Result<Config, String> {
+        let default = Config::default();
+        let max_hash_mb = self.max_hash_mb.or(default_max_hash_mb).unwrap_or(default.max_hash_mb);
+        let hash_mb = self.hash_mb.unwrap_or(default.hash_mb.min(max_hash_mb));
+        if hash_mb > max_hash_mb {
+            return Err(format!("--hash-mb {hash_mb} is more than --max-hash-mb {max_hash_mb}"));
+        }
+        Ok(Config { hash_mb, max_hash_mb, deterministic: self.deterministic, store: self.store.clone() })
+    }
+}
+
+/// Replaces an earlier transcript, but no other file.
+fn create_transcript(path: &Path) -> io::Result<Box<dyn Write + Send>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stderr()));
+    }
+    if path.is_file() {
+        let mut start = vec![];
+        text::decoded(File::open(path)?).take(transcript::TITLE.len() as u64).read_to_end(&mut start)?;
+        if !transcript::TITLE.as_bytes().starts_with(&start) {
+            return Err(io::Error::other("the file exists and is not a transcript"));
+        }
+    }
+    Ok(Box::new(File::create(path)?))
+}
