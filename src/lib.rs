@@ -1,4 +1,36 @@
-//! A game-analysis daemon for territory games.
+//! A game-analysis engine for board games: parallel minimax and MCTS, with proofs kept apart from estimates.
+//!
+//! [`Engine`] analyses and reviews Fill, Strands and Rectangle:
+//!
+//! ```
+//! use kibitzer::{Config, Engine, Registry, Request};
+//! use serde_json::Value;
+//! use std::time::Duration;
+//!
+//! let engine = Engine::new(Registry::default(), Config::default())?;
+//! let mut position = engine.position("strands", Value::Null, Value::Null)?;
+//! position.play("e6")?;
+//!
+//! let request = Request::default().time(Duration::from_millis(50)).multi_pv(3);
+//! let analysis = engine.analyse(&position, request, |so_far| println!("{:?}", so_far.best_move()))?;
+//! for line in &analysis.lines {
+//!     println!("{} wins {:.0}%", line.first_move(), 100.0 * line.score.win_probability);
+//! }
+//! position.play(analysis.best_move().expect("the game is not over"))?;
+//! # Ok::<(), kibitzer::Error>(())
+//! ```
+//!
+//! To add a game of your own, implement [`Game`], test it with [`check_game`], and give it to [`Registry::register`].
+//! `run` then makes your program a whole daemon, with every command and transport.
+//!
+//! | Cargo feature, all on by default | adds |
+//! |---|---|
+//! | `cli` | `run`: the commands, and the protocol on stdin and stdout |
+//! | `network` | WebSocket, HTTP and the web board |
+//! | `sqlite` | `Config::store`: results kept in a file |
+
+// The layers below the protocol also hold what only it and the commands use.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod cli;
@@ -16,6 +48,7 @@ mod transport;
 pub use cli::fuzzing;
 #[cfg(feature = "cli")]
 pub use cli::run;
-pub use engine::registry::Registry;
+pub use engine::{Config, Engine, Error, Judgement, Position, Registry, Review, Verdict};
 pub use games::{ContractError, Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value, check_game};
 pub use input::{IllegalMove, InputError};
+pub use search::{Analysis, Line, Outcome, Reason, Request, Score};

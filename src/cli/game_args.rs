@@ -1,6 +1,6 @@
 //! The options that choose a game, its rules and its board.
 
-use crate::engine::position::Position;
+use crate::engine::any_position::AnyPosition;
 use crate::engine::registry::GameEntry;
 use crate::games::entry::GameType;
 use crate::input::InputError;
@@ -51,7 +51,7 @@ impl GameArgs {
         fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
     }
 
-    pub fn load(&self, game: &GameEntry, position: Map<String, Value>) -> Result<Box<dyn Position>, InputError> {
+    pub fn load(&self, game: &GameEntry, position: Map<String, Value>) -> Result<Box<dyn AnyPosition>, InputError> {
         let or_null = |fields: Map<_, _>| if fields.is_empty() { Value::Null } else { Value::Object(fields) };
         (game.load)(&or_null(self.rules(&*game.game_type)?), &or_null(position))
     }

@@ -1,16 +1,14 @@
 //! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source.
 
 use super::openings::{Openings, nth_seed};
-use super::peer::Peer;
 use super::terminal::progress_bar;
-use crate::Registry;
 use crate::games::WinOdds;
 use crate::games::entry::{Learnable, Method, SelfPlay};
+use crate::protocol::types::Setup;
+use crate::{Config, Engine, Registry, Request};
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use serde_json::json;
 use std::error::Error;
 use std::process::ExitCode;
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -52,21 +50,21 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 /// Plays games of self-play, and returns a sample for each position that was not proven.
 fn play(name: &str, self_play: &SelfPlay, games: u64, registry: &Registry) -> Result<Vec<Sample>, Box<dyn Error>> {
     let SelfPlay { boards, nodes, open_cells } = self_play;
-    let (mut engine, mut samples) = (Peer::start(None, registry)?, vec![]);
-    engine.call("setOptions", json!({"threads": 1}), Duration::ZERO)?;
+    let (engine, mut samples) = (Engine::new(registry.clone(), Config::default())?, vec![]);
     let bar = progress_bar(games, "games");
     for (index, &boards) in (0..games).zip(boards.iter().cycle()) {
-        let mut game = Openings::new(name, boards).generate(nth_seed(0, index), registry)?;
+        let mut game =
+            Setup::read(&Openings::new(name, boards).generate(nth_seed(0, index), registry)?.setup, registry)?;
         let mut estimates = vec![];
-        while let Some(&mover) = game.position.to_move().first() {
-            let answer = engine.call("analyse", json!({"setup": game.setup, "nodes": nodes}), Duration::ZERO)?;
-            if answer["score"]["outcome"].is_null() {
-                let open = open_cells(&game.position.describe().position) as u32;
-                estimates.push((mover, answer["score"]["margin"].as_f64().unwrap_or(0.0), open));
+        while let Some(&mover) = game.to_move().first() {
+            let answer = engine.analyse(&game, Request::default().nodes(*nodes).threads(1), |_| ())?;
+            if answer.score.outcome.is_none() {
+                let open = open_cells(&game.to_setup()["position"]) as u32;
+                estimates.push((mover, answer.score.margin, open));
             }
-            game.play(answer["bestMove"].as_str().unwrap_or_default())?;
+            game.play(answer.best_move().unwrap_or_default())?;
         }
-        let winners = game.position.describe().winners;
+        let winners = game.winners();
         let result = |mover| f64::from(winners.contains(&mover)) / winners.len() as f64;
         samples.extend(estimates.into_iter().map(|(mover, margin, open)| Sample {
             margin,

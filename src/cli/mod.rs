@@ -22,6 +22,7 @@ mod terminal;
 mod user_file;
 
 use crate::Registry;
+use crate::transport::logging;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::error::Error;
 use std::io::{self, Write};
@@ -79,7 +80,19 @@ enum Command {
 pub fn run(registry: Registry) -> ExitCode {
     terminal::honour_no_color();
     let cli = Cli::from_arg_matches(&command(&registry).get_matches()).unwrap_or_else(|error| error.exit());
-    let outcome = match cli.command {
+    run_command(cli, registry).unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough is no failure.
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        let _ = writeln!(io::stderr(), "error: {}", terminal::printable(&error.to_string()));
+        ExitCode::FAILURE
+    })
+}
+
+fn run_command(cli: Cli, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    let _log = logging::start()?;
+    match cli.command {
         None => serve::run(serve::Args::default(), registry),
         Some(Command::Serve(args)) => serve::run(*args, registry),
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
@@ -90,15 +103,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Learn(args)) => learn::run(args, registry),
         Some(Command::Schema(args)) => schema::run(args, registry),
         Some(Command::Completions { shell }) => print(&completions::script(shell, command(&registry), &registry)),
-    };
-    outcome.unwrap_or_else(|error| {
-        // A reader such as `head` that has seen enough is no failure.
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
-        let _ = writeln!(io::stderr(), "error: {}", terminal::printable(&error.to_string()));
-        ExitCode::FAILURE
-    })
+    }
 }
 
 /// The commands, with the values that depend on the games filled in.

@@ -2,7 +2,7 @@
 
 use super::game_args::GameArgs;
 use crate::Registry;
-use crate::engine::position::Position;
+use crate::engine::any_position::AnyPosition;
 use crate::games::entry::{Boards, GameType, Mirror};
 use crate::games::{MoveQuery, Rng};
 use crate::input::InputError;
@@ -17,11 +17,11 @@ pub(super) struct Opening {
     /// A Setup with the board written out, so that an engine needs no generator of ours.
     pub setup: Value,
     /// The position after the Setup's moves.
-    pub position: Box<dyn Position>,
+    pub position: Box<dyn AnyPosition>,
 }
 
 impl Opening {
-    pub fn new(game: &str, position: Box<dyn Position>) -> Self {
+    pub fn new(game: &str, position: Box<dyn AnyPosition>) -> Self {
         let shown = position.describe();
         Self { setup: json!({"game": game, "rules": shown.rules, "position": shown.position, "moves": []}), position }
     }

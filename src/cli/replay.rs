@@ -3,7 +3,7 @@
 use crate::Registry;
 use crate::input::excerpt;
 use crate::transport::replay::{Difference, Transcript};
-use crate::transport::{logging, text};
+use crate::transport::text;
 use console::Style;
 use serde_json::Value;
 use similar::TextDiff;
@@ -29,7 +29,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let _log = logging::start()?;
     let mut status = 0;
     for path in &args.files {
         match check(path, &args, &registry) {

@@ -2,11 +2,12 @@
 
 use super::interrupt::on_ctrl_c;
 use crate::Registry;
-use crate::engine::Config;
-use crate::transport::local::Client;
+use crate::engine::{Config, Engine};
+use crate::protocol::{Options, params};
 use serde_json::{Value, json};
 use std::error::Error;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
@@ -38,13 +39,13 @@ impl SearchArgs {
         json!({"timeMs": time, "depth": self.depth, "nodes": self.nodes, "algorithm": self.algorithm})
     }
 
-    /// An engine in this process, whose searches Ctrl-C stops.
-    pub fn start(&self, registry: &Registry, store: Option<PathBuf>) -> Result<Client, Box<dyn Error>> {
-        let mut client =
-            Client::new(registry, Config { store, ..Config::default() }).map_err(|error| error as Box<dyn Error>)?;
-        client.call("setOptions", json!({"threads": self.threads, "hashMb": self.hash}))?;
-        let stopper = client.stopper();
-        on_ctrl_c(move || stopper.stop())?;
-        Ok(client)
+    /// An engine whose searches Ctrl-C stops, and its options.
+    pub fn start(&self, registry: &Registry, store: Option<PathBuf>) -> Result<(Arc<Engine>, Options), Box<dyn Error>> {
+        let engine = Arc::new(Engine::new(registry.clone(), Config { store, ..Config::default() })?);
+        let changes = params::read(&json!({"threads": self.threads, "hashMb": self.hash}))?;
+        let options = Options::initial(&engine).changed(changes, &engine)?;
+        let running = Arc::downgrade(&engine);
+        on_ctrl_c(move || running.upgrade().iter().for_each(|engine| engine.stop()))?;
+        Ok((engine, options))
     }
 }

@@ -1,25 +1,30 @@
-//! The games behind one interface, and the sessions that use them.
+//! The typed engine: every game behind one interface, a queue of searches, and kept results. The protocol, the
+//! commands and Rust programs all work through [`Engine`].
 
-mod failure;
-pub(crate) mod history;
-pub(crate) mod position;
+pub(crate) mod any_position;
+mod blocking;
+mod config;
+mod error;
+mod position;
 #[cfg(test)]
 mod properties;
 mod queue;
-mod recent;
 pub(crate) mod registry;
-pub(crate) mod review;
+mod results;
+mod review;
 mod searches;
-mod session;
 mod shared;
 mod simultaneous;
-pub(crate) mod store;
 mod turn_based;
 
-pub(crate) use failure::Failure;
-pub(crate) use searches::{MAX_QUEUED, Order};
-pub(crate) use session::{Options, Session};
-pub(crate) use shared::{Config, Engine};
+pub use config::Config;
+pub use error::Error;
+pub use position::Position;
+pub use registry::Registry;
+pub use review::{Judgement, Review, Verdict};
+pub use searches::Engine;
+pub(crate) use searches::MAX_QUEUED;
+pub(crate) use shared::Shared;
 
 /// Receives the result of a request that is answered late. It must not block.
-pub(crate) type Deliver<T> = Box<dyn FnOnce(Result<T, Failure>) + Send>;
+pub(crate) type Deliver<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;

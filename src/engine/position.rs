@@ -1,82 +1,161 @@
-//! A position of any game. This is where the games' types are erased.
+//! A game so far: where it started, its moves, and where they led.
 
-use crate::games::{Description, LegalMoves, MoveQuery, Player};
-use crate::input::{IllegalMove, InputError};
-use crate::search::{Analysis, Findings, Job, Outcome, Reason, Request, Score};
+use super::any_position::AnyPosition;
+use super::{Error, Registry};
+use crate::games::{MoveQuery, Player};
+use crate::input::InputError;
+use serde_json::Value;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-/// Why a position cannot serve a request.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
-    Input(InputError),
-    /// `index` is the move's place in the list that it came in.
-    Move {
-        index: usize,
-        text: String,
-        reason: IllegalMove,
-    },
+/// A position that is copied only when it is changed while a search holds it.
+pub(crate) type Snapshot = Arc<Box<dyn AnyPosition>>;
+
+/// The moves between the most recent checkpoints.
+const CHECKPOINT_SPACING: usize = 16;
+
+/// A position of any game, with the moves that led to it. [`Engine::position`](crate::Engine::position) makes one.
+///
+/// ```
+/// # use kibitzer::{Config, Engine, Player, Registry};
+/// # use serde_json::Value;
+/// # let engine = Engine::new(Registry::default(), Config::default())?;
+/// let mut position = engine.position("strands", Value::Null, Value::Null)?;
+/// position.play("e6")?;
+/// assert_eq!(position.to_move(), [Player(1)]);
+/// assert!(position.play("e6").is_err());
+/// position.undo(1)?;
+/// assert!(position.moves().is_empty());
+/// # Ok::<(), kibitzer::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Position {
+    game: String,
+    moves: Vec<String>,
+    current: Snapshot,
+    /// Earlier positions by their count of moves, the start first. The gaps double towards the past, so a game of n
+    /// moves keeps about 2 log n of them, and undoing it move by move replays about log n for each.
+    checkpoints: Vec<(usize, Snapshot)>,
 }
 
-impl From<InputError> for Refusal {
-    fn from(error: InputError) -> Self {
-        Refusal::Input(error)
+impl Position {
+    /// `rules` and `position` are null if absent.
+    pub(crate) fn load<'a>(
+        registry: &Registry,
+        game: &str,
+        rules: &Value,
+        position: &Value,
+        moves: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Self, Error> {
+        let start = Arc::new((registry.game(game)?.load)(rules, position)?);
+        let mut loaded =
+            Self { game: game.into(), moves: vec![], current: start.clone(), checkpoints: vec![(0, start)] };
+        moves.into_iter().try_for_each(|text| loaded.play(text))?;
+        Ok(loaded)
+    }
+
+    /// The name of the game.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// The moves played since the position was set up, as the engine writes them.
+    pub fn moves(&self) -> &[String] {
+        &self.moves
+    }
+
+    /// The players to move: all of them in a simultaneous game, and nobody once the game is over.
+    pub fn to_move(&self) -> Vec<Player> {
+        self.current.to_move()
+    }
+
+    /// Each player's score, such as the cells owned.
+    pub fn scores(&self) -> Vec<u32> {
+        self.current.describe().scores
+    }
+
+    /// Who has won, or everyone who shares a draw. Empty until the game is over.
+    pub fn winners(&self) -> Vec<Player> {
+        self.current.describe().winners
+    }
+
+    /// The first `limit` legal moves. None in a game whose moves are too many to list, such as Rectangle.
+    pub fn legal_moves(&self, limit: usize) -> Option<Vec<String>> {
+        self.current.legal_moves(&MoveQuery { limit, ..MoveQuery::default() }).ok()?.moves
+    }
+
+    /// The `game`, `rules` and `position` that set up the current position, with every default filled in.
+    pub fn to_setup(&self) -> Value {
+        let description = self.current.describe();
+        let fields =
+            [("game", self.game.as_str().into()), ("rules", description.rules), ("position", description.position)];
+        Value::from_iter(fields)
+    }
+
+    /// Plays a move; in a simultaneous game, a whole round. On error nothing changes.
+    pub fn play(&mut self, text: &str) -> Result<(), Error> {
+        let index = self.moves.len();
+        let played = Arc::make_mut(&mut self.current).play(text);
+        self.moves.push(played.map_err(|reason| Error::illegal_move(index, text, reason))?);
+        let count = self.moves.len();
+        if count.is_multiple_of(CHECKPOINT_SPACING) {
+            self.checkpoints.retain(|&(at, _)| at == 0 || (count - at) >> at.trailing_zeros() < 4);
+            self.checkpoints.push((count, self.current.clone()));
+        }
+        Ok(())
+    }
+
+    /// Takes back the last `count` moves. On error nothing changes.
+    pub fn undo(&mut self, count: usize) -> Result<(), Error> {
+        let played = self.moves.len();
+        let too_many = || InputError::param("count", format!("cannot take back {count} of the {played} moves played"));
+        let left = played.checked_sub(count).ok_or_else(too_many)?;
+        self.moves.truncate(left);
+        self.checkpoints.retain(|&(at, _)| at <= left);
+        let (at, position) = self.checkpoints[self.checkpoints.len() - 1].clone();
+        self.current = position;
+        self.moves.split_off(at).iter().try_for_each(|text| self.play(text))
+    }
+
+    pub(crate) fn start(&self) -> &Snapshot {
+        &self.checkpoints[0].1
+    }
+
+    pub(crate) fn current(&self) -> &Snapshot {
+        &self.current
+    }
+
+    /// The same for equal positions, however they were reached.
+    pub(super) fn hash(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.to_setup().hash(&mut hasher);
+        hasher.finish()
     }
 }
 
-/// The result of `perft`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Perft {
-    pub nodes: u64,
-    /// True if the count was cut short.
-    pub stopped: bool,
-}
-
-/// A game's rules and one position in it, with whatever it remembers of the moves played since it was loaded.
-pub(crate) trait Position: Send + Sync {
-    fn boxed_clone(&self) -> Box<dyn Position>;
-
-    fn describe(&self) -> Description;
-
-    /// The players to move: none once the game is over.
-    fn to_move(&self) -> Vec<Player>;
-
-    /// Plays one entry of `moves` and returns it as it is written in output. On error nothing changes.
-    fn play(&mut self, text: &str) -> Result<String, IllegalMove>;
-
-    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Refusal>;
-
-    /// Checks the parts of a request that depend on the position: `search_moves`, `player` and `game_params`.
-    fn check(&self, request: &Request) -> Result<(), Refusal>;
-
-    /// Searches on this thread, and on helpers, until a limit is reached. The request has passed [`Position::check`]
-    /// and names an algorithm of the game. A finished game is answered at once.
-    fn analyse(&self, request: &Request, job: Job) -> Analysis;
-
-    /// Whether an analysis depends on more than `describe` shows, so that it must not be stored under that.
-    fn depends_on_history(&self) -> bool;
-
-    /// Whether the players move at the same time. Such a game has no `perft` and no `review`.
-    fn is_simultaneous(&self) -> bool;
-
-    /// Counts the sequences of `depth` whole moves.
-    fn perft(&self, depth: u32, job: Job) -> Perft;
-}
-
-impl Clone for Box<dyn Position> {
-    fn clone(&self) -> Self {
-        self.boxed_clone()
+impl std::fmt::Debug for Position {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Position").field("setup", &self.to_setup()).field("moves", &self.moves).finish()
     }
 }
 
-/// The answer for a finished game: the final score, for player 0.
-pub(crate) fn final_analysis(end: &Description, algorithm: &'static str, ownership: Option<Vec<Vec<f64>>>) -> Analysis {
-    let best_rival = end.scores.iter().skip(1).max().copied().unwrap_or(0);
-    let margin = f64::from(end.scores.first().copied().unwrap_or(0)) - f64::from(best_rival);
-    let outcome = match (end.winners.contains(&Player(0)), end.winners.len()) {
-        (false, _) => Outcome::Loss,
-        (true, 1) => Outcome::Win,
-        (true, _) => Outcome::Draw,
-    };
-    let score = Score::proven(outcome, margin, true);
-    let findings = Findings { player: Player(0), algorithm, depth: 0, score, lines: vec![], ownership, insights: None };
-    Analysis { reason: Some(Reason::GameOver), ..findings.into() }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_long_game_keeps_few_positions_and_undoes_to_the_right_ones() {
+        let (registry, rules) = (Registry::default(), json!({"colorCount": 10}));
+        let board = json!({"colors": ["0123", "1234", "2345"]});
+        let moves = || ["7", "7", "8", "8", "9", "9"].into_iter().cycle();
+        let after = |count| Position::load(&registry, "fill", &rules, &board, moves().take(count)).unwrap();
+        let mut game = after(10_000);
+        for count in [9999, 9984, 9983, 5003, 4096, 17, 1, 0] {
+            assert!(game.checkpoints.len() <= 24, "{}", game.checkpoints.len());
+            game.undo(game.moves().len() - count).unwrap();
+            assert_eq!(game.moves(), after(count).moves());
+            assert_eq!(game.current().describe(), after(count).current().describe());
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The order of a session's searches: one after another, on a thread that the session keeps.
 
-use super::Failure;
-use crate::search::{Handle, STACK_BYTES};
+use super::Error;
+use crate::search::{STACK_BYTES, StopSignal};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -12,41 +12,45 @@ pub(super) enum Kind {
     /// Answered only once it is stopped, which the next task does.
     Infinite,
     /// Takes its turn, but is no search: nothing stops it.
-    Chore,
+    Unstoppable,
 }
 
 /// A task, as seen by those who may stop it.
-pub(super) struct Ticket {
+pub(super) struct TaskHandle {
     /// The name of its request.
-    pub name: String,
-    pub kind: Kind,
-    pub handle: Handle,
+    name: String,
+    kind: Kind,
+    signal: StopSignal,
 }
 
-impl Ticket {
+impl TaskHandle {
+    pub fn new(name: String, kind: Kind) -> Arc<Self> {
+        Arc::new(Self { name, kind, signal: StopSignal::default() })
+    }
+
     /// Whether this is an infinite search that nothing has stopped yet.
     pub fn is_endless(&self) -> bool {
-        self.kind == Kind::Infinite && !self.handle.is_stopped()
+        self.kind == Kind::Infinite && !self.signal.is_stopped()
     }
 
     /// False if there was nothing to stop.
     fn stop(&self) -> bool {
-        let stoppable = self.kind != Kind::Chore && !self.handle.is_stopped();
-        self.handle.stop();
+        let stoppable = self.kind != Kind::Unstoppable && !self.signal.is_stopped();
+        self.signal.stop();
         stoppable
     }
 }
 
 /// A task's answer, ready to be sent.
-pub(super) struct Ending {
+pub(super) struct Answer {
     /// A failure is sent at once, even for an infinite search.
     pub failed: bool,
     pub deliver: Box<dyn FnOnce() + Send>,
 }
 
 pub(super) struct Task {
-    pub ticket: Arc<Ticket>,
-    pub work: Box<dyn FnOnce(&Handle) -> Ending + Send>,
+    pub handle: Arc<TaskHandle>,
+    pub work: Box<dyn FnOnce(&StopSignal) -> Answer + Send>,
 }
 
 const MAIN: usize = 0;
@@ -57,18 +61,18 @@ const CANCELLED: usize = 1;
 #[derive(Default)]
 struct Lane {
     waiting: VecDeque<Task>,
-    running: Option<Arc<Ticket>>,
+    running: Option<Arc<TaskHandle>>,
     has_thread: bool,
     is_busy: bool,
 }
 
 impl Lane {
-    fn can_go_on(&self) -> bool {
-        self.running.as_ref().map_or(!self.waiting.is_empty(), |ticket| !ticket.is_endless())
+    fn has_work(&self) -> bool {
+        self.running.as_ref().map_or(!self.waiting.is_empty(), |handle| !handle.is_endless())
     }
 
-    fn tickets(&self) -> impl DoubleEndedIterator<Item = &Arc<Ticket>> {
-        self.running.iter().chain(self.waiting.iter().map(|task| &task.ticket))
+    fn handles(&self) -> impl DoubleEndedIterator<Item = &Arc<TaskHandle>> {
+        self.running.iter().chain(self.waiting.iter().map(|task| &task.handle))
     }
 }
 
@@ -95,12 +99,12 @@ impl Queue {
         Arc::new(Self { state, changed: Condvar::new(), in_lockstep })
     }
 
-    pub fn push(self: &Arc<Self>, task: Task) -> Result<(), Failure> {
+    pub fn push(self: &Arc<Self>, task: Task) -> Result<(), Error> {
         self.change(|state| {
             self.ensure_thread(state, MAIN)?;
             Self::stop_infinite_in(state);
-            if state.closed || (state.cuts_short && task.ticket.kind == Kind::Bounded) {
-                task.ticket.stop();
+            if state.closed || (state.cuts_short && task.handle.kind == Kind::Bounded) {
+                task.handle.stop();
             }
             state.lanes[MAIN].waiting.push_back(task);
             Ok(())
@@ -109,14 +113,14 @@ impl Queue {
 
     /// Returns how many searches this stopped.
     pub fn stop_all(&self) -> usize {
-        self.change(|state| state.lanes[MAIN].tickets().filter(|ticket| ticket.stop()).count())
+        self.change(|state| state.lanes[MAIN].handles().filter(|handle| handle.stop()).count())
     }
 
     /// Returns whether this stopped a search.
     pub fn stop(self: &Arc<Self>, name: &str) -> bool {
         self.change(|state| {
-            let stopped = state.lanes[MAIN].tickets().any(|ticket| ticket.name == name && ticket.stop());
-            let place = state.lanes[MAIN].waiting.iter().position(|task| stopped && task.ticket.name == name);
+            let stopped = state.lanes[MAIN].handles().any(|handle| handle.name == name && handle.stop());
+            let place = state.lanes[MAIN].waiting.iter().position(|task| stopped && task.handle.name == name);
             if let Some(place) = place
                 && self.ensure_thread(state, CANCELLED).is_ok()
             {
@@ -155,7 +159,7 @@ impl Queue {
         let mut state = self.state.lock();
         state.paused = false;
         self.changed.notify_all();
-        while state.lanes.iter().any(|lane| lane.is_busy || lane.can_go_on()) {
+        while state.lanes.iter().any(|lane| lane.is_busy || lane.has_work()) {
             self.changed.wait(&mut state);
         }
         state.paused = self.in_lockstep && !state.closed;
@@ -163,7 +167,7 @@ impl Queue {
 
     /// Only the last task can be an endless search, since each one stops those ahead.
     fn stop_infinite_in(state: &State) {
-        if let Some(last) = state.lanes[MAIN].tickets().next_back().filter(|ticket| ticket.is_endless()) {
+        if let Some(last) = state.lanes[MAIN].handles().next_back().filter(|handle| handle.is_endless()) {
             last.stop();
         }
     }
@@ -174,11 +178,11 @@ impl Queue {
         result
     }
 
-    fn ensure_thread(self: &Arc<Self>, state: &mut State, lane: usize) -> Result<(), Failure> {
+    fn ensure_thread(self: &Arc<Self>, state: &mut State, lane: usize) -> Result<(), Error> {
         if !state.lanes[lane].has_thread {
             let (queue, builder) = (self.clone(), std::thread::Builder::new().name("search".into()));
             let started = builder.stack_size(STACK_BYTES).spawn(move || queue.serve(lane));
-            started.map_err(|error| Failure::Internal(format!("cannot start a search thread: {error}")))?;
+            started.map_err(|error| Error::Internal(format!("cannot start a search thread: {error}")))?;
             state.lanes[lane].has_thread = true;
         }
         Ok(())
@@ -187,20 +191,20 @@ impl Queue {
     fn serve(&self, lane: usize) {
         let mut state = self.state.lock();
         loop {
-            self.rest(&mut state, lane, |state| state.closed || state.lanes[lane].can_go_on());
-            let Some(Task { ticket, work }) = state.lanes[lane].waiting.pop_front() else { break };
-            state.lanes[lane].running = Some(ticket.clone());
-            let ending = MutexGuard::unlocked(&mut state, || work(&ticket.handle));
-            self.rest(&mut state, lane, |_| ending.failed || !ticket.is_endless());
+            self.wait_until(&mut state, lane, |state| state.closed || state.lanes[lane].has_work());
+            let Some(Task { handle, work }) = state.lanes[lane].waiting.pop_front() else { break };
+            state.lanes[lane].running = Some(handle.clone());
+            let answer = MutexGuard::unlocked(&mut state, || work(&handle.signal));
+            self.wait_until(&mut state, lane, |_| answer.failed || !handle.is_endless());
             state.lanes[lane].running = None;
-            MutexGuard::unlocked(&mut state, ending.deliver);
+            MutexGuard::unlocked(&mut state, answer.deliver);
         }
         state.lanes[lane] = Lane::default();
         self.changed.notify_all();
     }
 
     /// Sleeps until `is_due` holds and the queue is not paused.
-    fn rest(&self, state: &mut MutexGuard<State>, lane: usize, is_due: impl Fn(&State) -> bool) {
+    fn wait_until(&self, state: &mut MutexGuard<State>, lane: usize, is_due: impl Fn(&State) -> bool) {
         while state.paused || !is_due(state) {
             if std::mem::take(&mut state.lanes[lane].is_busy) {
                 self.changed.notify_all();

@@ -1,17 +1,17 @@
 //! The games that a daemon knows, by name.
 
-use super::position::Position;
+use super::any_position::AnyPosition;
 use super::simultaneous::erase;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
 use crate::games::entry::GameType;
 use crate::games::{Game, GameVisitor, fill, rectangle, strands};
 use crate::input::{InputError, unknown_name};
-use crate::search::ALGORITHMS;
+use crate::search::turn_based::ALGORITHMS;
 use serde_json::Value;
 use std::sync::Arc;
 
-type Loader = dyn Fn(&Value, &Value) -> Result<Box<dyn Position>, InputError> + Send + Sync;
+type Loader = dyn Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, InputError> + Send + Sync;
 
 /// One game of a [`Registry`].
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(crate) struct GameEntry {
 impl GameEntry {
     fn new(
         game_type: impl GameType + 'static,
-        load: impl Fn(&Value, &Value) -> Result<Box<dyn Position>, InputError> + Send + Sync + 'static,
+        load: impl Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, InputError> + Send + Sync + 'static,
     ) -> Self {
         Self {
             name: game_type.name().into(),

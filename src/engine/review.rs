@@ -1,11 +1,9 @@
 //! Judging the moves of a game.
 
-use super::position::{Position, Refusal, final_analysis};
+use super::Error;
+use super::any_position::{AnyPosition, final_analysis};
 use crate::games::Player;
-use crate::input::InputError;
-use crate::search::{Job, Limits, Outcome, Request, Score};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use crate::search::{Context, Limits, Outcome, Request, Score};
 
 /// The least drop in the chance of winning that earns each verdict, worst first.
 const DROPS: [(f64, Verdict); 3] = [(0.25, Verdict::Blunder), (0.12, Verdict::Mistake), (0.05, Verdict::Inaccuracy)];
@@ -14,27 +12,31 @@ const CARELESS_SHARE: f64 = 0.05;
 /// The moves that a clock is taken to last for.
 const CLOCK_MOVES: u32 = 20;
 
-/// How a move compares with the best one. Later versions may add verdicts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Verdict {
+/// How a move compares with the best one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It loses nothing.
     Best,
+    /// It loses little.
     Good,
+    /// It lowers the chance of winning by 0.05 or more, or gives away much of the lead.
     Inaccuracy,
+    /// It lowers the chance of winning by 0.12 or more.
     Mistake,
+    /// It lowers the chance of winning by 0.25 or more.
     Blunder,
 }
 
 /// One move of a game, judged. Both scores are the mover's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Judgement {
-    /// The move's place in `moves`, from 0.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// The move's place in the game, from 0.
     pub ply: usize,
     /// Who played it.
     pub player: Player,
     /// The move played.
-    #[serde(rename = "move")]
     pub played: String,
     /// The score after the move played.
     pub score: Score,
@@ -42,58 +44,50 @@ pub(crate) struct Judgement {
     pub best_move: String,
     /// The score after the best move.
     pub best_score: Score,
-    /// `bestScore.margin` less `score.margin`. It is never negative.
+    /// The margin of the best move, less that of the move played. It is never negative.
     pub loss: f64,
-    /// `best` means no loss and the same outcome.
+    /// What the loss amounts to.
     pub verdict: Verdict,
 }
 
 /// The moves of a game, judged.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Review {
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Review {
     /// In the order played. A review works backwards, so a stopped one holds only the last moves.
     pub moves: Vec<Judgement>,
-    /// True if the review was stopped before every move was judged.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    /// Whether the review was stopped before every move was judged.
     pub stopped: bool,
 }
 
-/// Refuses a game that cannot be reviewed.
-pub(crate) fn check(start: &dyn Position) -> Result<(), Refusal> {
-    if start.is_simultaneous() {
-        return Err(InputError::param("game", "only a game whose players move in turn can be reviewed").into());
-    }
-    Ok(())
-}
-
 /// Judges `moves`, played from `start`, last first, so that the table knows what each one led to.
-/// The job's limits are for each move. Of `request`, only the algorithm and the seed count.
-pub(crate) fn review(
-    start: &dyn Position,
+/// The request's limits are for each move. Besides those, only its algorithm, seed and threads count.
+pub(super) fn review(
+    start: &dyn AnyPosition,
     moves: &[String],
     request: &Request,
-    job: Job,
+    context: Context,
     on_judged: &dyn Fn(&Judgement),
-) -> Result<Review, Refusal> {
-    check(start)?;
+) -> Result<Review, Error> {
     let mut position = start.boxed_clone();
     let mut history = Vec::with_capacity(moves.len());
     for (index, text) in moves.iter().enumerate() {
         let before = position.clone();
-        let played = position.play(text).map_err(|reason| Refusal::Move { index, text: text.clone(), reason })?;
+        let played = position.play(text).map_err(|reason| Error::illegal_move(index, text, reason))?;
         history.push((before, played));
     }
     let points = f64::from(position.describe().scores.iter().sum::<u32>());
-    let request = Request { algorithm: request.algorithm.clone(), seed: request.seed, ..Request::default() };
+    let Request { limits, seed, threads, ref algorithm, .. } = *request;
+    let request = Request { limits, seed, threads, algorithm: algorithm.clone(), ..Request::default() };
     let end = position.to_move().is_empty().then(|| final_analysis(&position.describe(), "minimax", None));
     let (mut review, mut next) = (Review::default(), end.map(|end| (end.player, end.score)));
     for (ply, (before, played)) in history.into_iter().enumerate().rev() {
-        let Some((judgement, standing)) = judge(&*before, ply, played, next, points, &request, job) else {
+        let Some((judgement, position_score)) = judge(&*before, ply, played, next, points, &request, context) else {
             review.stopped = true;
             break;
         };
         on_judged(&judgement);
-        next = Some((judgement.player, standing));
+        next = Some((judgement.player, position_score));
         review.moves.push(judgement);
     }
     review.moves.reverse();
@@ -101,23 +95,23 @@ pub(crate) fn review(
 }
 
 /// The judgement, and the mover's score in `before`. `next` is the mover and that score after the move.
-/// None if the job was stopped: half a search is no ground for a verdict.
+/// None if the search was stopped: half a search is no ground for a verdict.
 fn judge(
-    before: &dyn Position,
+    before: &dyn AnyPosition,
     ply: usize,
     played: String,
     next: Option<(Player, Score)>,
     points: f64,
     request: &Request,
-    job: Job,
+    context: Context,
 ) -> Option<(Judgement, Score)> {
     let search = |only: Option<&str>, quarters: u32| {
-        let request = Request { search_moves: only.into_iter().map(String::from).collect(), ..request.clone() };
-        let analysis = before.analyse(&request, Job { limits: share(job.limits, quarters), on_info: &|_| (), ..job });
-        (!job.handle.is_stopped()).then_some(analysis)
+        let request = Request { limits: share(request.limits, quarters), ..request.clone() }.search_moves(only);
+        let analysis = before.analyse(&request, context);
+        (!context.stop.is_stopped()).then_some(analysis)
     };
     let best = search(None, 2)?;
-    let (mut best_move, mut best_score) = (best.best_move?, best.score);
+    let (mut best_move, mut best_score) = (best.best_move()?.to_owned(), best.score);
     let known = next.and_then(|next| proven_for(best.player, next));
     let found = match known {
         _ if played == best_move => best_score,
@@ -125,7 +119,7 @@ fn judge(
         _ => search(Some(&played), 1)?.score,
     };
     let mut score = known.filter(|known| proof(*known) > proof(found)).unwrap_or(found);
-    // MCTS flatters its choice, the luckiest of many, so that gets the same second look as the move played.
+    // MCTS overrates its choice, which is the luckiest of many, so that move is searched again like the one played.
     if played != best_move && best.algorithm == "mcts" && best_score.outcome.is_none() {
         best_score = search(Some(&best_move), 1)?.score;
     }
@@ -138,8 +132,8 @@ fn judge(
     let verdict = verdict(score, best_score, loss, points);
     // One winning move proves a position won, where one losing move proves nothing.
     let is_newly_won = best.score.outcome.is_none() && best_score.outcome == Some(Outcome::Win);
-    let standing = if is_newly_won { Score { exact: false, ..best_score } } else { best.score };
-    Some((Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict }, standing))
+    let position_score = if is_newly_won { Score { exact: false, ..best_score } } else { best.score };
+    Some((Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict }, position_score))
 }
 
 /// The score of `owner` as `player` sees it, if its outcome is proven.
@@ -157,7 +151,7 @@ fn share(limits: Limits, quarters: u32) -> Limits {
     Limits {
         depth: limits.depth,
         nodes: limits.nodes.map(|nodes| (nodes / 4 * u64::from(quarters)).max(1)),
-        time: limits.allowance(CLOCK_MOVES).map(|time| time / 4 * quarters),
+        time: limits.time_for_move(CLOCK_MOVES).map(|time| time / 4 * quarters),
         clock: None,
     }
 }

@@ -1,14 +1,12 @@
-//! A session's searches: starting, following and stopping them.
+//! The engine, and its searches: queuing, following and stopping them.
 
-use super::history::{History, SharedPosition};
-use super::position::Perft;
-use super::queue::{Ending, Kind, Queue, Task, Ticket};
-use super::recent::{Recent, Watched};
-use super::review::{self, Judgement, Review};
-use super::{Deliver, Engine, Failure};
-use crate::search::{Analysis, Handle, Job, Limits, Pace, Reason, Request};
+use super::any_position::AnyPosition;
+use super::queue::{Answer, Kind, Queue, Task, TaskHandle};
+use super::results::{SessionResult, SessionResults};
+use super::{Deliver, Error, Judgement, Position, Review, Shared, review};
+use crate::input::{InputError, one_of};
+use crate::search::{Analysis, Context, Owner, Perft, Reason, Report, Request, StopSignal};
 use parking_lot::Mutex;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -17,193 +15,253 @@ pub(crate) const MAX_QUEUED: usize = 10_000;
 /// The time that a deterministic infinite search turns into its budget of nodes.
 const DETERMINISTIC_INFINITY: Duration = Duration::from_secs(1);
 
-/// A search as it was asked for, with the options of that moment.
-pub(crate) struct Order {
-    /// What [`Searches::stop`] knows it by.
-    pub name: String,
-    pub request: Request,
-    /// None for an infinite search.
-    pub limits: Option<Limits>,
-    pub threads: usize,
-    pub pace: Pace,
+/// Analyses and reviews positions of any registered game.
+///
+/// It keeps its transposition table, search trees and results from one call to the next. It can be shared between
+/// threads, whose searches then take turns.
+///
+/// ```
+/// use kibitzer::{Config, Engine, Outcome, Registry, Request};
+/// use serde_json::json;
+///
+/// let engine = Engine::new(Registry::default(), Config::default())?;
+/// let mut position = engine.position("fill", json!({"preset": "filler"}), json!({"width": 5, "height": 4}))?;
+/// let first = engine.analyse(&position, Request::default(), |_| ())?;
+/// assert!(first.score.exact);
+///
+/// position.play(first.best_move().expect("the game is not over"))?;
+/// let reply = engine.analyse(&position, Request::default(), |so_far| println!("depth {}", so_far.depth))?;
+/// assert_eq!(reply.score.margin, -first.score.margin);
+/// # Ok::<(), kibitzer::Error>(())
+/// ```
+pub struct Engine {
+    session: Arc<Session>,
+    queue: Arc<Queue>,
+    results: Mutex<SessionResults>,
+    /// Each unanswered request holds a copy, so this counts them.
+    unanswered: Arc<()>,
+    /// Set where no other engine shares the store.
+    pub(super) closes_store: bool,
 }
 
-impl Order {
-    fn job<'a>(&self, owner: &'a Owner, handle: &'a Handle, on_info: &'a (dyn Fn(&Analysis) + Sync)) -> Job<'a> {
-        let time = (self.pace == Pace::Deterministic).then_some(DETERMINISTIC_INFINITY);
-        let limits = self.limits.unwrap_or(Limits { time, ..Limits::default() });
-        let (resources, threads, pace) = (&owner.engine.resources, self.threads, self.pace);
-        Job { resources, owner: owner.number, handle, limits, threads, pace, on_info }
-    }
-
-    fn ticket(&self) -> Arc<Ticket> {
-        let kind = if self.limits.is_some() { Kind::Bounded } else { Kind::Infinite };
-        Arc::new(Ticket { name: self.name.clone(), kind, handle: Handle::default() })
-    }
-}
-
-/// The session, as far as its searches need it. The last of them to end clears up.
-struct Owner {
-    engine: Arc<Engine>,
+/// The part of an engine that its queued searches hold. The last of them to end clears up.
+struct Session {
+    shared: Arc<Shared>,
     number: u64,
     wait_for_client: Box<dyn Fn() + Send + Sync>,
 }
 
-impl Drop for Owner {
+impl Session {
+    fn context<'a>(&'a self, stop: &'a StopSignal, on_report: &'a (dyn Fn(&Analysis, Report) + Sync)) -> Context<'a> {
+        let Shared { resources, config, .. } = &*self.shared;
+        Context { resources, session: self.number, stop, deterministic: config.deterministic, on_report }
+    }
+
+    /// Runs an analysis, so that a client hears of it at least once before the answer, however quick it is.
+    fn analyse(&self, game: &str, position: &dyn AnyPosition, mut request: Request, context: Context) -> Analysis {
+        if request.infinite && context.deterministic {
+            request = request.time(DETERMINISTIC_INFINITY);
+        }
+        let has_informed = AtomicBool::new(false);
+        let on_report = |analysis: &Analysis, report| {
+            has_informed.fetch_or(report == Report::Info, Relaxed);
+            (context.on_report)(analysis, report);
+        };
+        let mut analysis =
+            self.shared.results.analyse(game, position, &request, Context { on_report: &on_report, ..context });
+        let is_over = analysis.reason == Some(Reason::GameOver);
+        // An infinite search that has run out of work idles from here, so its final state is sent now.
+        let needs_info = match has_informed.into_inner() {
+            true => request.infinite && !analysis.cached,
+            false => request.infinite || !is_over,
+        };
+        if needs_info && !context.stop.is_stopped() {
+            (context.on_report)(&Analysis { reason: None, ..analysis.clone() }, Report::Info);
+        }
+        if request.infinite && !is_over {
+            analysis.reason = Some(Reason::Stopped);
+        }
+        tracing::debug!(session = self.number, game, analysis.algorithm, analysis.depth, analysis.nodes, ?analysis.time, ?analysis.reason, analysis.cached, "search ended");
+        analysis
+    }
+}
+
+impl Drop for Session {
     fn drop(&mut self) {
-        self.engine.resources.shelf.forget(self.number);
+        self.shared.resources.states.forget(Owner::Session(self.number));
     }
 }
 
-pub(crate) struct Searches {
-    owner: Arc<Owner>,
-    queue: Arc<Queue>,
-    recent: Mutex<Recent>,
-    /// Each unanswered request holds a copy, so this counts them.
-    unanswered: Arc<()>,
-}
-
-impl Searches {
-    /// `wait_for_client` is called before each search, and blocks while too many answers lie unread.
-    pub(super) fn new(engine: Arc<Engine>, wait_for_client: Box<dyn Fn() + Send + Sync>) -> Self {
-        let queue = Queue::new(engine.config.deterministic);
-        let owner = Arc::new(Owner { number: engine.next_session(), engine, wait_for_client });
-        Self { owner, queue, recent: Mutex::default(), unanswered: Arc::default() }
+/// The calls that do not wait. Each search has a `name`, by which it can be stopped.
+impl Engine {
+    /// An engine for one client of a daemon. `wait_for_client` is called before each search, and blocks while too many
+    /// answers lie unread.
+    pub(crate) fn for_client(shared: Arc<Shared>, wait_for_client: impl Fn() + Send + Sync + 'static) -> Self {
+        let queue = Queue::new(shared.config.deterministic);
+        let session = Session { number: shared.next_session(), shared, wait_for_client: Box::new(wait_for_client) };
+        Self {
+            session: session.into(),
+            queue,
+            results: Mutex::default(),
+            unanswered: Arc::default(),
+            closes_store: false,
+        }
     }
 
-    pub fn analyse(
+    pub(crate) fn shared(&self) -> &Shared {
+        &self.session.shared
+    }
+
+    pub(crate) fn start_analysis(
         &self,
-        history: &History,
-        order: Order,
+        name: String,
+        position: &Position,
+        request: Request,
         on_info: impl Fn(&Analysis) + Send + Sync + 'static,
         deliver: Deliver<Analysis>,
-    ) -> Result<(), Failure> {
-        let (game, position) = (history.game().to_owned(), history.current().clone());
-        position.check(&order.request)?;
-        let ticket = order.ticket();
-        let watched = Watched::new(ticket.clone());
-        let (reported, finished) = (watched.clone(), watched.clone());
-        let search = move |owner: &Owner, handle: &Handle| {
-            let report = |analysis: &Analysis| {
-                on_info(analysis);
-                reported.report(analysis);
+    ) -> Result<(), Error> {
+        self.check(position, &request)?;
+        position.current().check(&request)?;
+        let (game, current) = (position.game().to_owned(), position.current().clone());
+        let handle = TaskHandle::new(name, if request.infinite { Kind::Infinite } else { Kind::Bounded });
+        let result = SessionResult::pending(handle.clone());
+        let (updated, finished) = (result.clone(), result.clone());
+        let search = move |session: &Session, stop: &StopSignal| {
+            let on_report = |analysis: &Analysis, report| {
+                if report == Report::Info {
+                    on_info(analysis);
+                }
+                updated.update(analysis);
             };
-            Ok(analyse(owner, handle, &game, &position, &order, &report))
+            Ok(session.analyse(&game, &**current, request, session.context(stop, &on_report)))
         };
-        let deliver = move |result| finished.finish(result, deliver);
-        let key = position_key(history);
-        self.submit(ticket, search, Box::new(deliver))?;
-        self.recent.lock().add(key, watched, Arc::strong_count(&self.unanswered));
+        self.submit(handle, search, Box::new(move |answer| finished.finish(answer, deliver)))?;
+        self.results.lock().add(position.hash(), result, Arc::strong_count(&self.unanswered));
         Ok(())
     }
 
-    /// Answers from the latest analysis of the position. If there is none, it runs the one that `order` gives.
-    pub fn best_move(
+    /// Answers from the latest analysis of the position. If there is none, it runs `request`.
+    pub(crate) fn start_best_move(
         &self,
-        history: &History,
         name: String,
-        order: impl FnOnce() -> Result<Order, Failure>,
+        position: &Position,
+        request: Request,
         deliver: Deliver<Analysis>,
-    ) -> Result<(), Failure> {
-        let latest = self.recent.lock().latest_of(position_key(history));
-        let Some(latest) = latest else { return self.analyse(history, order()?, |_| (), deliver) };
-        latest.follow(name, self.counted(deliver)?);
+    ) -> Result<(), Error> {
+        let latest = self.results.lock().latest_of(position.hash());
+        let Some(latest) = latest else { return self.start_analysis(name, position, request, |_| (), deliver) };
+        latest.subscribe(name, self.counted(deliver)?);
         Ok(())
     }
 
-    pub fn review(
+    pub(crate) fn start_review(
         &self,
-        history: &History,
-        order: Order,
+        name: String,
+        position: &Position,
+        request: Request,
         on_judged: impl Fn(&Judgement) + Send + 'static,
         deliver: Deliver<Review>,
-    ) -> Result<(), Failure> {
-        let (start, moves, ticket) = (history.start().clone(), history.moves().to_vec(), order.ticket());
-        review::check(&**start)?;
-        let search = move |owner: &Owner, handle: &Handle| {
-            Ok(review::review(&**start, &moves, &order.request, order.job(owner, handle, &|_| ()), &on_judged)?)
-        };
-        self.submit(ticket, search, deliver)
-    }
-
-    pub fn perft(&self, history: &History, depth: u32, order: Order, deliver: Deliver<Perft>) -> Result<(), Failure> {
-        let (position, ticket) = (history.current().clone(), order.ticket());
-        if position.is_simultaneous() {
-            let message = format!("perft counts moves made in turn, and in {} they are made at once", history.game());
-            return Err(crate::InputError::param("game", message).into());
+    ) -> Result<(), Error> {
+        self.check(position, &request)?;
+        let (start, moves) = (position.start().clone(), position.moves().to_vec());
+        if start.is_simultaneous() {
+            return Err(InputError::param("game", "only a game whose players move in turn can be reviewed").into());
         }
-        self.submit(ticket, move |owner, handle| Ok(position.perft(depth, order.job(owner, handle, &|_| ()))), deliver)
+        let search = move |session: &Session, stop: &StopSignal| {
+            review::review(&**start, &moves, &request, session.context(stop, &|_, _| ()), &on_judged)
+        };
+        self.submit(TaskHandle::new(name, Kind::Bounded), search, deliver)
     }
 
-    /// Forgets the table, the trees and the results in memory, once the searches ahead are done.
-    pub fn clear(&self, deliver: Deliver<()>) -> Result<(), Failure> {
-        let ticket = Ticket { name: String::new(), kind: Kind::Chore, handle: Handle::default() };
-        let clear = |owner: &Owner, _: &Handle| {
-            owner.engine.resources.clear();
-            owner.engine.store.clear();
+    pub(crate) fn start_perft(
+        &self,
+        name: String,
+        position: &Position,
+        depth: u32,
+        deliver: Deliver<Perft>,
+    ) -> Result<(), Error> {
+        let current = position.current().clone();
+        if current.is_simultaneous() {
+            let message = format!("perft counts moves made in turn, and in {} they are made at once", position.game());
+            return Err(InputError::param("game", message).into());
+        }
+        let count =
+            move |session: &Session, stop: &StopSignal| Ok(current.perft(depth, session.context(stop, &|_, _| ())));
+        self.submit(TaskHandle::new(name, Kind::Bounded), count, deliver)
+    }
+
+    pub(crate) fn start_clear(&self, deliver: Deliver<()>) -> Result<(), Error> {
+        let clear = |session: &Session, _: &StopSignal| {
+            session.shared.resources.clear();
+            session.shared.results.clear();
             Ok(())
         };
-        self.submit(Arc::new(ticket), clear, deliver)?;
-        self.recent.lock().forget();
+        self.submit(TaskHandle::new(String::new(), Kind::Unstoppable), clear, deliver)?;
+        self.results.lock().clear();
         Ok(())
     }
 
     /// Stops the named search or all of them, and returns how many that was.
-    pub fn stop(&self, name: Option<&str>) -> usize {
+    pub(crate) fn stop_searches(&self, name: Option<&str>) -> usize {
         match name {
-            Some(name) => usize::from(self.queue.stop(name) || self.recent.lock().hurry(name)),
+            Some(name) => usize::from(self.queue.stop(name) || self.results.lock().answer_now(name)),
             None => self.queue.stop_all(),
         }
     }
 
     /// The bounded searches that `ask` asks for are stopped before they start.
-    pub fn cutting_short(&self, ask: impl FnOnce()) {
+    pub(crate) fn cutting_short(&self, ask: impl FnOnce()) {
         self.queue.set_cuts_short(true);
         ask();
         self.queue.set_cuts_short(false);
     }
 
-    /// Waits for every answer that needs no `stop`. A deterministic session searches only during this call.
-    pub fn settle(&self) {
+    /// Waits for every answer that needs no `stop`. A deterministic engine searches only during this call.
+    pub(crate) fn settle(&self) {
         self.queue.settle();
     }
 
     /// Stops an infinite search, and waits for every answer.
-    pub fn finish(&self) {
+    pub(crate) fn finish(&self) {
         self.queue.stop_infinite();
         self.queue.settle();
     }
 
     /// Stops every search, later ones too. They are still answered.
-    pub fn close(&self) {
+    pub(crate) fn close(&self) {
         self.queue.close();
     }
 
     /// Stops every search, for a client that is no longer there to be answered.
-    pub fn abandon(&self) {
+    pub(crate) fn abandon(&self) {
         self.queue.abandon();
+    }
+
+    fn check(&self, position: &Position, request: &Request) -> Result<(), InputError> {
+        one_of("algorithm", &request.algorithm, self.shared().registry.game(position.game())?.algorithms)?;
+        request.check()
     }
 
     fn submit<T: Send + 'static>(
         &self,
-        ticket: Arc<Ticket>,
-        search: impl FnOnce(&Owner, &Handle) -> Result<T, Failure> + Send + 'static,
+        handle: Arc<TaskHandle>,
+        search: impl FnOnce(&Session, &StopSignal) -> Result<T, Error> + Send + 'static,
         deliver: Deliver<T>,
-    ) -> Result<(), Failure> {
-        let (owner, deliver) = (self.owner.clone(), self.counted(deliver)?);
-        let work = move |handle: &Handle| {
-            (owner.wait_for_client)();
-            let result = Failure::guard(|| search(&owner, handle));
-            Ending { failed: result.is_err(), deliver: Box::new(|| deliver(result)) }
+    ) -> Result<(), Error> {
+        let (session, deliver) = (self.session.clone(), self.counted(deliver)?);
+        let work = move |stop: &StopSignal| {
+            (session.wait_for_client)();
+            let result = Error::catch_panic(|| search(&session, stop));
+            Answer { failed: result.is_err(), deliver: Box::new(|| deliver(result)) }
         };
-        self.queue.push(Task { ticket, work: Box::new(work) })
+        self.queue.push(Task { handle, work: Box::new(work) })
     }
 
-    fn counted<T: 'static>(&self, deliver: Deliver<T>) -> Result<Deliver<T>, Failure> {
+    fn counted<T: 'static>(&self, deliver: Deliver<T>) -> Result<Deliver<T>, Error> {
         // One count is our own copy, and one is the running search.
         if Arc::strong_count(&self.unanswered) > MAX_QUEUED + 1 {
             let message = format!("a session may queue at most {MAX_QUEUED} searches; wait for some answers");
-            return Err(Failure::past_limit("queuedSearches", MAX_QUEUED, message));
+            return Err(Error::past_limit("queuedSearches", MAX_QUEUED, message));
         }
         let count = self.unanswered.clone();
         Ok(Box::new(move |result| {
@@ -213,43 +271,12 @@ impl Searches {
     }
 }
 
-impl Drop for Searches {
+impl Drop for Engine {
     fn drop(&mut self) {
         self.abandon();
+        // The search thread may still hold the results when the process ends, so their own drop could come too late.
+        if self.closes_store {
+            self.shared().results.close();
+        }
     }
-}
-
-/// Runs an analysis, so that a client hears of it at least once before the answer, however quick it is.
-fn analyse(
-    owner: &Owner,
-    handle: &Handle,
-    game: &str,
-    position: &SharedPosition,
-    order: &Order,
-    report: &(dyn Fn(&Analysis) + Sync),
-) -> Analysis {
-    let has_reported = AtomicBool::new(false);
-    let on_info = |analysis: &Analysis| {
-        has_reported.store(true, Relaxed);
-        report(analysis);
-    };
-    let job = order.job(owner, handle, &on_info);
-    let mut analysis = owner.engine.store.analyse(game, &***position, &order.request, job);
-    let (is_infinite, is_over) = (order.limits.is_none(), analysis.reason == Some(Reason::GameOver));
-    // An infinite search that has run out of work idles from here, so its last word is sent now.
-    let has_news = if has_reported.into_inner() { is_infinite && !analysis.cached } else { is_infinite || !is_over };
-    if has_news && !handle.is_stopped() {
-        report(&Analysis { reason: None, ..analysis.clone() });
-    }
-    if is_infinite && !is_over {
-        analysis.reason = Some(Reason::Stopped);
-    }
-    analysis
-}
-
-/// The same for equal positions, however they were reached.
-fn position_key(history: &History) -> u64 {
-    let (description, mut hasher) = (history.current().describe(), DefaultHasher::new());
-    (history.game(), description.rules, description.position).hash(&mut hasher);
-    hasher.finish()
 }

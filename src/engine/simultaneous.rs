@@ -1,17 +1,18 @@
 //! A position of a game in which all players move at once.
 
-use super::position::{Perft, Position, Refusal, final_analysis};
+use super::Error;
+use super::any_position::{AnyPosition, final_analysis};
 use crate::games::{Description, LegalMoves, MoveQuery, Player, SimultaneousGame};
 use crate::input::{IllegalMove, InputError, unknown_name, within};
 use crate::search::simultaneous::{self, Algorithm};
-use crate::search::{Analysis, Job, Request};
+use crate::search::{Analysis, Context, Perft, Request};
 use std::collections::HashSet;
 
 #[derive(Clone)]
 struct Simultaneous<G>(G);
 
 /// Erases the type of a game.
-pub(super) fn erase(state: impl SimultaneousGame) -> Box<dyn Position> {
+pub(super) fn erase(state: impl SimultaneousGame) -> Box<dyn AnyPosition> {
     Box::new(Simultaneous(state))
 }
 
@@ -21,18 +22,18 @@ impl<G: SimultaneousGame> Simultaneous<G> {
     }
 
     /// The request's `search_moves`, without repeats.
-    fn read_search_moves(&self, request: &Request) -> Result<Vec<G::Move>, Refusal> {
+    fn read_search_moves(&self, request: &Request) -> Result<Vec<G::Move>, Error> {
         let (mut root_moves, mut seen) = (vec![], HashSet::new());
         for (index, text) in request.search_moves.iter().enumerate() {
-            let read = self.0.read_move(text).map_err(|reason| Refusal::Move { index, text: text.clone(), reason })?;
+            let read = self.0.read_move(text).map_err(|reason| Error::illegal_move(index, text, reason))?;
             root_moves.extend(seen.insert(read.clone()).then_some(read));
         }
         Ok(root_moves)
     }
 }
 
-impl<G: SimultaneousGame> Position for Simultaneous<G> {
-    fn boxed_clone(&self) -> Box<dyn Position> {
+impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
+    fn boxed_clone(&self) -> Box<dyn AnyPosition> {
         Box::new(self.clone())
     }
 
@@ -48,12 +49,12 @@ impl<G: SimultaneousGame> Position for Simultaneous<G> {
         self.0.play(text)
     }
 
-    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Refusal> {
+    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error> {
         self.read_player(query.player)?;
-        self.0.choices(&query.partial).map_err(|reason| Refusal::Move { index: 0, text: query.partial.clone(), reason })
+        self.0.choices(&query.partial).map_err(|reason| Error::illegal_move(0, &query.partial, reason))
     }
 
-    fn check(&self, request: &Request) -> Result<(), Refusal> {
+    fn check(&self, request: &Request) -> Result<(), Error> {
         if let Some(name) = request.game_params.keys().find(|name| !G::PARAMS.contains(&name.as_str())) {
             return Err(InputError::param(name, unknown_name("field", name, G::PARAMS)).into());
         }
@@ -63,7 +64,7 @@ impl<G: SimultaneousGame> Position for Simultaneous<G> {
         Ok(())
     }
 
-    fn analyse(&self, request: &Request, job: Job) -> Analysis {
+    fn analyse(&self, request: &Request, context: Context) -> Analysis {
         if self.0.is_over() {
             let ownership = request.ownership.then(|| self.0.final_ownership(Player(0)));
             let analysis = final_analysis(&self.describe(), Algorithm::<G>::named(&request.algorithm).name, ownership);
@@ -72,7 +73,7 @@ impl<G: SimultaneousGame> Position for Simultaneous<G> {
         let player = self.read_player(request.player).expect("the request was checked");
         let root_moves = self.read_search_moves(request).expect("the request was checked");
         let params = G::read_params(&request.game_params).expect("the request was checked");
-        simultaneous::analyse(&self.0, player, &root_moves, &params, request, job)
+        simultaneous::analyse(&self.0, player, &root_moves, &params, request, context)
     }
 
     /// The opponent model is built from the moves, and plans are carried over from the round before.
@@ -85,7 +86,7 @@ impl<G: SimultaneousGame> Position for Simultaneous<G> {
     }
 
     /// The engine refuses `perft` for a simultaneous game before it gets here.
-    fn perft(&self, _depth: u32, _job: Job) -> Perft {
+    fn perft(&self, _depth: u32, _context: Context) -> Perft {
         Perft { nodes: 0, stopped: true }
     }
 }

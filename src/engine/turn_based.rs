@@ -1,14 +1,15 @@
 //! A position of a game for two who move in turn.
 
-use super::position::{Perft, Position, Refusal, final_analysis};
+use super::Error;
+use super::any_position::{AnyPosition, final_analysis};
 use crate::games::{Description, Game, GameVisitor, LegalMoves, Move, MoveQuery, Player};
 use crate::input::{IllegalMove, InputError};
-use crate::search::{self, Analysis, Job, Request, Subject};
+use crate::search::{self, Analysis, Context, Perft, Request, RootPosition};
 use std::collections::HashSet;
 use std::sync::Arc;
 
 /// After this many waiting moves in a row the engine stops waiting, even at a cost, so that its games end.
-const PATIENCE: u32 = 12;
+const MAX_WAITS: u32 = 12;
 
 struct TurnBased<G: Game> {
     game: Arc<G>,
@@ -21,9 +22,9 @@ struct TurnBased<G: Game> {
 pub(super) struct Erase;
 
 impl GameVisitor for Erase {
-    type Output = Box<dyn Position>;
+    type Output = Box<dyn AnyPosition>;
 
-    fn visit<G: Game>(self, game: G, state: G::State) -> Box<dyn Position> {
+    fn visit<G: Game>(self, game: G, state: G::State) -> Box<dyn AnyPosition> {
         Box::new(TurnBased { game: Arc::new(game), state, waits: 0 })
     }
 }
@@ -36,10 +37,10 @@ impl<G: Game> TurnBased<G> {
         self.game.parse_move(&self.state, text)
     }
 
-    fn read_search_moves(&self, request: &Request) -> Result<Vec<Move>, Refusal> {
+    fn read_search_moves(&self, request: &Request) -> Result<Vec<Move>, Error> {
         let (mut moves, mut seen) = (vec![], HashSet::new());
         for (index, text) in request.search_moves.iter().enumerate() {
-            let steps = self.read_move(text).map_err(|reason| Refusal::Move { index, text: text.clone(), reason })?;
+            let steps = self.read_move(text).map_err(|reason| Error::illegal_move(index, text, reason))?;
             if seen.insert(self.game.format_move(&steps)) {
                 moves.push(steps);
             }
@@ -59,8 +60,8 @@ impl<G: Game> TurnBased<G> {
     }
 }
 
-impl<G: Game> Position for TurnBased<G> {
-    fn boxed_clone(&self) -> Box<dyn Position> {
+impl<G: Game> AnyPosition for TurnBased<G> {
+    fn boxed_clone(&self) -> Box<dyn AnyPosition> {
         Box::new(Self { game: self.game.clone(), state: self.state.clone(), waits: self.waits })
     }
 
@@ -89,10 +90,10 @@ impl<G: Game> Position for TurnBased<G> {
         Ok(self.game.format_move(&steps))
     }
 
-    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Refusal> {
+    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error> {
         self.check_player(query.player)?;
         let (game, state, partial) = (&*self.game, &self.state, query.partial.trim());
-        let refuse = |reason| Refusal::Move { index: 0, text: query.partial.clone(), reason };
+        let refuse = |reason| Error::illegal_move(0, &query.partial, reason);
         let (total, choices) = match (game.is_over(state), partial) {
             (true, "") => (0, vec![]),
             (true, _) => return Err(refuse(IllegalMove::new("the game is over"))),
@@ -108,7 +109,7 @@ impl<G: Game> Position for TurnBased<G> {
         })
     }
 
-    fn check(&self, request: &Request) -> Result<(), Refusal> {
+    fn check(&self, request: &Request) -> Result<(), Error> {
         if let Some(name) = request.game_params.keys().next() {
             return Err(InputError::param(name, "this game has no such param").into());
         }
@@ -116,7 +117,7 @@ impl<G: Game> Position for TurnBased<G> {
         self.read_search_moves(request).map(drop)
     }
 
-    fn analyse(&self, request: &Request, job: Job) -> Analysis {
+    fn analyse(&self, request: &Request, context: Context) -> Analysis {
         let (game, state) = (&self.game, &self.state);
         if game.is_over(state) {
             let ownership = request.ownership.then(|| game.ownership(state, Player(0))).flatten();
@@ -127,19 +128,19 @@ impl<G: Game> Position for TurnBased<G> {
             );
         }
         let moves = self.read_search_moves(request).unwrap_or_default();
-        search::analyse(&Subject { game, state, moves, must_progress: self.depends_on_history() }, request, job)
+        let root = RootPosition { game, state, moves, must_progress: self.depends_on_history() };
+        search::turn_based::analyse(&root, request, context)
     }
 
     fn depends_on_history(&self) -> bool {
-        self.waits >= PATIENCE
+        self.waits >= MAX_WAITS
     }
 
     fn is_simultaneous(&self) -> bool {
         false
     }
 
-    fn perft(&self, depth: u32, job: Job) -> Perft {
-        let (nodes, stopped) = search::perft(&*self.game, &self.state, depth, job);
-        Perft { nodes, stopped }
+    fn perft(&self, depth: u32, context: Context) -> Perft {
+        search::perft(&*self.game, &self.state, depth, context)
     }
 }

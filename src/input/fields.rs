@@ -101,6 +101,11 @@ pub(crate) fn unknown_name(kind: &str, given: &str, known: &[&str]) -> String {
     }
 }
 
+/// Checks that the param `field` is one of the `known` names.
+pub(crate) fn one_of(field: &str, given: &str, known: &[&str]) -> Result<(), InputError> {
+    if known.contains(&given) { Ok(()) } else { Err(InputError::param(field, unknown_name(field, given, known))) }
+}
+
 /// Passes `value` on if it is in `range`. `error` is [`InputError::param`] or [`InputError::position`].
 pub(crate) fn within<T: PartialOrd + Display>(
     value: T,

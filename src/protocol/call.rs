@@ -1,7 +1,7 @@
 //! One call of a method, and the way back to its client.
 
+use super::Session;
 use super::envelope::Id;
-use crate::engine::Session;
 use jsonrpsee::MethodResponse;
 use std::sync::Arc;
 

@@ -1,7 +1,6 @@
 //! Errors, as clients see them.
 
-use crate::engine::Failure;
-use crate::engine::position::Refusal;
+use crate::engine::Error;
 use crate::input::{InputError, InputErrorKind, excerpt};
 use jsonrpsee::types::ErrorObjectOwned;
 pub(crate) use jsonrpsee::types::error::{
@@ -55,29 +54,25 @@ impl From<RpcError> for ErrorObjectOwned {
     }
 }
 
-impl From<Failure> for RpcError {
-    fn from(failure: Failure) -> Self {
-        let with = |data, code, message| Self { code, message, data: Some(data) };
-        match failure {
-            Failure::Refused(Refusal::Input(error)) => {
-                let code = if error.kind == InputErrorKind::Param { INVALID_PARAMS } else { INVALID_POSITION };
-                with(json!({"field": error.field}), code, error.to_string())
+impl From<Error> for RpcError {
+    fn from(error: Error) -> Self {
+        let (code, data) = match &error {
+            Error::Input(InputError { kind, field, .. }) => {
+                let code = if *kind == InputErrorKind::Param { INVALID_PARAMS } else { INVALID_POSITION };
+                (code, Some(json!({"field": field})))
             }
-            Failure::Refused(Refusal::Move { index, text, reason }) => {
-                let message = format!("illegal move \"{}\" at index {index}: {reason}", excerpt(&text, 80));
-                with(json!({"index": index, "move": excerpt(&text, 4096)}), ILLEGAL_MOVE, message)
+            Error::IllegalMove { index, text, .. } => {
+                (ILLEGAL_MOVE, Some(json!({"index": index, "move": excerpt(text, 4096)})))
             }
-            Failure::NoPosition => Self::new(NO_POSITION, "no position is set; call setPosition first"),
-            Failure::PastLimit { name, limit, message } => {
-                with(json!({"limit": limit, "name": name}), PAST_LIMIT, message)
-            }
-            Failure::Internal(cause) => Self::new(INTERNAL, format!("internal error: {}", excerpt(&cause, 500))),
-        }
+            Error::PastLimit { name, limit, .. } => (PAST_LIMIT, Some(json!({"limit": limit, "name": name}))),
+            Error::Start(_) | Error::Internal(_) => (INTERNAL, None),
+        };
+        Self { code, message: error.to_string(), data }
     }
 }
 
 impl From<InputError> for RpcError {
     fn from(error: InputError) -> Self {
-        Failure::from(error).into()
+        Error::from(error).into()
     }
 }

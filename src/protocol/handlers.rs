@@ -1,24 +1,21 @@
 //! The methods that answer at once.
 
+use super::error::NO_POSITION;
 use super::params::*;
 use super::types::{DaemonLimits, GameInfo, InitializeResult, Setup, State, StopResult};
-use super::{Call, limits, openrpc};
-use crate::engine::history::History;
-use crate::engine::position::Refusal;
-use crate::engine::{Failure, MAX_QUEUED, Options};
+use super::{Call, Options, RpcError, limits, openrpc};
+use crate::engine::{Error, MAX_QUEUED, Position};
 use crate::games::{LegalMoves, MoveQuery};
-use crate::input::{InputError, unknown_name, within};
-use crate::search::FULL_SKILL;
+use crate::input::InputError;
+use crate::search::{MAX_MULTI_PV, MAX_THREADS};
 use serde_json::Value;
-use std::fmt::Display;
-use std::ops::RangeInclusive;
 
-pub(super) fn initialize(call: &Call, params: InitializeParams) -> Result<InitializeResult, Failure> {
-    let engine = &call.session.engine;
+pub(super) fn initialize(call: &Call, params: InitializeParams) -> Result<InitializeResult, RpcError> {
+    let shared = call.session.engine.shared();
     if let Some(process) = params.process_id.as_u64().and_then(|id| id.try_into().ok()).filter(|&id| id > 0) {
         call.caller.watch_process(process);
     }
-    let games = engine.registry.games().iter();
+    let games = shared.registry.games().iter();
     Ok(InitializeResult {
         name: env!("CARGO_PKG_NAME"),
         version: env!("CARGO_PKG_VERSION"),
@@ -29,131 +26,94 @@ pub(super) fn initialize(call: &Call, params: InitializeParams) -> Result<Initia
             message_bytes: limits::MESSAGE_BYTES,
             batch_calls: limits::BATCH_CALLS,
             queued_searches: MAX_QUEUED,
-            max_threads: limits::THREADS,
-            max_hash_mb: engine.config.max_hash_mb,
-            max_multi_pv: limits::MULTI_PV,
+            max_threads: MAX_THREADS,
+            max_hash_mb: shared.config.max_hash_mb,
+            max_multi_pv: MAX_MULTI_PV,
         },
     })
 }
 
-pub(super) fn is_ready(_: &Call, _: NoParams) -> Result<bool, Failure> {
+pub(super) fn is_ready(_: &Call, _: NoParams) -> Result<bool, RpcError> {
     Ok(true)
 }
 
-pub(super) fn set_options(call: &Call, params: SetOptionsParams) -> Result<Options, Failure> {
-    let (session, time) = (&call.session, || 0..=limits::MILLISECONDS);
-    if let Some(algorithm) = &params.algorithm {
-        let games = session.engine.registry.games().iter();
-        let mut known: Vec<_> = games.flat_map(|game| game.algorithms).copied().collect();
-        known.sort_unstable();
-        known.dedup();
-        check_algorithm(algorithm, &known)?;
-    }
-    let old = session.options();
-    let options = Options {
-        threads: ranged(params.threads, 1..=limits::THREADS, "threads")?.unwrap_or(old.threads),
-        hash_mb: old.hash_mb,
-        move_overhead_ms: ranged(params.move_overhead_ms, time(), "moveOverheadMs")?.unwrap_or(old.move_overhead_ms),
-        info_interval_ms: ranged(params.info_interval_ms, time(), "infoIntervalMs")?.unwrap_or(old.info_interval_ms),
-        algorithm: params.algorithm.unwrap_or(old.algorithm),
-        multi_pv: ranged(params.multi_pv, 1..=limits::MULTI_PV, "multiPv")?.unwrap_or(old.multi_pv),
-        skill: ranged(params.skill, 0..=FULL_SKILL, "skill")?.unwrap_or(old.skill),
-        seed: params.seed.unwrap_or(old.seed),
-    };
-    if params.hash_mb == Some(0) {
-        ranged(params.hash_mb, 1..=session.engine.config.max_hash_mb, "hashMb")?;
-    }
-    session.set_options(options, params.hash_mb)?;
-    Ok(session.options())
+pub(super) fn set_options(call: &Call, params: SetOptionsParams) -> Result<Options, RpcError> {
+    call.session.set_options(params)?;
+    Ok(call.session.options())
 }
 
-pub(super) fn set_position(call: &Call, setup: Setup) -> Result<State, Failure> {
-    let history = setup.load(&call.session.engine.registry)?;
-    let state = State::from(&history);
-    *call.session.history.lock() = Some(history);
+pub(super) fn set_position(call: &Call, setup: Setup) -> Result<State, RpcError> {
+    let position = setup.load(&call.session.engine.shared().registry)?;
+    let state = State::from(&position);
+    *call.session.position.lock() = Some(position);
     Ok(state)
 }
 
-pub(super) fn get_position(call: &Call, params: PositionParams) -> Result<State, Failure> {
-    with_history(call, params.setup, |history| Ok(State::from(history)))
+pub(super) fn get_position(call: &Call, params: PositionParams) -> Result<State, RpcError> {
+    with_position(call, params.setup, |position| Ok(State::from(position)))
 }
 
-pub(super) fn play(call: &Call, params: PlayParams) -> Result<State, Failure> {
-    change_history(call, |history| history.play(&params.text.0))
+pub(super) fn play(call: &Call, params: PlayParams) -> Result<State, RpcError> {
+    change_position(call, |position| position.play(&params.text.0))
 }
 
-pub(super) fn undo(call: &Call, params: UndoParams) -> Result<State, Failure> {
-    change_history(call, |history| {
-        let (count, played) = (params.count.unwrap_or(1), history.moves().len());
-        let too_many = || InputError::param("count", format!("cannot take back {count} of the {played} moves played"));
-        history.truncate(played.checked_sub(count).ok_or_else(too_many)?)
-    })
+pub(super) fn undo(call: &Call, params: UndoParams) -> Result<State, RpcError> {
+    change_position(call, |position| position.undo(params.count.unwrap_or(1)))
 }
 
-pub(super) fn legal_moves(call: &Call, params: LegalMovesParams) -> Result<LegalMoves, Failure> {
+pub(super) fn legal_moves(call: &Call, params: LegalMovesParams) -> Result<LegalMoves, RpcError> {
     let query = MoveQuery {
         offset: params.offset.unwrap_or(0),
         limit: params.limit.unwrap_or(1000).min(limits::LISTED_MOVES),
         partial: params.partial.map(|text| text.0).unwrap_or_default(),
         player: params.player,
     };
-    with_history(call, params.setup, |history| Ok(history.current().legal_moves(&query)?))
+    with_position(call, params.setup, |position| position.current().legal_moves(&query))
 }
 
-pub(super) fn stop(call: &Call, params: StopParams) -> Result<StopResult, Failure> {
-    Ok(StopResult { stopped: call.session.searches.stop(params.id.map(|id| id.name()).as_deref()) })
+pub(super) fn stop(call: &Call, params: StopParams) -> Result<StopResult, RpcError> {
+    Ok(StopResult { stopped: call.session.engine.stop_searches(params.id.map(|id| id.name()).as_deref()) })
 }
 
-pub(super) fn cancel_request(call: &Call, params: CancelParams) -> Result<StopResult, Failure> {
+pub(super) fn cancel_request(call: &Call, params: CancelParams) -> Result<StopResult, RpcError> {
     stop(call, StopParams { id: Some(params.id) })
 }
 
-pub(super) fn discover(call: &Call, _: NoParams) -> Result<Value, Failure> {
-    Ok(openrpc::document(&call.session.engine.registry))
+pub(super) fn discover(call: &Call, _: NoParams) -> Result<Value, RpcError> {
+    Ok(openrpc::document(&call.session.engine.shared().registry))
 }
 
-pub(super) fn shutdown(call: &Call, _: NoParams) -> Result<(), Failure> {
-    call.session.searches.stop(None);
+pub(super) fn shutdown(call: &Call, _: NoParams) -> Result<(), RpcError> {
+    call.session.engine.stop();
     Ok(())
 }
 
-pub(super) fn exit(call: &Call, _: NoParams) -> Result<(), Failure> {
+pub(super) fn exit(call: &Call, _: NoParams) -> Result<(), RpcError> {
     call.caller.end_session();
     Ok(())
 }
 
-/// Gives `work` the inline `setup` if there is one, and otherwise the session's game.
-pub(super) fn with_history<T>(
+/// Gives `work` the inline `setup` if there is one, and otherwise the session's position.
+pub(super) fn with_position<T>(
     call: &Call,
     setup: Option<Setup>,
-    work: impl FnOnce(&History) -> Result<T, Failure>,
-) -> Result<T, Failure> {
-    match setup.map(|setup| setup.load(&call.session.engine.registry)) {
-        None => work(call.session.history.lock().as_ref().ok_or(Failure::NoPosition)?),
-        Some(Ok(history)) => work(&history),
-        Some(Err(Refusal::Input(error))) => Err(InputError { field: format!("setup.{}", error.field), ..error }.into()),
-        Some(Err(refusal)) => Err(refusal.into()),
+    work: impl FnOnce(&Position) -> Result<T, Error>,
+) -> Result<T, RpcError> {
+    match setup.map(|setup| setup.load(&call.session.engine.shared().registry)) {
+        None => Ok(work(call.session.position.lock().as_ref().ok_or_else(no_position)?)?),
+        Some(Ok(position)) => Ok(work(&position)?),
+        Some(Err(Error::Input(error))) => Err(InputError { field: format!("setup.{}", error.field), ..error }.into()),
+        Some(Err(error)) => Err(error.into()),
     }
 }
 
-fn change_history(call: &Call, change: impl FnOnce(&mut History) -> Result<(), Refusal>) -> Result<State, Failure> {
-    let mut history = call.session.history.lock();
-    let history = history.as_mut().ok_or(Failure::NoPosition)?;
-    change(history)?;
-    Ok(State::from(&*history))
+fn change_position(call: &Call, change: impl FnOnce(&mut Position) -> Result<(), Error>) -> Result<State, RpcError> {
+    let mut position = call.session.position.lock();
+    let position = position.as_mut().ok_or_else(no_position)?;
+    change(position)?;
+    Ok(State::from(&*position))
 }
 
-pub(super) fn ranged<T: PartialOrd + Display>(
-    value: Option<T>,
-    range: RangeInclusive<T>,
-    field: &str,
-) -> Result<Option<T>, InputError> {
-    value.map(|value| within(value, range, field, InputError::param)).transpose()
-}
-
-pub(super) fn check_algorithm(algorithm: &str, known: &[&str]) -> Result<(), InputError> {
-    match known.contains(&algorithm) {
-        true => Ok(()),
-        false => Err(InputError::param("algorithm", unknown_name("algorithm", algorithm, known))),
-    }
+fn no_position() -> RpcError {
+    RpcError::new(NO_POSITION, "no position is set; call setPosition first")
 }

@@ -1,7 +1,7 @@
 //! How much a client may ask for.
 
 use super::RpcError;
-use crate::engine::Failure;
+use crate::engine::Error;
 
 pub(crate) const MESSAGE_BYTES: usize = 8 << 20;
 pub(crate) const BATCH_CALLS: usize = 1000;
@@ -12,28 +12,25 @@ pub(crate) const PARAM_VALUES: usize = 250_000;
 /// serde_json's recursion limit.
 pub(crate) const NESTING: usize = 127;
 pub(crate) const ID_BYTES: usize = 4096;
-pub(crate) const THREADS: usize = 1024;
-pub(crate) const MULTI_PV: usize = 1000;
-pub(crate) const DEPTH: u32 = 10_000;
 pub(crate) const PERFT_DEPTH: u32 = 100;
 pub(crate) const LISTED_MOVES: usize = 100_000;
 /// About 30 years.
 pub(crate) const MILLISECONDS: u64 = 1_000_000_000_000;
 
 pub(crate) fn message_too_long() -> RpcError {
-    Failure::past_limit("messageBytes", MESSAGE_BYTES, "a message may be at most 8 MiB".into()).into()
+    Error::past_limit("messageBytes", MESSAGE_BYTES, "a message may be at most 8 MiB".into()).into()
 }
 
-pub(crate) fn too_many_values() -> Failure {
-    Failure::past_limit("paramValues", PARAM_VALUES, format!("params may hold at most {PARAM_VALUES} JSON values"))
+pub(crate) fn too_many_values() -> Error {
+    Error::past_limit("paramValues", PARAM_VALUES, format!("params may hold at most {PARAM_VALUES} JSON values"))
 }
 
 pub(crate) fn batch_too_long(calls: usize) -> RpcError {
     let message = format!("this batch has {calls} calls; at most {BATCH_CALLS} are accepted");
-    Failure::past_limit("batchCalls", BATCH_CALLS, message).into()
+    Error::past_limit("batchCalls", BATCH_CALLS, message).into()
 }
 
 pub(crate) fn batch_answers_too_long() -> RpcError {
     let message = "the answers to this batch are past 64 MiB; send smaller batches".into();
-    Failure::past_limit("batchAnswerBytes", BATCH_ANSWER_BYTES, message).into()
+    Error::past_limit("batchAnswerBytes", BATCH_ANSWER_BYTES, message).into()
 }

@@ -2,12 +2,11 @@
 
 use super::error::{ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT};
 use super::params::*;
+use super::results::{Analysis, Review};
 use super::types::{Info, InitializeResult, PerftResult, Reviewed, Setup, State, StopResult};
+use super::{AnyAnalyseParams, Options};
 use super::{handlers, register, search_handlers};
-use crate::engine::Options;
-use crate::engine::review::Review;
 use crate::games::LegalMoves;
-use crate::search::Analysis;
 use jsonrpsee::RpcModule;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
@@ -86,7 +85,7 @@ pub(crate) const METHODS: &[Method] = &[
     method!("legalMoves"(LegalMovesParams) -> LegalMoves, sync_method handlers::legal_moves,
         "Lists the legal moves, and the ways to go on with an unfinished one.")
     .errors(POSITION_ERRORS),
-    method!("analyse"(AnalyseParams) -> Analysis, async_method search_handlers::analyse,
+    method!("analyse"(AnyAnalyseParams) -> Analysis, async_method search_handlers::analyse,
         "Searches a position, sending `info` as it goes, and answers when the search ends.")
     .errors(SEARCH_ERRORS)
     .aliases(&["analyze"]),

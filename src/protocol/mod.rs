@@ -11,12 +11,17 @@ pub(crate) mod nesting;
 pub(crate) mod openrpc;
 pub(crate) mod params;
 mod register;
+mod requests;
+pub(crate) mod results;
 mod search_handlers;
+mod session;
 pub(crate) mod types;
 
 pub(crate) use call::{Call, Caller};
 pub(crate) use dispatch::{dispatch, is_async};
 pub(crate) use error::RpcError;
+pub(crate) use requests::AnyAnalyseParams;
+pub(crate) use session::{Options, Session};
 
 /// The version of the protocol. Additions do not change it.
 pub(crate) const VERSION: u32 = 1;

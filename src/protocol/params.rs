@@ -4,10 +4,30 @@ use super::envelope::Id;
 use super::limits;
 use super::types::{MoveText, Setup};
 use crate::games::Player;
-use crate::search::FULL_SKILL;
+use crate::input::{InputError, parse};
+use crate::search::{FULL_SKILL, MAX_DEPTH, MAX_MULTI_PV, MAX_THREADS};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// Reads a method's params, with errors that name the field and what would be accepted.
+pub(crate) fn read<P: DeserializeOwned + JsonSchema>(params: &Value) -> Result<P, InputError> {
+    parse(params, "").map_err(|error| with_range::<P>(error, params))
+}
+
+/// Serde knows only the Rust type of a number that it cannot read. The schema knows what would be accepted.
+fn with_range<P: JsonSchema>(error: InputError, params: &Value) -> InputError {
+    let Some(given) = params[&error.field].as_number() else { return error };
+    let schema = schemars::schema_for!(P).to_value();
+    let bound = |name| schema["properties"][&error.field][name].as_u64();
+    let Some(least) = bound("minimum") else { return error };
+    let range = match bound("maximum") {
+        Some(most) => format!("from {least} to {most}"),
+        None => format!("from {least} up that fits in 64 bits"),
+    };
+    InputError { message: format!("{given} is not accepted; expected a whole number {range}"), ..error }
+}
 
 /// No params.
 #[derive(Deserialize, JsonSchema)]
@@ -29,7 +49,7 @@ pub(crate) struct InitializeParams {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct SetOptionsParams {
     /// The most threads that one search of this session uses; at first, all cores.
-    #[schemars(range(min = 1, max = limits::THREADS))]
+    #[schemars(range(min = 1, max = MAX_THREADS))]
     pub threads: Option<usize>,
     /// The size in MiB of the transposition table, which all sessions share; at first 128.
     #[schemars(range(min = 1))]
@@ -41,7 +61,7 @@ pub(crate) struct SetOptionsParams {
     /// The default for `algorithm`; at first `auto`.
     pub algorithm: Option<String>,
     /// The default for `multiPv`; at first 1.
-    #[schemars(range(min = 1, max = limits::MULTI_PV))]
+    #[schemars(range(min = 1, max = MAX_MULTI_PV))]
     pub multi_pv: Option<usize>,
     /// The default for `skill`; at first 20.
     #[schemars(range(max = FULL_SKILL))]
@@ -112,7 +132,7 @@ pub(crate) struct AnalyseParams {
     /// A position to use in place of the session's.
     pub setup: Option<Setup>,
     /// A limit on the depth, in whole moves.
-    #[schemars(range(min = 1, max = limits::DEPTH))]
+    #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub depth: Option<u32>,
     /// A limit on the time, counted from the start of the search.
     pub time_ms: Option<u64>,
@@ -126,7 +146,7 @@ pub(crate) struct AnalyseParams {
     /// `auto`, `minimax`, `mcts`, or another name that `initialize` lists for the game.
     pub algorithm: Option<String>,
     /// How many of the best moves to give lines for.
-    #[schemars(range(min = 1, max = limits::MULTI_PV))]
+    #[schemars(range(min = 1, max = MAX_MULTI_PV))]
     pub multi_pv: Option<usize>,
     /// The moves to choose from; by default all.
     pub search_moves: Option<Vec<MoveText>>,
@@ -139,8 +159,6 @@ pub(crate) struct AnalyseParams {
     pub seed: Option<u64>,
     /// Whose move is wanted, in a simultaneous game; by default 0.
     pub player: Option<Player>,
-    /// For Rectangle: the thresholds of chaser detection.
-    pub chaser: Option<Map<String, Value>>,
 }
 
 /// The game to review, and the limits for each of its moves. With none, each takes 1000 ms.
@@ -150,7 +168,7 @@ pub(crate) struct ReviewParams {
     /// A game to use in place of the session's.
     pub setup: Option<Setup>,
     /// A limit on the depth, in whole moves.
-    #[schemars(range(min = 1, max = limits::DEPTH))]
+    #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub depth: Option<u32>,
     /// A limit on the time.
     pub time_ms: Option<u64>,

@@ -1,9 +1,9 @@
 //! Typed handlers as jsonrpsee methods.
 
 use super::nesting::Nesting;
-use super::{Call, RpcError, envelope, limits};
-use crate::engine::{Deliver, Failure};
-use crate::input::{InputError, parse};
+use super::{Call, RpcError, envelope, limits, params};
+use crate::engine::{Deliver, Error};
+use crate::input::InputError;
 use futures_channel::oneshot;
 use jsonrpsee::types::Params;
 use jsonrpsee::{Extensions, RpcModule};
@@ -17,7 +17,7 @@ use std::sync::{Arc, Weak};
 pub(super) fn sync_method<P, R>(
     module: &mut RpcModule<()>,
     name: &'static str,
-    handler: fn(&Call, P) -> Result<R, Failure>,
+    handler: fn(&Call, P) -> Result<R, RpcError>,
 ) where
     P: DeserializeOwned + JsonSchema + 'static,
     R: Serialize + Clone + 'static,
@@ -31,7 +31,7 @@ pub(super) fn sync_method<P, R>(
 pub(super) fn async_method<P, R>(
     module: &mut RpcModule<()>,
     name: &'static str,
-    handler: fn(&Call, P, Deliver<R>) -> Result<(), Failure>,
+    handler: fn(&Call, P, Deliver<R>) -> Result<(), RpcError>,
 ) where
     P: DeserializeOwned + JsonSchema + 'static,
     R: Serialize + Clone + Send + 'static,
@@ -60,34 +60,21 @@ pub(super) fn extensions(call: &Arc<Call>) -> Extensions {
 fn run<P: DeserializeOwned + JsonSchema, R>(
     params: &Params,
     extensions: &Extensions,
-    handler: impl FnOnce(&Call, P) -> Result<R, Failure>,
+    handler: impl FnOnce(&Call, P) -> Result<R, RpcError>,
 ) -> Result<R, RpcError> {
     let call = extensions.get::<Weak<Call>>().and_then(Weak::upgrade).expect("dispatch holds the call");
-    Ok(Failure::guard(|| handler(&call, read_params(params.as_str())?))?)
+    Error::catch_panic(|| handler(&call, read_params(params.as_str())?))
 }
 
 /// In place of `Params::parse`, whose errors neither name the field nor say what would be accepted.
-fn read_params<P: DeserializeOwned + JsonSchema>(params: Option<&str>) -> Result<P, Failure> {
+fn read_params<P: DeserializeOwned + JsonSchema>(params: Option<&str>) -> Result<P, Error> {
     if params.is_some_and(|json| Nesting::of(json).values > limits::PARAM_VALUES) {
         return Err(limits::too_many_values());
     }
     let value = params.map_or(Ok(Value::Null), serde_json::from_str);
     match value.map_err(|error| InputError::param("params", envelope::cause(&error)))? {
         // Some libraries send an empty array for no params.
-        Value::Array(items) if items.is_empty() => Ok(parse(&Value::Null, "")?),
-        value => Ok(parse(&value, "").map_err(|error| with_range::<P>(error, &value))?),
+        Value::Array(items) if items.is_empty() => Ok(params::read(&Value::Null)?),
+        value => Ok(params::read(&value)?),
     }
-}
-
-/// Serde knows only the Rust type of a number that it cannot read. The schema knows what would be accepted.
-fn with_range<P: JsonSchema>(error: InputError, params: &Value) -> InputError {
-    let Some(given) = params[&error.field].as_number() else { return error };
-    let schema = schemars::schema_for!(P).to_value();
-    let bound = |name| schema["properties"][&error.field][name].as_u64();
-    let Some(least) = bound("minimum") else { return error };
-    let range = match bound("maximum") {
-        Some(most) => format!("from {least} to {most}"),
-        None => format!("from {least} up that fits in 64 bits"),
-    };
-    InputError { message: format!("{given} is not accepted; expected a whole number {range}"), ..error }
 }

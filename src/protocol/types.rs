@@ -1,13 +1,11 @@
 //! Positions, results and notifications, as they go on the wire.
 
+use super::Options;
 use super::envelope::Id;
-use crate::Registry;
-use crate::engine::Options;
-use crate::engine::history::History;
-use crate::engine::position::Refusal;
-use crate::engine::review::Judgement;
+use super::results::{Analysis, Judgement};
 use crate::games::Player;
-use crate::search::Analysis;
+use crate::search::Perft;
+use crate::{Error, Position, Registry};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -67,8 +65,13 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub fn load(&self, registry: &Registry) -> Result<History, Refusal> {
-        History::load(registry, &self.game, &self.rules, &self.position, self.moves.iter().map(|text| &*text.0))
+    /// The position of a Setup that is still JSON.
+    pub fn read(setup: &Value, registry: &Registry) -> Result<Position, Error> {
+        super::params::read::<Self>(setup)?.load(registry)
+    }
+
+    pub fn load(&self, registry: &Registry) -> Result<Position, Error> {
+        Position::load(registry, &self.game, &self.rules, &self.position, self.moves.iter().map(|text| &*text.0))
     }
 }
 
@@ -99,10 +102,10 @@ pub(crate) struct State {
     pub extras: Map<String, Value>,
 }
 
-impl From<&History> for State {
-    fn from(history: &History) -> Self {
-        let crate::Description { rules, position, scores, to_move, winners, extras } = history.current().describe();
-        let (game, moves, over) = (history.game().into(), history.moves().into(), to_move.is_empty());
+impl From<&Position> for State {
+    fn from(game: &Position) -> Self {
+        let crate::Description { rules, position, scores, to_move, winners, extras } = game.current().describe();
+        let (game, moves, over) = (game.game().into(), game.moves().into(), to_move.is_empty());
         Self { game, rules, position, moves, to_move, scores, over, winners, extras }
     }
 }
@@ -168,6 +171,12 @@ pub(crate) struct PerftResult {
     pub stopped: bool,
 }
 
+impl From<Perft> for PerftResult {
+    fn from(Perft { nodes, stopped }: Perft) -> Self {
+        Self { nodes, stopped }
+    }
+}
+
 /// The state of a running analysis.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Info")]
@@ -175,7 +184,7 @@ pub(crate) struct Info<'a> {
     /// The id of the `analyse` request.
     pub id: &'a Id,
     #[serde(flatten)]
-    pub analysis: &'a Analysis,
+    pub analysis: Analysis,
 }
 
 /// One judged move of a running review.
@@ -187,5 +196,5 @@ pub(crate) struct Reviewed<'a> {
     /// How many moves the game has.
     pub total: usize,
     #[serde(flatten)]
-    pub judgement: &'a Judgement,
+    pub judgement: Judgement,
 }

@@ -1,21 +1,22 @@
-//! What a search reports.
+//! What a search reports. The protocol and the store each have their own serialised form of it.
 
 use crate::games::Player;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 /// A proven result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Outcome {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    /// The player loses, whatever they do.
     Loss,
+    /// Best play draws.
     Draw,
+    /// The player can force a win.
     Win,
 }
 
 impl Outcome {
     /// The outcome, if every value from `lower` to `upper` gives the same one.
-    pub fn between(lower: i32, upper: i32) -> Option<Outcome> {
+    pub(crate) fn between(lower: i32, upper: i32) -> Option<Outcome> {
         match (lower, upper) {
             (1.., _) => Some(Outcome::Win),
             (_, ..0) => Some(Outcome::Loss),
@@ -24,41 +25,39 @@ impl Outcome {
         }
     }
 
-    pub fn points(self) -> f64 {
+    pub(crate) fn points(self) -> f64 {
         f64::from(self as u8) / 2.0
     }
 
     /// The same result, seen by the opponent.
-    pub fn reversed(self) -> Outcome {
+    pub(crate) fn reversed(self) -> Outcome {
         [Outcome::Win, Outcome::Draw, Outcome::Loss][self as usize]
     }
 }
 
 /// How good a position or a line is for the analysed player.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Score {
-    /// The expected final lead over the best rival, in the units of `scores`.
-    #[serde(serialize_with = "whole_if_possible")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Score {
+    /// The expected final lead over the best rival, in the units of the game's scores.
     pub margin: f64,
     /// The chance of winning, a draw counting half.
-    #[serde(serialize_with = "whole_if_possible")]
     pub win_probability: f64,
-    /// The result under best play if it is proven, otherwise null.
+    /// The result under best play, if it is proven.
     pub outcome: Option<Outcome>,
-    /// True only when `margin` is proven too.
+    /// Whether `margin` is proven too.
     pub exact: bool,
 }
 
 impl Score {
-    /// A guess. It is rounded, and never claims certainty.
-    pub fn estimate(margin: f64, win_probability: f64) -> Score {
+    /// An estimate. It is rounded, and never claims certainty.
+    pub(crate) fn estimate(margin: f64, win_probability: f64) -> Score {
         let win_probability = rounded(win_probability, 4).clamp(0.0001, 0.9999);
         Score { margin: rounded(margin, 2), win_probability, outcome: None, exact: false }
     }
 
     /// A proven outcome. `exact` says whether the margin is proven too.
-    pub fn proven(outcome: Outcome, margin: f64, exact: bool) -> Score {
+    pub(crate) fn proven(outcome: Outcome, margin: f64, exact: bool) -> Score {
         Score { margin: rounded(margin, 2), win_probability: outcome.points(), outcome: Some(outcome), exact }
     }
 }
@@ -69,67 +68,58 @@ pub(crate) fn rounded(number: f64, decimals: u32) -> f64 {
     (number * scale).round() / scale + 0.0
 }
 
-fn whole_if_possible<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    if number.fract() == 0.0 { serializer.serialize_i64(*number as i64) } else { serializer.serialize_f64(*number) }
-}
-
-/// One candidate move.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Line {
-    /// The move.
-    #[serde(rename = "move")]
-    pub first_move: String,
-    /// The score after it, for the analysed player.
-    pub score: Score,
-    /// The expected play, starting with `move`.
+/// One candidate move, and the play expected after it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The principal variation, starting with the candidate move. It is never empty.
     pub pv: Vec<String>,
+    /// The score after the move, for the analysed player.
+    pub score: Score,
 }
 
-/// Why a search ended. Later versions may add reasons.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Reason {
+impl Line {
+    /// The candidate move.
+    pub fn first_move(&self) -> &str {
+        &self.pv[0]
+    }
+}
+
+/// Why a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// It reached its depth limit.
     Depth,
+    /// Its time ran out.
     Time,
+    /// It reached its node limit.
     Nodes,
+    /// There is nothing left to prove.
     Solved,
+    /// It was told to stop.
     Stopped,
+    /// The game has ended, so there is nothing to search.
     GameOver,
 }
 
 /// How the transposition table served a search.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TableUse {
-    /// The positions of this request that were found in the table.
     pub hits: u64,
     /// How full the table is, in thousandths.
     pub permille: u32,
 }
 
-/// What a search knows so far. The driver adds the counts and the reason to make an [`Analysis`].
-#[derive(Clone, Debug)]
-pub(crate) struct Findings {
-    pub player: Player,
-    pub algorithm: &'static str,
-    pub depth: u32,
-    /// The position's score. A proof here is about the position, where a line's is about that line.
-    pub score: Score,
-    pub lines: Vec<Line>,
-    pub ownership: Option<Vec<Vec<f64>>>,
-    pub insights: Option<serde_json::Value>,
-}
-
 /// The result of a search, or its state so far.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Analysis {
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
     /// The player whose move is analysed, and for whom the scores are given.
     pub player: Player,
-    /// The first line's move: legal however early the search was stopped, and null when the game is over.
-    pub best_move: Option<String>,
-    /// The score of the position.
+    /// The score of the position. A proof here is about the position, where a line's is about that line.
     pub score: Score,
-    /// The best moves, best first. Below full `skill` the chosen move is first.
+    /// The best moves, best first. Below full skill the chosen move is first. Empty only when the game is over.
     pub lines: Vec<Line>,
     /// The algorithm that ran.
     pub algorithm: String,
@@ -137,41 +127,45 @@ pub(crate) struct Analysis {
     pub depth: u32,
     /// The positions or playouts of this request alone.
     pub nodes: u64,
-    /// Milliseconds since the search started.
-    pub time_ms: u64,
-    /// Use of the transposition table.
-    pub table: TableUse,
-    /// Why the search ended; null while it is running.
+    /// The time since the search started.
+    pub time: Duration,
+    pub(crate) table: TableUse,
+    /// Why the search ended; None while it is running.
     pub reason: Option<Reason>,
     /// On request: rows shaped like the board, each cell the chance that `player` ends up with it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ownership: Option<Vec<Vec<f64>>>,
-    /// True when a kept result met the request.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    /// Whether a kept result met the request.
     pub cached: bool,
-    /// What the game has to add: for Rectangle, plans and chasers.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// What the game has to add, as the protocol gives it.
     pub insights: Option<serde_json::Value>,
 }
 
-impl From<Findings> for Analysis {
-    fn from(findings: Findings) -> Self {
-        let Findings { player, algorithm, depth, score, lines, mut ownership, insights } = findings;
-        ownership.iter_mut().flatten().flatten().for_each(|chance| *chance = rounded(*chance, 3));
-        Analysis {
+impl Analysis {
+    /// What a search has found. The driver adds the counts and the reason.
+    pub(crate) fn new(player: Player, algorithm: &str, depth: u32, score: Score, lines: Vec<Line>) -> Self {
+        Self {
             player,
-            best_move: lines.first().map(|line| line.first_move.clone()),
             score,
             lines,
             algorithm: algorithm.into(),
             depth,
             nodes: 0,
-            time_ms: 0,
+            time: Duration::ZERO,
             table: TableUse::default(),
             reason: None,
-            ownership,
+            ownership: None,
             cached: false,
-            insights,
+            insights: None,
         }
+    }
+
+    pub(crate) fn with_ownership(self, mut ownership: Option<Vec<Vec<f64>>>) -> Self {
+        ownership.iter_mut().flatten().flatten().for_each(|chance| *chance = rounded(*chance, 3));
+        Self { ownership, ..self }
+    }
+
+    /// The first line's move: legal however early the search was stopped, and None when the game is over.
+    pub fn best_move(&self) -> Option<&str> {
+        self.lines.first().map(Line::first_move)
     }
 }

@@ -1,8 +1,8 @@
 //! Sharing the cores among searches.
 //!
-//! A thread searches only while it holds a core. Each search has one leading thread, which takes turns with other
-//! leaders in slices of about a millisecond when there are more searches than cores. Helpers run on the rayon pool,
-//! are recruited only for idle cores, and leave as soon as another search needs theirs.
+//! A thread searches only while it holds a core. Each search has one main thread, which takes turns with other
+//! main threads in slices of about a millisecond when there are more searches than cores. Helpers run on the rayon pool,
+//! are started only for idle cores, and leave as soon as another search needs theirs.
 
 use parking_lot::Mutex;
 use std::collections::VecDeque;

@@ -1,41 +1,9 @@
-//! What a search is asked to do, and how long it may take.
+//! How long a search may take.
 
-use crate::games::Player;
+use crate::input::{InputError, within};
 use std::time::Duration;
 
-pub(crate) const FULL_SKILL: u8 = 20;
-
-/// What to look for.
-#[derive(Clone, Debug)]
-pub(crate) struct Request {
-    /// `auto`, or a name that the game lists.
-    pub algorithm: String,
-    pub multi_pv: usize,
-    /// The moves to choose from; empty for all.
-    pub search_moves: Vec<String>,
-    pub ownership: bool,
-    pub skill: u8,
-    pub seed: u64,
-    /// Whose move is wanted, where several players move at once.
-    pub player: Option<Player>,
-    /// Params that only one game knows, as the client sent them.
-    pub game_params: serde_json::Map<String, serde_json::Value>,
-}
-
-impl Default for Request {
-    fn default() -> Self {
-        Self {
-            algorithm: "auto".into(),
-            multi_pv: 1,
-            search_moves: vec![],
-            ownership: false,
-            skill: FULL_SKILL,
-            seed: 0,
-            player: None,
-            game_params: serde_json::Map::new(),
-        }
-    }
-}
+pub(crate) const MAX_DEPTH: u32 = 10_000;
 
 /// The first limit reached ends a search. With none, it runs until it is stopped or has solved the position.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,7 +26,7 @@ pub(crate) struct Clock {
 
 /// What a position tells the driver about time.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tempo {
+pub(crate) struct TimeHints {
     /// About how many more moves the player will make.
     pub moves_left: u32,
     /// The fixed rate at which a deterministic search turns time into nodes.
@@ -66,14 +34,19 @@ pub(crate) struct Tempo {
 }
 
 impl Limits {
+    pub fn check(&self) -> Result<(), InputError> {
+        self.depth.map(|depth| within(depth, 1..=MAX_DEPTH, "depth", InputError::param)).transpose()?;
+        self.nodes.map(|nodes| within(nodes, 1..=u64::MAX, "nodes", InputError::param)).transpose().map(drop)
+    }
+
     /// The time that this move may take, if there is a limit to it.
-    pub fn allowance(&self, moves_left: u32) -> Option<Duration> {
-        self.clock.map(|clock| clock.allowance(moves_left)).into_iter().chain(self.time).min()
+    pub fn time_for_move(&self, moves_left: u32) -> Option<Duration> {
+        self.clock.map(|clock| clock.time_for_move(moves_left)).into_iter().chain(self.time).min()
     }
 }
 
 impl Clock {
-    fn allowance(&self, moves_left: u32) -> Duration {
+    fn time_for_move(&self, moves_left: u32) -> Duration {
         /// Held back all game, so that one late wake-up on a busy machine does not lose it.
         const RESERVE: Duration = Duration::from_millis(100);
         let horizon = moves_left.saturating_add(2);
@@ -96,7 +69,7 @@ mod tests {
         {
             let mut clock = Clock { remaining: ms(start), increment: ms(increment), moves_to_go, overhead: ms(10) };
             for _ in 0..500 {
-                let spent = clock.allowance(1) + clock.overhead;
+                let spent = clock.time_for_move(1) + clock.overhead;
                 assert!(spent < clock.remaining, "{clock:?}");
                 clock.remaining = clock.remaining - spent + clock.increment;
             }

@@ -1,28 +1,41 @@
 //! The searches, and the limits, threads and memory that they share. Nothing here names a game.
 
 mod analysis;
+mod context;
 mod control;
 mod cores;
+mod hybrid;
 mod limits;
 mod mcts;
 mod minimax;
+mod moves;
 mod perft;
-mod proof_between;
-mod question;
+mod reports;
+mod request;
 mod resources;
-mod shelf;
+mod root;
 pub(crate) mod simultaneous;
 mod skill;
+mod state;
 mod table;
-mod turn_based;
+pub(crate) mod turn_based;
+mod worker;
 
-pub(crate) use analysis::{Analysis, Findings, Line, Outcome, Reason, Score, TableUse};
-pub(crate) use control::{Control, Handle, Job, Pace, Search, Worker};
-pub(crate) use limits::{Clock, FULL_SKILL, Limits, Request, Tempo};
-pub(crate) use perft::perft;
-pub(crate) use question::after;
+pub(crate) use analysis::TableUse;
+pub use analysis::{Analysis, Line, Outcome, Reason, Score};
+pub(crate) use context::{Context, Report, StopSignal};
+use control::{Control, Search};
+use limits::TimeHints;
+pub(crate) use limits::{Clock, Limits, MAX_DEPTH};
+pub(crate) use moves::after;
+pub(crate) use perft::{Perft, perft};
+pub use request::Request;
+pub(crate) use request::{MAX_MULTI_PV, MAX_THREADS, MOVE_OVERHEAD};
 pub(crate) use resources::Resources;
-pub(crate) use turn_based::{ALGORITHMS, Subject, analyse};
+pub(crate) use root::RootPosition;
+pub(crate) use skill::FULL_SKILL;
+pub(crate) use state::Owner;
+use worker::Worker;
 
 /// The stack that a thread needs to run a search. Only the part in use takes memory.
 pub(crate) const STACK_BYTES: usize = 8 << 20;

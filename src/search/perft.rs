@@ -1,16 +1,25 @@
 //! Counting move sequences, to check rules and measure their speed.
 
-use super::{Control, Job, Limits, Tempo, Worker, after};
+use super::{Context, Control, Request, TimeHints, Worker, after};
 use crate::games::Game;
 use parking_lot::Mutex;
 
-/// The sequences of `depth` whole moves, and whether the count was stopped before the end.
-pub(crate) fn perft<G: Game>(game: &G, state: &G::State, depth: u32, job: Job) -> (u64, bool) {
-    let control =
-        Control::new(Job { threads: 1, limits: Limits::default(), ..job }, Tempo { moves_left: 1, nodes_per_ms: 1 });
+/// A count of move sequences.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Perft {
+    pub nodes: u64,
+    /// True if the count was cut short.
+    pub stopped: bool,
+}
+
+/// Counts the sequences of `depth` whole moves.
+pub(crate) fn perft<G: Game>(game: &G, state: &G::State, depth: u32, context: Context) -> Perft {
+    let request = Request::default().threads(1);
+    let control = Control::new(&request, context, TimeHints { moves_left: 1, nodes_per_ms: 1 });
     let result = Mutex::new((0, true));
-    control.drive(&|worker| *result.lock() = count(game, state, depth, worker), None);
-    result.into_inner()
+    control.run_threads(&|worker| *result.lock() = count(game, state, depth, worker), None);
+    let (nodes, stopped) = result.into_inner();
+    Perft { nodes, stopped }
 }
 
 /// Keeps its own stack, as a game with waiting moves can be asked for any depth.

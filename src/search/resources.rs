@@ -1,7 +1,7 @@
-//! What all searches share: the table, the shelf and the cores.
+//! What all searches share: the transposition table, the search state and the cores.
 
 use super::cores::Cores;
-use super::shelf::Shelf;
+use super::state::SearchStates;
 use super::table::{OutOfMemory, Table};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -9,16 +9,15 @@ use std::sync::Arc;
 pub(crate) struct Resources {
     /// A running search keeps the table it started with, so this can be replaced at any time.
     table: Mutex<Arc<Table>>,
-    pub shelf: Shelf,
+    pub states: SearchStates,
     pub(super) cores: Cores,
 }
 
 impl Resources {
     /// The table gets `hash_mb` MiB, and search trees together as much again. No memory is touched until it is used.
-    pub fn new(hash_mb: usize) -> Result<Self, OutOfMemory> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    pub fn new(hash_mb: usize, cores: usize) -> Result<Self, OutOfMemory> {
         let table = Mutex::new(Arc::new(Table::new(hash_mb)?));
-        Ok(Self { table, shelf: Shelf::new(hash_mb.saturating_mul(1 << 20)), cores: Cores::new(cores) })
+        Ok(Self { table, states: SearchStates::new(hash_mb.saturating_mul(1 << 20)), cores: Cores::new(cores) })
     }
 
     pub fn cores(&self) -> usize {
@@ -34,15 +33,15 @@ impl Resources {
         if hash_mb != self.hash_mb() {
             let table = Arc::new(Table::new(hash_mb)?);
             let _old = std::mem::replace(&mut *self.table.lock(), table);
-            self.shelf.set_capacity(hash_mb.saturating_mul(1 << 20));
+            self.states.set_capacity(hash_mb.saturating_mul(1 << 20));
         }
         Ok(())
     }
 
-    /// Forgets the table and everything on the shelf.
+    /// Forgets the table and all search state.
     pub fn clear(&self) {
         self.table().clear();
-        self.shelf.clear();
+        self.states.clear();
     }
 
     pub(super) fn table(&self) -> Arc<Table> {

@@ -1,16 +1,31 @@
 //! Weaker play: a shorter search, and a choice among its best moves that favours the better ones.
 
-use super::FULL_SKILL;
-use super::question::Candidate;
+use super::Request;
+use super::root::Candidate;
 use crate::games::Rng;
 
+pub(crate) const FULL_SKILL: u8 = 20;
 /// The moves that a weaker level chooses among.
 pub(super) const CANDIDATES: usize = 5;
 
-/// The most nodes that a level searches. It doubles every two levels.
-pub(super) fn node_limit(skill: u8, playouts: bool) -> u64 {
-    let base = if playouts { 160.0 } else { 16.0 };
-    (base * libm::exp2(f64::from(skill) / 2.0)) as u64
+/// How the nodes that an algorithm may search grow with the skill level.
+#[derive(Clone, Copy)]
+pub(super) struct NodeCurve {
+    at_level_0: f64,
+    levels_per_doubling: f64,
+}
+
+pub(super) const MINIMAX: NodeCurve = NodeCurve { at_level_0: 16.0, levels_per_doubling: 2.0 };
+pub(super) const MCTS: NodeCurve = NodeCurve { at_level_0: 160.0, levels_per_doubling: 2.0 };
+pub(super) const PLAN_SEARCH: NodeCurve = NodeCurve { at_level_0: 1500.0, levels_per_doubling: 5.0 };
+
+/// The request as its skill level runs it: below full skill, on one thread and with few nodes.
+pub(super) fn limit(request: &Request, curve: NodeCurve) -> Request {
+    if !request.is_handicapped() {
+        return request.clone();
+    }
+    let most = (curve.at_level_0 * libm::exp2(f64::from(request.skill) / curve.levels_per_doubling)) as u64;
+    request.clone().threads(1).nodes(request.limits.nodes.map_or(most, |nodes| nodes.min(most)))
 }
 
 /// The place of the move to play. Each is picked with a chance that falls off with what it gives away, compared with

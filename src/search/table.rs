@@ -9,7 +9,7 @@
 //! being split may land in the wrong half, and is lost like any other.
 //!
 //! A stored step is a hint that is compared with the generated steps and never played unchecked. Proven bounds and
-//! depth-limited ones are separate entries, so a guess can neither replace a proof nor pass for one.
+//! depth-limited ones are separate entries, so an estimate can neither replace a proof nor pass for one.
 
 use crate::games::{Step, Value};
 use memmap2::MmapMut;
@@ -87,9 +87,9 @@ struct Bucket([[AtomicU64; 2]; 4]);
 
 /// The entries found for a position.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Found {
+pub(super) struct Probe {
     pub proven: Option<Entry>,
-    pub guessed: Option<Entry>,
+    pub heuristic: Option<Entry>,
 }
 
 pub(super) struct Table {
@@ -148,13 +148,13 @@ impl Table {
     }
 
     #[inline]
-    pub fn probe(&self, key: u64) -> Found {
-        let (mut found, epoch) = (Found::default(), self.epoch.load(Relaxed));
+    pub fn probe(&self, key: u64) -> Probe {
+        let (mut found, epoch) = (Probe::default(), self.epoch.load(Relaxed));
         for [check, data] in &self.bucket(key).0 {
             let packed = Packed(data.load(Relaxed));
             if check.load(Relaxed) ^ packed.0 == key && packed.epoch() == epoch {
                 let entry = packed.entry();
-                *(if entry.depth == PROVEN { &mut found.proven } else { &mut found.guessed }) = Some(entry);
+                *(if entry.depth == PROVEN { &mut found.proven } else { &mut found.heuristic }) = Some(entry);
             }
         }
         found
@@ -304,11 +304,11 @@ mod tests {
     }
 
     #[test]
-    fn a_guess_stands_beside_a_proof() {
-        let (table, guess) = (Table::new(1).unwrap(), Entry { depth: 9, lower: 5, upper: 7, ..entry_for(42) });
+    fn an_estimate_stands_beside_a_proof() {
+        let (table, estimate) = (Table::new(1).unwrap(), Entry { depth: 9, lower: 5, upper: 7, ..entry_for(42) });
         table.store(42, entry_for(42));
-        table.store(42, guess);
-        assert_eq!((table.probe(42).proven, table.probe(42).guessed), (Some(entry_for(42)), Some(guess)));
+        table.store(42, estimate);
+        assert_eq!((table.probe(42).proven, table.probe(42).heuristic), (Some(entry_for(42)), Some(estimate)));
     }
 
     #[test]

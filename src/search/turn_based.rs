@@ -1,12 +1,12 @@
-//! Analysing a turn-based game: choosing the algorithm, and turning its verdict into a report.
+//! Analysing a turn-based game: choosing the algorithm, and turning its result into an [`Analysis`].
 
+use super::hybrid::Hybrid;
 use super::mcts::Mcts;
 use super::minimax::Minimax;
-use super::proof_between::ProofBetween;
-use super::question::{self, Question, TurnSearch, Verdict};
-use super::{Analysis, Control, FULL_SKILL, Findings, Job, Line, Request, Score, Search, Tempo, Worker, skill};
-use crate::games::{Game, Move, Rng};
-use std::sync::Arc;
+use super::moves::after_line;
+use super::root::{Candidate, RootResult, TurnSearch};
+use super::{Analysis, Context, Control, Line, Request, RootPosition, Score, Search, TimeHints, Worker, skill};
+use crate::games::{Game, Rng};
 
 pub(crate) const ALGORITHMS: &[&str] = &["auto", "minimax", "mcts"];
 /// About how fast a proof runs on one thread, before there is a measurement.
@@ -14,55 +14,61 @@ pub(super) const PROOF_NODES_PER_MS: u64 = 3000;
 /// The rate at which a deterministic search turns time into nodes.
 const DETERMINISTIC_NODES_PER_MS: u64 = 1000;
 
-/// A position of a game that is not over.
-pub(crate) struct Subject<'a, G: Game> {
-    pub game: &'a Arc<G>,
-    pub state: &'a G::State,
-    /// The request's `search_moves`, read and without repeats.
-    pub moves: Vec<Move>,
-    /// Set when both sides have waited so long that the game might never end: the move must not be a waiting one.
-    pub must_progress: bool,
-}
-
-pub(crate) fn analyse<G: Game>(subject: &Subject<G>, request: &Request, mut job: Job) -> Analysis {
-    let Subject { game, state, .. } = *subject;
-    let (handicapped, auto) = (request.skill < FULL_SKILL, request.algorithm == "auto");
-    let only_depth = job.limits.depth.is_some() && job.limits.nodes.is_none() && job.limits.allowance(1).is_none();
+pub(crate) fn analyse<G: Game>(root: &RootPosition<G>, request: &Request, context: Context) -> Analysis {
+    let (game, state, limits, auto) = (root.game, root.state, request.limits, request.algorithm == "auto");
+    let only_depth = limits.depth.is_some() && limits.nodes.is_none() && limits.time_for_move(1).is_none();
     let use_mcts = request.algorithm == "mcts" || (auto && G::PREFERS_MCTS && !only_depth);
-    let mut lines = request.multi_pv;
-    if handicapped {
-        let most = skill::node_limit(request.skill, use_mcts);
-        job.limits.nodes = Some(job.limits.nodes.map_or(most, |nodes| nodes.min(most)));
-        (job.threads, lines) = (1, lines.max(skill::CANDIDATES));
+    // The search may need more lines than the client sees, to have a choice of move.
+    let mut widened = skill::limit(request, if use_mcts { skill::MCTS } else { skill::MINIMAX });
+    if request.is_handicapped() {
+        widened.multi_pv = widened.multi_pv.max(skill::CANDIDATES);
     }
-    if subject.must_progress {
-        lines = lines.max(game.legal_move_count(state).min(16) as usize);
+    if root.must_progress {
+        widened.multi_pv = widened.multi_pv.max(game.legal_move_count(state).min(16) as usize);
     }
-    let control =
-        Control::new(job, Tempo { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS });
-    let question = Question { game, state, lines, moves: &subject.moves, seed: request.seed, handicapped };
-    let run = |search: &dyn TurnSearch| control.run(&Reporter { subject, request, search });
+    let hints = TimeHints { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS };
+    let control = Control::new(&widened, context, hints);
+    let run = |search: &dyn TurnSearch| control.run(&Reporter { root, request, search });
     if !use_mcts {
-        return run(&Minimax::new(&question, &control, false));
+        return run(&Minimax::new(root, &control, false));
     }
-    let mcts = Mcts::new(&question, &control);
+    let mcts = Mcts::new(root, &control);
     // With no limit, MCTS must not wait for a proof that may take minutes.
     let affordable = control.nodes_left(0, PROOF_NODES_PER_MS).min(1 << 24);
     let proof_cost = 1 << game.difficulty(state).min(62);
     let analysis = if auto && proof_cost <= affordable {
         let head_start = (proof_cost / 8).clamp(200, 30_000).min(affordable / 4);
-        run(&ProofBetween { mcts: &mcts, minimax: Minimax::new(&question, &control, true), head_start })
+        run(&Hybrid { mcts: &mcts, minimax: Minimax::new(root, &control, true), head_start })
     } else {
         run(&mcts)
     };
-    mcts.shelve(job.owner);
+    mcts.keep_tree(context.session);
     analysis
 }
 
 struct Reporter<'a, G: Game> {
-    subject: &'a Subject<'a, G>,
+    root: &'a RootPosition<'a, G>,
     request: &'a Request,
     search: &'a dyn TurnSearch,
+}
+
+impl<G: Game> Reporter<'_, G> {
+    /// Puts the move to play first, where that may not be the best one.
+    fn choose_move(&self, candidates: &mut [Candidate]) {
+        let (game, state, request) = (&**self.root.game, self.root.state, self.request);
+        let progresses = |candidate: &Candidate| !game.is_waiting(state, &candidate.pv[0]);
+        // A weak level never waits without cause: it would look broken rather than weak.
+        let avoids_waiting = self.root.must_progress || (request.is_handicapped() && progresses(&candidates[0]));
+        if avoids_waiting {
+            candidates.sort_by_key(|candidate| !progresses(candidate));
+        }
+        if request.is_handicapped() {
+            let allowed = candidates.iter().take_while(|candidate| !avoids_waiting || progresses(candidate)).count();
+            let mut rng = Rng::new(request.seed ^ game.key(state));
+            let chosen = skill::choose(&candidates[..allowed.max(1)], request.skill, &mut rng);
+            candidates[..=chosen].rotate_right(1);
+        }
+    }
 }
 
 impl<G: Game> Search for Reporter<'_, G> {
@@ -70,26 +76,13 @@ impl<G: Game> Search for Reporter<'_, G> {
         self.search.work(worker);
     }
 
-    fn findings(&self) -> Findings {
-        let (game, state) = (&**self.subject.game, self.subject.state);
-        let Verdict { algorithm, depth, proof, mut candidates } = self.search.verdict();
+    fn analysis(&self) -> Analysis {
+        let (game, state) = (&**self.root.game, self.root.state);
+        let RootResult { algorithm, depth, proof, mut candidates } = self.search.result();
         let best = candidates[0].score;
-        let progresses = |candidate: &question::Candidate| !game.is_waiting(state, &candidate.pv[0]);
-        // A weak level never waits without cause: it would look broken rather than weak.
-        let picky = self.subject.must_progress || (self.request.skill < FULL_SKILL && progresses(&candidates[0]));
-        if picky {
-            candidates.sort_by_key(|candidate| !progresses(candidate));
-        }
-        if self.request.skill < FULL_SKILL {
-            let allowed = candidates.iter().take_while(|candidate| !picky || progresses(candidate)).count().max(1);
-            let chosen = skill::choose(
-                &candidates[..allowed],
-                self.request.skill,
-                &mut Rng::new(self.request.seed ^ game.key(state)),
-            );
-            candidates[..=chosen].rotate_right(1);
-        }
-        candidates.truncate(self.request.multi_pv.max(1));
+        debug_assert!(proof.is_none_or(|(outcome, _)| best.outcome == Some(outcome)), "the best move attains a proof");
+        self.choose_move(&mut candidates);
+        candidates.truncate(self.request.multi_pv);
 
         // What is proven of the first move is claimed for the position only if it holds for the position too.
         let first = candidates[0].score;
@@ -99,22 +92,14 @@ impl<G: Game> Search for Reporter<'_, G> {
             }
             _ => Score::estimate(first.margin, first.win_probability),
         };
-        // A guessed line is followed only a little way, as it is one of many; a proven one shows how the game ends.
-        let followed = if score.outcome.is_some() { usize::MAX } else { 1 };
-        let ahead = || question::after_line(game, state, &candidates[0].pv[..followed.min(candidates[0].pv.len())]);
-        let ownership = self.request.ownership.then(|| game.ownership(&ahead(), game.player(state))).flatten();
-        let lines = candidates.iter().map(|candidate| {
-            let pv: Vec<_> = candidate.pv.iter().map(|steps| game.format_move(steps)).collect();
-            Line { first_move: pv[0].clone(), score: candidate.score, pv }
+        // An unproven line is followed for one move, as it is one of many; a proven one shows how the game ends.
+        let followed = if score.outcome.is_some() { &candidates[0].pv[..] } else { &candidates[0].pv[..1] };
+        let ownership = || game.ownership(&after_line(game, state, followed), game.player(state));
+        let lines = candidates.iter().map(|candidate| Line {
+            pv: candidate.pv.iter().map(|steps| game.format_move(steps)).collect(),
+            score: candidate.score,
         });
-        Findings {
-            player: game.player(state),
-            algorithm,
-            depth,
-            score,
-            lines: lines.collect(),
-            ownership,
-            insights: None,
-        }
+        Analysis::new(game.player(state), algorithm, depth, score, lines.collect())
+            .with_ownership(self.request.ownership.then(ownership).flatten())
     }
 }

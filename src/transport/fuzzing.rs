@@ -4,7 +4,7 @@ use super::Daemon;
 use super::framing::{Frame, Framing, Reader};
 use super::pump::{Link, Pump};
 use crate::Registry;
-use crate::engine::{Config, Engine};
+use crate::engine::{Config, Shared};
 use serde_json::Value;
 use std::io::{self, Read};
 use std::sync::{Arc, LazyLock, mpsc};
@@ -70,7 +70,7 @@ pub fn envelopes(input: &[u8]) {
 pub(crate) fn converse<'a>(messages: impl Iterator<Item = &'a [u8]>) -> Vec<(&'a [u8], Vec<String>)> {
     static DAEMON: LazyLock<Daemon> = LazyLock::new(|| {
         let config = Config { hash_mb: 1, max_hash_mb: 2, deterministic: true, ..Config::default() };
-        Daemon { engine: Engine::new(Registry::default(), config).unwrap(), recorder: None }
+        Daemon { shared: Shared::new(Registry::default(), config).unwrap(), recorder: None }
     });
     let (sink, received) = mpsc::channel::<String>();
     let pump = Pump::new(&DAEMON, Link::Stream, Arc::new(sink));

@@ -16,12 +16,12 @@ pub(crate) mod stdio;
 pub(crate) mod text;
 pub(crate) mod transcript;
 
-use crate::engine::Engine;
+use crate::engine::Shared;
 use std::sync::Arc;
 
 /// What a transport serves.
 #[derive(Clone)]
 pub(crate) struct Daemon {
-    pub engine: Arc<Engine>,
+    pub shared: Arc<Shared>,
     pub recorder: Option<Arc<transcript::Recorder>>,
 }

@@ -8,8 +8,8 @@ use super::framing::Frame;
 use super::outbox::Outbox;
 use super::replies::{Batch, Replies, Sink};
 use super::transcript::Direction;
-use crate::engine::Session;
 use crate::input::excerpt;
+use crate::protocol::Session;
 use crate::protocol::envelope::{self, Id, Request};
 use crate::protocol::error::INVALID_REQUEST;
 use crate::protocol::{Call, RpcError, dispatch, limits};
@@ -34,7 +34,7 @@ impl Pump {
     pub(super) fn new(daemon: &Daemon, link: Link, sink: Arc<dyn Sink>) -> Self {
         let replies = Arc::new(Replies::new(daemon, link, sink.clone()));
         let wait_for_client = move || sink.outbox().into_iter().for_each(Outbox::wait_for_room);
-        Self { session: Arc::new(Session::new(daemon.engine.clone(), wait_for_client)), replies }
+        Self { session: Arc::new(Session::new(daemon.shared.clone(), wait_for_client)), replies }
     }
 
     /// Makes one message take effect. It waits for a search only in a deterministic daemon.
@@ -57,7 +57,7 @@ impl Pump {
 
     /// As [`Pump::receive`], but the message's bounded searches are stopped before they start.
     pub(super) fn receive_cut_short(&self, frame: Frame) {
-        self.session.searches.cutting_short(|| self.receive(frame));
+        self.session.engine.cutting_short(|| self.receive(frame));
     }
 
     /// Whether the client has sent `exit`.
@@ -67,18 +67,18 @@ impl Pump {
 
     /// For the end of the input: lets bounded searches finish, stops an infinite one, and waits for the answers.
     pub fn finish(&self) {
-        self.session.searches.finish();
+        self.session.engine.finish();
     }
 
     /// Stops every search, later ones too. They are still answered.
     #[cfg(any(feature = "network", test, fuzzing))]
     pub fn close(&self) {
-        self.session.searches.close();
+        self.session.engine.close();
     }
 
     /// Stops every search, for a client that has gone.
     pub fn abandon(&self) {
-        self.session.searches.abandon();
+        self.session.engine.abandon();
     }
 
     fn receive_batch(&self, message: &RawValue) {
@@ -109,10 +109,10 @@ impl Pump {
         let Some(caller) = self.replies.admit(id.clone(), batch) else { return };
         dispatch(Call { session: self.session.clone(), id, caller }, &method, params);
         if self.has_ended() {
-            self.session.searches.close();
+            self.session.engine.close();
         }
-        if self.session.engine.config.deterministic {
-            self.session.searches.settle();
+        if self.session.engine.shared().config.deterministic {
+            self.session.engine.settle();
         }
     }
 }

@@ -53,7 +53,7 @@ impl Replies {
         let session = SESSIONS.fetch_add(1, Relaxed);
         tracing::info!(session, ?link, "session opened");
         let transcript = daemon.recorder.as_ref().map(|recorder| Mutex::new(recorder.session(link)));
-        let is_deterministic = daemon.engine.config.deterministic;
+        let is_deterministic = daemon.shared.config.deterministic;
         Self {
             session,
             sink,

@@ -11,7 +11,8 @@ use super::terminal::columns;
 use super::user_file;
 use crate::Registry;
 use crate::games::entry::GameType;
-use crate::protocol::types::State;
+use crate::protocol::types::{Setup, State};
+use crate::protocol::{AnyAnalyseParams, params, results};
 use live::Live;
 use serde_json::{Map, Value, json};
 use std::error::Error;
@@ -83,24 +84,26 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let game = &*registry.game(&args.game.game)?.game_type;
     let file = args.board.as_ref().map(|path| board_file::read(path, game)).transpose()?.unwrap_or_default();
     let setup = args.setup(game, file.setup.clone())?;
-    let mut client = args.search.start(&registry, args.store.clone())?;
-    let state = client.call("setPosition", setup).map_err(|refusal| {
-        let place = args.board.as_deref().zip(file.line_of_error(&refusal.message));
-        place.map_or(String::new(), |(path, line)| format!("{}: line {line}: ", user_file::name(path)))
-            + &refusal.message
+    let (engine, options) = args.search.start(&registry, args.store.clone())?;
+    let position = Setup::read(&setup, &registry).map_err(|error| {
+        let message = error.to_string();
+        let place = args.board.as_deref().zip(file.line_of_error(&message));
+        place.map_or(String::new(), |(path, line)| format!("{}: line {line}: ", user_file::name(path))) + &message
     })?;
-    let state: State = serde_json::from_value(state)?;
+    let (inline, request) = params::read::<AnyAnalyseParams>(&args.analyse_params(game))?.read(&registry, options)?;
+    let position = inline.map_or(Ok(position), |setup| setup.load(&registry))?;
+    let state = State::from(&position);
     let (mut live, draws) = (Live::start(), !args.json && io::stdout().is_terminal());
-    let answer = client.call_with("analyse", args.analyse_params(game), |_, info| {
-        let (Some(live), Ok(analysis)) = (&mut live, serde_json::from_value(info)) else { return };
-        let text = draws.then(|| summary::text(game, &args.origin(game), &state, &analysis, columns()));
-        let _ = live.show(text.as_deref(), &summary::brief(&analysis));
+    let analysis = engine.analyse(&position, request, |analysis| {
+        let Some(live) = &mut live else { return };
+        let text = draws.then(|| summary::text(game, &args.origin(game), &state, analysis, columns()));
+        let _ = live.show(text.as_deref(), &summary::brief(analysis));
     })?;
     drop(live);
-    let lacks_ownership = args.ownership && answer["ownership"].is_null();
+    let lacks_ownership = args.ownership && analysis.ownership.is_none();
     let text = match args.json {
-        true => format!("{answer}\n"),
-        false => summary::text(game, &args.origin(game), &state, &serde_json::from_value(answer)?, columns()),
+        true => format!("{}\n", json!(results::Analysis::from(analysis))),
+        false => summary::text(game, &args.origin(game), &state, &analysis, columns()),
     };
     io::stdout().write_all(text.as_bytes())?;
     if lacks_ownership {

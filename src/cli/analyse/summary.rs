@@ -10,28 +10,28 @@ use console::{style, truncate_str};
 
 /// A running search in one line.
 pub(super) fn brief(analysis: &Analysis) -> String {
-    let best_move = analysis.best_move.as_deref().unwrap_or_default();
+    let best_move = analysis.best_move().unwrap_or_default();
     format!("{}  {}  {}", search_stats(analysis), show_score(analysis.score), style(best_move).bold())
 }
 
 fn search_stats(analysis: &Analysis) -> String {
-    let Analysis { algorithm, depth, nodes, time_ms, .. } = analysis;
+    let Analysis { algorithm, depth, nodes, time, .. } = analysis;
+    let time_ms = time.as_millis();
     if analysis.cached {
         return format!("{algorithm}, depth {depth}, kept from an earlier search");
     }
-    let speed = match *time_ms {
+    let speed = match time_ms {
         0 => String::new(),
         time_ms => format!(" ({}/s)", compact((*nodes as f64 * 1e3 / time_ms as f64).round())),
     };
-    format!("{algorithm}, depth {depth}, {} nodes in {}{speed}", compact(*nodes as f64), duration(*time_ms as f64))
+    format!("{algorithm}, depth {depth}, {} nodes in {}{speed}", compact(*nodes as f64), duration(time_ms as f64))
 }
 
 /// The board, the verdict and the best lines, for a terminal of `columns`.
 pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &Analysis, columns: usize) -> String {
-    let best_move = analysis.best_move.as_deref().unwrap_or_default();
+    let best_move = analysis.best_move().unwrap_or_default();
     let insights = analysis.insights.as_ref();
-    let view =
-        View { position: &state.position, player: analysis.player, best_move: analysis.best_move.as_deref(), insights };
+    let view = View { position: &state.position, player: analysis.player, best_move: analysis.best_move(), insights };
     let mut lines = board::colored(game.draw(&view));
     if let Some(chances) = &analysis.ownership {
         lines = board::beside(lines, board::heat_map(chances).1, columns);
@@ -93,8 +93,8 @@ fn verdict(analysis: &Analysis) -> String {
 fn best_lines(analysis: &Analysis) -> Table {
     let mut table = Table::new(["move", "score", "line"]);
     for line in &analysis.lines {
-        let gap = if line.first_move.contains(' ') { " | " } else { " " };
-        table.row([style(&line.first_move).bold().to_string(), show_score(line.score), line.pv.join(gap)]);
+        let gap = if line.first_move().contains(' ') { " | " } else { " " };
+        table.row([style(line.first_move()).bold().to_string(), show_score(line.score), line.pv.join(gap)]);
     }
     table
 }

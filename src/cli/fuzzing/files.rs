@@ -3,7 +3,7 @@
 use crate::Registry;
 use crate::cli::analyse::board_file;
 use crate::cli::review::games_file::{Entry, GamesFile};
-use crate::engine::position::Position;
+use crate::engine::any_position::AnyPosition;
 use crate::games::MoveQuery;
 use crate::transport::fuzzing::converse;
 use crate::transport::replay::Transcript;
@@ -13,11 +13,11 @@ use std::sync::LazyLock;
 
 static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::default);
 
-fn load(game: &str, rules: &Value, position: &Value) -> Option<Box<dyn Position>> {
+fn load(game: &str, rules: &Value, position: &Value) -> Option<Box<dyn AnyPosition>> {
     (REGISTRY.game(game).ok()?.load)(rules, position).ok()
 }
 
-fn assert_loads_back(game: &str, position: &dyn Position) {
+fn assert_loads_back(game: &str, position: &dyn AnyPosition) {
     let shown = position.describe();
     assert_eq!(load(game, &shown.rules, &shown.position).map(|again| again.describe()), Some(shown));
 }
@@ -44,7 +44,7 @@ pub fn boards(input: &[u8]) {
 /// One move a line, tried in several games. A refused move changes nothing, and an accepted one means the same as
 /// its spelling in output.
 pub fn moves(input: &[u8]) {
-    static STARTS: LazyLock<Vec<(&str, Box<dyn Position>)>> = LazyLock::new(|| {
+    static STARTS: LazyLock<Vec<(&str, Box<dyn AnyPosition>)>> = LazyLock::new(|| {
         let starts = [
             ("fill", json!({}), json!({"width": 5, "height": 5})),
             ("fill", json!({"preset": "filler", "colorCount": 10}), json!({"width": 3, "height": 3})),

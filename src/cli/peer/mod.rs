@@ -5,7 +5,6 @@ mod process;
 pub(super) use process::Process;
 
 use crate::Registry;
-use crate::engine::Config;
 use crate::protocol::RpcError;
 use crate::transport::local::Client;
 use serde_json::{Value, json};
@@ -38,7 +37,7 @@ impl Peer {
     pub fn start(command: Option<&str>, registry: &Registry) -> Result<Self, Fault> {
         match command {
             Some(command) => Process::from_command_line(command).map(Peer::from),
-            None => match Client::new(registry, Config::default()) {
+            None => match Client::new(registry) {
                 Ok(client) => Ok(Peer::Local(Box::new(client))),
                 Err(error) => Err(Fault::Unstartable(format!("an engine: {error}"))),
             },

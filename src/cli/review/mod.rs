@@ -7,9 +7,10 @@ use super::interrupt::{interrupted, waiting};
 use super::search_args::SearchArgs;
 use super::terminal::{columns, printable, progress_bar};
 use super::user_file::{self, unreadable};
-use crate::Registry;
-use crate::protocol::RpcError;
-use crate::transport::local::Client;
+use crate::protocol::params::{self, ReviewParams};
+use crate::protocol::results;
+use crate::protocol::types::Setup;
+use crate::{Engine, Registry, Request, Review};
 use games_file::{Entry, GamesFile};
 use serde_json::{Value, json};
 use std::error::Error;
@@ -39,7 +40,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     let mut games = GamesFile::new(user_file::open(&args.file)?);
-    let mut client = args.search.start(&registry, None)?;
+    let (engine, options) = args.search.start(&registry, None)?;
+    let (_, request) = params::read::<ReviewParams>(&args.search.params(Some(DEFAULT_MS)))?.read(options)?;
     let (name, mut reviewed, mut refused) = (user_file::name(&args.file), 0u64, 0u64);
     while !interrupted() {
         let Some(Entry { line, setup }) =
@@ -48,19 +50,19 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
             break;
         };
         let place = format!("{name}, line {line}");
-        let result =
-            setup.and_then(|setup| match review(&mut client, &setup, args.search.params(Some(DEFAULT_MS)), &place) {
-                Ok(review) => Ok((setup, review)),
-                Err(error) => Err(error.message),
-            });
+        let result = setup.and_then(|setup| match review(&engine, &setup, request.clone(), &place) {
+            Ok(review) => Ok((setup, review)),
+            Err(error) => Err(error.to_string()),
+        });
         let text = match result {
-            Ok((_, mut review)) if args.json => {
+            Ok((_, review)) if args.json => {
+                let mut review = json!(results::Review::from(review));
                 review["line"] = json!(line);
                 format!("{review}\n")
             }
             Ok((setup, review)) => {
                 let gap = if reviewed > 0 { "\n" } else { "" };
-                gap.to_owned() + &summary::text(&place, &setup, &serde_json::from_value(review)?, columns())
+                gap.to_owned() + &summary::text(&place, &setup, &review, columns())
             }
             Err(cause) => {
                 refused += 1;
@@ -78,9 +80,9 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     }
 }
 
-fn review(client: &mut Client, setup: &Value, params: Value, place: &str) -> Result<Value, RpcError> {
-    let state = client.call("setPosition", setup.clone())?;
-    let bar = progress_bar(state["moves"].as_array().map_or(0, Vec::len) as u64, "moves");
+fn review(engine: &Engine, setup: &Value, request: Request, place: &str) -> Result<Review, crate::Error> {
+    let position = Setup::read(setup, &engine.shared().registry)?;
+    let bar = progress_bar(position.moves().len() as u64, "moves");
     bar.set_message(place.to_owned());
-    client.call_with("review", params, |method, _| bar.inc(u64::from(method == "reviewed")))
+    engine.review(&position, request, |_| bar.inc(1))
 }

@@ -1,7 +1,7 @@
 //! A review as a table and a sparkline.
 
 use crate::cli::terminal::{Table, counted, printable, show_score};
-use crate::engine::review::{Judgement, Review, Verdict};
+use crate::engine::{Judgement, Review, Verdict};
 use crate::games::Player;
 use crate::input::excerpt;
 use console::{Style, style};

@@ -4,9 +4,9 @@
 mod listen;
 
 use crate::Registry;
-use crate::engine::{Config, Engine};
+use crate::engine::{Config, Shared};
 use crate::transport::transcript::{self, Recorder};
-use crate::transport::{Daemon, logging, stdio, text};
+use crate::transport::{Daemon, stdio, text};
 use clap::builder::RangedU64ValueParser;
 use std::error::Error;
 use std::fs::File;
@@ -45,7 +45,6 @@ fn positive() -> RangedU64ValueParser<usize> {
 }
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let _log = logging::start()?;
     #[cfg(feature = "network")]
     if let Some(address) = &args.network.listen {
         let config = args.config(Some(listen::MAX_HASH_MB.max(args.hash_mb.unwrap_or(0))))?;
@@ -68,14 +67,14 @@ impl Args {
         config: Config,
         serve: impl FnOnce(&Daemon) -> io::Result<()>,
     ) -> Result<ExitCode, Box<dyn Error>> {
-        let engine = Engine::new(registry, config).map_err(|error| error as Box<dyn Error>)?;
+        let shared = Shared::new(registry, config)?;
         let record = |path: &Path| {
-            let recorder = create_transcript(path).and_then(|file| Recorder::new(file, &engine.config));
+            let recorder = create_transcript(path).and_then(|file| Recorder::new(file, &shared.config));
             recorder.map_err(|error| format!("cannot record to {}: {error}", path.display()))
         };
-        let daemon = Daemon { recorder: self.record.as_deref().map(record).transpose()?, engine };
+        let daemon = Daemon { recorder: self.record.as_deref().map(record).transpose()?, shared };
         let served = serve(&daemon);
-        daemon.engine.store.close();
+        daemon.shared.results.close();
         served?;
         Ok(ExitCode::SUCCESS)
     }
@@ -88,7 +87,13 @@ impl Args {
         if hash_mb > max_hash_mb {
             return Err(format!("--hash-mb {hash_mb} is more than --max-hash-mb {max_hash_mb}"));
         }
-        Ok(Config { hash_mb, max_hash_mb, deterministic: self.deterministic, store: self.store.clone() })
+        Ok(Config {
+            hash_mb,
+            max_hash_mb,
+            deterministic: self.deterministic,
+            store: self.store.clone(),
+            ..Config::default()
+        })
     }
 }
 

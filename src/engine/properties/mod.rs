@@ -6,11 +6,11 @@ mod proofs;
 mod rules;
 mod searches;
 
-use super::position::Position;
+use super::any_position::AnyPosition;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
 use crate::games::{MoveQuery, Rng, fill, strands};
-use crate::search::{Analysis, Handle, Job, Limits, Pace, Request, Resources};
+use crate::search::{Analysis, Context, Limits, Request, Resources, StopSignal};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -41,17 +41,17 @@ impl Setup {
         Self("strands", rules, json!({"layout": rows}))
     }
 
-    fn load(&self) -> Box<dyn Position> {
+    fn load(&self) -> Box<dyn AnyPosition> {
         self.load_for(Isa::chosen())
     }
 
-    fn load_for(&self, isa: Isa) -> Box<dyn Position> {
+    fn load_for(&self, isa: Isa) -> Box<dyn AnyPosition> {
         let load = if self.0 == "fill" { fill::load } else { strands::load };
         load(&self.1, &self.2, isa, Erase).unwrap()
     }
 
     /// The same rules, with the position that `position` shows.
-    fn at(&self, position: &dyn Position) -> Self {
+    fn at(&self, position: &dyn AnyPosition) -> Self {
         let shown = position.describe();
         Self(self.0, shown.rules, shown.position)
     }
@@ -65,17 +65,22 @@ fn rows(board: &Value) -> Vec<Vec<u8>> {
     board.as_array().unwrap().iter().map(|row| row.as_str().unwrap().into()).collect()
 }
 
-fn legal_moves(position: &dyn Position, offset: u64, limit: usize) -> (Vec<String>, u64) {
+fn legal_moves(position: &dyn AnyPosition, offset: u64, limit: usize) -> (Vec<String>, u64) {
     let listed = position.legal_moves(&MoveQuery { offset, limit, ..MoveQuery::default() }).unwrap();
     (listed.moves.unwrap(), listed.total.unwrap())
 }
 
 /// Plays a random move, unless the game is over.
-fn play_random(position: &mut dyn Position, rng: &mut Rng) -> Option<String> {
+fn play_random(position: &mut dyn AnyPosition, rng: &mut Rng) -> Option<String> {
     let total = legal_moves(position, 0, 0).1;
     let chosen = legal_moves(position, rng.below(total as usize) as u64, 1).0.pop()?;
     assert_eq!(position.play(&chosen).as_ref(), Ok(&chosen));
     Some(chosen)
+}
+
+/// Four cores whatever the machine has, so that searches on four threads get them.
+fn new_resources(hash_mb: usize) -> Resources {
+    Resources::new(hash_mb, 4).unwrap()
 }
 
 fn request(algorithm: &str) -> Request {
@@ -89,23 +94,23 @@ fn nodes(nodes: u64) -> Limits {
 /// Searches, and checks what must hold of every answer and every report on the way.
 fn search(
     resources: &Resources,
-    position: &dyn Position,
+    position: &dyn AnyPosition,
     request: &Request,
     limits: Limits,
     threads: usize,
 ) -> Analysis {
     let check = |analysis: &Analysis| {
-        assert_eq!(analysis.best_move.as_ref(), Some(&analysis.lines[0].first_move));
+        assert!(!analysis.lines.is_empty());
         assert!(analysis.score.margin.is_finite() && (0.0..=1.0).contains(&analysis.score.win_probability));
         for line in &analysis.lines {
-            assert_eq!(line.pv[0], line.first_move);
             let mut ahead = position.boxed_clone();
             line.pv.iter().for_each(|text| assert_eq!(ahead.play(text).as_ref(), Ok(text), "{line:?}"));
         }
     };
-    let pace = if threads == 1 { Pace::Deterministic } else { Pace::Real { info_interval: Duration::ZERO } };
-    let job = Job { resources, owner: 0, handle: &Handle::default(), limits, threads, pace, on_info: &check };
-    let analysis = position.analyse(request, job);
+    let request = Request { limits, threads, info_interval: Duration::ZERO, ..request.clone() };
+    let (stop, on_report) = (&StopSignal::default(), &|analysis: &Analysis, _| check(analysis));
+    let analysis =
+        position.analyse(&request, Context { resources, session: 0, stop, deterministic: threads == 1, on_report });
     check(&analysis);
     analysis
 }

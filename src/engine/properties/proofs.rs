@@ -17,8 +17,8 @@ fn check_claims(analysis: &Analysis, values: &HashMap<String, i32>, margins: boo
         assert!(!(margins && score.exact) || score.margin == f64::from(value), "{setup:?} {analysis:?} {values:?}");
     };
     check(&analysis.score, *values.values().max().unwrap());
-    check(&analysis.score, values[&analysis.lines[0].first_move]);
-    analysis.lines.iter().for_each(|line| check(&line.score, values[&line.first_move]));
+    check(&analysis.score, values[analysis.lines[0].first_move()]);
+    analysis.lines.iter().for_each(|line| check(&line.score, values[line.first_move()]));
 }
 
 /// Cuts searches short at random points, then lets each algorithm finish.
@@ -46,7 +46,7 @@ fn check_searches(resources: &Resources, setup: &Setup, values: &HashMap<String,
 
 #[test]
 fn fill_proofs_equal_plain_negamax() {
-    let (resources, mut rng) = (Resources::new(1).unwrap(), Rng::new(4));
+    let (resources, mut rng) = (new_resources(1), Rng::new(4));
     for _ in 0..150 {
         let (width, height) = pick(&mut rng, &[(2, 2), (3, 3), (4, 3), (4, 3), (3, 4), (4, 4), (2, 6)]);
         let mut setup = Setup::fill(&mut rng, width, height);
@@ -65,7 +65,7 @@ fn fill_proofs_equal_plain_negamax() {
 
 #[test]
 fn strands_proofs_equal_plain_negamax() {
-    let (resources, mut rng) = (Resources::new(1).unwrap(), Rng::new(5));
+    let (resources, mut rng) = (new_resources(1), Rng::new(5));
     for _ in 0..150 {
         let side = pick(&mut rng, &[3, 3, 3, 4, 4, 7]);
         let setup = Setup::strands(&mut rng, side);
@@ -86,14 +86,14 @@ fn strands_proofs_equal_plain_negamax() {
 /// proven on its own with a fresh table.
 #[test]
 fn a_fill_margin_is_the_best_of_its_children() {
-    let (resources, mut rng) = (Resources::new(1).unwrap(), Rng::new(6));
+    let (resources, mut rng) = (new_resources(1), Rng::new(6));
     for (preset, width, height) in [("battle", 8, 8), ("battle", 9, 8), ("battle", 17, 3), ("filler", 6, 6)].repeat(3) {
         let setup =
             Setup("fill", json!({"preset": preset}), json!({"width": width, "height": height, "seed": rng.bits()}));
         let position = setup.load();
         let margin_of = |text: &String| {
             let request = Request { search_moves: vec![text.clone()], ..request("minimax") };
-            search(&Resources::new(4).unwrap(), &*position, &request, Limits::default(), 1).lines[0].score.margin as i32
+            search(&new_resources(4), &*position, &request, Limits::default(), 1).lines[0].score.margin as i32
         };
         let values = legal_moves(&*position, 0, 99).0.iter().map(|text| (text.clone(), margin_of(text))).collect();
         let analysis = search(&resources, &*position, &request("minimax"), Limits::default(), 4);

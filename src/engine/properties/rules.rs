@@ -49,8 +49,9 @@ fn strands_equals_the_plain_rules() {
         for side in [3, 3, 3, 4, 4, 5, 6, 7, 8].repeat(2) {
             let setup = Setup::strands(&mut rng, side);
             let mut position = setup.load_for(isa);
-            let read =
-                |position: &dyn Position| PlainStrands::new(&position.describe().rules, &position.describe().position);
+            let read = |position: &dyn AnyPosition| {
+                PlainStrands::new(&position.describe().rules, &position.describe().position)
+            };
             let (plain, mut stones) = read(&*position);
             loop {
                 if let Some(mut expected) = plain.moves(&stones, 300) {

@@ -11,9 +11,9 @@ use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// A count of playouts and their mean result.
 #[derive(Default)]
-pub(super) struct Tally(AtomicU64);
+pub(super) struct MeanResult(AtomicU64);
 
-impl Tally {
+impl MeanResult {
     #[inline]
     pub fn get(&self) -> (f32, f32) {
         let bits = self.0.load(Relaxed);
@@ -25,7 +25,7 @@ impl Tally {
     pub fn add(&self, count: u32, sum: f32) {
         let bits = self.0.load(Relaxed);
         let (total, mean) = (((bits >> 32) as u32).saturating_add(count), f32::from_bits(bits as u32));
-        let mean = mean + (sum - mean * count as f32) / (total as f32).min(MEMORY);
+        let mean = mean + (sum - mean * count as f32) / (total as f32).min(MEAN_WINDOW);
         self.0.store(u64::from(total) << 32 | u64::from(mean.to_bits()), Relaxed);
     }
 }
@@ -37,12 +37,12 @@ pub(super) struct Edge {
     /// The chance that this is the best step, going by its priority, in 65,535ths.
     prior: u16,
     proof: AtomicU8,
-    /// The threads below this edge just now.
-    pub visitors: AtomicU8,
+    /// The simulations that are below this edge just now, for virtual loss.
+    pub in_flight: AtomicU8,
     margin: AtomicU32,
-    pub results: Tally,
+    pub results: MeanResult,
     /// The playouts in which the player took this step at any later time.
-    pub rave: Tally,
+    pub rave: MeanResult,
     pub below: OnceLock<Box<[Edge]>>,
 }
 
@@ -51,19 +51,20 @@ impl Edge {
     pub fn for_steps<G: Game>(game: &G, state: &G::State) -> Box<[Edge]> {
         let mut steps = Steps::default();
         game.steps(state, &mut steps);
+        debug_assert!(!steps.0.is_empty(), "an unfinished game has a step");
         steps.0.sort_unstable_by_key(|&(step, priority)| (std::cmp::Reverse(priority), step));
         let top = steps.0.first().map_or(0.0, |&(_, priority)| f32::from(priority));
-        let odds = |priority: i16| rough_exp((f32::from(priority) - top) / PRIOR_TEMPERATURE);
+        let odds = |priority: i16| fast_exp((f32::from(priority) - top) / PRIOR_TEMPERATURE);
         let scale = 65_535.0 / steps.0.iter().map(|&(_, priority)| odds(priority)).sum::<f32>();
         let edge = |&(step, priority)| Edge {
             step,
-            prior: ((odds(priority) * scale) as u16).max(LEAST_PRIOR),
+            prior: ((odds(priority) * scale) as u16).max(MIN_PRIOR),
             ..Edge::default()
         };
         steps.0.iter().map(edge).collect()
     }
 
-    pub fn for_places(count: usize) -> Box<[Edge]> {
+    pub fn for_indices(count: usize) -> Box<[Edge]> {
         (0..count).map(|place| Edge { step: Step(place as u16), ..Edge::default() }).collect()
     }
 
@@ -85,7 +86,7 @@ impl Edge {
     #[inline]
     pub fn estimate(&self) -> f32 {
         let ((count, mean), (rave_count, rave_mean)) = (self.results.get(), self.rave.get());
-        let rave_count = rave_count.min(RAVE_WORTH);
+        let rave_count = rave_count.min(RAVE_EQUIVALENCE);
         (count * mean + rave_count * rave_mean + 1.0) / (count + rave_count + 2.0)
     }
 
@@ -97,7 +98,7 @@ impl Edge {
     #[inline]
     pub fn record(&self, count: u32, wins: f32, margins: f32) {
         self.results.add(count, wins);
-        let mean = self.margin() + (margins - self.margin() * count as f32) / self.playouts().clamp(1.0, MEMORY);
+        let mean = self.margin() + (margins - self.margin() * count as f32) / self.playouts().clamp(1.0, MEAN_WINDOW);
         self.margin.store(mean.to_bits(), Relaxed);
     }
 
@@ -107,12 +108,13 @@ impl Edge {
     }
 
     pub fn prove(&self, outcome: Outcome) {
+        debug_assert!(self.proof().is_none_or(|known| known == outcome), "proofs never contradict each other");
         self.proof.store(outcome as u8 + 1, Relaxed);
     }
 }
 
 /// An exponential to within 6%, written into the bits: quick, and the same on every platform.
-fn rough_exp(power: f32) -> f32 {
+fn fast_exp(power: f32) -> f32 {
     f32::from_bits(((power.max(-60.0) * std::f32::consts::LOG2_E + 127.0) * (1 << 23) as f32) as u32)
 }
 

@@ -3,12 +3,13 @@
 use super::Mcts;
 use super::edge::{Edge, proof_of};
 use crate::games::{Game, Move, Step, Steps};
-use crate::search::question::{self, Candidate, Verdict, is_turn_over};
+use crate::search::moves::{after, is_turn_over, whole_moves};
+use crate::search::root::{Candidate, RootResult, inexact_score};
 use crate::search::{Outcome, Score};
 use std::collections::HashSet;
 
 /// Orders sibling edges: proven wins, then by playouts, then proven losses.
-fn standing(edge: &Edge) -> (u8, u64) {
+fn rank(edge: &Edge) -> (u8, u64) {
     let class = match edge.proof() {
         Some(Outcome::Win) => 2,
         Some(Outcome::Draw) | None => 1,
@@ -17,9 +18,9 @@ fn standing(edge: &Edge) -> (u8, u64) {
     (class, (edge.playouts() as u64) << 16 | (edge.rave.get().1 * 65_535.0) as u64)
 }
 
-/// The best of some sibling edges; the first of equals. A sure draw beats an edge that promises less.
+/// The best of some sibling edges; the first of equals. A sure draw beats an unproven edge whose mean is lower.
 fn best(edges: &[Edge]) -> Option<&Edge> {
-    let best = edges.iter().rev().max_by_key(|edge| standing(edge))?;
+    let best = edges.iter().rev().max_by_key(|edge| rank(edge))?;
     let draw = edges.iter().find(|edge| edge.proof() == Some(Outcome::Draw));
     draw.filter(|_| best.proof().is_none() && best.results.get().1 < 0.5).or(Some(best))
 }
@@ -47,14 +48,13 @@ impl<G: Game> Mcts<'_, G> {
     pub(super) fn depth(&self) -> u32 {
         let mut path = vec![];
         self.extend(&mut path);
-        question::whole_moves(&**self.question.game, self.question.state, &self.steps_of(&path)).len() as u32
+        whole_moves(&**self.root.game, self.root.state, &self.steps_of(&path)).len() as u32
     }
 
     /// Finishes a turn that the tree has only begun: by RAVE among the last edges, and else by priority.
     fn finish_turn(&self, steps: &[Step], last_edges: &[Edge]) -> Move {
-        let (game, mover) = (&**self.question.game, self.question.game.player(self.question.state));
-        let (mut turn, mut state) =
-            (steps.iter().copied().collect::<Move>(), question::after(game, self.question.state, steps));
+        let (game, mover) = (&**self.root.game, self.root.game.player(self.root.state));
+        let (mut turn, mut state) = (steps.iter().copied().collect::<Move>(), after(game, self.root.state, steps));
         while !is_turn_over(game, &state, mover) {
             let rave =
                 |step: &Step| last_edges.iter().find(|edge| edge.step == *step).map_or(0.0, |edge| edge.rave.get().1);
@@ -70,31 +70,31 @@ impl<G: Game> Mcts<'_, G> {
 
     /// The candidate that starts with `path`, which is not empty, and how many edges its first move takes.
     fn candidate(&self, path: &[&Edge]) -> (Candidate, usize) {
-        let (game, state) = (&**self.question.game, self.question.state);
+        let (game, state) = (&**self.root.game, self.root.state);
         let steps = self.steps_of(path);
-        let mut pv = question::whole_moves(game, state, &steps);
+        let mut pv = whole_moves(game, state, &steps);
         let length = if self.root_moves.is_some() { 1 } else { pv.first().map_or(path.len(), |first| first.len()) };
         let (turn, finished) = (&path[..length], !pv.is_empty());
         if !finished {
             pv.push(self.finish_turn(&steps, if length > 1 { path[length - 2].children() } else { &[] }));
         }
         // The last edge that has a fair share of the playouts tells most about the move.
-        let telling =
+        let representative =
             turn.iter().rev().find(|edge| edge.playouts() * 8.0 >= turn[0].playouts().min(8000.0)).unwrap_or(&turn[0]);
-        let (playouts, mean) = telling.results.get();
+        let (playouts, mean) = representative.results.get();
         let outcome = turn[length - 1].proof().filter(|&outcome| finished || outcome == Outcome::Loss);
-        let next = question::after(game, state, &pv[0]);
+        let next = after(game, state, &pv[0]);
         let (lower, upper) = game.bounds(&next);
         let score = match (outcome, game.value_per_point()) {
             (Some(outcome), Some(unit)) if lower == upper => {
                 let value = if game.player(&next) == game.player(state) { lower } else { -lower };
                 Score::proven(outcome, f64::from(value) / f64::from(unit), true)
             }
-            _ => question::inexact_score(
+            _ => inexact_score(
                 outcome,
-                telling.margin().into(),
+                representative.margin().into(),
                 if playouts > 0.0 {
-                    game.playout_win_probability(state, mean.into(), telling.margin().into())
+                    game.playout_win_probability(state, mean.into(), representative.margin().into())
                 } else {
                     0.5
                 },
@@ -104,27 +104,27 @@ impl<G: Game> Mcts<'_, G> {
     }
 
     /// Takes the best line, then again and again the most-visited way to leave the turns taken so far.
-    pub(super) fn best_lines(&self) -> Verdict {
-        let (game, state, edges) = (&**self.question.game, self.question.state, self.tree.root.children());
-        // Read first: proofs only grow, so the best line below attains it.
+    pub(super) fn best_lines(&self) -> RootResult {
+        let (game, state, edges) = (&**self.root.game, self.root.state, self.tree.root.children());
+        // Read first: proofs only expand, so the best line below attains it.
         let proof = proof_of(edges);
         let (mut candidates, mut seen) = (vec![], HashSet::new());
         let first = best(edges).into_iter().collect::<Vec<_>>();
-        let mut departures: Vec<(Vec<&Edge>, usize)> = vec![(first, 0)];
+        let mut deviations: Vec<(Vec<&Edge>, usize)> = vec![(first, 0)];
         let mut tries = 0;
-        while candidates.len() < self.question.lines && tries < 20 * self.question.lines.min(200) {
+        while candidates.len() < self.request.multi_pv && tries < 20 * self.request.multi_pv.min(200) {
             tries += 1;
-            let next = (0..departures.len()).rev().max_by_key(|&at| departures[at].0.last().map(|edge| standing(edge)));
-            let Some((mut path, fixed)) = next.map(|at| departures.remove(at)) else { break };
+            let next = (0..deviations.len()).rev().max_by_key(|&at| deviations[at].0.last().map(|edge| rank(edge)));
+            let Some((mut path, fixed)) = next.map(|at| deviations.remove(at)) else { break };
             self.extend(&mut path);
             let (candidate, length) = self.candidate(&path);
             if seen.insert(game.format_move(&candidate.pv[0])) {
                 candidates.push(candidate);
             }
-            for level in (fixed..length).filter(|_| self.question.lines > 1) {
+            for level in (fixed..length).filter(|_| self.request.multi_pv > 1) {
                 let siblings = if level == 0 { edges } else { path[level - 1].children() };
                 let others = siblings.iter().filter(|&other| !std::ptr::eq(other, path[level]));
-                departures.extend(others.map(|other| ([&path[..level], &[other]].concat(), level + 1)));
+                deviations.extend(others.map(|other| ([&path[..level], &[other]].concat(), level + 1)));
             }
         }
         // The most-visited move stays first; the rest are easier to read by score.
@@ -140,6 +140,6 @@ impl<G: Game> Mcts<'_, G> {
         let (lower, upper) = game.bounds(state);
         let exact = lower == upper && candidates[0].score.exact;
         let proof = proof.filter(|&proof| candidates[0].score.outcome == Some(proof)).map(|outcome| (outcome, exact));
-        Verdict { algorithm: "mcts", depth: self.depth(), proof, candidates }
+        RootResult { algorithm: "mcts", depth: self.depth(), proof, candidates }
     }
 }

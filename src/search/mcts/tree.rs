@@ -1,15 +1,15 @@
 //! The tree's memory, and keeping a subtree for the next request.
 
 use super::edge::Edge;
-use super::params::REUSE_SEARCH;
+use super::params::MAX_REUSE_NODES;
 use crate::games::Game;
-use crate::search::shelf::{Budget, Shelf};
+use crate::search::state::{SearchStates, TreeBudget};
 use std::sync::Arc;
 
 pub(super) struct Tree {
     /// Stands for the move that led to the searched position. Only what is below it is used.
     pub root: Edge,
-    budget: Arc<Budget>,
+    budget: Arc<TreeBudget>,
 }
 
 /// What a node's edges take, with the allocator's own share.
@@ -18,12 +18,12 @@ fn bytes(edges: &[Edge]) -> usize {
 }
 
 impl Tree {
-    pub fn new(shelf: &Shelf) -> Self {
-        Self { root: Edge::default(), budget: shelf.budget().clone() }
+    pub fn new(states: &SearchStates) -> Self {
+        Self { root: Edge::default(), budget: states.budget().clone() }
     }
 
     /// The edges below `edge`, made if there are none yet.
-    pub fn grow<'t>(&self, edge: &'t Edge, make: impl FnOnce() -> Box<[Edge]>) -> &'t [Edge] {
+    pub fn expand<'t>(&self, edge: &'t Edge, make: impl FnOnce() -> Box<[Edge]>) -> &'t [Edge] {
         edge.below.get_or_init(|| {
             let edges = make();
             self.budget.charge(bytes(&edges));
@@ -51,7 +51,7 @@ pub(super) struct KeptTree<G: Game> {
 impl<G: Game> KeptTree<G> {
     /// Cuts out the largest subtree for `state`. Its `game` may be another than the kept one, if the client has sent
     /// the position anew.
-    pub fn subtree_for(mut self, game: &G, state: &G::State, shelf: &Shelf) -> Option<Tree> {
+    pub fn subtree_for(mut self, game: &G, state: &G::State, states: &SearchStates) -> Option<Tree> {
         let mut finder = Finder { game: &*self.game, target: state, key: game.key(state), visited: 0, best: None };
         finder.visit(&self.tree.root, &self.state, 2, &mut vec![]);
         // Equal keys mean equal values, but the moves must have the same names too.
@@ -59,11 +59,11 @@ impl<G: Game> KeptTree<G> {
         let subtree = found.and_then(|found| {
             let edge =
                 found.path.iter().try_fold(&mut self.tree.root, |edge, &place| edge.below.get_mut()?.get_mut(place))?;
-            let mut subtree = Tree::new(shelf);
+            let mut subtree = Tree::new(states);
             subtree.root.below = std::mem::take(&mut edge.below);
             Some(subtree)
         });
-        shelf.discard(Box::new(self.tree));
+        states.discard(Box::new(self.tree));
         subtree
     }
 }
@@ -92,7 +92,7 @@ impl<G: Game> Finder<'_, G> {
             return;
         }
         for (place, child) in edge.children().iter().enumerate().filter(|(_, child)| !child.children().is_empty()) {
-            if turns_left == 0 || self.visited >= REUSE_SEARCH {
+            if turns_left == 0 || self.visited >= MAX_REUSE_NODES {
                 return;
             }
             let next = self.game.apply(state, child.step);

@@ -13,26 +13,26 @@ pub const MAX_PLY: u32 = 600;
 pub const POINT: Value = 50;
 
 /// From this depth up, children are ordered by their evaluations.
-pub const EVALUATE_FROM: u32 = 4;
+pub const MIN_EVAL_ORDERING_DEPTH: u32 = 4;
 /// From this work up, threads stay out of each other's subtrees.
-pub const SHARE_FROM: u32 = 7;
+pub const MIN_DEFER_WORK: u32 = 7;
 
-/// The depth by which a step's first test is cut, given its place in the order and the points by which it seems
+/// The depth taken off a step's first search, given its place in the order and the points by which it seems
 /// worse than the best. It is even, as evaluations swing with the player to move.
-pub fn reduction(depth: u32, rank: u32, points_behind: u32) -> u32 {
+pub fn late_move_reduction(depth: u32, rank: u32, points_behind: u32) -> u32 {
     ((2 * depth + 7 * rank + points_behind) / 10).min(depth - 1) & !1
 }
 
 /// Before anything else is spent on a proof, this many nodes a line find one that is already in the table.
-pub const RECALL_BUDGET: u64 = 48;
+pub const TABLE_PROOF_BUDGET: u64 = 48;
 /// A search that reaches a depth of at least the position's work ends with a proof, up to this work.
 pub const FINAL_PROOF_UP_TO: u32 = 24;
 /// Deepening gets this fraction of a proof's expected cost before the first attempt.
-pub const GUESS_BEFORE_PROOF: u64 = 128;
+pub const DEEPENING_BEFORE_PROOF: u64 = 128;
 /// An attempt at a proof may cost this many times what deepening has.
 pub const PROOF_BUDGET: u64 = 1024;
 /// After a failed attempt, deepening goes on until it has had this fraction of what proofs have.
-pub const GUESS_BETWEEN_PROOFS: u64 = 8;
+pub const DEEPENING_BETWEEN_PROOFS: u64 = 8;
 /// Where the margin is out of reach, the outcome alone gets this fraction of what deepening has had,
 pub const OUTCOME_SHARE: u64 = 8;
 /// as long as the margin costs at most this many times as much.

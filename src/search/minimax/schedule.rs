@@ -1,7 +1,7 @@
 //! What to do next at the root: deepen the estimates, or try for a proof.
 
 use super::params::*;
-use super::root::Root;
+use super::root_moves::RootMoves;
 use crate::games::{Step, Value};
 use crate::search::turn_based::PROOF_NODES_PER_MS;
 use crate::search::{Reason, Worker};
@@ -17,12 +17,12 @@ pub(super) struct Task {
 
 #[derive(Clone, Copy)]
 pub(super) enum Goal {
-    /// Its value at a depth, unless that is no more than `to_beat`.
-    Estimate { depth: u32, to_beat: Option<Value>, guess: Value },
+    /// Its value at a depth, unless that is no more than `alpha`.
+    Estimate { depth: u32, alpha: Option<Value>, previous: Value },
     /// A proof that its value is at least `threshold`, or that it is less.
     Test { threshold: Value },
     /// The line of best play, given its proven value.
-    Trace { value: Value },
+    ExtractPv { value: Value },
 }
 
 pub(super) enum TaskResult {
@@ -56,7 +56,7 @@ pub(super) struct Schedule {
     pub depth_limit: u32,
     phase: Phase,
     /// The new values of the reported moves, held back until all have one so that depths are never compared.
-    held_back: Vec<(Value, Vec<Step>)>,
+    pending: Vec<(Value, Vec<Step>)>,
     /// The nodes that a solution is expected to take, and those spent on attempts.
     proof_cost: u64,
     proof_nodes: u64,
@@ -69,23 +69,23 @@ impl Schedule {
             depth: 0,
             depth_limit: depth_limit.unwrap_or(u32::MAX),
             phase: Phase::Deepening { index: 0 },
-            held_back: vec![],
+            pending: vec![],
             proof_cost: 1 << difficulty.min(62),
             proof_nodes: 0,
             proof_only,
         }
     }
 
-    pub fn next<S>(&mut self, root: &mut Root<S>, worker: &Worker) -> Next {
+    pub fn next<S>(&mut self, root: &mut RootMoves<S>, worker: &Worker) -> Next {
         let nodes = worker.total_nodes();
         let left = || worker.control.nodes_left(nodes, PROOF_NODES_PER_MS);
         loop {
             // Bounds change only while proving, and a check for each of many root moves would add up.
             if !matches!(self.phase, Phase::Deepening { index: 1.. }) && root.is_finished() {
-                let Some(index) = root.moves[..root.lines].iter().position(|root_move| !root_move.traced) else {
+                let Some(index) = root.moves[..root.lines].iter().position(|root_move| !root_move.has_proven_pv) else {
                     return Next::Finish(Reason::Solved);
                 };
-                let goal = Goal::Trace { value: root.moves[index].lower };
+                let goal = Goal::ExtractPv { value: root.moves[index].lower };
                 return Next::Task(Task { index, goal, until: nodes + nodes / 16 + 5000 });
             }
             match self.phase {
@@ -96,8 +96,8 @@ impl Schedule {
                     return Next::Finish(Reason::Depth);
                 }
                 Phase::Deepening { index } if index < root.moves.len() => {
-                    let to_beat = (index >= root.lines).then(|| root.to_beat(index));
-                    let goal = Goal::Estimate { depth: self.depth + 1, to_beat, guess: root.moves[index].estimate };
+                    let alpha = (index >= root.lines).then(|| root.alpha_for(index));
+                    let goal = Goal::Estimate { depth: self.depth + 1, alpha, previous: root.moves[index].estimate };
                     return Next::Task(Task { index, goal, until: u64::MAX });
                 }
                 Phase::Deepening { .. } => {
@@ -121,47 +121,47 @@ impl Schedule {
     }
 
     fn after_iteration(&self, nodes: u64, left: u64, lines: usize) -> Phase {
-        let guessing = nodes.saturating_sub(self.proof_nodes);
+        let deepening_nodes = nodes.saturating_sub(self.proof_nodes);
         let proving = |whole_solution, budget: u64| Phase::Proving {
             whole_solution,
             since: nodes,
             until: nodes.saturating_add(budget),
         };
-        let ripe =
-            guessing >= self.proof_cost / GUESS_BEFORE_PROOF && guessing >= self.proof_nodes / GUESS_BETWEEN_PROOFS;
+        let is_due = deepening_nodes >= self.proof_cost / DEEPENING_BEFORE_PROOF
+            && deepening_nodes >= self.proof_nodes / DEEPENING_BETWEEN_PROOFS;
         if self.depth >= MAX_DEPTH {
             proving(true, u64::MAX)
         } else if self.depth >= self.depth_limit {
             let deep_enough = self.proof_cost <= 1 << self.depth.min(FINAL_PROOF_UP_TO);
             if deep_enough { proving(true, 64 * self.proof_cost) } else { Phase::Deepening { index: 0 } }
-        } else if ripe && self.proof_cost / 4 <= left {
+        } else if is_due && self.proof_cost / 4 <= left {
             let affordable = if self.proof_only { left / 2 } else { left / 4 * 3 };
-            proving(true, guessing.saturating_mul(PROOF_BUDGET).min(affordable))
-        } else if guessing >= self.proof_cost / OUTCOME_REACH && self.proof_cost / 4 > left {
-            proving(false, (guessing / OUTCOME_SHARE).saturating_sub(self.proof_nodes))
+            proving(true, deepening_nodes.saturating_mul(PROOF_BUDGET).min(affordable))
+        } else if deepening_nodes >= self.proof_cost / OUTCOME_REACH && self.proof_cost / 4 > left {
+            proving(false, (deepening_nodes / OUTCOME_SHARE).saturating_sub(self.proof_nodes))
         } else if self.depth == 2 {
-            proving(true, RECALL_BUDGET * lines as u64)
+            proving(true, TABLE_PROOF_BUDGET * lines as u64)
         } else {
             Phase::Deepening { index: 0 }
         }
     }
 
-    pub fn record<S>(&mut self, root: &mut Root<S>, task: &Task, result: TaskResult) {
+    pub fn record<S>(&mut self, root: &mut RootMoves<S>, task: &Task, result: TaskResult) {
         let index = task.index;
         let (value, line) = match result {
             TaskResult::Value(value, line) => (Some(value), line),
             TaskResult::OverBudget => (None, vec![]),
         };
         match (task.goal, value) {
-            (Goal::Estimate { to_beat, guess, .. }, value) => {
+            (Goal::Estimate { alpha, previous, .. }, value) => {
                 self.phase = Phase::Deepening { index: index + 1 };
-                if to_beat.is_some() {
-                    root.moves[index].set_estimate(value.unwrap_or(guess), line);
+                if alpha.is_some() {
+                    root.moves[index].set_estimate(value.unwrap_or(previous), line);
                     return root.promote_by_estimate(index);
                 }
-                self.held_back.push((value.unwrap_or(guess), line));
-                if self.held_back.len() == root.lines {
-                    for (root_move, (value, line)) in root.moves.iter_mut().zip(self.held_back.drain(..)) {
+                self.pending.push((value.unwrap_or(previous), line));
+                if self.pending.len() == root.lines {
+                    for (root_move, (value, line)) in root.moves.iter_mut().zip(self.pending.drain(..)) {
                         root_move.set_estimate(value, line);
                     }
                     root.sort_by_estimate(0..root.lines);
@@ -173,7 +173,7 @@ impl Schedule {
                     *until = 0;
                 }
             }
-            (Goal::Trace { .. }, _) => (root.moves[index].line, root.moves[index].traced) = (line, true),
+            (Goal::ExtractPv { .. }, _) => (root.moves[index].line, root.moves[index].has_proven_pv) = (line, true),
         }
     }
 }

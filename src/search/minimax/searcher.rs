@@ -1,4 +1,4 @@
-//! What one thread carries through both of its recursive searches, `guessing` and `proving`.
+//! What one thread carries through both of its recursive searches, alpha-beta and the solver.
 
 use super::Minimax;
 use super::params::*;
@@ -8,29 +8,29 @@ use crate::search::table::{Entry, Table, UNBOUNDED};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The positions that threads are searching just now. A collision only changes the order of work.
-pub(super) struct Busy(Box<[AtomicU64]>);
+pub(super) struct InProgress(Box<[AtomicU64]>);
 
-impl Busy {
+impl InProgress {
     const SLOTS: usize = 4096;
 
     pub fn new() -> Self {
         Self((0..Self::SLOTS).map(|_| AtomicU64::new(0)).collect())
     }
 
-    /// Marks a position until the mark is dropped. None if another thread has it, unless `anyway` is set.
+    /// Claims a position until the claim is dropped. None if another thread has it, unless `anyway` is set.
     #[inline]
-    pub fn enter(&self, key: u64, anyway: bool) -> Option<Mark<'_>> {
+    fn claim(&self, key: u64, anyway: bool) -> Option<Claim<'_>> {
         let slot = &self.0[key as usize % Self::SLOTS];
         (anyway || slot.load(Relaxed) != key).then(|| {
             slot.store(key, Relaxed);
-            Mark(slot)
+            Claim(slot)
         })
     }
 }
 
-pub(super) struct Mark<'a>(&'a AtomicU64);
+pub(super) struct Claim<'a>(&'a AtomicU64);
 
-impl Drop for Mark<'_> {
+impl Drop for Claim<'_> {
     #[inline]
     fn drop(&mut self) {
         self.0.store(0, Relaxed);
@@ -41,21 +41,21 @@ impl Drop for Mark<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Halt {
     /// The search has ended, or another thread has finished the task.
-    Moot,
+    Aborted,
     OverBudget,
 }
 
-/// Promises with a meaning of their own.
-pub(super) const FIRST: i32 = i32::MAX;
-pub(super) const PUT_OFF: i32 = i32::MIN + 1;
-pub(super) const DONE: i32 = i32::MIN;
+/// Sentinel ordering scores.
+pub(super) const HASH_STEP: i32 = i32::MAX;
+pub(super) const DEFERRED: i32 = i32::MIN + 1;
+pub(super) const SEARCHED: i32 = i32::MIN;
 
 pub(super) struct Searcher<'a, 'w, G: Game> {
     pub search: &'a Minimax<'a, G>,
     pub game: &'a G,
     pub worker: &'a mut Worker<'w>,
     pub table: &'w Table,
-    stage: u64,
+    task_number: u64,
     /// The node count at which the task is given up.
     until: u64,
     /// Mixed into every key, so that a weak level neither reads nor spoils what full searches have found.
@@ -64,7 +64,7 @@ pub(super) struct Searcher<'a, 'w, G: Game> {
     /// The children of all the nodes on the path. It grows to its full size within the first few lines.
     pub children: Vec<Successor<G::State>>,
     pub steps: Steps,
-    pub replies: super::replies::Replies,
+    pub continuations: super::continuations::Continuations,
     /// The entries added that the table has not made room for.
     added: usize,
 }
@@ -73,22 +73,22 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
     pub fn new(search: &'a Minimax<'a, G>, worker: &'a mut Worker<'w>) -> Self {
         Self {
             search,
-            game: search.question.game,
+            game: search.position.game,
             table: &worker.control.table,
             worker,
-            stage: 0,
+            task_number: 0,
             until: u64::MAX,
-            key_salt: if search.question.handicapped { 0x5DEE_CE66_D1CE_5EED } else { 0 },
+            key_salt: if search.request.is_handicapped() { 0x5DEE_CE66_D1CE_5EED } else { 0 },
             ply: 0,
             children: Vec::with_capacity(256),
             steps: Steps::default(),
-            replies: Default::default(),
+            continuations: Default::default(),
             added: 0,
         }
     }
 
-    pub fn begin(&mut self, stage: u64, until: u64) {
-        (self.stage, self.until, self.ply) = (stage, until, 0);
+    pub fn begin(&mut self, task_number: u64, until: u64) {
+        (self.task_number, self.until, self.ply) = (task_number, until, 0);
         self.children.clear();
     }
 
@@ -100,24 +100,44 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
     /// Counts nodes, and fails if the task is not to go on.
     #[inline]
     pub fn count(&mut self, nodes: usize) -> Result<(), Halt> {
-        if !self.worker.tick(nodes as u64) || self.search.stage.load(Relaxed) != self.stage {
-            return Err(Halt::Moot);
+        if !self.worker.tick(nodes as u64) || self.search.task_number.load(Relaxed) != self.task_number {
+            return Err(Halt::Aborted);
         }
         if self.ply >= MAX_PLY || self.worker.known_nodes() > self.until { Err(Halt::OverBudget) } else { Ok(()) }
     }
 
-    /// The place of the most promising child from `first` on, unless all are done.
-    #[inline]
-    pub fn next_child(&self, first: usize) -> Option<usize> {
-        let ranked =
-            self.children[first..].iter().zip(0..).map(|(child, place)| (i64::from(child.order_score) << 16) - place);
-        let best = ranked.max()?;
-        (best > i64::from(DONE) << 16).then_some(first + usize::from(best.wrapping_neg() as u16))
+    /// Takes the unsearched child from `first` on with the highest ordering score. Given `in_progress`, a child that
+    /// another thread is in is deferred until the others are done, and the one taken is claimed.
+    #[inline(always)]
+    pub fn pick_child(
+        &mut self,
+        first: usize,
+        in_progress: Option<&'a InProgress>,
+    ) -> Option<(Successor<G::State>, Option<Claim<'a>>)> {
+        loop {
+            // The index rides in the low bits, so that one maximum finds the first of the best.
+            let children = &mut self.children[first..];
+            let best =
+                children.iter().zip(0..).map(|(child, index)| (i64::from(child.order_score) << 16) - index).max()?;
+            if best <= i64::from(SEARCHED) << 16 {
+                return None;
+            }
+            let child = &mut children[usize::from(best.wrapping_neg() as u16)];
+            match in_progress.map(|in_progress| in_progress.claim(child.key, child.order_score == DEFERRED)) {
+                Some(None) => child.order_score = DEFERRED,
+                claim => {
+                    let picked = child.clone();
+                    child.order_score = SEARCHED;
+                    return Some((picked, claim.flatten()));
+                }
+            }
+        }
     }
 
     /// Stores what a search in the window `(alpha, beta)` has shown, given its `value` as both bounds of `entry`.
     #[inline]
     pub fn store(&mut self, key: u64, (alpha, beta): (Value, Value), banked: Value, entry: Entry) {
+        debug_assert!(alpha < beta && entry.lower == entry.upper && entry.lower.abs() < INFINITY);
         let lower = if entry.lower > alpha { entry.lower - banked } else { -UNBOUNDED };
         let upper = if entry.upper < beta { entry.upper - banked } else { UNBOUNDED };
         self.added += usize::from(self.table.store(key, Entry { lower, upper, ..entry }));
@@ -139,8 +159,8 @@ pub(super) fn cutoff((lower, upper): (Value, Value), (alpha, beta): (Value, Valu
     if lower >= beta || lower >= upper { Some(lower) } else { (upper <= alpha).then_some(upper) }
 }
 
-/// Bounds or a window as a parent sees a child's, or the other way round.
+/// Negamax's change of side, for bounds or a window.
 #[inline]
-pub(super) fn seen_across((lower, upper): (Value, Value), same_side: bool) -> (Value, Value) {
+pub(super) fn negated_unless((lower, upper): (Value, Value), same_side: bool) -> (Value, Value) {
     if same_side { (lower, upper) } else { (-upper, -lower) }
 }

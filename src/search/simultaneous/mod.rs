@@ -8,14 +8,11 @@ mod plan_search;
 mod population;
 mod report;
 
-use super::{Analysis, Control, FULL_SKILL, Job, Request, Tempo};
+use super::{Analysis, Context, Control, FULL_SKILL, Request, TimeHints, skill};
 use crate::games::{Planning, Player, Rng, SimultaneousGame};
 use memory::Seat;
 use plan_search::PlanSearch;
 use report::Reporter;
-
-/// The nodes that skill 0 searches. They double every five levels.
-const WEAKEST_NODES: f64 = 1500.0;
 
 /// How plans are evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,34 +58,29 @@ pub(crate) fn analyse<G: SimultaneousGame>(
     root_moves: &[G::Move],
     game_params: &G::Params,
     request: &Request,
-    mut job: Job,
+    context: Context,
 ) -> Analysis {
     debug_assert!(!state.is_over());
     let Algorithm { name: algorithm, method, script } = Algorithm::<G>::named(&request.algorithm);
 
-    // The skill limit.
     let strength = f32::from(request.skill) / f32::from(FULL_SKILL);
-    if request.skill < FULL_SKILL {
-        let most = (WEAKEST_NODES * libm::exp2(f64::from(request.skill) / 5.0)) as u64;
-        job.limits.nodes = Some(job.limits.nodes.map_or(most, |nodes| nodes.min(most)));
-        job.threads = 1;
-    }
-
+    let mut request = skill::limit(request, skill::PLAN_SEARCH);
     if script.is_some() {
-        job.threads = 1;
+        request.threads = 1;
     }
+    let request = &request;
     let nodes_per_ms = state.nodes_per_ms();
-    let control = Control::new(job, Tempo { moves_left: state.rounds_left(), nodes_per_ms });
+    let control = Control::new(request, context, TimeHints { moves_left: state.rounds_left(), nodes_per_ms });
 
     let seat = Seat { player, algorithm, skill: request.skill };
-    let mut memory = seat.load(state, &job);
+    let mut memory = seat.load(state, context);
     let seed = Rng::new(request.seed).bits() ^ u64::from(state.rounds_left()) << 8 ^ u64::from(player.0);
     let scripted = script.map(|script| state.scripted_plan(script, player, root_moves, game_params, &mut memory, seed));
-    let mut planner = state.planner(player, root_moves, game_params, &memory, job.limits.depth, strength);
+    let mut planner = state.planner(player, root_moves, game_params, &memory, request.limits.depth, strength);
     if request.ownership {
         planner.track_ownership();
     }
-    let lines = request.multi_pv.max(1);
+    let lines = request.multi_pv;
     let initial_plans = scripted.map_or_else(|| planner.initial_plans(lines, &mut Rng::new(seed)), |plan| vec![plan]);
     let search = PlanSearch::new(&planner, method, initial_plans, lines, seed, nodes_per_ms);
     let analysis = control.run(&Reporter { search: &search, request, player, algorithm });
@@ -99,7 +91,7 @@ pub(crate) fn analyse<G: SimultaneousGame>(
     // A search of given moves only must not replace the plan that the player is following.
     if root_moves.is_empty() {
         let chosen = first_move(&plans[0]).clone();
-        seat.store(state, &chosen, planner.next_memory(plans), &job);
+        seat.store(state, &chosen, planner.next_memory(plans), context);
     }
     analysis
 }

@@ -53,7 +53,7 @@ impl<'a, P: Planning> PlanSearch<'a, P> {
     pub fn work(&self, worker: &mut Worker) {
         let (control, mut rng) = (worker.control, self.rng(!worker.number));
         let nodes_to = |depth| u64::from(depth) * params::MS_PER_DEPTH * self.nodes_per_ms;
-        let depth_nodes = control.job.limits.depth.map_or(u64::MAX, nodes_to);
+        let depth_nodes = control.request.limits.depth.map_or(u64::MAX, nodes_to);
         if worker.number == 0 {
             let nodes = control.nodes_left(0, self.nodes_per_ms).min(depth_nodes) / params::OPPONENT_MODEL_DIVISOR;
             let nodes = if self.method == Method::Scripted { 0 } else { nodes };

@@ -4,7 +4,7 @@ use super::Method;
 use super::plan_search::PlanSearch;
 use super::population::SampledPlan;
 use crate::games::{Planning, Player};
-use crate::search::{Findings, Line, Outcome, Request, Score, Search, Worker};
+use crate::search::{Analysis, Line, Outcome, Request, Score, Search, Worker};
 use std::sync::Arc;
 
 pub(super) struct Reporter<'a, P: Planning> {
@@ -19,18 +19,12 @@ impl<P: Planning> Search for Reporter<'_, P> {
         self.search.work(worker);
     }
 
-    fn findings(&self) -> Findings {
+    fn analysis(&self) -> Analysis {
         let (planner, best) = (self.search.planner, self.search.best_lines());
         let lines = self.lines(&best);
-        Findings {
-            player: self.player,
-            algorithm: self.algorithm,
-            depth: planner.depth(),
-            score: lines[0].score,
-            lines,
-            ownership: self.request.ownership.then(|| planner.ownership(&best[0].ends)),
-            insights: serde_json::to_value(planner.insights(&best[0].plan)).ok(),
-        }
+        let analysis = Analysis::new(self.player, self.algorithm, planner.depth(), lines[0].score, lines)
+            .with_ownership(self.request.ownership.then(|| planner.ownership(&best[0].ends)));
+        Analysis { insights: serde_json::to_value(planner.insights(&best[0].plan)).ok(), ..analysis }
     }
 }
 
@@ -53,10 +47,10 @@ impl<P: Planning> Reporter<'_, P> {
                 Some(outcome) => Score::proven(outcome, cap.0, least == most),
                 None => Score::estimate(cap.0, cap.1),
             };
-            let moves = planner.principal_variation(plan, self.request.multi_pv.max(1));
+            let moves = planner.principal_variation(plan, self.request.multi_pv);
             debug_assert!(moves.first() == Some(P::first_move(plan)));
             let pv: Vec<String> = moves.iter().map(ToString::to_string).collect();
-            Line { first_move: pv[0].clone(), score, pv }
+            Line { score, pv }
         };
         best.iter().map(line).collect()
     }

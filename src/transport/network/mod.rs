@@ -11,7 +11,7 @@ mod websocket;
 mod ws_frames;
 
 use super::{Daemon, os};
-use crate::engine::Failure;
+use crate::engine::Error;
 use crate::protocol::RpcError;
 pub(crate) use access::Access;
 use http_body_util::Full;
@@ -59,7 +59,7 @@ impl Server {
         permit.ok().and_then(Result::ok).ok_or_else(|| {
             tracing::warn!(max_connections = self.max_connections, "no connection slot is free");
             let message = format!("this daemon serves at most {} connections; try again later", self.max_connections);
-            Failure::past_limit("maxConnections", self.max_connections, message).into()
+            Error::past_limit("maxConnections", self.max_connections, message).into()
         })
     }
 }

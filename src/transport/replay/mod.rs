@@ -8,7 +8,7 @@ use super::framing::Frame;
 use super::pump::{Link, Pump};
 use super::transcript::{Direction, SessionTag, Settings, TITLE, VERSION};
 use crate::Registry;
-use crate::engine::Engine;
+use crate::engine::Shared;
 use crate::input::excerpt;
 use crate::protocol::envelope::cause;
 use serde_json::Value;
@@ -99,7 +99,7 @@ impl Transcript {
 
     /// The same requests, with the answers that a deterministic daemon gives now.
     pub fn replay(&self, registry: &Registry) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        let daemon = Daemon { engine: Engine::new(registry.clone(), self.settings.config())?, recorder: None };
+        let daemon = Daemon { shared: Shared::new(registry.clone(), self.settings.config())?, recorder: None };
         let last: HashMap<_, _> =
             self.exchanges.iter().map(|exchange| (exchange.session.number, exchange.line)).collect();
         let (mut replayed, mut sessions, (sink, received)) = (self.clone(), HashMap::new(), mpsc::channel::<String>());

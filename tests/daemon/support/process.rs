@@ -7,7 +7,7 @@ use std::time::Duration;
 
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(std::env::var_os("KIBITZER_BIN").unwrap_or(env!("CARGO_BIN_EXE_kibitzer").into()));
-    command.args(arguments).env_remove("KIBITZER_TOKEN").env("NO_COLOR", "1");
+    command.args(arguments).env_remove("KIBITZER_TOKEN").env_remove("KIBITZER_LOG").env("NO_COLOR", "1");
     command
 }
 

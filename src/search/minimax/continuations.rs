@@ -1,5 +1,6 @@
-//! The step that last did best after the same steps by the same player, whatever the opponent did meanwhile.
-//! Where the players' moves hardly interact, as early in a territory game, that is nearly always best again.
+//! Move ordering by continuations, a relative of the killer heuristic: the step that last did best after the same steps
+//! by the same player, whatever the opponent did meanwhile. Where the players' moves hardly interact, as early in a
+//! territory game, that step is nearly always best again.
 
 use crate::games::{Player, Step};
 
@@ -7,9 +8,9 @@ const SLOTS: usize = 1 << 12;
 
 /// A hash of each player's own steps since the root.
 #[derive(Clone, Copy)]
-pub(super) struct Paths([u32; 2]);
+pub(super) struct PathHashes([u32; 2]);
 
-impl Paths {
+impl PathHashes {
     pub const ROOT: Self = Self([1, 2]);
 
     #[inline]
@@ -25,22 +26,22 @@ impl Paths {
     }
 }
 
-pub(super) struct Replies(Box<[Option<Step>]>);
+pub(super) struct Continuations(Box<[Option<Step>]>);
 
-impl Default for Replies {
+impl Default for Continuations {
     fn default() -> Self {
         Self(vec![None; SLOTS].into())
     }
 }
 
-impl Replies {
+impl Continuations {
     #[inline]
-    pub fn get(&self, paths: Paths, player: Player) -> Option<Step> {
+    pub fn get(&self, paths: PathHashes, player: Player) -> Option<Step> {
         self.0[paths.slot(player)]
     }
 
     #[inline]
-    pub fn set(&mut self, paths: Paths, player: Player, step: Step) {
+    pub fn set(&mut self, paths: PathHashes, player: Player, step: Step) {
         self.0[paths.slot(player)] = Some(step);
     }
 }

@@ -1,8 +1,10 @@
-//! Reading and writing the store's file. A thread of its own does the writing, so no search ever waits for it.
+//! The store: results in a SQLite file. A thread of its own does the writing, so no search ever waits for it.
 
-use super::Key;
-use super::file::{self, Fault, StoreError};
-use super::kept::{Kept, Kind};
+mod format;
+
+use super::entry::{Entry, Kind};
+use super::{Key, row};
+use format::{Fault, StoreError};
 use parking_lot::Mutex;
 use rusqlite::{Connection, TransactionBehavior, params};
 use std::io::Write;
@@ -14,22 +16,22 @@ use std::time::Duration;
 /// The most results that wait to be written. While the disk stalls, further ones are kept in memory alone.
 const BACKLOG: usize = 4096;
 /// How long a search waits to read, in the rare moments when SQLite makes a reader wait.
-const READ_PATIENCE: Duration = Duration::from_millis(2);
-const CLOSE_PATIENCE: Duration = Duration::from_secs(3);
+const READ_TIMEOUT: Duration = Duration::from_millis(2);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
 enum Task {
-    Write(Key, Arc<Kept>),
+    Write(Key, Arc<Entry>),
     /// The sender is dropped once everything before it is written and the file is closed.
     Close(#[expect(dead_code, reason = "dropping it is the signal")] SyncSender<()>),
 }
 
-pub(super) struct Disk {
+pub(super) struct Store {
     /// None once the file is closed.
     reader: Mutex<Option<Connection>>,
     tasks: SyncSender<Task>,
 }
 
-impl Disk {
+impl Store {
     /// None, after a warning, if the disk is too full to start.
     pub fn open(path: &Path) -> Result<Option<Self>, StoreError> {
         survive_file_size_limit();
@@ -44,29 +46,29 @@ impl Disk {
     }
 
     fn start(path: &Path) -> Result<Self, Fault> {
-        let writer = file::open(path)?;
-        let reader = Mutex::new(Some(file::connect(path, READ_PATIENCE)?));
+        let writer = format::open(path)?;
+        let reader = Mutex::new(Some(format::connect(path, READ_TIMEOUT)?));
         let ((tasks, queue), path) = (mpsc::sync_channel(BACKLOG), path.to_owned());
         std::thread::Builder::new().name("store".into()).spawn(move || write_all(writer, &queue, &path))?;
         Ok(Self { reader, tasks })
     }
 
     /// The position's results. Whatever cannot be read counts as missing.
-    pub fn read(&self, key: &Key) -> Vec<Arc<Kept>> {
+    pub fn read(&self, key: &Key) -> Vec<Arc<Entry>> {
         let reader = self.reader.lock();
-        let Some(Ok(mut statement)) = reader.as_ref().map(|reader| reader.prepare_cached(file::READ)) else {
+        let Some(Ok(mut statement)) = reader.as_ref().map(|reader| reader.prepare_cached(format::READ)) else {
             return vec![];
         };
         let rows = statement.query_map([&**key], |row| {
             let kind =
                 Kind { algorithm: row.get(0)?, auto: row.get(1)?, multi_pv: row.get(2)?, ownership: row.get(3)? };
-            let analysis = serde_json::from_str(&row.get::<_, String>(4)?).ok();
-            Ok(analysis.map(|analysis| Arc::new(Kept { kind, analysis })))
+            let analysis = row::decode(&row.get::<_, String>(4)?).ok();
+            Ok(analysis.map(|analysis| Arc::new(Entry { kind, analysis })))
         });
         rows.into_iter().flatten().map_while(Result::ok).flatten().collect()
     }
 
-    pub fn write(&self, key: Key, kept: Arc<Kept>) {
+    pub fn write(&self, key: Key, kept: Arc<Entry>) {
         let _ = self.tasks.try_send(Task::Write(key, kept));
     }
 
@@ -75,12 +77,12 @@ impl Disk {
         let (signal, closed) = mpsc::sync_channel(0);
         let was_open = self.reader.lock().take().is_some();
         if was_open && self.tasks.try_send(Task::Close(signal)).is_ok() {
-            let _ = closed.recv_timeout(CLOSE_PATIENCE);
+            let _ = closed.recv_timeout(CLOSE_TIMEOUT);
         }
     }
 }
 
-impl Drop for Disk {
+impl Drop for Store {
     fn drop(&mut self) {
         self.close();
     }
@@ -92,7 +94,7 @@ fn write_all(mut connection: Connection, queue: &Receiver<Task>, path: &Path) {
         let batch: Vec<_> = std::iter::once(first).chain(queue.try_iter().take(BACKLOG)).collect();
         let written = loop {
             match write_batch(&mut connection, &batch) {
-                Err(error) if file::is_busy(&error) => std::thread::sleep(READ_PATIENCE),
+                Err(error) if format::is_busy(&error) => std::thread::sleep(READ_TIMEOUT),
                 written => break written,
             }
         };
@@ -114,11 +116,11 @@ fn write_batch(connection: &mut Connection, batch: &[Task]) -> rusqlite::Result<
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for task in batch {
         let Task::Write(key, kept) = task else { continue };
-        let Ok(analysis) = serde_json::to_string(&kept.analysis) else { continue };
+        let analysis = row::encode(&kept.analysis);
         let (Kind { algorithm, auto, multi_pv, ownership }, (proof, depth, nodes)) = (&kept.kind, kept.rank());
         let nodes = i64::try_from(nodes).unwrap_or(i64::MAX);
         let row = params![&**key, algorithm, auto, multi_pv, ownership, proof, depth, nodes, analysis];
-        transaction.prepare_cached(file::WRITE)?.execute(row)?;
+        transaction.prepare_cached(format::WRITE)?.execute(row)?;
     }
     transaction.commit()
 }

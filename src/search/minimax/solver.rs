@@ -1,21 +1,21 @@
-//! The search to the end, which tests a value against one threshold. It evaluates no leaf, skips no step and reads
+//! The solver: a null-window search to the end of the game. It evaluates no leaf, skips no step and reads
 //! only proven entries, so its bounds are proofs.
 
 use super::params::*;
-use super::searcher::{DONE, FIRST, Halt, PUT_OFF, Searcher, cutoff, seen_across};
+use super::searcher::{HASH_STEP, Halt, SEARCHED, Searcher, cutoff, negated_unless};
 use crate::games::{Game, Step, Successor, Value};
 use crate::search::table::{Entry, PROVEN, UNBOUNDED};
 
 impl<G: Game> Searcher<'_, '_, G> {
     /// For the mover in `parent`: a lower bound on `child` that reaches `threshold`, or an upper bound below it.
-    pub fn test_child(&mut self, parent: &G::State, child: &G::State, threshold: Value) -> Result<Value, Halt> {
+    pub fn solve_child(&mut self, parent: &G::State, child: &G::State, threshold: Value) -> Result<Value, Halt> {
         self.count(1)?;
         let same_side = self.game.player(child) == self.game.player(parent);
-        self.test_across(child, self.key(child), self.game.bounds(child), same_side, threshold)
+        self.solve_for_parent(child, self.key(child), self.game.bounds(child), same_side, threshold)
     }
 
     #[inline(always)]
-    fn test_across(
+    fn solve_for_parent(
         &mut self,
         child: &G::State,
         key: u64,
@@ -23,11 +23,11 @@ impl<G: Game> Searcher<'_, '_, G> {
         same_side: bool,
         threshold: Value,
     ) -> Result<Value, Halt> {
-        let value = self.test(child, key, bounds, if same_side { threshold } else { 1 - threshold })?;
+        let value = self.solve(child, key, bounds, if same_side { threshold } else { 1 - threshold })?;
         Ok(if same_side { value } else { -value })
     }
 
-    fn test(
+    fn solve(
         &mut self,
         state: &G::State,
         key: u64,
@@ -39,40 +39,44 @@ impl<G: Game> Searcher<'_, '_, G> {
             self.worker.hits += 1;
             (lower, upper) = (lower.max(entry.lower + banked), upper.min(entry.upper + banked));
         }
+        debug_assert!(lower <= upper, "the table agrees with the game's bounds");
         if let Some(value) = cutoff((lower, upper), window) {
             return Ok(value);
         }
-        let hint = found.proven.filter(|entry| entry.lower > -UNBOUNDED).map(|entry| entry.step);
+        let hash_step = found.proven.filter(|entry| entry.lower > -UNBOUNDED).map(|entry| entry.step);
 
         if let Some(value) = self.game.shortcut(state, threshold) {
             return Ok(value.min(upper).max(lower));
         }
         let (first, work) = (self.children.len(), self.game.difficulty(state));
         self.game.successors(state, &mut self.children);
+        debug_assert!(self.children.len() > first, "a position whose bounds differ has a step");
         self.count(self.children.len() - first)?;
-        let mut best = self.peek(state, first, threshold);
+        let mut best = self.enhanced_cutoff(state, first, threshold);
         if best.0 < threshold {
-            let hinted =
-                self.children[first..].iter_mut().filter(|child| Some(child.step) == hint && child.order_score != DONE);
-            hinted.for_each(|child| child.order_score = FIRST);
+            let from_table = self.children[first..]
+                .iter_mut()
+                .filter(|child| Some(child.step) == hash_step && child.order_score != SEARCHED);
+            from_table.for_each(|child| child.order_score = HASH_STEP);
             self.ply += 1;
-            best = self.test_children(state, first, threshold, work, best)?;
+            best = self.solve_children(state, first, threshold, work, best)?;
             self.ply -= 1;
         }
         self.children.truncate(first);
 
         let value = best.0.min(upper).max(lower);
-        let step = if value >= threshold { best.1 } else { hint.unwrap_or(best.1) };
+        let step = if value >= threshold { best.1 } else { hash_step.unwrap_or(best.1) };
         self.store(key, window, banked, Entry { lower: value, upper: value, step, depth: PROVEN, work });
         Ok(value)
     }
 
-    /// Settles the children that their bounds or the table can, and returns the best of those.
+    /// Enhanced transposition cut-offs: marks as searched the children whose bounds or entries decide the test, and
+    /// returns the best of those.
     #[inline(always)]
-    fn peek(&mut self, state: &G::State, first: usize, threshold: Value) -> (Value, Step) {
+    fn enhanced_cutoff(&mut self, state: &G::State, first: usize, threshold: Value) -> (Value, Step) {
         let (game, mover, mut best) = (self.game, self.game.player(state), (-INFINITY, Step(0)));
         let mut settle = |child: &mut Successor<G::State>| {
-            let (least, most) = seen_across(child.bounds, game.player(&child.state) == mover);
+            let (least, most) = negated_unless(child.bounds, game.player(&child.state) == mover);
             let value = if least >= threshold {
                 least
             } else if most < threshold {
@@ -80,7 +84,7 @@ impl<G: Game> Searcher<'_, '_, G> {
             } else {
                 -INFINITY
             };
-            child.order_score = if value > -INFINITY { DONE } else { child.order_score };
+            child.order_score = if value > -INFINITY { SEARCHED } else { child.order_score };
             best = best.max((value, child.step));
             least >= threshold
         };
@@ -91,7 +95,7 @@ impl<G: Game> Searcher<'_, '_, G> {
             refuted |= settle(child);
         }
         if !refuted {
-            for child in self.children[first..].iter_mut().filter(|child| child.order_score != DONE) {
+            for child in self.children[first..].iter_mut().filter(|child| child.order_score != SEARCHED) {
                 let Some(entry) = self.table.probe(child.key).proven else { continue };
                 let banked = game.banked(&child.state);
                 child.bounds = (child.bounds.0.max(entry.lower + banked), child.bounds.1.min(entry.upper + banked));
@@ -105,7 +109,7 @@ impl<G: Game> Searcher<'_, '_, G> {
     }
 
     #[inline(always)]
-    fn test_children(
+    fn solve_children(
         &mut self,
         state: &G::State,
         first: usize,
@@ -113,17 +117,13 @@ impl<G: Game> Searcher<'_, '_, G> {
         work: u32,
         mut best: (Value, Step),
     ) -> Result<(Value, Step), Halt> {
-        let (busy, mut eldest) = (self.search.busy.as_ref().filter(|_| work >= SHARE_FROM), true);
-        while let Some(index) = self.next_child(first) {
-            let child = self.children[index].clone();
-            let mark = busy.filter(|_| !eldest).map(|busy| busy.enter(child.key, child.order_score == PUT_OFF));
-            if let Some(None) = mark {
-                self.children[index].order_score = PUT_OFF;
-                continue;
-            }
-            (self.children[index].order_score, eldest) = (DONE, false);
+        // The first child is never deferred: most cut-offs come from it, so all threads share its work.
+        let (for_later_children, mut in_progress) =
+            (self.search.in_progress.as_ref().filter(|_| work >= MIN_DEFER_WORK), None);
+        while let Some((child, _claim)) = self.pick_child(first, in_progress) {
+            in_progress = for_later_children;
             let same_side = self.game.player(&child.state) == self.game.player(state);
-            let value = self.test_across(&child.state, child.key, child.bounds, same_side, threshold)?;
+            let value = self.solve_for_parent(&child.state, child.key, child.bounds, same_side, threshold)?;
             best = best.max((value, child.step));
             if value >= threshold {
                 break;

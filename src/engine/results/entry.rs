@@ -1,6 +1,7 @@
 //! One kept result: which requests it can serve, and which of two is the better.
 
 use crate::search::{Analysis, Reason, Request, TableUse};
+use std::time::Duration;
 
 /// What a result was asked to be. A position has at most one result of each kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,12 +16,12 @@ pub(super) struct Kind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Kept {
+pub(super) struct Entry {
     pub kind: Kind,
     pub analysis: Analysis,
 }
 
-impl Kept {
+impl Entry {
     /// None for what is not worth keeping: a search that has not looked at anything yet, or a scripted player's move.
     pub fn new(request: &Request, analysis: &Analysis) -> Option<Self> {
         let searched = matches!(analysis.algorithm.as_str(), "minimax" | "mcts");
@@ -63,27 +64,27 @@ impl Kept {
     }
 
     /// The result cut down to what a request that it suits asks for.
-    pub fn recalled(&self, request: &Request, reason: Option<Reason>) -> Analysis {
+    pub fn as_answer(&self, request: &Request, reason: Option<Reason>) -> Analysis {
         let mut analysis = self.analysis.clone();
-        analysis.lines.truncate(request.multi_pv.max(1));
+        analysis.lines.truncate(request.multi_pv);
         analysis.ownership.take_if(|_| !request.ownership);
-        Analysis { nodes: 0, time_ms: 0, table: TableUse::default(), reason, cached: true, ..analysis }
+        Analysis { nodes: 0, time: Duration::ZERO, table: TableUse::default(), reason, cached: true, ..analysis }
     }
 
     /// What to report for a search that has not caught up with this result: these lines, with its own counts.
     pub fn in_place_of(&self, request: &Request, live: &Analysis) -> Option<Analysis> {
         let kept = &self.analysis;
-        // The depth of MCTS wavers, so alone it says little.
+        // The depth of MCTS goes up and down, so alone it says little.
         let is_further = kept.algorithm == live.algorithm
             && kept.depth > live.depth
             && (kept.algorithm == "minimax" || kept.nodes > live.nodes);
-        let &Analysis { nodes, time_ms, table, reason, .. } = live;
+        let &Analysis { nodes, time, table, reason, .. } = live;
         ((proof(kept), is_further) > (proof(live), false)).then(|| Analysis {
             nodes,
-            time_ms,
+            time,
             table,
             cached: false,
-            ..self.recalled(request, reason)
+            ..self.as_answer(request, reason)
         })
     }
 
@@ -105,15 +106,15 @@ fn proof(Analysis { score, reason, .. }: &Analysis) -> u8 {
 pub(super) mod tests {
     use super::*;
     use crate::games::Player;
-    use crate::search::{Findings, Line, Outcome, Score};
+    use crate::search::{Line, Outcome, Score};
 
-    pub fn result(algorithm: &'static str, depth: u32, reason: Reason) -> Kept {
+    pub fn result(algorithm: &'static str, depth: u32, reason: Reason) -> Entry {
         let solved = reason == Reason::Solved;
         let score = if solved { Score::proven(Outcome::Win, 1.0, false) } else { Score::estimate(1.0, 0.6) };
-        let lines = vec![Line { first_move: "1".into(), score, pv: vec!["1".into()] }];
-        let findings = Findings { player: Player(0), algorithm, depth, score, lines, ownership: None, insights: None };
+        let lines = vec![Line { score, pv: vec!["1".into()] }];
+        let found = Analysis::new(Player(0), algorithm, depth, score, lines);
         let request = Request { algorithm: algorithm.into(), ..Request::default() };
-        Kept::new(&request, &Analysis { reason: Some(reason), ..findings.into() }).unwrap()
+        Entry::new(&request, &Analysis { reason: Some(reason), ..found }).unwrap()
     }
 
     #[test]

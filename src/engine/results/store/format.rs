@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"kbtz");
 const VERSION: u32 = 1;
 /// How long opening waits for another daemon that is busy with the file.
-const PATIENCE: Duration = Duration::from_secs(10);
+const OPEN_TIMEOUT: Duration = Duration::from_secs(10);
 
 const SCHEMA: &str = "CREATE TABLE results (
     position TEXT NOT NULL,
@@ -74,11 +74,11 @@ pub(super) fn is_busy(error: &rusqlite::Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
 }
 
-pub(super) fn connect(path: &Path, patience: Duration) -> Result<Connection, Fault> {
+pub(super) fn connect(path: &Path, timeout: Duration) -> Result<Connection, Fault> {
     // An absolute path cannot be taken for a URI or for ":memory:".
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
-    connection.busy_timeout(patience)?;
+    connection.busy_timeout(timeout)?;
     Ok(connection)
 }
 
@@ -87,7 +87,7 @@ pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
     check_header(path)?;
     let mut log = path.canonicalize().unwrap_or_else(|_| path.into()).into_os_string();
     log.push("-wal");
-    let (has_log, mut connection) = (Path::new(&log).exists(), connect(path, PATIENCE)?);
+    let (has_log, mut connection) = (Path::new(&log).exists(), connect(path, OPEN_TIMEOUT)?);
     // Closing a connection would otherwise fold the log into a file that is about to be refused.
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
     create_if_empty(&mut connection)?;
@@ -159,7 +159,9 @@ fn use_log(connection: &Connection) -> rusqlite::Result<()> {
     loop {
         // SQLite does not wait for this lock by itself.
         match connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL") {
-            Err(error) if is_busy(&error) && started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 1000),
+            Err(error) if is_busy(&error) && started.elapsed() < OPEN_TIMEOUT => {
+                std::thread::sleep(OPEN_TIMEOUT / 1000)
+            }
             done => return done,
         }
     }

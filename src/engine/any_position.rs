@@ -1,0 +1,57 @@
+//! A position of any game. This is where the games' types are erased.
+
+use super::Error;
+use crate::games::{Description, LegalMoves, MoveQuery, Player};
+use crate::input::IllegalMove;
+use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request, Score};
+
+/// A game's rules and one position in it, with whatever it remembers of the moves played since it was loaded.
+pub(crate) trait AnyPosition: Send + Sync {
+    fn boxed_clone(&self) -> Box<dyn AnyPosition>;
+
+    fn describe(&self) -> Description;
+
+    /// The players to move: none once the game is over.
+    fn to_move(&self) -> Vec<Player>;
+
+    /// Plays one entry of `moves` and returns it as it is written in output. On error nothing changes.
+    fn play(&mut self, text: &str) -> Result<String, IllegalMove>;
+
+    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error>;
+
+    /// Checks the parts of a request that depend on the position: `search_moves`, `player` and `game_params`.
+    fn check(&self, request: &Request) -> Result<(), Error>;
+
+    /// Searches on this thread, and on helpers, until a limit is reached. The request has passed [`AnyPosition::check`]
+    /// and names an algorithm of the game. A finished game is answered at once.
+    fn analyse(&self, request: &Request, context: Context) -> Analysis;
+
+    /// Whether an analysis depends on more than `describe` shows, so that it must not be stored under that.
+    fn depends_on_history(&self) -> bool;
+
+    /// Whether the players move at the same time. Such a game has no `perft` and no `review`.
+    fn is_simultaneous(&self) -> bool;
+
+    /// Counts the sequences of `depth` whole moves.
+    fn perft(&self, depth: u32, context: Context) -> Perft;
+}
+
+impl Clone for Box<dyn AnyPosition> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
+/// The answer for a finished game: the final score, for player 0.
+pub(crate) fn final_analysis(end: &Description, algorithm: &'static str, ownership: Option<Vec<Vec<f64>>>) -> Analysis {
+    let best_rival = end.scores.iter().skip(1).max().copied().unwrap_or(0);
+    let margin = f64::from(end.scores.first().copied().unwrap_or(0)) - f64::from(best_rival);
+    let outcome = match (end.winners.contains(&Player(0)), end.winners.len()) {
+        (false, _) => Outcome::Loss,
+        (true, 1) => Outcome::Win,
+        (true, _) => Outcome::Draw,
+    };
+    let score = Score::proven(outcome, margin, true);
+    let analysis = Analysis::new(Player(0), algorithm, 0, score, vec![]).with_ownership(ownership);
+    Analysis { reason: Some(Reason::GameOver), ..analysis }
+}

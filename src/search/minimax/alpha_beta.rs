@@ -1,0 +1,158 @@
+//! Depth-limited alpha-beta: principal variation search with late move reductions. Its values are estimates, and never
+//! feed a proof.
+
+use super::continuations::PathHashes;
+use super::params::*;
+use super::searcher::{DEFERRED, Halt, Searcher, cutoff, negated_unless};
+use crate::games::{Game, Step, Successor, Value};
+use crate::search::table::{Entry, UNBOUNDED};
+use std::cmp::Reverse;
+
+/// The arguments of one node's search.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    /// In whole moves.
+    pub depth: u32,
+    pub window: (Value, Value),
+    pub paths: PathHashes,
+}
+
+impl<G: Game> Searcher<'_, '_, G> {
+    /// Searches `child` for the player to move in `parent`. The result may lie outside the window, as a bound.
+    /// `key` is the child's [`Game::key`], if the caller has it.
+    #[inline]
+    pub fn search_child(
+        &mut self,
+        parent: &G::State,
+        child: &G::State,
+        key: Option<u64>,
+        frame: Frame,
+    ) -> Result<Value, Halt> {
+        self.count(1)?;
+        let same_side = self.game.player(child) == self.game.player(parent);
+        let (depth, window) =
+            (frame.depth.saturating_sub(u32::from(!same_side)), negated_unless(frame.window, same_side));
+        let (lower, upper) = self.game.bounds(child);
+        let value = match cutoff((lower, upper), window) {
+            Some(value) => value,
+            None if depth == 0 => self.game.evaluate(child),
+            None => self.alpha_beta(
+                child,
+                key.unwrap_or_else(|| self.game.key(child)) ^ self.key_salt,
+                Frame { depth, window, ..frame },
+            )?,
+        };
+        Ok(value.min(upper).max(lower) * if same_side { 1 } else { -1 })
+    }
+
+    fn alpha_beta(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Value, Halt> {
+        debug_assert!(frame.depth > 0 && frame.window.0 < frame.window.1);
+        let (banked, found) = (self.game.banked(state), self.table.probe(key));
+        self.worker.hits += u64::from(found.proven.is_some() || found.heuristic.is_some());
+        let bounds = |entry: Entry| (entry.lower + banked, entry.upper + banked);
+        let (lower, upper) = found.proven.map_or((-UNBOUNDED, UNBOUNDED), bounds);
+        let heuristic = found.heuristic.filter(|entry| entry.depth >= frame.depth);
+        if let Some(value) = cutoff((lower, upper), frame.window).or_else(|| cutoff(bounds(heuristic?), frame.window)) {
+            return Ok(value.min(upper).max(lower));
+        }
+        let continuation = self.continuations.get(frame.paths, self.game.player(state));
+        let hint = found.heuristic.or(found.proven).map(|entry| entry.step);
+
+        let first = self.children.len();
+        self.ply += 1;
+        let (value, step) = self.search_children(state, first, hint.or(continuation), frame)?;
+        self.ply -= 1;
+        self.children.truncate(first);
+
+        let value = value.min(upper).max(lower);
+        if value > frame.window.0 {
+            self.continuations.set(frame.paths, self.game.player(state), step);
+        }
+        let step = if value > frame.window.0 { step } else { hint.unwrap_or(step) };
+        let entry = Entry { lower: value, upper: value, step, depth: frame.depth, work: 1 + 2 * frame.depth };
+        self.store(key, frame.window, banked, entry);
+        Ok(value)
+    }
+
+    /// The steps to look at, the one from the table or the continuations first.
+    #[inline]
+    fn ranked_steps(&mut self, state: &G::State, hint: Option<Step>) -> arrayvec::ArrayVec<Step, { Step::LIMIT }> {
+        self.steps.0.clear();
+        self.game.steps(state, &mut self.steps);
+        self.steps.0.sort_unstable_by_key(|&(step, priority)| (Some(step) != hint, Reverse(priority), step));
+        self.steps.0.iter().take(self.game.breadth(state).max(1)).map(|&(step, _)| step).collect()
+    }
+
+    #[inline]
+    fn search_children(
+        &mut self,
+        state: &G::State,
+        first: usize,
+        hint: Option<Step>,
+        mut frame: Frame,
+    ) -> Result<(Value, Step), Halt> {
+        let (game, steps, mut best) = (self.game, self.ranked_steps(state, hint), (-INFINITY, Step(0)));
+        let (depth, beta) = (frame.depth, frame.window.1);
+        // Near the leaves, and for a hinted step, a cut-off is too likely to be worth preparing the others.
+        let lazy = if depth < MIN_EVAL_ORDERING_DEPTH { steps.len() } else { usize::from(Some(steps[0]) == hint) };
+        for (rank, &step) in steps[..lazy].iter().enumerate() {
+            let value = self.search_with_reductions(state, (&game.apply(state, step), None), step, frame, rank, 0)?;
+            if value > best.0 {
+                (best, frame.window.0) = ((value, step), frame.window.0.max(value));
+            }
+            if value >= beta {
+                return Ok(best);
+            }
+        }
+        let static_value =
+            |child: &G::State| game.evaluate(child) * if game.player(child) == game.player(state) { 1 } else { -1 };
+        self.children.extend(steps[lazy..].iter().map(|&step| Successor::new(game, state, step, static_value)));
+        self.count(steps.len() - lazy)?;
+        let (in_progress, mut rank) = (self.search.in_progress.as_ref(), lazy);
+        let top = self.children[first..].iter().map(|child| child.order_score).max().unwrap_or(0);
+        while let Some((child, _claim)) = self.pick_child(first, in_progress.filter(|_| rank > 0)) {
+            let behind = if child.order_score == DEFERRED { 0 } else { top - child.order_score };
+            let value =
+                self.search_with_reductions(state, (&child.state, Some(child.key)), child.step, frame, rank, behind)?;
+            if value > best.0 {
+                (best, frame.window.0) = ((value, child.step), frame.window.0.max(value));
+            }
+            if value >= beta {
+                break;
+            }
+            rank += 1;
+        }
+        Ok(best)
+    }
+
+    /// Searches the child that comes at `rank` in the order. Later ones first get a reduced search with a null window.
+    #[inline]
+    fn search_with_reductions(
+        &mut self,
+        state: &G::State,
+        (child, key): (&G::State, Option<u64>),
+        step: Step,
+        frame: Frame,
+        rank: usize,
+        behind: Value,
+    ) -> Result<Value, Halt> {
+        let frame @ Frame { depth, window: (alpha, beta), .. } =
+            Frame { paths: frame.paths.after(self.game.player(state), step), ..frame };
+        if rank > 0 && depth > 1 {
+            let reduction =
+                late_move_reduction(depth, rank as u32, (behind / self.game.value_per_point().unwrap_or(POINT)) as u32);
+            if reduction > 0 || beta > alpha + 1 {
+                let value = self.search_child(
+                    state,
+                    child,
+                    key,
+                    Frame { depth: depth - reduction, window: (alpha, alpha + 1), ..frame },
+                )?;
+                if value <= alpha || (value >= beta && reduction == 0) {
+                    return Ok(value);
+                }
+            }
+        }
+        self.search_child(state, child, key, frame)
+    }
+}

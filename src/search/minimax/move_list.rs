@@ -1,0 +1,63 @@
+//! The whole moves that the root chooses among.
+
+use super::params::EXHAUSTIVE_MOVES;
+use crate::games::{Game, Move, Steps};
+use crate::search::RootPosition;
+use crate::search::moves::{is_turn_over, single_step_moves};
+use std::collections::HashSet;
+
+/// The moves, likely best first, and whether the best of them is surely the best of all that are allowed.
+pub(super) fn list<G: Game>(position: &RootPosition<G>, lines: usize) -> (Vec<Move>, bool) {
+    let (game, state) = (&**position.game, position.state);
+    if !position.moves.is_empty() {
+        return (position.moves.to_vec(), true);
+    }
+    if let Some(moves) = single_step_moves(game, state) {
+        return (moves, true);
+    }
+    let exhaustive = game.legal_move_count(state) <= EXHAUSTIVE_MOVES;
+    // The root looks a little wider than other nodes, and wider still when many lines are wanted.
+    for widening in 1.. {
+        let extra = (!exhaustive).then_some(widening);
+        let mut lister = MoveLister { game, extra, seen: HashSet::new(), moves: vec![], complete: true };
+        lister.extend(state, &Move::default());
+        if lister.complete || lister.moves.len() >= lines.min(EXHAUSTIVE_MOVES as usize) {
+            return (lister.moves, lister.complete);
+        }
+    }
+    unreachable!("a wide enough listing is complete")
+}
+
+struct MoveLister<'a, G> {
+    game: &'a G,
+    /// How many steps beyond the game's breadth to follow; None for all.
+    extra: Option<usize>,
+    /// The keys of the positions reached, so that each set of steps is taken in one order only.
+    seen: HashSet<u64>,
+    moves: Vec<Move>,
+    complete: bool,
+}
+
+impl<G: Game> MoveLister<'_, G> {
+    fn extend(&mut self, state: &G::State, so_far: &Move) {
+        let steps = Steps::ranked(self.game, state);
+        let breadth = self.game.breadth(state);
+        let most = self.extra.map_or(steps.len(), |extra| breadth + extra * breadth.min(3) - 1);
+        for (rank, step) in steps.into_iter().enumerate() {
+            if rank >= most || self.moves.len() as u64 > EXHAUSTIVE_MOVES {
+                self.complete = false;
+                return;
+            }
+            let (next, mut longer) = (self.game.apply(state, step), so_far.clone());
+            longer.push(step);
+            if !self.seen.insert(self.game.key(&next) ^ self.game.banked(&next) as u64) {
+                continue;
+            }
+            if is_turn_over(self.game, &next, self.game.player(state)) {
+                self.moves.push(longer);
+            } else {
+                self.extend(&next, &longer);
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Between steps, which search takes, and whole moves, which players make.
+
+use crate::games::{Game, Move, Player, Step, Steps};
+
+pub(crate) fn after<G: Game>(game: &G, state: &G::State, steps: &[Step]) -> G::State {
+    steps.iter().fold(state.clone(), |state, &step| game.apply(&state, step))
+}
+
+pub(super) fn after_line<G: Game>(game: &G, state: &G::State, line: &[Move]) -> G::State {
+    line.iter().fold(state.clone(), |state, steps| after(game, &state, steps))
+}
+
+pub(super) fn is_turn_over<G: Game>(game: &G, state: &G::State, mover: Player) -> bool {
+    game.player(state) != mover || game.is_over(state)
+}
+
+/// Groups steps into whole moves, dropping an unfinished last one.
+pub(super) fn whole_moves<G: Game>(game: &G, state: &G::State, steps: &[Step]) -> Vec<Move> {
+    let (mut moves, mut turn, mut state) = (vec![], Move::default(), state.clone());
+    for &step in steps {
+        let mover = game.player(&state);
+        turn.push(step);
+        state = game.apply(&state, step);
+        if is_turn_over(game, &state, mover) {
+            moves.push(std::mem::take(&mut turn));
+        }
+    }
+    moves
+}
+
+/// Every legal move if each is a single step: those that search lists in its order, then those that it leaves out.
+pub(super) fn single_step_moves<G: Game>(game: &G, state: &G::State) -> Option<Vec<Move>> {
+    let count = Some(game.legal_move_count(state)).filter(|&count| count <= Step::LIMIT as u64)?;
+    let legal = (0..count).map(|index| Some(game.legal_move(state, index)).filter(|steps| steps.len() == 1));
+    let (mut moves, ranked) = (legal.collect::<Option<Vec<Move>>>()?, Steps::ranked(game, state));
+    let rank = |steps: &Move| ranked.iter().position(|&step| step == steps[0]).unwrap_or(ranked.len());
+    moves.sort_by_cached_key(|steps| (game.is_waiting(state, steps), rank(steps)));
+    Some(moves)
+}

@@ -1,0 +1,153 @@
+//! One thread of a search: counting nodes, checking the limits, and sharing the cores.
+
+use super::cores::Core;
+use super::reports::ReportSchedule;
+use super::{Analysis, Control, Reason};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// How long a main thread keeps a core that others are waiting for.
+const TIME_SLICE: Duration = Duration::from_millis(1);
+/// The time aimed at between two checks of the limits.
+const CHECK_PERIOD: Duration = Duration::from_micros(50);
+
+/// The duties of the thread that started the search. Helpers only search.
+pub(super) struct MainThread<'w> {
+    pub start_helpers: &'w dyn Fn(),
+    pub progress: Option<&'w dyn Fn() -> Analysis>,
+    pub reports: ReportSchedule,
+    pub slice_start: Instant,
+}
+
+/// One thread's share of a search.
+pub(crate) struct Worker<'w> {
+    pub control: &'w Control<'w>,
+    /// 0 for the main thread, and different for every helper: mix it into the seed.
+    pub number: u64,
+    /// Table hits since the last check.
+    pub(super) hits: u64,
+    nodes: u64,
+    checked_nodes: u64,
+    /// The nodes between checks. It adapts to their cost, but only where that cannot change a result.
+    check_interval: u64,
+    next_check: u64,
+    last_check: Instant,
+    halted: bool,
+    core: Option<Core<'w>>,
+    main: Option<MainThread<'w>>,
+}
+
+impl<'w> Worker<'w> {
+    pub(super) fn new(
+        control: &'w Control<'w>,
+        number: u64,
+        core: Option<Core<'w>>,
+        main: Option<MainThread<'w>>,
+    ) -> Self {
+        let last_check = Instant::now();
+        Self {
+            control,
+            number,
+            hits: 0,
+            nodes: 0,
+            checked_nodes: 0,
+            check_interval: 1,
+            next_check: 0,
+            last_check,
+            halted: false,
+            core,
+            main,
+        }
+    }
+
+    /// Counts `nodes` more, and says whether to go on. It is cheap: call it at least every 100 µs.
+    #[inline]
+    pub fn tick(&mut self, nodes: u64) -> bool {
+        self.nodes += nodes;
+        self.nodes < self.next_check || self.check()
+    }
+
+    /// The nodes of the whole search, exactly so on one thread.
+    pub fn total_nodes(&self) -> u64 {
+        self.control.nodes() + self.nodes
+    }
+
+    /// As [`Worker::total_nodes`], but without what other threads have added since this one's last check.
+    #[inline]
+    pub(super) fn known_nodes(&self) -> u64 {
+        self.checked_nodes + self.nodes
+    }
+
+    /// Checks the limits now, and says whether to go on. Call it during slow work that counts no nodes.
+    #[cold]
+    pub fn check(&mut self) -> bool {
+        let (control, now) = (self.control, Instant::now());
+        let total = self.flush();
+        self.checked_nodes = total;
+        if control.context.stop.is_stopped() {
+            control.finish(Reason::Stopped);
+        } else if let Some((_, reason)) = control.node_limit.filter(|&(limit, _)| total >= limit) {
+            control.finish(reason);
+        } else if control.deadline.is_some_and(|deadline| now >= deadline) {
+            control.finish(Reason::Time);
+        }
+        self.halted = self.halted || control.reason().is_some() || !self.share_cores(now);
+        if self.halted {
+            self.next_check = 0;
+            return false;
+        }
+        self.report(now, total);
+        let quick = control.context.deterministic || now - self.last_check < CHECK_PERIOD;
+        self.check_interval = if quick { (self.check_interval * 2).min(512) } else { (self.check_interval / 4).max(1) };
+        self.next_check =
+            control.node_limit.map_or(self.check_interval, |(limit, _)| self.check_interval.min(limit - total));
+        self.last_check = now;
+        true
+    }
+
+    fn flush(&mut self) -> u64 {
+        let nodes = std::mem::take(&mut self.nodes);
+        self.control.hits.fetch_add(std::mem::take(&mut self.hits), Relaxed);
+        self.control.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// Gives way to other searches, or takes on idle cores. False if this thread must leave.
+    fn share_cores(&mut self, now: Instant) -> bool {
+        let (control, cores) = (self.control, &self.control.context.resources.cores);
+        let Some(main) = &mut self.main else {
+            return !cores.is_contended() && control.helpers.load(Relaxed) < cores.fair_share();
+        };
+        // Helpers leave first, so the main thread gives way only when it has none.
+        if cores.is_contended() && now - main.slice_start >= TIME_SLICE && control.helpers.load(Relaxed) == 0 {
+            self.core = None;
+            self.core = control.wait_for_core(false);
+            main.slice_start = Instant::now();
+        }
+        if self.core.is_none() {
+            control.finish(if control.context.stop.is_stopped() { Reason::Stopped } else { Reason::Time });
+            return false;
+        }
+        (main.start_helpers)();
+        true
+    }
+
+    fn report(&mut self, now: Instant, nodes: u64) {
+        let Some(MainThread { progress: Some(progress), reports, .. }) = &mut self.main else { return };
+        if let Some(report) = reports.due(now, nodes) {
+            (self.control.context.on_report)(&self.control.with_counts(progress()), report);
+        }
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        self.flush();
+        if self.main.is_none() {
+            self.control.helpers.fetch_sub(1, Relaxed);
+        }
+        // Without this, the other threads would search on after a panic or the main thread's return.
+        if self.main.is_some() || std::thread::panicking() {
+            self.control.finish(Reason::Stopped);
+        }
+    }
+}
