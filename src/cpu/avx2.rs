@@ -5,6 +5,7 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use super::bits::{Bits, Lanes, Register, Stored, bit_operators};
+use super::dot_x86::YmmInts;
 use super::pack::Pack;
 use super::{Kernel, Vectors};
 use std::arch::x86_64::*;
@@ -17,6 +18,7 @@ impl Vectors for Avx2 {
     type Words64 = Pack<Ymm<false>, 16>;
     type Narrow = Ymm<false>;
     type Batch = Pack<Ymm<false>, 2>;
+    type Ints = YmmInts;
 }
 
 #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt")]

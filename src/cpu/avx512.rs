@@ -6,6 +6,7 @@
 
 use super::avx2::Ymm;
 use super::bits::{Bits, Lanes, Register, Stored, bit_operators};
+use super::dot_x86::ZmmInts;
 use super::pack::Pack;
 use super::{Kernel, Vectors};
 use std::arch::x86_64::*;
@@ -18,6 +19,7 @@ impl Vectors for Avx512 {
     type Words64 = Pack<Zmm, 8>;
     type Narrow = Ymm<true>;
     type Batch = Zmm;
+    type Ints = ZmmInts;
 }
 
 #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt,avx512f,avx512vl,avx512bw,avx512vpopcntdq")]

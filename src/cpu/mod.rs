@@ -5,11 +5,15 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod bits;
+mod dot;
+#[cfg(target_arch = "x86_64")]
+mod dot_x86;
 mod multiword;
 mod pack;
 mod portable;
 
 pub(crate) use bits::{Bits, Lanes, Stored, bit_operators, each};
+pub(crate) use dot::{Ints, LANES, Line, Shorts};
 pub(crate) use multiword::Multiword;
 use std::sync::OnceLock;
 
@@ -23,6 +27,8 @@ pub(crate) trait Vectors {
     type Narrow: Lanes;
     /// The vector with the fastest number of lanes for independent work. That number divides 8.
     type Batch: Lanes;
+    /// The sums of a network's dot products.
+    type Ints: Ints;
 }
 
 /// Code to be compiled once for each instruction set. `run`, and all that it calls with vectors, must be

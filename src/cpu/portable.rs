@@ -1,6 +1,7 @@
 //! Plain integers, for every CPU.
 
 use super::bits::{Bits, Lanes, Register, Stored};
+use super::dot::LANES;
 use super::pack::Pack;
 use super::{Kernel, Vectors};
 
@@ -12,6 +13,7 @@ impl Vectors for Portable {
     type Words64 = Pack<u64, 64>;
     type Narrow = u64;
     type Batch = u64;
+    type Ints = [i32; LANES];
 }
 
 #[inline(never)]

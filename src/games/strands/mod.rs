@@ -5,6 +5,8 @@ mod game;
 mod hex;
 mod layout;
 mod learning;
+#[allow(dead_code)]
+mod network;
 mod notation;
 mod ordering;
 mod patterns;
