@@ -21,7 +21,7 @@ pub(super) struct GameArgs {
     /// The size of a generated board, such as 15 or 8x7
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
     pub size: Option<(u32, u32)>,
-    /// Strands' board: classic, side4 to side7, or rows of digits joined by /
+    /// Strands' board: classic, side4 to side7, random3 to random8, or rows of digits joined by /
     #[arg(long)]
     pub layout: Option<String>,
 }
@@ -42,8 +42,9 @@ impl GameArgs {
     /// The `position` of a game's start.
     pub fn start(&self, game: &dyn GameType, seed: u64) -> Map<String, Value> {
         let size = self.size.filter(|_| game.size_rule().is_none());
+        let layout = self.layout.clone().map(|name| game.generate_layout(&name, seed).unwrap_or(name));
         let fields = [
-            ("layout", json!(self.layout)),
+            ("layout", json!(layout)),
             ("width", json!(size.map(|(width, _)| width))),
             ("height", json!(size.map(|(_, height)| height))),
             ("seed", json!(game.has_seeded_boards().then_some(seed))),

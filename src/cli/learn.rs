@@ -1,35 +1,45 @@
 //! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source.
 
-use super::openings::{Openings, nth_seed};
-use super::terminal::progress_bar;
+use super::calibration::{Band, Played, Series, bands, maximise_likelihood};
+use super::openings::Openings;
+use crate::Registry;
+use crate::engine::registry::GameEntry;
 use crate::games::WinOdds;
-use crate::games::entry::{Learnable, Method, SelfPlay};
-use crate::protocol::types::Setup;
-use crate::{Config, Engine, Registry, Request};
+use crate::games::entry::{Curve, Learnable, Method, SelfPlay};
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::value_parser;
 use std::error::Error;
+use std::io::{self, Write};
 use std::process::ExitCode;
+
+/// Reported chances stop at these, so one that has reached them no longer tells what search expected.
+const REPORTED_CHANCES: [f64; 2] = [0.0001, 0.9999];
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// What to learn
     subject: String,
-    /// The games of self-play to fit odds to
-    #[arg(short = 'n', long, default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
+    /// For odds: the games of self-play for each curve
+    #[arg(short = 'n', long, default_value_t = 400, value_parser = value_parser!(u64).range(1..))]
     games: u64,
+    /// For odds: this algorithm's curves alone
+    #[arg(long)]
+    algorithm: Option<String>,
+    /// For odds: the node limit of each move [default: the game's own for each algorithm]
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// For odds: the seed of the games. They differ from those of bench calibration with the same seed
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// For odds: games played at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
 }
 
-/// An unproven estimate, and how its game ended for the mover.
-struct Sample {
-    margin: f64,
-    open: u32,
-    result: f64,
-}
-
-/// What the games can learn, each with its game's name.
-fn learnables(registry: &Registry) -> impl Iterator<Item = (&str, Learnable)> {
+/// What the games can learn, each with its game.
+fn learnables(registry: &Registry) -> impl Iterator<Item = (&GameEntry, Learnable)> {
     let games = registry.games().iter();
-    games.flat_map(|game| game.game_type.learnables().into_iter().map(|learnable| (game.name.as_str(), learnable)))
+    games.flat_map(|game| game.game_type.learnables().into_iter().map(move |learnable| (game, learnable)))
 }
 
 /// The values that `subject` may have.
@@ -40,70 +50,81 @@ pub(super) fn subjects(registry: &Registry) -> PossibleValuesParser {
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     let found = learnables(&registry).find(|(_, learnable)| learnable.name == args.subject);
     let (game, learnable) = found.expect("the parser accepts only these subjects");
-    let source = match learnable.method {
-        Method::Source(learn) => learn(),
-        Method::WinOdds(self_play) => report(&play(game, &self_play, args.games, &registry)?),
-    };
-    super::print(source.as_bytes())
-}
-
-/// Plays games of self-play, and returns a sample for each position that was not proven.
-fn play(name: &str, self_play: &SelfPlay, games: u64, registry: &Registry) -> Result<Vec<Sample>, Box<dyn Error>> {
-    let SelfPlay { boards, nodes, open_cells } = self_play;
-    let (engine, mut samples) = (Engine::new(registry.clone(), Config::default())?, vec![]);
-    let bar = progress_bar(games, "games");
-    for (index, &boards) in (0..games).zip(boards.iter().cycle()) {
-        let mut game =
-            Setup::read(&Openings::new(name, boards).generate(nth_seed(0, index), registry)?.setup, registry)?;
-        let mut estimates = vec![];
-        while let Some(&mover) = game.to_move().first() {
-            let answer = engine.analyse(&game, Request::default().nodes(*nodes).threads(1), |_| ())?;
-            if answer.score.outcome.is_none() {
-                let open = open_cells(&game.to_setup()["position"]) as u32;
-                estimates.push((mover, answer.score.margin, open));
+    match learnable.method {
+        Method::Source(learn) => return super::print(learn().as_bytes()),
+        Method::WinOdds(curves) => {
+            for curve in args.chosen(game, curves, |curve| &curve.self_play)? {
+                let source = learn_curve(&curve, &args.series(game, &curve.self_play, &registry))?;
+                io::stdout().write_all(source.as_bytes())?;
             }
-            game.play(answer.best_move().unwrap_or_default())?;
         }
-        let winners = game.winners();
-        let result = |mover| f64::from(winners.contains(&mover)) / winners.len() as f64;
-        samples.extend(estimates.into_iter().map(|(mover, margin, open)| Sample {
-            margin,
-            open,
-            result: result(mover),
-        }));
-        bar.inc(1);
     }
-    Ok(samples)
+    Ok(ExitCode::SUCCESS)
 }
 
-/// The maximum-likelihood curve, found by grid search.
-fn fit(samples: &[Sample]) -> WinOdds {
-    let loss = |odds: WinOdds| -> f64 {
-        let of = |sample: &Sample| {
-            let chance = odds.chance(sample.margin, sample.open).clamp(1e-4, 1.0 - 1e-4);
-            -sample.result * libm::log(chance) - (1.0 - sample.result) * libm::log(1.0 - chance)
-        };
-        samples.iter().map(of).sum()
+impl Args {
+    /// The items whose algorithm the game has, and `--algorithm` allows.
+    fn chosen<T>(&self, game: &GameEntry, mut all: Vec<T>, of: fn(&T) -> &SelfPlay) -> Result<Vec<T>, String> {
+        all.retain(|item| game.algorithms.contains(&of(item).algorithm));
+        let Some(name) = &self.algorithm else { return Ok(all) };
+        all.retain(|item| of(item).algorithm == name);
+        if all.is_empty() { Err(format!("{} has no odds for the algorithm {name:?}", game.name)) } else { Ok(all) }
+    }
+
+    fn series<'a>(&self, game: &'a GameEntry, self_play: &'a SelfPlay, registry: &'a Registry) -> Series<'a> {
+        Series {
+            registry,
+            game: &game.name,
+            self_play,
+            openings: self_play.boards.iter().map(|&boards| Openings::new(&game.name, boards)).collect(),
+            nodes: self.nodes.unwrap_or(self_play.nodes),
+            count: self.games,
+            seed: !self.seed,
+            jobs: self.jobs,
+        }
+    }
+}
+
+/// What search expected and the cells then open, and the points that the mover went on to score.
+type Sample = ((f64, u32), f64);
+
+/// Not every algorithm reports what its curve was given, so that is recovered from the chance that it gave.
+fn samples(curve: &Curve, played: &Played) -> Vec<Sample> {
+    let estimates = played.turns.iter().flat_map(|turn| turn.estimates().map(move |estimate| (turn, estimate)));
+    let in_range = estimates.filter(|(_, (_, score))| !REPORTED_CHANCES.contains(&score.win_probability));
+    in_range
+        .map(|(turn, (player, score))| {
+            let open = (curve.open_cells)(&turn.position.current().describe());
+            ((curve.shipped.inverse(score.win_probability, open), open), played.points(player))
+        })
+        .collect()
+}
+
+fn fit(samples: &[Sample], start: WinOdds) -> WinOdds {
+    let curve = |values: &[f64]| WinOdds { scale: libm::exp(values[0]), power: values[1], tempo: values[2] };
+    let start = [libm::log(start.scale), start.power, start.tempo];
+    curve(&maximise_likelihood(&start, samples, |values, &(x, open)| curve(values).logit(x, open)))
+}
+
+fn learn_curve(curve: &Curve, series: &Series) -> Result<String, Box<dyn Error>> {
+    let games = series.play(|played, _| Ok(samples(curve, played)))?;
+    if games.iter().all(Vec::is_empty) {
+        return Err(format!("{}: every position was proven; use fewer nodes", series.name()).into());
+    }
+    let odds @ WinOdds { scale, power, tempo } = fit(&games.concat(), curve.shipped);
+    let predict = |game: &Vec<Sample>| game.iter().map(|&((x, open), points)| (odds.chance(x, open), points)).collect();
+    let fields = format!("scale: {scale:.5}, power: {power:.3}, tempo: {tempo:.3}");
+    let comments = comments(series, &games.iter().map(predict).collect::<Vec<_>>());
+    Ok(format!("{comments}pub(super) const {}: WinOdds = WinOdds {{ {fields} }};\n", curve.name))
+}
+
+/// How a fit does on the games that it was fitted to.
+fn comments(series: &Series, predictions: &[Vec<(f64, f64)>]) -> String {
+    let line = |Band { name, positions, predicted, scored, .. }| {
+        format!("// {name}: predicted {predicted:.3}, scored {scored:.3}, in {positions} positions\n")
     };
-    let curve =
-        |scale: i32, power: i32| WinOdds { scale: libm::exp2(f64::from(scale) / 8.0), power: f64::from(power) / 10.0 };
-    let curves = (-48..24).flat_map(|scale| (-2..12).map(move |power| curve(scale, power)));
-    curves.map(|odds| (loss(odds), odds)).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(curve(0, 0), |(_, odds)| odds)
-}
-
-fn report(samples: &[Sample]) -> String {
-    let odds = fit(samples);
-    let mut text =
-        format!("const WIN_ODDS: WinOdds = WinOdds {{ scale: {:.3}, power: {:.1} }};\n", odds.scale, odds.power);
-    for quintile in 0..5 {
-        let predicted = samples.iter().map(|sample| (odds.chance(sample.margin, sample.open), sample.result));
-        let (chances, results): (Vec<_>, Vec<_>) =
-            predicted.filter(|(chance, _)| ((chance * 5.0) as u32).min(4) == quintile).unzip();
-        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
-        text +=
-            &format!("// {} positions: predicted {:.2}, scored {:.2}\n", chances.len(), mean(&chances), mean(&results));
-    }
-    text
+    let heading = format!("// {}: {} games at {} nodes a move\n", series.name(), series.count, series.nodes);
+    heading + &bands(predictions).into_iter().map(line).collect::<String>()
 }
 
 #[cfg(test)]
@@ -113,12 +134,35 @@ mod tests {
 
     #[test]
     fn the_fit_finds_the_curve_that_made_the_results() {
-        let (truth, mut rng) = (WinOdds { scale: 0.5, power: 0.6 }, Rng::new(1));
+        let (truth, mut rng) = (WinOdds { scale: 0.5, power: 0.6, tempo: 2.5 }, Rng::new(1));
         let sample = |_| {
-            let (margin, open) = (rng.fraction() * 40.0 - 20.0, 1 + rng.below(400) as u32);
-            Sample { margin, open, result: truth.chance(margin, open) }
+            let (x, open) = (rng.fraction() * 40.0 - 20.0, 1 + rng.below(400) as u32);
+            ((x, open), truth.chance(x, open))
         };
-        let found = fit(&(0..100).map(sample).collect::<Vec<_>>());
-        assert_eq!((found.scale, found.power), (truth.scale, truth.power));
+        let found = fit(&(0..100).map(sample).collect::<Vec<_>>(), WinOdds { scale: 0.01, power: 1.0, tempo: 0.0 });
+        let errors = [found.scale - truth.scale, found.power - truth.power, found.tempo - truth.tempo];
+        assert!(errors.iter().all(|error| error.abs() < 1e-3), "{found:?}");
+    }
+
+    #[test]
+    fn inverting_a_shipped_curve_recovers_the_margin_that_it_was_given() {
+        let (registry, mut checked) = (Registry::default(), 0);
+        let args = Args { subject: String::new(), games: 1, algorithm: None, nodes: Some(200), seed: 0, jobs: None };
+        for (game, learnable) in learnables(&registry).filter(|(game, _)| game.name == "fill") {
+            let Method::WinOdds(curves) = learnable.method else { continue };
+            for curve in curves {
+                let errors = |played: &Played, _: &_| {
+                    let scores = played.turns.iter().flat_map(|turn| turn.estimates()).map(|(_, score)| score);
+                    let scores = scores.filter(|score| !REPORTED_CHANCES.contains(&score.win_probability));
+                    let pairs = scores.zip(samples(&curve, played));
+                    let clear = pairs.filter(|(score, _)| (0.02..0.98).contains(&score.win_probability));
+                    Ok(clear.map(|(score, ((x, _), _))| x - score.margin).collect::<Vec<_>>())
+                };
+                let errors = args.series(game, &curve.self_play, &registry).play(errors).unwrap().concat();
+                assert!(errors.iter().all(|error| error.abs() < 0.1), "{}: {errors:?}", curve.name);
+                checked += errors.len();
+            }
+        }
+        assert!(checked > 10, "{checked}");
     }
 }

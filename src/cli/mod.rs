@@ -2,6 +2,7 @@
 
 mod analyse;
 mod bench;
+mod calibration;
 mod completions;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -61,7 +62,7 @@ enum Command {
     Match(Box<matches::Args>),
     /// Run transcripts again, and show what has changed
     Replay(replay::Args),
-    /// Measure speed on fixed work
+    /// Measure speed, strength and calibration
     Bench(Box<bench::Args>),
     /// Learn the built-in weights again, and print them as Rust source
     Learn(learn::Args),

@@ -54,8 +54,10 @@ pub(super) struct Openings {
 
 impl Openings {
     /// The openings of boards that a game declares.
-    pub fn new(game: &str, Boards { preset, size, random_moves }: Boards) -> Self {
-        let game = GameArgs { game: game.into(), preset: preset.map(String::from), size, ..GameArgs::default() };
+    pub fn new(game: &str, Boards { preset, rules, size, layout, random_moves }: Boards) -> Self {
+        let (preset, layout) = (preset.map(String::from), layout.map(String::from));
+        let rules = rules.iter().map(|&(name, value)| (name.into(), json!(value))).collect();
+        let game = GameArgs { game: game.into(), preset, rules, size, layout };
         Self { game, symmetric: false, random_moves }
     }
 

@@ -4,6 +4,7 @@ use super::run::{BenchResult, Run};
 use super::work::{Positions, Timed, own_command, own_daemon, with_threads};
 use crate::cli::peer::{Peer, Process};
 use crate::cli::statistics::{Estimate, geometric_mean};
+use crate::cli::terminal::counted;
 use crate::cpu::Isa;
 use serde_json::json;
 
@@ -75,30 +76,34 @@ fn solve_positions(run: &Run, positions: &Positions) -> BenchResult {
     Ok(())
 }
 
-/// Several threads against one.
+/// Each count of threads against one.
 pub(super) fn threads(run: &Run) -> BenchResult {
-    let (threads, time, count) = (run.threads(2), run.time_ms(300), run.count(10));
-    let mut peers = [own_daemon(1)?, own_daemon(threads)?];
-    run.heading(&format!("{threads} threads against 1: {count} positions each, {time} ms a search"))?;
+    let (time, count) = (run.time_ms(300), run.count(10));
+    let counts = if run.args.threads.is_empty() { &[2] } else { &run.args.threads[..] };
+    let mut peers = [1].iter().chain(counts).map(|&threads| own_daemon(threads)).collect::<BenchResult<Vec<_>>>()?;
+    let cores = counted(std::thread::available_parallelism()?.get() as u64, "core");
+    run.heading(&format!("Threads against 1, on {cores}: {count} positions each, {time} ms a search"))?;
     warm_up(run, &mut peers)?;
-    for (game, boards) in run.declared(|suites| suites.threads_speed)? {
+    for (game, (boards, algorithm)) in run.declared_for_algorithm(|suites| suites.threads_speed, |each| each.1)? {
         let positions = Positions::new(&game.name, boards);
-        for algorithm in ["minimax", "mcts"] {
-            let searches =
-                run.search_all(&mut peers, &positions, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
-            let what = format!("{}, {algorithm}: nodes/s", positions.name);
-            run.figure(&what, ratio(&searches[1], &searches[0], Timed::rate), "x")?;
+        let searches =
+            run.search_all(&mut peers, &positions, count, &json!({"algorithm": algorithm, "timeMs": time}))?;
+        for (&threads, several) in counts.iter().zip(&searches[1..]) {
+            let what = format!("{}, {algorithm}: nodes/s on {}", positions.name, counted(threads.into(), "thread"));
+            run.figure(&what, ratio(several, &searches[0], Timed::rate), "x")?;
         }
     }
-    for (game, boards) in run.declared(|suites| suites.threads_solve)? {
+    // Proofs are the work of minimax.
+    let proves = run.args.algorithm.as_deref().is_none_or(|name| name == "minimax");
+    for game in run.games()?.iter().filter(|_| proves) {
+        let Some(boards) = game.game_type.benchmarks().threads_solve else { continue };
         let positions = run.resized(game, boards);
         let searches = run.search_all(&mut peers, &positions, count, &json!({"timeMs": SOLVE_CAP_MS}))?;
         run.figure(&format!("{}: time to solve on 1 thread", positions.name), mean_ms(&searches[0]), "ms")?;
-        run.figure(
-            &format!("{}: solved sooner", positions.name),
-            ratio(&searches[0], &searches[1], |search| search.seconds),
-            "x",
-        )?;
+        for (&threads, several) in counts.iter().zip(&searches[1..]) {
+            let what = format!("{}: solved sooner on {}", positions.name, counted(threads.into(), "thread"));
+            run.figure(&what, ratio(&searches[0], several, |search| search.seconds), "x")?;
+        }
         run.tally("searches that ended unsolved", searches.iter().map(|searches| unsolved(searches)).sum())?;
     }
     Ok(())
@@ -114,7 +119,7 @@ pub(super) fn vector(run: &Run) -> BenchResult {
     let mut peers = sets.iter().map(start).collect::<BenchResult<Vec<_>>>()?;
     run.heading(&format!("Vector code against portable code: {count} positions each, {time} ms a search"))?;
     warm_up(run, &mut peers)?;
-    for (game, (boards, algorithm)) in run.declared(|suites| suites.vector)? {
+    for (game, (boards, algorithm)) in run.declared_for_algorithm(|suites| suites.vector, |each| each.1)? {
         let positions = Positions::new(&game.name, boards);
         let searches =
             run.search_all(&mut peers, &positions, count, &json!({"algorithm": algorithm, "timeMs": time}))?;

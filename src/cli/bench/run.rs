@@ -3,6 +3,7 @@
 use super::Args;
 use super::work::{Positions, Timed};
 use crate::Registry;
+use crate::cli::openings::Openings;
 use crate::cli::peer::Peer;
 use crate::cli::statistics::Estimate;
 use crate::cli::terminal::{compact, duration, progress_bar};
@@ -30,7 +31,13 @@ impl Run<'_> {
     }
 
     pub fn threads(&self, default: u32) -> u32 {
-        self.args.threads.unwrap_or(default)
+        self.args.threads.first().copied().unwrap_or(default)
+    }
+
+    /// The game that `--game` names, or all.
+    pub fn games(&self) -> BenchResult<&[GameEntry]> {
+        let chosen = self.args.game.as_deref().map(|name| self.registry.game(name)).transpose()?;
+        Ok(chosen.map_or(self.registry.games(), std::slice::from_ref))
     }
 
     /// What the games declare for one suite, in the registry's order. It is an error if none takes part.
@@ -38,11 +45,35 @@ impl Run<'_> {
         &self,
         suite: impl Fn(Benchmarks) -> I,
     ) -> BenchResult<Vec<(&GameEntry, I::Item)>> {
-        let games = self.registry.games().iter();
+        let games = self.games()?.iter();
         let all: Vec<_> = games
             .flat_map(|game| suite(game.game_type.benchmarks()).into_iter().map(move |item| (game, item)))
             .collect();
-        if all.is_empty() { Err("no game of this program has positions for this suite".into()) } else { Ok(all) }
+        if all.is_empty() { Err("no chosen game has positions for this suite".into()) } else { Ok(all) }
+    }
+
+    /// The same, for the algorithms that each game has and `--algorithm` allows.
+    pub fn declared_for_algorithm<T>(
+        &self,
+        suite: impl Fn(Benchmarks) -> Vec<T>,
+        algorithm: fn(&T) -> &'static str,
+    ) -> BenchResult<Vec<(&GameEntry, T)>> {
+        let mut all = self.declared(suite)?;
+        all.retain(|(game, item)| game.algorithms.contains(&algorithm(item)));
+        let Some(name) = &self.args.algorithm else { return Ok(all) };
+        all.retain(|(_, item)| algorithm(item) == name);
+        if all.is_empty() {
+            Err(format!("this suite has no positions for the algorithm {name:?}").into())
+        } else {
+            Ok(all)
+        }
+    }
+
+    /// The openings of `boards`, as `--size` and `--rule` change them.
+    pub fn openings(&self, game: &GameEntry, boards: Boards) -> Openings {
+        let mut openings = Openings::new(&game.name, Boards { size: self.args.size.or(boards.size), ..boards });
+        openings.game.rules.extend(self.args.rules.iter().cloned());
+        openings
     }
 
     /// The positions of `boards`, at the size that `--size` gives.
@@ -77,13 +108,18 @@ impl Run<'_> {
     }
 
     pub fn figure(&self, what: &str, estimate: Estimate, unit: &str) -> io::Result<()> {
-        let Estimate { value, low, high } = estimate;
+        if self.args.json {
+            return self.json_figure(what, estimate, unit, json!({}));
+        }
         let show = |number| if unit == "ms" { duration(number) } else { compact(number) + unit };
-        let line = match self.args.json {
-            true => json!({"what": what, "value": value, "low": low, "high": high, "unit": unit, "seed": self.seed})
-                .to_string(),
-            false => format!("  {what:<62} {}", estimate.show(show)),
-        };
+        writeln!(io::stdout(), "  {what:<62} {}", estimate.show(show))
+    }
+
+    /// Prints a figure as a line of JSON, with the fields of `more` added.
+    pub fn json_figure(&self, what: &str, estimate: Estimate, unit: &str, more: Value) -> io::Result<()> {
+        let Estimate { value, low, high } = estimate;
+        let mut line = json!({"what": what, "value": value, "low": low, "high": high, "unit": unit, "seed": self.seed});
+        more.as_object().into_iter().flatten().for_each(|(name, field)| line[name] = field.clone());
         writeln!(io::stdout(), "{line}")
     }
 

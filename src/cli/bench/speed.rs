@@ -25,9 +25,8 @@ struct Case {
 }
 
 fn cases(run: &Run) -> BenchResult<Vec<Case>> {
-    let chosen = run.args.game.as_deref().map(|name| run.registry.game(name)).transpose()?;
     let mut all = vec![];
-    for game in chosen.map_or(run.registry.games(), std::slice::from_ref) {
+    for game in run.games()? {
         (game.load)(&Value::Null, &Value::Null)
             .map_err(|error| format!("{} has no default start: {error}", game.name))?;
         let Benchmarks { speed, peer_uses_mcts, .. } = game.game_type.benchmarks();

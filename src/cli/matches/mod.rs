@@ -1,11 +1,14 @@
 //! Playing engines against each other.
 
+mod duel;
 mod entrant;
 mod referee;
 mod report;
 mod schedule;
 mod seat;
 mod tally;
+
+pub(super) use duel::Duel;
 
 use super::game_args::GameArgs;
 use super::interrupt::{interrupted, on_ctrl_c};

@@ -6,20 +6,26 @@ use serde_json::Value;
 #[derive(Clone, Copy)]
 pub(crate) struct Boards {
     pub preset: Option<&'static str>,
+    pub rules: &'static [(&'static str, u32)],
     /// The width and the height.
     pub size: Option<(u32, u32)>,
+    pub layout: Option<&'static str>,
     pub random_moves: u32,
 }
 
 impl Boards {
     /// The default start, followed by random moves.
     pub const fn after(random_moves: u32) -> Self {
-        Self { preset: None, size: None, random_moves }
+        Self { preset: None, rules: &[], size: None, layout: None, random_moves }
     }
 
     /// Boards generated from the seed.
     pub const fn generated(preset: &'static str, width: u32, height: u32) -> Self {
-        Self { preset: Some(preset), size: Some((width, height)), random_moves: 0 }
+        Self { preset: Some(preset), size: Some((width, height)), ..Self::after(0) }
+    }
+
+    pub const fn on(self, layout: &'static str) -> Self {
+        Self { layout: Some(layout), ..self }
     }
 }
 
@@ -41,6 +47,17 @@ pub(crate) struct Endings {
     pub empty_cells: fn(&Value) -> usize,
 }
 
+/// Games of one algorithm against itself, by which its chances are fitted and checked.
+pub(crate) struct SelfPlay {
+    /// What reports call the boards, if the game has several kinds.
+    pub kind: &'static str,
+    /// The games start from each of these in turn.
+    pub boards: Vec<Boards>,
+    pub algorithm: &'static str,
+    /// The node limit of each move.
+    pub nodes: u64,
+}
+
 /// A game takes part in the suites that it gives positions for.
 #[derive(Default)]
 pub(crate) struct Benchmarks {
@@ -51,8 +68,8 @@ pub(crate) struct Benchmarks {
     pub warm_up: Option<Boards>,
     /// Boards that are solved in well under a second.
     pub solve: Option<Boards>,
-    /// Boards on which nodes a second are compared between numbers of threads.
-    pub threads_speed: Option<Boards>,
+    /// Boards on which an algorithm's nodes a second are compared between numbers of threads.
+    pub threads_speed: Vec<(Boards, &'static str)>,
     /// Boards on which the time to solve is compared between numbers of threads.
     pub threads_solve: Option<Boards>,
     /// Boards on which an algorithm spends its time in vector code.
@@ -62,4 +79,7 @@ pub(crate) struct Benchmarks {
     /// The smallest of the square boards that are solved in order of size.
     pub largest: Option<Boards>,
     pub endings: Option<Endings>,
+    pub calibration: Vec<SelfPlay>,
+    /// The boards of matches against a peer, in a game for two.
+    pub strength: Vec<Boards>,
 }

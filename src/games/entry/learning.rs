@@ -1,7 +1,7 @@
 //! What a game offers to `kibitzer learn`.
 
-use super::Boards;
-use serde_json::Value;
+use super::SelfPlay;
+use crate::games::{Description, WinOdds};
 
 /// Constants in a game's source that can be learned again.
 pub(crate) struct Learnable {
@@ -14,15 +14,17 @@ pub(crate) struct Learnable {
 pub(crate) enum Method {
     /// The game learns without search, and returns Rust source.
     Source(fn() -> String),
-    /// A `WinOdds` curve is fitted to the results of self-play.
-    WinOdds(SelfPlay),
+    /// Curves are fitted to the results of self-play.
+    WinOdds(Vec<Curve>),
 }
 
-pub(crate) struct SelfPlay {
-    /// The games start from each of these in turn.
-    pub boards: Vec<Boards>,
-    /// The node limit of each move.
-    pub nodes: u64,
-    /// Counts the cells of a position that nobody has yet.
-    pub open_cells: fn(&Value) -> usize,
+/// The curve that gives one algorithm's `winProbability` on one kind of board.
+pub(crate) struct Curve {
+    /// The name of its constant.
+    pub name: &'static str,
+    /// The value of that constant.
+    pub shipped: WinOdds,
+    pub self_play: SelfPlay,
+    /// Counts the open cells of a position, as the game does for the curve.
+    pub open_cells: fn(&Description) -> u32,
 }

@@ -4,9 +4,9 @@ mod benchmarks;
 mod drawing;
 mod learning;
 
-pub(crate) use benchmarks::{Benchmarks, Boards, Endings, Workload};
+pub(crate) use benchmarks::{Benchmarks, Boards, Endings, SelfPlay, Workload};
 pub(crate) use drawing::{Drawing, Ink, Span, View, WIDE_BOARD, digit, dots, mark, rows, zip_cells};
-pub(crate) use learning::{Learnable, Method, SelfPlay};
+pub(crate) use learning::{Curve, Learnable, Method};
 
 use super::{Description, Player};
 use schemars::{Schema, SchemaGenerator, json_schema};
@@ -71,6 +71,11 @@ pub(crate) trait GameType: Send + Sync {
         &[]
     }
 
+    /// The layout for this seed, if `name` is a family of layouts that the commands generate.
+    fn generate_layout(&self, _name: &str, _seed: u64) -> Option<String> {
+        None
+    }
+
     /// The rule that holds the side of a square grid. Without one, a size is the position's `width` and `height`.
     fn size_rule(&self) -> Option<&'static str> {
         None
@@ -125,7 +130,8 @@ pub(crate) trait GameType: Send + Sync {
     fn benchmarks(&self) -> Benchmarks {
         let boards = Boards::after(self.opening_moves());
         let speed = vec![Workload { boards, nodes: 500_000, depth: 10, playouts: 50_000 }];
-        Benchmarks { speed, ..Benchmarks::default() }
+        let self_play = |algorithm| SelfPlay { kind: "", boards: vec![boards], algorithm, nodes: 5000 };
+        Benchmarks { speed, calibration: ["minimax", "mcts"].map(self_play).into(), ..Benchmarks::default() }
     }
 
     /// What `kibitzer learn` can learn for the game.

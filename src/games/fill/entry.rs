@@ -1,9 +1,10 @@
 //! Fill's entry in the registry.
 
+use super::odds;
 use crate::cpu::Isa;
 use crate::games::entry::{
-    Benchmarks, Boards, Drawing, GameType, Ink, Learnable, Method, Mirror, SelfPlay, View, WIDE_BOARD, Workload, digit,
-    dots, mark, rows, zip_cells,
+    Benchmarks, Boards, Curve, Drawing, GameType, Ink, Learnable, Method, Mirror, SelfPlay, View, WIDE_BOARD, Workload,
+    digit, mark, rows, zip_cells,
 };
 use crate::games::{Description, Game, GameVisitor, Player};
 use schemars::{Schema, SchemaGenerator};
@@ -65,9 +66,7 @@ impl GameType for Entry {
 
     /// Enclosed cells would be their encloser's however the game went on, so they count.
     fn adjudicate(&self, end: &Description) -> Vec<u32> {
-        let mut rules = end.rules.clone();
-        rules["captureTrapped"] = json!(true);
-        super::load(&rules, &end.position, Isa::PORTABLE, Scores).unwrap_or_else(|_| end.scores.clone())
+        scores_with_enclosed(end)
     }
 
     fn benchmarks(&self) -> Benchmarks {
@@ -79,11 +78,12 @@ impl GameType for Entry {
             ],
             warm_up: Some(filler(12, 12)),
             solve: Some(filler(8, 7)),
-            threads_speed: Some(battle(30)),
+            threads_speed: vec![(battle(30), "minimax"), (battle(30), "mcts")],
             threads_solve: Some(filler(9, 8)),
             vector: vec![(battle(30), "minimax"), (battle(64), "minimax")],
             latency: Some(|seed| json!({"game": "fill", "position": {"width": 30, "height": 30, "seed": seed}})),
             largest: Some(battle(8)),
+            calibration: curves().into_iter().map(|curve| curve.self_play).collect(),
             ..Benchmarks::default()
         }
     }
@@ -91,14 +91,38 @@ impl GameType for Entry {
     fn learnables(&self) -> Vec<Learnable> {
         vec![Learnable {
             name: "fill-odds",
-            help: "Fill's curve from margin to winProbability, for src/games/fill/game.rs",
-            method: Method::WinOdds(SelfPlay {
-                boards: vec![battle(15), filler(9, 9), battle(20), battle(30)],
-                nodes: 3000,
-                open_cells: |position| dots(&position["owners"]),
-            }),
+            help: "Fill's curves from margin to winProbability, for src/games/fill/odds.rs",
+            method: Method::WinOdds(curves()),
         }]
     }
+}
+
+fn curves() -> Vec<Curve> {
+    let battles = ("battle", [12, 15, 20, 30].map(battle));
+    let fillers = ("filler", [filler(8, 7), filler(10, 8), filler(12, 12), filler(16, 16)]);
+    let curve = |name, shipped, (kind, boards): (_, [Boards; 4]), algorithm, nodes| Curve {
+        name,
+        shipped,
+        self_play: SelfPlay { kind, boards: boards.into(), algorithm, nodes },
+        open_cells: contested_cells,
+    };
+    vec![
+        curve("BATTLE_MINIMAX", odds::BATTLE_MINIMAX, battles, "minimax", 3000),
+        curve("BATTLE_MCTS", odds::BATTLE_MCTS, battles, "mcts", 3000),
+        curve("FILLER_MINIMAX", odds::FILLER_MINIMAX, fillers, "minimax", 3000),
+        curve("FILLER_MCTS", odds::FILLER_MCTS, fillers, "mcts", 3000),
+    ]
+}
+
+fn scores_with_enclosed(shown: &Description) -> Vec<u32> {
+    let mut rules = shown.rules.clone();
+    rules["captureTrapped"] = json!(true);
+    super::load(&rules, &shown.position, Isa::PORTABLE, Scores).unwrap_or_else(|_| shown.scores.clone())
+}
+
+/// The cells that both players can still reach.
+fn contested_cells(shown: &Description) -> u32 {
+    rows(&shown.position["owners"]).concat().len() as u32 - scores_with_enclosed(shown).iter().sum::<u32>()
 }
 
 fn battle(side: u32) -> Boards {

@@ -4,20 +4,19 @@ use super::board::Board;
 use super::evaluation::{Voronoi, WEIGHT_SCALE};
 use super::greedy_bound::GreedyBound;
 use super::kernels::{FindContested, Key, ListColors, Play};
+use super::odds;
 use super::rules::Rules;
 use super::setup::Grid;
 use super::size::Size;
 use super::successors::Successors;
 use crate::cpu::Isa;
 use crate::games::hash::seed_of;
-use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Successor, Value, WinOdds};
+use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Successor, Value};
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
 /// Search scores a line as it stands after this many moves in a row that take no contested cell.
 const MAX_WAITS: u8 = 4;
-/// Fitted by `kibitzer learn fill-odds -n 240`.
-const WIN_ODDS: WinOdds = WinOdds { scale: 0.024, power: 1.0 };
 
 pub(super) struct Fill<S: Size> {
     pub board: Board<S>,
@@ -216,7 +215,13 @@ impl<S: Size> Game for Fill<S> {
     }
 
     fn win_probability(&self, state: &State<S>, value: Value) -> f64 {
-        WIN_ODDS.chance(f64::from(value) / f64::from(self.unit), state.contested_count as u32)
+        let curve = if self.rules.allow_opponent_color { odds::BATTLE_MINIMAX } else { odds::FILLER_MINIMAX };
+        curve.chance(f64::from(value) / f64::from(self.unit), state.contested_count as u32)
+    }
+
+    fn playout_win_probability(&self, state: &State<S>, _: f64, margin: f64) -> f64 {
+        let curve = if self.rules.allow_opponent_color { odds::BATTLE_MCTS } else { odds::FILLER_MCTS };
+        curve.chance(margin, state.contested_count as u32)
     }
 
     fn play_out(&self, state: &State<S>, rng: &mut Rng, playouts: &mut Playouts) {

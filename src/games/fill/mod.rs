@@ -7,6 +7,7 @@ mod game;
 mod generator;
 mod greedy_bound;
 mod kernels;
+mod odds;
 mod playout;
 mod rules;
 mod setup;

@@ -1,10 +1,12 @@
 //! Strands' entry in the registry.
 
-use crate::games::Player;
+use super::odds;
+use super::random_layout::random_layout;
 use crate::games::entry::{
-    Benchmarks, Boards, Drawing, Endings, Field, GameType, Ink, Learnable, Method, SelfPlay, View, Workload, digit,
-    dots, mark, rows, zip_cells,
+    Benchmarks, Boards, Curve, Drawing, Endings, Field, GameType, Ink, Learnable, Method, SelfPlay, View, Workload,
+    digit, dots, mark, rows, zip_cells,
 };
+use crate::games::{Player, Rng};
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
@@ -33,6 +35,11 @@ impl GameType for Entry {
 
     fn layouts(&self) -> &'static [&'static str] {
         &["classic", "side4", "side5", "side6", "side7"]
+    }
+
+    /// `random3` to `random8`, by the side.
+    fn generate_layout(&self, name: &str, seed: u64) -> Option<String> {
+        random_layout(name.strip_prefix("random")?.parse().ok()?, &mut Rng::new(seed))
     }
 
     /// A layout has only the digits 1 to 9.
@@ -84,10 +91,12 @@ impl GameType for Entry {
         Benchmarks {
             speed: vec![Workload { boards, nodes: 50_000, depth: 2, playouts: 50_000 }],
             peer_uses_mcts: true,
-            threads_speed: Some(boards),
+            threads_speed: ["minimax", "mcts", "network"].map(|algorithm| (boards, algorithm)).into(),
             vector: vec![(boards, "mcts")],
             latency: Some(|_| json!({"game": "strands", "moves": ["e6"]})),
             endings: Some(Endings { boards, empty_cells }),
+            calibration: curves().into_iter().map(|curve| curve.self_play).collect(),
+            strength: vec![boards.on("classic"), boards.on("random7")],
             ..Benchmarks::default()
         }
     }
@@ -100,11 +109,27 @@ impl GameType for Entry {
         };
         let odds = Learnable {
             name: "strands-odds",
-            help: "Strands' curve from margin to winProbability, for src/games/strands/game.rs",
-            method: Method::WinOdds(SelfPlay { boards: vec![Boards::after(2)], nodes: 8000, open_cells: empty_cells }),
+            help: "Strands' curves to winProbability, for src/games/strands/odds.rs",
+            method: Method::WinOdds(curves()),
         };
         vec![patterns, odds]
     }
+}
+
+fn curves() -> Vec<Curve> {
+    // After one random move there would be too few different games.
+    let boards = ["classic", "side5", "side7"].map(|layout| Boards::after(2).on(layout));
+    let curve = |name, shipped, algorithm, nodes| Curve {
+        name,
+        shipped,
+        self_play: SelfPlay { kind: "", boards: boards.into(), algorithm, nodes },
+        open_cells: |shown| empty_cells(&shown.position) as u32,
+    };
+    vec![
+        curve("MINIMAX", odds::MINIMAX, "minimax", 2000),
+        curve("MCTS", odds::MCTS, "mcts", 8000),
+        curve("NETWORK", odds::NETWORK, "network", 50_000),
+    ]
 }
 
 fn empty_cells(position: &Value) -> usize {

@@ -3,13 +3,14 @@
 
 use super::hex::{Cells, cell_index, dilate};
 use super::layout::Layout;
+use super::odds;
 use super::ordering::ListSteps;
 use super::playout::{BATCH, PlayOut};
 use super::scoring::{Bounds, group_sizes};
 use super::setup::{Setup, StrandsRules};
 use crate::cpu::{Bits, Isa};
 use crate::games::hash::{Hasher, seed_of};
-use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value, WinOdds};
+use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
@@ -17,8 +18,6 @@ use serde_json::json;
 pub(super) const WIN: Value = 10_000;
 /// The value of an estimated lead of one stone.
 const STONE: Value = 32;
-/// Fitted by `kibitzer learn strands-odds -n 200`.
-const WIN_ODDS: WinOdds = WinOdds { scale: 0.026, power: 1.1 };
 /// Ends a turn early, under `upTo`. Search never needs it, as an extra stone never hurts. Lower steps are cells.
 pub(super) const END_TURN: Step = Step(256);
 
@@ -215,11 +214,11 @@ impl<const W: usize> Game for Strands<W> {
     }
 
     fn win_probability(&self, state: &State<W>, value: Value) -> f64 {
-        self.playout_win_probability(state, 0.0, f64::from(value) / f64::from(STONE))
+        odds::MINIMAX.chance(f64::from(value) / f64::from(STONE), self.empty(state).size() as u32)
     }
 
     fn playout_win_probability(&self, state: &State<W>, _: f64, margin: f64) -> f64 {
-        WIN_ODDS.chance(margin, self.empty(state).size() as u32)
+        odds::MCTS.chance(margin, self.empty(state).size() as u32)
     }
 
     fn breadth(&self, state: &State<W>) -> usize {

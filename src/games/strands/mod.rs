@@ -8,10 +8,12 @@ mod learning;
 #[allow(dead_code)]
 mod network;
 mod notation;
+mod odds;
 mod ordering;
 mod patterns;
 mod playout;
 mod policy;
+mod random_layout;
 mod scoring;
 mod setup;
 mod turns;

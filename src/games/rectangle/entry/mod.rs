@@ -3,7 +3,7 @@
 mod text;
 
 use super::{ALGORITHMS, Insights, Layout, Rules, Thresholds};
-use crate::games::entry::{Benchmarks, Boards, Drawing, Field, GameType, SchemaFn, View, Workload};
+use crate::games::entry::{Benchmarks, Boards, Drawing, Field, GameType, SchemaFn, SelfPlay, View, Workload};
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
@@ -57,6 +57,19 @@ impl GameType for Entry {
 
     fn benchmarks(&self) -> Benchmarks {
         let speed = vec![Workload { boards: Boards::after(0), nodes: 20_000, depth: 10, playouts: 20_000 }];
-        Benchmarks { speed, ..Benchmarks::default() }
+        Benchmarks { speed, calibration: self_plays(), ..Benchmarks::default() }
     }
+}
+
+fn self_plays() -> Vec<SelfPlay> {
+    let grid = |side, rules| Boards { size: Some((side, side)), rules, ..Boards::after(0) };
+    let two = vec![grid(10, &[("robots", 2), ("rounds", 24)]), grid(14, &[("robots", 3), ("rounds", 36)])];
+    let four = vec![
+        grid(12, &[("players", 4), ("robots", 2), ("rounds", 20)]),
+        grid(16, &[("players", 4), ("robots", 2), ("rounds", 30)]),
+    ];
+    let both = |(kind, boards): (_, Vec<Boards>)| {
+        ["minimax", "mcts"].map(|algorithm| SelfPlay { kind, boards: boards.clone(), algorithm, nodes: 1500 })
+    };
+    [("for 2", two), ("for 4", four)].into_iter().flat_map(both).collect()
 }
