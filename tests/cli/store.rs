@@ -148,6 +148,101 @@ fn a_locked_file_delays_no_search_and_loses_nothing() {
     eventually(|| rows(&path) == 5);
 }
 
+#[test]
+fn results_that_a_lock_keeps_out_until_the_exit_get_a_warning() {
+    let (_folder, path) = scratch();
+    let mut daemon = serve(&path);
+    daemon.call("isReady", json!({}));
+    let rival = Connection::open(&path).unwrap();
+    rival.execute_batch("BEGIN IMMEDIATE").unwrap();
+    (0..5).for_each(|seed| drop(daemon.call("analyse", search(seed, 2))));
+    let stderr = daemon.close();
+    assert!(stderr.contains("results were not saved") && stderr.contains("another program held its lock"), "{stderr}");
+}
+
+/// Permissions do not bind root, so under root the daemon runs as another user, from a copy that this user can reach.
+#[cfg(unix)]
+#[test]
+fn a_read_only_store_is_read_and_is_written_again_once_it_can_be() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    use std::os::unix::process::CommandExt;
+    const NOBODY: u32 = 65_534;
+    let set_mode = |path: &Path, mode| std::fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+    let home = tempfile::tempdir().unwrap();
+    let (binary, folder) = (home.path().join("kibitzer"), home.path().join("my #1 store?"));
+    let (path, index) = (folder.join("store"), folder.join("store-shm"));
+    let is_root = home.path().metadata().unwrap().uid() == 0;
+    std::fs::create_dir(&folder).unwrap();
+    if is_root {
+        // A copy made by this process could be held open for writing by another test's child.
+        assert!(std::process::Command::new("cp").arg(BINARY).arg(&binary).status().unwrap().success());
+        set_mode(home.path(), 0o755);
+        chown(&folder, Some(NOBODY), None).unwrap();
+    }
+    let start = || {
+        let mut command = std::process::Command::new(if is_root { &binary } else { Path::new(BINARY) });
+        if is_root {
+            command.uid(NOBODY);
+        }
+        Daemon::start(command.args(["serve", "--store"]).arg(&path))
+    };
+    let files = || folder.read_dir().unwrap().count();
+    let only_reads = |seed, cause: &str| {
+        let (files_before, mut daemon) = (files(), start());
+        assert!(is_cached(&mut daemon, search(seed, 2)) && !is_cached(&mut daemon, search(99, 2)), "{cause}");
+        let stderr = daemon.close();
+        assert!(stderr.contains("results are not being saved") && stderr.contains(cause), "{stderr}");
+        assert_eq!(files(), files_before, "{cause}");
+    };
+    let mut daemon = start();
+    daemon.call("analyse", search(1, 2));
+    daemon.close();
+    eventually(|| start().close().is_empty() && files() == 1);
+
+    set_mode(&path, 0o444);
+    only_reads(1, "the file is read-only");
+    set_mode(&path, 0o644);
+    set_mode(&folder, 0o555);
+    only_reads(1, "its folder is read-only");
+    set_mode(&folder, 0o755);
+
+    // A killed daemon leaves its latest result in the log.
+    let mut daemon = start();
+    daemon.call("analyse", search(2, 2));
+    eventually(|| is_cached(&mut start(), with(search(2, 2), "nodes", json!(1))));
+    drop(daemon);
+    set_mode(&path, 0o444);
+    only_reads(2, "the file is read-only");
+    let index_bytes = std::fs::read(&index).unwrap();
+    std::fs::remove_file(&index).unwrap();
+    only_reads(2, "the file is read-only");
+
+    // Another program that reads a read-only store leaves a read-only index.
+    std::fs::write(&index, index_bytes).unwrap();
+    chown(&index, is_root.then_some(NOBODY), None).unwrap();
+    set_mode(&index, 0o444);
+    set_mode(&path, 0o644);
+    let mut daemon = start();
+    daemon.call("analyse", search(3, 2));
+    eventually(|| is_cached(&mut start(), with(search(3, 2), "nodes", json!(1))));
+    assert_eq!(daemon.close(), "");
+}
+
+#[test]
+fn rows_that_cannot_be_read_get_one_warning_and_hide_no_others() {
+    let (_folder, path) = scratch();
+    let mut daemon = serve(&path);
+    (0..2).for_each(|seed| drop(daemon.call("analyse", search(seed, 2))));
+    eventually(|| is_cached(&mut serve(&path), with(search(1, 2), "nodes", json!(1))));
+    daemon.close();
+    let spoilt = "INSERT INTO results SELECT position, 'a', 'no number', 1, 0, 0, 1, 1, analysis FROM results
+        UNION SELECT position, 'b', 0, 1, 0, 0, 1, 1, '{' FROM results";
+    Connection::open(&path).unwrap().execute_batch(spoilt).unwrap();
+    let mut daemon = serve(&path);
+    assert!((0..2).all(|seed| is_cached(&mut daemon, search(seed, 2))));
+    assert_eq!(daemon.close().matches("has results that cannot be read").count(), 1);
+}
+
 fn copy_of_version_1() -> (TempDir, PathBuf) {
     let (folder, path) = scratch();
     std::fs::copy(sample("store-v1.sqlite"), &path).unwrap();

@@ -1,5 +1,7 @@
 //! The store's file format, and making sure that a file is a sound store before anything is written to it.
 
+use super::permissions::sidecar;
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 use std::io::Read;
@@ -83,27 +85,55 @@ pub(super) fn connect(path: &Path, timeout: Duration) -> Result<Connection, Faul
 }
 
 /// Checks the file, or creates it if it is missing or empty, and returns a connection for writing.
+/// [`check_header`] comes first.
 pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
-    check_header(path)?;
-    let mut log = path.canonicalize().unwrap_or_else(|_| path.into()).into_os_string();
-    log.push("-wal");
-    let (has_log, mut connection) = (Path::new(&log).exists(), connect(path, OPEN_TIMEOUT)?);
+    let (has_log, mut connection) = (sidecar(path, "-wal").exists(), connect(path, OPEN_TIMEOUT)?);
     // Closing a connection would otherwise fold the log into a file that is about to be refused.
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
     create_if_empty(&mut connection)?;
-    check_identity(pragma(&connection, "application_id")?, pragma(&connection, "user_version")?)?;
-    let soundness: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    if soundness != "ok" {
-        return Err(Fault::Damaged(soundness.lines().last().unwrap_or_default().into()));
-    }
-    connection.prepare(WRITE).map_err(|error| Fault::Damaged(error.to_string()))?;
+    check_contents(&connection)?;
     use_log(&connection)?;
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     Ok(connection)
 }
 
+/// Checks the file, and returns a connection that creates and changes nothing. [`check_header`] comes first.
+pub(super) fn open_read_only(path: &Path, timeout: Duration) -> Result<Connection, Fault> {
+    // An ordinary reader creates the sidecars that are missing, with the file's permissions, and cannot remove them.
+    // A daemon that has the file open has both, so where one is missing there is nobody to share locks with.
+    let (has_log, has_index) = (sidecar(path, "-wal").exists(), sidecar(path, "-shm").exists());
+    let options = match (has_log, has_index) {
+        (true, true) => "mode=ro",
+        (true, false) if cfg!(windows) => "vfs=win32-none",
+        (true, false) => "vfs=unix-none",
+        (false, _) => "immutable=1",
+    };
+    let name = std::path::absolute(path)?.into_os_string();
+    let uri = format!("file:{}?{options}", percent_encode(name.as_encoded_bytes(), NON_ALPHANUMERIC));
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(uri, flags)?;
+    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    connection.busy_timeout(OPEN_TIMEOUT)?;
+    if has_log && !has_index {
+        // This keeps the log's index in memory.
+        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+    }
+    check_contents(&connection)?;
+    connection.busy_timeout(timeout)?;
+    Ok(connection)
+}
+
+fn check_contents(connection: &Connection) -> Result<(), Fault> {
+    check_identity(pragma(connection, "application_id")?, pragma(connection, "user_version")?)?;
+    let soundness: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    if soundness != "ok" {
+        return Err(Fault::Damaged(soundness.lines().last().unwrap_or_default().into()));
+    }
+    connection.prepare(WRITE).map(drop).map_err(|error| Fault::Damaged(error.to_string()))
+}
+
 /// Looks without SQLite, which may repair or convert a database just by opening it.
-fn check_header(path: &Path) -> Result<(), Fault> {
+pub(super) fn check_header(path: &Path) -> Result<(), Fault> {
     // Reading a pipe or a terminal would wait for ever.
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(Fault::Foreign);
