@@ -225,9 +225,9 @@ impl Table {
         self.age.store(0, Relaxed);
         let next = self.epoch.load(Relaxed) + 1;
         if next == EPOCHS {
-            // Reading first leaves untouched pages unallocated.
-            let used = self.buckets().iter().flat_map(|bucket| &bucket.0).filter(|slot| slot[1].load(Relaxed) != 0);
-            used.for_each(|slot| slot[1].store(0, Relaxed));
+            // The epochs start over. Later buckets need no wiping: `make_room` overwrites each as it comes into use.
+            let slots = self.buckets()[..FIRST_BUCKETS].iter().flat_map(|bucket| &bucket.0);
+            slots.for_each(|slot| slot[1].store(0, Relaxed));
         }
         self.epoch.store(if next == EPOCHS { 1 } else { next }, Relaxed);
     }
@@ -313,11 +313,17 @@ mod tests {
 
     #[test]
     fn cleared_entries_never_come_back() {
-        let table = Table::new(1).unwrap();
-        table.store(42, entry_for(42));
-        for _ in 0..3 * u32::from(EPOCHS) {
-            table.clear();
-            assert_eq!(table.probe(42).proven, None);
+        // The table grows again after every clearing, or only once the epoch has come round.
+        for regrowth_interval in [1, usize::from(EPOCHS) - 1] {
+            let (table, mut rng) = (Table::new(2).unwrap(), Rng::new(3));
+            let keys: Vec<_> = (0..1000).map(|_| rng.bits()).collect();
+            assert!(table.make_room(1 << 20));
+            keys.iter().for_each(|&key| assert!(table.store(key, entry_for(key))));
+            for clearings in 1..=2 * usize::from(EPOCHS) {
+                table.clear();
+                assert!(clearings % regrowth_interval != 0 || table.make_room(1 << 20));
+                assert!(keys.iter().all(|&key| table.probe(key).proven.is_none()));
+            }
         }
     }
 }
