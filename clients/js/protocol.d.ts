@@ -235,7 +235,7 @@ export interface Options {
    */
   threads: number;
   /**
-   * The size of the daemon's transposition table in MiB. Search trees together get as much again.
+   * The size of the daemon's transposition table in MiB. Search trees together get as much again, if memory allows.
    */
   hashMb: number;
   /**
@@ -279,7 +279,7 @@ export interface DaemonLimits {
    */
   batchCalls: number;
   /**
-   * The most searches that a session may have waiting.
+   * The most searches in a session's queue. Further requests wait for room.
    */
   queuedSearches: number;
   /**
@@ -318,11 +318,11 @@ export interface SetOptionsParams {
    */
   hashMb?: number | null;
   /**
-   * What a move costs outside the search, taken off a `clock`; at first 10.
+   * What a move costs outside the search, taken off a `clock`; at first 10. Rounded; below zero it is 0.
    */
   moveOverheadMs?: number | null;
   /**
-   * About how often `info` is sent; at first 100.
+   * About how often `info` is sent; at first 100. Rounded; below zero it is 0.
    */
   infoIntervalMs?: number | null;
   /**
@@ -519,7 +519,7 @@ export interface AnalyseParams {
    */
   depth?: number | null;
   /**
-   * A limit on the time, counted from the start of the search.
+   * A limit on the time, counted from the start of the search. Rounded; below zero it is 0.
    */
   timeMs?: number | null;
   /**
@@ -575,15 +575,15 @@ export interface AnalyseParams {
  */
 export interface Clock {
   /**
-   * The time left.
+   * The time left. Rounded; below zero it is 0.
    */
   remainingMs: number;
   /**
-   * The time added after each move; by default 0.
+   * The time added after each move; by default 0. Rounded; below zero it is 0.
    */
   incrementMs?: number | null;
   /**
-   * The moves to make before more time is given; by default, the rest of the game.
+   * The moves to make before more time is given; by default, the rest of the game. Rounded; below 1 it is absent.
    */
   movesToGo?: number | null;
 }
@@ -846,7 +846,7 @@ export interface ReviewParams {
    */
   depth?: number | null;
   /**
-   * A limit on the time.
+   * A limit on the time. Rounded; below zero it is 0.
    */
   timeMs?: number | null;
   /**

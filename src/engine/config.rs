@@ -25,6 +25,9 @@ impl Default for Config {
 
 impl Config {
     /// The size of the transposition table in MiB, in place of 128. Search trees together get as much again.
+    ///
+    /// Where the machine, its container or the address space has too little memory for that, the trees get less, and
+    /// so does a table of up to 128 MiB. A larger table that does not fit is an error.
     pub fn hash_mb(self, hash_mb: usize) -> Self {
         Self { hash_mb: hash_mb.max(1), ..self }
     }

@@ -5,6 +5,7 @@ pub(crate) mod any_position;
 mod blocking;
 mod config;
 mod error;
+mod memory;
 mod position;
 #[cfg(test)]
 mod properties;
@@ -16,15 +17,17 @@ mod searches;
 mod shared;
 mod simultaneous;
 mod turn_based;
+mod unanswered;
 
 pub use config::Config;
 pub use error::Error;
 pub use position::Position;
+pub(crate) use queue::EarlyStop;
 pub use registry::Registry;
 pub use review::{Judgement, Review, Verdict};
 pub use searches::Engine;
-pub(crate) use searches::MAX_QUEUED;
 pub(crate) use shared::Shared;
+pub(crate) use unanswered::MAX_QUEUED;
 
 /// Receives the result of a request that is answered late. It must not block.
 pub(crate) type Deliver<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;

@@ -3,7 +3,7 @@
 use super::Error;
 use crate::search::{STACK_BYTES, StopSignal};
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,6 +76,21 @@ impl Lane {
     }
 }
 
+/// The name that an early stop is for, or None for all, and its number in the order of arrival.
+type EarlyStopKey = (Option<String>, u64);
+
+/// A stop that is in force ahead of its turn, until it is dropped.
+pub(crate) struct EarlyStop {
+    queue: Arc<Queue>,
+    key: EarlyStopKey,
+}
+
+impl Drop for EarlyStop {
+    fn drop(&mut self) {
+        self.queue.state.lock().early_stops.remove(&self.key);
+    }
+}
+
 #[derive(Default)]
 struct State {
     lanes: [Lane; 2],
@@ -83,7 +98,22 @@ struct State {
     paused: bool,
     /// While set, bounded searches are stopped as they arrive.
     cuts_short: bool,
+    /// How many searches each has stopped so far.
+    early_stops: BTreeMap<EarlyStopKey, usize>,
+    next_early_stop: u64,
     closed: bool,
+}
+
+impl State {
+    fn first_early_stop(&mut self, name: Option<&str>) -> Option<(&EarlyStopKey, &mut usize)> {
+        let key = |number| (name.map(String::from), number);
+        self.early_stops.range_mut(key(0)..key(u64::MAX)).next()
+    }
+
+    /// Returns how many searches this stopped.
+    fn stop_all(&self) -> usize {
+        self.lanes[MAIN].handles().filter(|handle| handle.stop()).count()
+    }
 }
 
 pub(super) struct Queue {
@@ -106,29 +136,50 @@ impl Queue {
             if state.closed || (state.cuts_short && task.handle.kind == Kind::Bounded) {
                 task.handle.stop();
             }
+            let handle = task.handle.clone();
             state.lanes[MAIN].waiting.push_back(task);
+            if let Some((_, count)) = state.first_early_stop(None) {
+                *count += usize::from(handle.stop());
+            } else if state.first_early_stop(Some(&handle.name)).is_some() {
+                let stopped = self.stop_in(state, &handle.name);
+                state
+                    .first_early_stop(Some(&handle.name))
+                    .into_iter()
+                    .for_each(|(_, count)| *count += usize::from(stopped));
+            }
             Ok(())
         })
     }
 
     /// Returns how many searches this stopped.
     pub fn stop_all(&self) -> usize {
-        self.change(|state| state.lanes[MAIN].handles().filter(|handle| handle.stop()).count())
+        self.change(|state| state.stop_all())
     }
 
     /// Returns whether this stopped a search.
     pub fn stop(self: &Arc<Self>, name: &str) -> bool {
+        self.change(|state| self.stop_in(state, name))
+    }
+
+    /// Stops the named search or all of them, and also those that are pushed while the result is in force.
+    pub fn stop_early(self: &Arc<Self>, name: Option<String>) -> EarlyStop {
         self.change(|state| {
-            let stopped = state.lanes[MAIN].handles().any(|handle| handle.name == name && handle.stop());
-            let place = state.lanes[MAIN].waiting.iter().position(|task| stopped && task.handle.name == name);
-            if let Some(place) = place
-                && self.ensure_thread(state, CANCELLED).is_ok()
-            {
-                let task = state.lanes[MAIN].waiting.remove(place);
-                state.lanes[CANCELLED].waiting.extend(task);
-            }
-            stopped
+            let stopped = match &name {
+                Some(name) => usize::from(self.stop_in(state, name)),
+                None => state.stop_all(),
+            };
+            state.next_early_stop += 1;
+            let key = (name, state.next_early_stop);
+            state.early_stops.insert(key.clone(), stopped);
+            EarlyStop { queue: self.clone(), key }
         })
+    }
+
+    /// Ends the oldest early stop for this name, if there is one, and returns how many searches it stopped.
+    pub fn end_early_stop(&self, name: Option<&str>) -> usize {
+        let mut state = self.state.lock();
+        let key = state.first_early_stop(name).map(|(key, _)| key.clone());
+        key.and_then(|key| state.early_stops.remove(&key)).unwrap_or(0)
     }
 
     pub fn set_cuts_short(&self, cuts_short: bool) {
@@ -163,6 +214,18 @@ impl Queue {
             self.changed.wait(&mut state);
         }
         state.paused = self.in_lockstep && !state.closed;
+    }
+
+    fn stop_in(self: &Arc<Self>, state: &mut State, name: &str) -> bool {
+        let stopped = state.lanes[MAIN].handles().any(|handle| handle.name == name && handle.stop());
+        let place = state.lanes[MAIN].waiting.iter().position(|task| stopped && task.handle.name == name);
+        if let Some(place) = place
+            && self.ensure_thread(state, CANCELLED).is_ok()
+        {
+            let task = state.lanes[MAIN].waiting.remove(place);
+            state.lanes[CANCELLED].waiting.extend(task);
+        }
+        stopped
     }
 
     /// Only the last task can be an endless search, since each one stops those ahead.

@@ -1,8 +1,9 @@
 //! The engine, and its searches: queuing, following and stopping them.
 
 use super::any_position::AnyPosition;
-use super::queue::{Answer, Kind, Queue, Task, TaskHandle};
+use super::queue::{Answer, EarlyStop, Kind, Queue, Task, TaskHandle};
 use super::results::{SessionResult, SessionResults};
+use super::unanswered::Unanswered;
 use super::{Deliver, Error, Judgement, Position, Review, Shared, review};
 use crate::input::{InputError, one_of};
 use crate::search::{Analysis, Context, Owner, Perft, Reason, Report, Request, StopSignal};
@@ -11,7 +12,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-pub(crate) const MAX_QUEUED: usize = 10_000;
 /// The time that a deterministic infinite search turns into its budget of nodes.
 const DETERMINISTIC_INFINITY: Duration = Duration::from_secs(1);
 
@@ -38,8 +38,7 @@ pub struct Engine {
     session: Arc<Session>,
     queue: Arc<Queue>,
     results: Mutex<SessionResults>,
-    /// Each unanswered request holds a copy, so this counts them.
-    unanswered: Arc<()>,
+    pub(crate) unanswered: Arc<Unanswered>,
     /// Set where no other engine shares the store.
     pub(super) closes_store: bool,
 }
@@ -136,7 +135,7 @@ impl Engine {
             Ok(session.analyse(&game, &**current, request, session.context(stop, &on_report)))
         };
         self.submit(handle, search, Box::new(move |answer| finished.finish(answer, deliver)))?;
-        self.results.lock().add(position.hash(), result, Arc::strong_count(&self.unanswered));
+        self.results.lock().add(position.hash(), result, self.unanswered.count());
         Ok(())
     }
 
@@ -203,10 +202,19 @@ impl Engine {
 
     /// Stops the named search or all of them, and returns how many that was.
     pub(crate) fn stop_searches(&self, name: Option<&str>) -> usize {
+        let stopped_early = self.queue.end_early_stop(name);
         match name {
-            Some(name) => usize::from(self.queue.stop(name) || self.results.lock().answer_now(name)),
-            None => self.queue.stop_all(),
+            Some(name) => {
+                usize::from(stopped_early > 0 || self.queue.stop(name) || self.results.lock().answer_now(name))
+            }
+            None => stopped_early + self.queue.stop_all(),
         }
+    }
+
+    /// Acts on a stop that still waits behind earlier requests. It stops the named search or all of them, also as they
+    /// arrive, until it is dropped or [`Engine::stop_searches`] is called with that name. That call counts them.
+    pub(crate) fn stop_early(&self, name: Option<String>) -> EarlyStop {
+        self.queue.stop_early(name)
     }
 
     /// The bounded searches that `ask` asks for are stopped before they start.
@@ -234,6 +242,7 @@ impl Engine {
 
     /// Stops every search, for a client that is no longer there to be answered.
     pub(crate) fn abandon(&self) {
+        self.unanswered.abandon();
         self.queue.abandon();
     }
 
@@ -258,14 +267,9 @@ impl Engine {
     }
 
     fn counted<T: 'static>(&self, deliver: Deliver<T>) -> Result<Deliver<T>, Error> {
-        // One count is our own copy, and one is the running search.
-        if Arc::strong_count(&self.unanswered) > MAX_QUEUED + 1 {
-            let message = format!("a session may queue at most {MAX_QUEUED} searches; wait for some answers");
-            return Err(Error::past_limit("queuedSearches", MAX_QUEUED, message));
-        }
-        let count = self.unanswered.clone();
+        let ticket = self.unanswered.add()?;
         Ok(Box::new(move |result| {
-            drop(count);
+            drop(ticket);
             deliver(result);
         }))
     }

@@ -1,9 +1,11 @@
 //! What all the engines of one daemon share.
 
+use super::memory::Allowance;
 use super::results::Results;
 use super::{Config, Error, Registry};
 use crate::input::InputError;
 use crate::search::Resources;
+use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -13,15 +15,32 @@ pub(crate) struct Shared {
     pub config: Config,
     pub resources: Resources,
     pub results: Results,
+    /// Locked while the table is resized, so that the trees' budget is that of the table in use.
+    allowance: Mutex<Allowance>,
     sessions: AtomicU64,
 }
 
 impl Shared {
-    pub fn new(registry: Registry, config: Config) -> Result<Arc<Self>, Error> {
+    /// Where memory is short, a table of up to the default size is made smaller. A larger one may be refused.
+    pub fn new(registry: Registry, mut config: Config) -> Result<Arc<Self>, Error> {
+        let allowance = Allowance::of_this_process(config.cores);
+        if (allowance.balanced_hash_mb() + 1..=Config::default().hash_mb).contains(&config.hash_mb) {
+            config.hash_mb = allowance.balanced_hash_mb();
+            tracing::warn!(config.hash_mb, limit = allowance.source, "the table is made smaller to fit");
+        }
+        check_fits(config.hash_mb, &allowance).map_err(Error::Start)?;
         let resources =
-            Resources::new(config.hash_mb, config.cores).map_err(|error| Error::Start(error.to_string()))?;
+            Resources::new(config.hash_mb, allowance.cores).map_err(|error| Error::Start(error.to_string()))?;
+        resources.set_tree_mb(allowance.tree_mb(config.hash_mb));
         let results = Results::open(config.store.as_deref())?;
-        Ok(Arc::new(Self { registry, config, resources, results, sessions: AtomicU64::new(0) }))
+        Ok(Arc::new(Self {
+            registry,
+            config,
+            resources,
+            results,
+            allowance: allowance.into(),
+            sessions: AtomicU64::new(0),
+        }))
     }
 
     /// A number for a new session, from 1.
@@ -35,7 +54,19 @@ impl Shared {
         if hash_mb > most {
             return Err(Error::past_limit("maxHashMb", most, format!("hashMb may be at most {most} on this daemon")));
         }
-        let refuse = |error| InputError::param("hashMb", format!("{error}; the old table stays. Ask for less"));
-        Ok(self.resources.resize(hash_mb).map_err(refuse)?)
+        let refuse = |cause: String| InputError::param("hashMb", format!("{cause}; the old table stays. Ask for less"));
+        let allowance = self.allowance.lock();
+        check_fits(hash_mb, &allowance).map_err(refuse)?;
+        self.resources.resize(hash_mb).map_err(|error| refuse(error.to_string()))?;
+        self.resources.set_tree_mb(allowance.tree_mb(hash_mb));
+        Ok(())
     }
+}
+
+fn check_fits(hash_mb: usize, allowance: &Allowance) -> Result<(), String> {
+    let (most, source) = (allowance.max_hash_mb(), allowance.source);
+    if hash_mb > most {
+        return Err(format!("cannot allocate a table of {hash_mb} MiB: {source} leaves room for {most} MiB at most"));
+    }
+    Ok(())
 }

@@ -10,16 +10,19 @@ mod methods;
 pub(crate) mod nesting;
 pub(crate) mod openrpc;
 pub(crate) mod params;
+mod preview;
 mod register;
 mod requests;
 pub(crate) mod results;
 mod search_handlers;
 mod session;
+mod times;
 pub(crate) mod types;
 
 pub(crate) use call::{Call, Caller};
 pub(crate) use dispatch::{dispatch, is_async};
 pub(crate) use error::RpcError;
+pub(crate) use preview::Preview;
 pub(crate) use requests::AnyAnalyseParams;
 pub(crate) use session::{Options, Session};
 

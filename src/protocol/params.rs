@@ -1,8 +1,8 @@
 //! The params of the methods.
 
 use super::envelope::Id;
-use super::limits;
 use super::types::{MoveText, Setup};
+use super::{limits, times};
 use crate::games::Player;
 use crate::input::{InputError, parse};
 use crate::search::{FULL_SKILL, MAX_DEPTH, MAX_MULTI_PV, MAX_THREADS};
@@ -54,9 +54,13 @@ pub(crate) struct SetOptionsParams {
     /// The size in MiB of the transposition table, which all sessions share; at first 128.
     #[schemars(range(min = 1))]
     pub hash_mb: Option<usize>,
-    /// What a move costs outside the search, taken off a `clock`; at first 10.
+    /// What a move costs outside the search, taken off a `clock`; at first 10. Rounded; below zero it is 0.
+    #[serde(default, deserialize_with = "times::optional_milliseconds")]
+    #[schemars(with = "Option<f64>", range(max = limits::MILLISECONDS))]
     pub move_overhead_ms: Option<u64>,
-    /// About how often `info` is sent; at first 100.
+    /// About how often `info` is sent; at first 100. Rounded; below zero it is 0.
+    #[serde(default, deserialize_with = "times::optional_milliseconds")]
+    #[schemars(with = "Option<f64>", range(max = limits::MILLISECONDS))]
     pub info_interval_ms: Option<u64>,
     /// The default for `algorithm`; at first `auto`.
     pub algorithm: Option<String>,
@@ -116,12 +120,17 @@ pub(crate) struct LegalMovesParams {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[schemars(rename = "Clock")]
 pub(crate) struct ClockParams {
-    /// The time left.
+    /// The time left. Rounded; below zero it is 0.
+    #[serde(deserialize_with = "times::milliseconds")]
+    #[schemars(with = "f64", range(max = limits::MILLISECONDS))]
     pub remaining_ms: u64,
-    /// The time added after each move; by default 0.
+    /// The time added after each move; by default 0. Rounded; below zero it is 0.
+    #[serde(default, deserialize_with = "times::optional_milliseconds")]
+    #[schemars(with = "Option<f64>", range(max = limits::MILLISECONDS))]
     pub increment_ms: Option<u64>,
-    /// The moves to make before more time is given; by default, the rest of the game.
-    #[schemars(range(min = 1))]
+    /// The moves to make before more time is given; by default, the rest of the game. Rounded; below 1 it is absent.
+    #[serde(default, deserialize_with = "times::moves_to_go")]
+    #[schemars(with = "Option<f64>")]
     pub moves_to_go: Option<u32>,
 }
 
@@ -134,7 +143,9 @@ pub(crate) struct AnalyseParams {
     /// A limit on the depth, in whole moves.
     #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub depth: Option<u32>,
-    /// A limit on the time, counted from the start of the search.
+    /// A limit on the time, counted from the start of the search. Rounded; below zero it is 0.
+    #[serde(default, deserialize_with = "times::optional_milliseconds")]
+    #[schemars(with = "Option<f64>", range(max = limits::MILLISECONDS))]
     pub time_ms: Option<u64>,
     /// A limit on the positions or playouts.
     #[schemars(range(min = 1))]
@@ -170,7 +181,9 @@ pub(crate) struct ReviewParams {
     /// A limit on the depth, in whole moves.
     #[schemars(range(min = 1, max = MAX_DEPTH))]
     pub depth: Option<u32>,
-    /// A limit on the time.
+    /// A limit on the time. Rounded; below zero it is 0.
+    #[serde(default, deserialize_with = "times::optional_milliseconds")]
+    #[schemars(with = "Option<f64>", range(max = limits::MILLISECONDS))]
     pub time_ms: Option<u64>,
     /// A limit on the positions or playouts.
     #[schemars(range(min = 1))]

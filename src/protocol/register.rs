@@ -67,7 +67,7 @@ fn run<P: DeserializeOwned + JsonSchema, R>(
 }
 
 /// In place of `Params::parse`, whose errors neither name the field nor say what would be accepted.
-fn read_params<P: DeserializeOwned + JsonSchema>(params: Option<&str>) -> Result<P, Error> {
+pub(super) fn read_params<P: DeserializeOwned + JsonSchema>(params: Option<&str>) -> Result<P, Error> {
     if params.is_some_and(|json| Nesting::of(json).values > limits::PARAM_VALUES) {
         return Err(limits::too_many_values());
     }

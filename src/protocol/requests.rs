@@ -1,8 +1,7 @@
 //! From the params of `analyse` and `review` to the engine's requests.
 
-use super::limits;
 use super::params::{AnalyseParams, ClockParams, ReviewParams, read};
-use super::session::{Options, ranged};
+use super::session::Options;
 use super::types::Setup;
 use crate::Registry;
 use crate::input::{InputError, parse, unknown_name};
@@ -56,17 +55,15 @@ impl AnyAnalyseParams {
 impl AnalyseParams {
     /// The request, with `options` for the params that are left out.
     pub fn request(self, options: Options) -> Result<Request, InputError> {
-        let clock = |clock: &ClockParams| {
-            Ok::<_, InputError>(Clock {
-                remaining: duration(Some(clock.remaining_ms), "clock.remainingMs")?.unwrap_or_default(),
-                increment: duration(clock.increment_ms, "clock.incrementMs")?.unwrap_or_default(),
-                moves_to_go: ranged(clock.moves_to_go, 1..=u32::MAX, "clock.movesToGo")?,
-                overhead: Duration::from_millis(options.move_overhead_ms),
-            })
+        let clock = |clock: ClockParams| Clock {
+            remaining: Duration::from_millis(clock.remaining_ms),
+            increment: Duration::from_millis(clock.increment_ms.unwrap_or(0)),
+            moves_to_go: clock.moves_to_go,
+            overhead: Duration::from_millis(options.move_overhead_ms),
         };
-        let mut limits = Limits { depth: self.depth, nodes: self.nodes, ..Limits::default() };
+        let (time, clock) = (self.time_ms.map(Duration::from_millis), self.clock.map(clock));
+        let mut limits = Limits { depth: self.depth, nodes: self.nodes, time, clock };
         limits.check()?;
-        (limits.time, limits.clock) = (duration(self.time_ms, "timeMs")?, self.clock.as_ref().map(clock).transpose()?);
         let infinite = self.infinite.unwrap_or(false);
         match (infinite, limits == Limits::default()) {
             (true, false) => {
@@ -102,8 +99,4 @@ impl ReviewParams {
             AnalyseParams { depth, time_ms, nodes, clock, algorithm, seed, multi_pv, skill, ..Default::default() };
         Ok((setup, params.request(options)?))
     }
-}
-
-fn duration(milliseconds: Option<u64>, field: &str) -> Result<Option<Duration>, InputError> {
-    Ok(ranged(milliseconds, 0..=limits::MILLISECONDS, field)?.map(Duration::from_millis))
 }

@@ -1,7 +1,7 @@
 //! One client's engine, position and options.
 
+use super::RpcError;
 use super::params::SetOptionsParams;
-use super::{RpcError, limits};
 use crate::engine::{Engine, Error, Position, Shared};
 use crate::input::{InputError, one_of, within};
 use crate::search::{FULL_SKILL, MAX_MULTI_PV, MAX_THREADS, MOVE_OVERHEAD, Request};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub(crate) struct Options {
     /// The most threads that one search of this session uses.
     pub threads: usize,
-    /// The size of the daemon's transposition table in MiB. Search trees together get as much again.
+    /// The size of the daemon's transposition table in MiB. Search trees together get as much again, if memory allows.
     pub hash_mb: usize,
     /// What a move costs outside the search, taken off a `clock`.
     pub move_overhead_ms: u64,
@@ -54,7 +54,7 @@ impl Options {
     /// These options with the changes made. A new `hashMb` resizes the table, which all sessions share. On error
     /// nothing changes.
     pub fn changed(self, params: SetOptionsParams, engine: &Engine) -> Result<Self, Error> {
-        let (shared, time) = (engine.shared(), || 0..=limits::MILLISECONDS);
+        let shared = engine.shared();
         if let Some(algorithm) = &params.algorithm {
             let mut known: Vec<_> = shared.registry.games().iter().flat_map(|game| game.algorithms).copied().collect();
             known.sort_unstable();
@@ -64,10 +64,8 @@ impl Options {
         let options = Self {
             threads: ranged(params.threads, 1..=MAX_THREADS, "threads")?.unwrap_or(self.threads),
             hash_mb: params.hash_mb.unwrap_or(self.hash_mb),
-            move_overhead_ms: ranged(params.move_overhead_ms, time(), "moveOverheadMs")?
-                .unwrap_or(self.move_overhead_ms),
-            info_interval_ms: ranged(params.info_interval_ms, time(), "infoIntervalMs")?
-                .unwrap_or(self.info_interval_ms),
+            move_overhead_ms: params.move_overhead_ms.unwrap_or(self.move_overhead_ms),
+            info_interval_ms: params.info_interval_ms.unwrap_or(self.info_interval_ms),
             algorithm: params.algorithm.unwrap_or(self.algorithm),
             multi_pv: ranged(params.multi_pv, 1..=MAX_MULTI_PV, "multiPv")?.unwrap_or(self.multi_pv),
             skill: ranged(params.skill, 0..=FULL_SKILL, "skill")?.unwrap_or(self.skill),

@@ -144,7 +144,7 @@ pub(crate) struct DaemonLimits {
     pub message_bytes: usize,
     /// The most calls in a batch.
     pub batch_calls: usize,
-    /// The most searches that a session may have waiting.
+    /// The most searches in a session's queue. Further requests wait for room.
     pub queued_searches: usize,
     /// The most that `threads` may be.
     pub max_threads: usize,

@@ -33,9 +33,13 @@ impl Resources {
         if hash_mb != self.hash_mb() {
             let table = Arc::new(Table::new(hash_mb)?);
             let _old = std::mem::replace(&mut *self.table.lock(), table);
-            self.states.set_capacity(hash_mb.saturating_mul(1 << 20));
         }
         Ok(())
+    }
+
+    /// Sets what all search trees together may hold.
+    pub fn set_tree_mb(&self, tree_mb: usize) {
+        self.states.set_capacity(tree_mb.saturating_mul(1 << 20));
     }
 
     /// Forgets the table and all search state.

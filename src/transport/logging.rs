@@ -1,69 +1,62 @@
 //! The log on stderr, which `KIBITZER_LOG` turns on.
 //!
-//! Lines go through a bounded queue to a thread of their own, and are dropped when it is full, so a stderr that nobody
-//! reads never holds up service. `tracing-appender` is not used for this: when its queue is full at exit, it prints to
-//! stdout, which carries only the protocol.
+//! Lines go through a [`Spool`], so a stderr that nobody reads never holds up service. `tracing-appender` is not used
+//! for this: when its queue is full at exit, it prints to stdout, which carries only the protocol.
 
-use parking_lot::RwLock;
+use super::os;
+use super::spool::Spool;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::time::Duration;
+use std::sync::OnceLock;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::layer::SubscriberExt;
 
 const VARIABLE: &str = "KIBITZER_LOG";
-const QUEUED_LINES: usize = 4096;
-/// How long the process waits at its end for the queue to be written.
-const FLUSH_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// None while there is no log.
-static QUEUE: RwLock<Option<SyncSender<Vec<u8>>>> = RwLock::new(None);
-static DROPPED_LINES: AtomicU64 = AtomicU64::new(0);
+/// Unset until a log or a transcript goes to stderr.
+static STDERR: OnceLock<Spool> = OnceLock::new();
 
-/// Writes out the queue when it is dropped.
-pub(crate) struct Log {
-    /// Disconnects when the writing thread ends.
-    written: Receiver<()>,
-}
+/// Writes out what waits for stderr when it is dropped.
+pub(crate) struct Log(());
 
 /// Starts the log, if the environment asks for one and the program has no `tracing` subscriber of its own.
-pub(crate) fn start() -> Result<Option<Log>, String> {
+pub(crate) fn start() -> Result<Log, String> {
     let setting = std::env::var_os(VARIABLE).unwrap_or_default();
-    let Some(filter) = parse_filter(&setting.to_string_lossy())? else { return Ok(None) };
-    let lines = tracing_subscriber::fmt::layer().with_writer(|| Enqueue);
-    if tracing::subscriber::set_global_default(tracing_subscriber::registry().with(filter).with(lines)).is_err() {
-        return Ok(None);
+    if let Some(filter) = parse_filter(&setting.to_string_lossy())? {
+        let spool = stderr().map_err(|error| format!("cannot log to stderr: {error}"))?;
+        // The layer would report each dropped line on stderr itself, and block.
+        let lines = tracing_subscriber::fmt::layer().log_internal_errors(false).with_writer(move || spool.clone());
+        let _ = tracing::subscriber::set_global_default(tracing_subscriber::registry().with(filter).with(lines));
     }
-    let ((queue, queued), (done, written)) = (mpsc::sync_channel(QUEUED_LINES), mpsc::channel());
-    let write = move || {
-        write_lines(queued);
-        drop(done);
-    };
-    let thread = std::thread::Builder::new().name("log".into()).spawn(write);
-    thread.map_err(|error| format!("cannot start the log's thread: {error}"))?;
-    *QUEUE.write() = Some(queue);
-    // The default hook would block on a stderr that the log has filled, and the request would never get its error.
-    std::panic::set_hook(Box::new(|panic| match Backtrace::capture() {
-        trace if trace.status() == BacktraceStatus::Captured => print(&format!("{panic}\n{trace}")),
-        _ => print(&panic.to_string()),
-    }));
-    Ok(Some(Log { written }))
+    Ok(Log(()))
 }
 
-/// Writes a line to stderr whatever the filter is. It goes through the log's queue, if there is one.
+/// Stderr, for those who write much to it.
+pub(crate) fn stderr() -> io::Result<Spool> {
+    let file = os::standard_error()?;
+    let start = || {
+        // The default hook would block on a stderr that is full, and the request would never get its error.
+        std::panic::set_hook(Box::new(|panic| match Backtrace::capture() {
+            trace if trace.status() == BacktraceStatus::Captured => print(&format!("{panic}\n{trace}")),
+            _ => print(&panic.to_string()),
+        }));
+        Spool::new(file)
+    };
+    Ok(STDERR.get_or_init(start).clone())
+}
+
+/// Writes a line to stderr whatever the filter is. It is one write, so that nobody reads half a line.
 pub(crate) fn print(message: &str) {
     let line = format!("{message}\n");
-    if !enqueue(line.as_bytes()) {
-        let _ = io::stderr().write_all(line.as_bytes());
-    }
+    let _ = match STDERR.get() {
+        Some(spool) => spool.clone().write_all(line.as_bytes()),
+        None => io::stderr().write_all(line.as_bytes()),
+    };
 }
 
 impl Drop for Log {
     fn drop(&mut self) {
-        *QUEUE.write() = None;
-        let _ = self.written.recv_timeout(FLUSH_TIMEOUT);
+        let _ = STDERR.get().map(|spool| spool.clone().flush());
     }
 }
 
@@ -81,37 +74,5 @@ fn parse_filter(setting: &str) -> Result<Option<Targets>, String> {
             "{VARIABLE} is {setting:?}; expected off, error, warn, info, debug or trace, \
              or a list such as warn,kibitzer::transport::network=debug"
         )),
-    }
-}
-
-/// False if there is no log.
-fn enqueue(line: &[u8]) -> bool {
-    let queue = QUEUE.read();
-    if queue.as_ref().is_some_and(|queue| queue.try_send(line.into()).is_err()) {
-        DROPPED_LINES.fetch_add(1, Relaxed);
-    }
-    queue.is_some()
-}
-
-fn write_lines(queued: Receiver<Vec<u8>>) {
-    for mut line in queued {
-        if let dropped @ 1.. = DROPPED_LINES.swap(0, Relaxed) {
-            let _ = writeln!(line, "warning: {dropped} log lines were dropped, as stderr was not read fast enough");
-        }
-        let _ = io::stderr().write_all(&line);
-    }
-}
-
-/// The subscriber's writer. It gets each line in one write.
-struct Enqueue;
-
-impl Write for Enqueue {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        enqueue(line);
-        Ok(line.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod framing;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
+mod inbox;
 pub(crate) mod local;
 pub(crate) mod logging;
 #[cfg(feature = "network")]
@@ -12,6 +13,7 @@ mod outbox;
 pub(crate) mod pump;
 pub(crate) mod replay;
 mod replies;
+pub(crate) mod spool;
 pub(crate) mod stdio;
 pub(crate) mod text;
 pub(crate) mod transcript;

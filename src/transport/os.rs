@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 use system::Stream;
 #[cfg(feature = "network")]
-pub(super) use system::allow_many_sockets;
-pub(super) use system::{has_input, standard_streams, wait_for_exit, wait_for_hangup};
+pub(super) use system::{allow_many_sockets, peer_has_closed};
+pub(super) use system::{has_input, is_visible, standard_error, standard_streams, wait_for_exit, wait_for_hangup};
 
 /// A file, pipe or socket to write to.
 pub(super) trait Writable: Send + Sync + 'static {
@@ -77,6 +77,10 @@ mod system {
         Ok((io::stdin().as_fd().try_clone_to_owned()?.into(), io::stdout().as_fd().try_clone_to_owned()?.into()))
     }
 
+    pub fn standard_error() -> io::Result<File> {
+        Ok(io::stderr().as_fd().try_clone_to_owned()?.into())
+    }
+
     pub fn has_room(stream: &impl Stream) -> bool {
         poll(stream, PollFlags::OUT, Duration::ZERO).contains(PollFlags::OUT)
     }
@@ -100,7 +104,24 @@ mod system {
 
     /// Returns true once the other end is closed, or false if that cannot be watched.
     pub fn wait_for_hangup(stream: &impl Stream) -> bool {
-        poll(stream, PollFlags::empty(), Duration::MAX).intersects(PollFlags::ERR | PollFlags::HUP)
+        // POSIX reports a hang-up unasked, but macOS watches nothing for an empty set of events.
+        poll(stream, PollFlags::HUP, Duration::MAX).intersects(PollFlags::ERR | PollFlags::HUP)
+    }
+
+    /// Whether the peer will send no more, even if some of what it sent is still unread.
+    #[cfg(feature = "network")]
+    pub fn peer_has_closed(socket: &std::net::TcpStream) -> bool {
+        #[cfg(target_os = "linux")]
+        const CLOSED: PollFlags = PollFlags::RDHUP;
+        #[cfg(not(target_os = "linux"))]
+        const CLOSED: PollFlags = PollFlags::HUP;
+        poll(socket, CLOSED, Duration::ZERO).intersects(CLOSED | PollFlags::ERR | PollFlags::HUP)
+    }
+
+    /// Whether the process exists in this one's namespace.
+    pub fn is_visible(process: u32) -> bool {
+        let pid = process.try_into().ok().and_then(Pid::from_raw);
+        pid.is_some_and(|pid| process::test_kill_process(pid) != Err(Errno::SRCH))
     }
 
     /// Returns true once the process has ended, or false if it cannot be watched.
@@ -113,7 +134,7 @@ mod system {
         {
             return true;
         }
-        while process::test_kill_process(pid) != Err(Errno::SRCH) {
+        while is_visible(process) {
             std::thread::sleep(PROCESS_POLL_INTERVAL);
         }
         true
@@ -124,7 +145,7 @@ mod system {
 #[cfg(windows)]
 mod system {
     use super::*;
-    use std::os::windows::io::{AsHandle, RawHandle};
+    use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
 
     pub trait Stream {}
 
@@ -132,13 +153,17 @@ mod system {
 
     #[link(name = "kernel32")]
     unsafe extern "system" {
-        fn OpenProcess(access: u32, inherit: i32, process: u32) -> RawHandle;
+        fn OpenProcess(access: u32, inherit: i32, process: u32) -> HandleOrNull;
         fn WaitForSingleObject(handle: RawHandle, milliseconds: u32) -> u32;
     }
 
     pub fn standard_streams() -> io::Result<(File, File)> {
         let (stdin, stdout) = (io::stdin(), io::stdout());
         Ok((stdin.as_handle().try_clone_to_owned()?.into(), stdout.as_handle().try_clone_to_owned()?.into()))
+    }
+
+    pub fn standard_error() -> io::Result<File> {
+        Ok(io::stderr().as_handle().try_clone_to_owned()?.into())
     }
 
     pub fn has_room(_: &impl Stream) -> bool {
@@ -160,15 +185,26 @@ mod system {
         false
     }
 
-    pub fn wait_for_exit(process: u32) -> bool {
-        const SYNCHRONIZE: u32 = 0x0010_0000;
+    /// Only a connection that was reset shows.
+    #[cfg(feature = "network")]
+    pub fn peer_has_closed(socket: &std::net::TcpStream) -> bool {
+        !matches!(socket.take_error(), Ok(None))
+    }
+
+    pub fn is_visible(process: u32) -> bool {
         const NO_SUCH_PROCESS: i32 = 87;
+        !open_process(process).is_err_and(|error| error.raw_os_error() == Some(NO_SUCH_PROCESS))
+    }
+
+    pub fn wait_for_exit(process: u32) -> bool {
+        let Ok(handle) = open_process(process) else { return !is_visible(process) };
+        // SAFETY: the handle is open until this function returns.
+        unsafe { WaitForSingleObject(handle.as_raw_handle(), u32::MAX) == 0 }
+    }
+
+    fn open_process(process: u32) -> io::Result<OwnedHandle> {
+        const SYNCHRONIZE: u32 = 0x0010_0000;
         // SAFETY: the call takes three integers and touches no memory of ours.
-        let handle = unsafe { OpenProcess(SYNCHRONIZE, 0, process) };
-        if handle.is_null() {
-            return io::Error::last_os_error().raw_os_error() == Some(NO_SUCH_PROCESS);
-        }
-        // SAFETY: the handle is open, and is never closed.
-        unsafe { WaitForSingleObject(handle, u32::MAX) == 0 }
+        unsafe { OpenProcess(SYNCHRONIZE, 0, process) }.try_into().map_err(|_| io::Error::last_os_error())
     }
 }

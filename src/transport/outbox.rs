@@ -32,6 +32,12 @@ struct State {
     closed: bool,
 }
 
+impl State {
+    fn is_full(&self) -> bool {
+        self.unsent > BACKPRESSURE_BYTES && !self.closed
+    }
+}
+
 pub(super) struct Outbox {
     stream: Arc<dyn Writable>,
     state: Mutex<State>,
@@ -68,8 +74,12 @@ impl Outbox {
         self.state.lock().unsent > DROP_PROGRESS_BYTES
     }
 
+    pub fn is_full(&self) -> bool {
+        self.state.lock().is_full()
+    }
+
     pub fn wait_for_room(&self) {
-        self.changed.wait_while(&mut self.state.lock(), |state| state.unsent > BACKPRESSURE_BYTES && !state.closed);
+        self.changed.wait_while(&mut self.state.lock(), |state| state.is_full());
     }
 
     /// Waits until all is written, or the client has taken nothing for `timeout`.

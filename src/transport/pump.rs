@@ -1,4 +1,4 @@
-//! The ordered pump: a session's messages take effect one by one, on the thread that read them.
+//! The ordered pump: a session's messages take effect one by one, on the thread that hands them over.
 //!
 //! jsonrpsee runs the methods and writes their responses. The pump adds what it lacks: this order, which holds within a
 //! batch too, ids of any spelling, and calls without an id.
@@ -8,6 +8,7 @@ use super::framing::Frame;
 use super::outbox::Outbox;
 use super::replies::{Batch, Replies, Sink};
 use super::transcript::Direction;
+use crate::engine::Engine;
 use crate::input::excerpt;
 use crate::protocol::Session;
 use crate::protocol::envelope::{self, Id, Request};
@@ -58,6 +59,21 @@ impl Pump {
     /// As [`Pump::receive`], but the message's bounded searches are stopped before they start.
     pub(super) fn receive_cut_short(&self, frame: Frame) {
         self.session.engine.cutting_short(|| self.receive(frame));
+    }
+
+    pub(super) fn engine(&self) -> &Engine {
+        &self.session.engine
+    }
+
+    /// Whether a request with an id of this name awaits its answer.
+    pub(super) fn is_in_use(&self, name: &str) -> bool {
+        self.replies.is_in_use(name)
+    }
+
+    /// Waits until the queue can take so many searches and the client is reading. False if the session is abandoned.
+    pub(super) fn wait_for_room(&self, searches: usize) -> bool {
+        self.replies.outbox().into_iter().for_each(Outbox::wait_for_room);
+        self.session.engine.unanswered.wait_for_room(searches)
     }
 
     /// Whether the client has sent `exit`.

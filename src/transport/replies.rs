@@ -69,6 +69,14 @@ impl Replies {
         self.ended.load(Relaxed)
     }
 
+    pub fn is_in_use(&self, name: &str) -> bool {
+        self.in_use.lock().contains(name)
+    }
+
+    pub fn outbox(&self) -> Option<&Outbox> {
+        self.sink.outbox()
+    }
+
     pub fn record(&self, direction: Direction, message: &str) {
         self.transcript.iter().for_each(|transcript| transcript.lock().write(direction, message));
     }
@@ -169,7 +177,7 @@ impl Caller for Reply {
 
     fn wants_progress(&self) -> bool {
         self.is_interactive()
-            && (self.replies.is_deterministic || !self.replies.sink.outbox().is_some_and(Outbox::is_behind))
+            && (self.replies.is_deterministic || !self.replies.outbox().is_some_and(Outbox::is_behind))
     }
 
     fn is_interactive(&self) -> bool {

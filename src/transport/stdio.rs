@@ -1,10 +1,11 @@
 //! One session on stdin and stdout.
 
 use super::framing::{Framing, Reader};
+use super::inbox::Inbox;
 use super::outbox::{LINGER_TIMEOUT, Outbox};
 use super::pump::{Link, Pump};
 use super::replies::Sink;
-use super::{Daemon, os};
+use super::{Daemon, logging, os};
 use parking_lot::Mutex;
 use std::fs::File;
 use std::io;
@@ -41,6 +42,12 @@ impl Sink for Stdout {
     }
 
     fn watch_process(&self, process: u32) {
+        if !os::is_visible(process) {
+            return logging::print(&format!(
+                "warning: processId {process} is not a process that this daemon can see, as when it runs in a \
+                 container. It will serve until stdin or stdout closes."
+            ));
+        }
         // Without the thread, a closed stdin or stdout still ends the session.
         self.watching.call_once(|| _ = spawn(&self.end, move || os::wait_for_exit(process).then_some(End::ClientGone)));
     }
@@ -73,7 +80,8 @@ pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
     Ok(())
 }
 
-fn read(stdin: &File, pump: &Pump, stdout: &Stdout) -> End {
+fn read(stdin: &File, pump: &Arc<Pump>, stdout: &Stdout) -> End {
+    let inbox = Inbox::new(pump.clone());
     let mut reader = Reader::live(os::Blocking(stdin), || os::has_input(stdin, PARTIAL_MESSAGE_TIMEOUT));
     let result = loop {
         let frame = match reader.next() {
@@ -81,13 +89,20 @@ fn read(stdin: &File, pump: &Pump, stdout: &Stdout) -> End {
             ending => break ending.map(drop),
         };
         *stdout.framing.lock() = reader.framing();
-        pump.receive(frame);
+        // Reading ahead would gain a deterministic session nothing, and an answer's framing would depend on timing.
+        if pump.engine().shared().config.deterministic {
+            pump.receive(frame);
+        } else {
+            // Another thread watches for a client that has gone.
+            inbox.receive(frame, || false);
+        }
         if pump.has_ended() {
             pump.finish();
             return End::Exit;
         }
         stdout.outbox.wait_for_room();
     };
+    inbox.flush();
     pump.finish();
     stdout.outbox.flush(Duration::MAX);
     End::Input(result)

@@ -82,7 +82,8 @@ struct Recording {
     /// None after a failed write: a full disk ends the recording, and service goes on.
     output: Option<Box<dyn Write + Send>>,
     sessions: u64,
-    session: SessionTag,
+    /// Whose lines the reader takes these for. None after lines were dropped.
+    session: Option<SessionTag>,
 }
 
 impl Recorder {
@@ -92,8 +93,13 @@ impl Recorder {
         if settings != Settings::default() {
             writeln!(output, "= {}", serde_json::to_string(&settings)?)?;
         }
-        let recording = Recording { output: Some(Box::new(output)), sessions: 0, session: SessionTag::FIRST };
+        let recording = Recording { output: Some(Box::new(output)), sessions: 0, session: Some(SessionTag::FIRST) };
         Ok(Arc::new(Self(Mutex::new(recording))))
+    }
+
+    /// Waits for what a slow reader has not taken yet.
+    pub fn flush(&self) {
+        let _ = self.0.lock().output.as_mut().map(Write::flush);
     }
 
     pub(super) fn session(self: &Arc<Self>, link: Link) -> SessionRecorder {
@@ -112,16 +118,20 @@ pub(super) struct SessionRecorder {
 impl SessionRecorder {
     pub fn write(&self, direction: Direction, json: &str) {
         let (mut recording, mut text) = (self.recorder.0.lock(), String::new());
-        if std::mem::replace(&mut recording.session, self.session) != self.session {
+        if recording.session.replace(self.session) != Some(self.session) {
             text = self.session.line() + "\n";
         }
         text.extend([char::from(direction as u8), ' ']);
         // JSON has no line end within a string, so this drops only white space.
         text.extend(json.split(['\r', '\n']).map(str::trim_ascii));
         text.push('\n');
-        if let Some(Err(error)) = recording.output.as_mut().map(|output| output.write_all(text.as_bytes())) {
-            logging::print(&format!("warning: recording has stopped: {error}"));
-            recording.output = None;
+        match recording.output.as_mut().map(|output| output.write_all(text.as_bytes())) {
+            Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => recording.session = None,
+            Some(Err(error)) => {
+                logging::print(&format!("warning: recording has stopped: {error}"));
+                recording.output = None;
+            }
+            _ => {}
         }
     }
 }

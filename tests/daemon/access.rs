@@ -68,3 +68,34 @@ fn listening_beyond_loopback_needs_a_token() {
         assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("needs a token"));
     }
 }
+
+#[test]
+fn local_files_and_default_ports_can_be_allowed() {
+    for (named, allowed, forbidden) in [
+        ("file://", "file://", "null"),
+        ("null", "file://", "file://example.org"),
+        ("https://Example.org:443", "https://example.org", "http://example.org:443"),
+        ("http://example.org", "http://example.org:80", "http://example.org:443"),
+    ] {
+        let server = Server::start(&["--allow-origin", named]);
+        assert_eq!(
+            [allowed, forbidden].map(|origin| status(&server, "/", &[&format!("Origin: {origin}")])),
+            [200, 403]
+        );
+    }
+    let server = Server::start(&["--token", "t"]);
+    assert_eq!(status(&server, "/?token=t", &["Origin: file://"]), 403);
+    assert_eq!(status(&server, "/?token=t", &["Host: example.org:443", "Origin: https://example.org"]), 200);
+}
+
+#[test]
+fn a_token_beyond_ascii_is_read_as_utf8_or_latin_1() {
+    let server = Server::start(&["--token", "clé"]);
+    assert_eq!(status(&server, "/?token=cl%C3%A9", &[]), 200);
+    for (token, expected) in [("clé".as_bytes(), 200), (b"cl\xe9", 200), (b"cl\xe8", 401), (b"cl", 401)] {
+        let mut stream = std::net::TcpStream::connect(&server.address).unwrap();
+        let head = [b"POST / HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ", token, b"\r\n\r\n"].concat();
+        std::io::Write::write_all(&mut stream, &head).unwrap();
+        assert_eq!(Reply::read(&stream).status, expected, "{token:?}");
+    }
+}

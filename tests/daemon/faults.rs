@@ -70,6 +70,45 @@ fn no_search_outlives_its_client() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
+fn a_client_that_leaves_frees_its_slot_whatever_it_sent_last() {
+    let endless = request("endless", "perft", json!({"setup": vast(0), "depth": 100})).to_string();
+    for mode in [&[][..], &["--deterministic"]] {
+        let folder = tempfile::tempdir().unwrap();
+        let log = folder.path().join("log");
+        let server = Server::start(&[&["--max-connections", "1", "--record", log.to_str().unwrap()], mode].concat());
+        let arrivals = || std::fs::read_to_string(&log).unwrap().matches("perft").count();
+        let is_freed = || {
+            wait_until("the slot is free", || http(&server.address, "POST /", &[], IS_READY).status == 200);
+            server.process.wait_until_idle();
+        };
+        for (index, trailing) in ["\r\n", "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"].into_iter().enumerate() {
+            let mut call = send_http(&server.address, "POST /", &[], endless.as_bytes());
+            call.write_all(trailing.as_bytes()).unwrap();
+            wait_until("the search has arrived", || arrivals() > index);
+            drop(call);
+            is_freed();
+        }
+        let mut client = server.connect();
+        client.send_bytes(endless.as_bytes());
+        client.send("isReady", json!({}));
+        wait_until("the search has arrived", || arrivals() > 2);
+        drop(client);
+        is_freed();
+    }
+}
+
+#[test]
+fn a_process_id_that_cannot_be_seen_gets_a_warning_and_service() {
+    let mut client = Client::spawn(command(&[]).stderr(std::process::Stdio::piped()));
+    client.call("initialize", json!({"processId": 2_000_000_000}));
+    assert_eq!(client.call("analyse", json!({"setup": vast(0), "timeMs": 300}))["reason"], "time");
+    client.notify("exit", json!({}));
+    let stderr = std::io::read_to_string(client.process().0.stderr.take().unwrap()).unwrap();
+    assert!(stderr.starts_with("warning: processId 2000000000 is not a process that this daemon can see"), "{stderr}");
+}
+
+#[test]
 #[ignore = "a measurement"]
 fn time_until_idle() {
     for (name, fault) in FAULTS {
@@ -79,11 +118,15 @@ fn time_until_idle() {
 }
 
 /// Sends large requests without end, and returns once the daemon has stopped taking them.
-fn flood(mut send: impl FnMut(String) -> bool + Send + 'static) {
-    let message = request("x".repeat(4000), "getPosition", json!({"setup": tiny()})).to_string();
+fn flood(send: impl FnMut(String) -> bool + Send + 'static) {
+    flood_with(|_| request("x".repeat(4000), "getPosition", json!({"setup": tiny()})).to_string(), send);
+}
+
+/// As [`flood`], with a message for each number from 0.
+pub fn flood_with(message: fn(u64) -> String, mut send: impl FnMut(String) -> bool + Send + 'static) {
     let sent = Arc::new(AtomicU64::new(0));
     let counter = sent.clone();
-    std::thread::spawn(move || while send(message.clone()) && counter.fetch_add(1, Relaxed) < 50_000 {});
+    std::thread::spawn(move || while send(message(counter.load(Relaxed))) && counter.fetch_add(1, Relaxed) < 50_000 {});
     wait_until("the daemon stops reading", || {
         let before = sent.load(Relaxed);
         std::thread::sleep(Duration::from_millis(300));

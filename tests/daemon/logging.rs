@@ -56,7 +56,7 @@ fn a_bad_setting_is_an_error_that_says_what_is_accepted() {
 
 #[test]
 fn a_log_that_nobody_reads_holds_up_neither_answers_nor_the_exit() {
-    // Two lines each: several times what the queue and a pipe hold together.
+    // Two lines each: many times what a pipe holds.
     const CALLS: usize = 10_000;
     let mut client = Client::spawn(&mut logging("trace", &[]));
     let ids: Vec<_> = (0..CALLS).map(|_| client.send("isReady", json!({}))).collect();
@@ -82,4 +82,47 @@ fn connections_and_refusals_are_logged_without_the_token() {
     let refusal = log.lines().find(|line| line.contains("the token is missing or wrong"));
     assert!(refusal.is_some_and(|line| line.contains("WARN") && line.contains("peer=127.0.0.1:")), "{log}");
     assert!(log.contains("status=101") && !log.contains("s3cret"), "{log}");
+}
+
+/// A request of which a few fill a pipe.
+fn bulky() -> serde_json::Value {
+    request(1, "initialize", json!({"padding": "x".repeat(1 << 20)}))
+}
+
+#[cfg(unix)]
+#[test]
+fn a_transcript_on_a_stderr_that_nobody_reads_holds_up_neither_answers_nor_the_exit() {
+    for target in ["-", "/dev/stderr"] {
+        let mut process = Process::spawn(&mut logging("", &["serve", "--listen", "127.0.0.1:0", "--record", target]));
+        let mut stderr = std::io::BufReader::new(process.0.stderr.take().unwrap());
+        let mut lines = std::io::BufRead::lines(&mut stderr).map(Result::unwrap);
+        let address = lines.find_map(|line| line.strip_prefix("listening on http://").map(String::from)).unwrap();
+        let mut server = Server { process, address };
+        (0..20).for_each(|_| assert_eq!(server.post(&bulky()).status, 200));
+        assert_eq!(http(&server.address, "GET /health", &[], "").status, 200);
+        server.process.terminate();
+        assert!(server.process.wait().success());
+    }
+}
+
+#[test]
+fn a_transcript_says_when_it_has_dropped_lines_and_a_deterministic_one_drops_none() {
+    let mut client = Client::spawn(&mut logging("", &["serve", "--record", "-"]));
+    for _ in 0..20 {
+        client.send_json(&bulky());
+        client.result(1);
+    }
+    let mut lines = std::io::BufRead::lines(std::io::BufReader::new(client.process().0.stderr.take().unwrap()));
+    let reader = std::thread::spawn(move || lines.any(|line| line.unwrap().starts_with("# warning: ")));
+    wait_until("the transcript goes on", || client.call("isReady", json!({})) == true && reader.is_finished());
+    assert!(reader.join().unwrap());
+
+    let mut client = Client::spawn(&mut logging("", &["serve", "--deterministic", "--record", "-"]));
+    for _ in 0..3 {
+        client.send_json(&bulky());
+        client.result(1);
+    }
+    client.notify("exit", json!({}));
+    std::thread::sleep(std::time::Duration::from_millis(1500));
+    assert_eq!(stderr_of(client.process()).lines().count(), 8);
 }

@@ -65,3 +65,40 @@ fn memory_is_flat_over_many_boards() {
 fn memory_is_flat_over_a_million_requests() {
     many_boards(100_000, 20);
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
+fn clearing_never_walks_the_whole_table() {
+    let mut client = Client::stdio(&["--hash-mb", "512"]);
+    client.call("clearTable", json!({}));
+    let before = client.process().status("VmPTE");
+    (0..130).for_each(|_| _ = client.call("clearTable", json!({})));
+    // Reading all of it would take 1,024 KiB of page tables.
+    assert!(client.process().status("VmPTE") < before + 256);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_table_that_would_take_nearly_all_memory_is_refused() {
+    let meminfo = std::fs::read_to_string("/proc/meminfo").unwrap();
+    let total_mb = meminfo.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1024;
+    let size = (total_mb * 4 / 5).min(1 << 20);
+    let error = Client::stdio(&[]).refused("setOptions", json!({"hashMb": size}));
+    assert!(error["code"] == -32602 && error["message"].as_str().unwrap().contains("leaves room for"), "{error}");
+    let output = run(&["serve", "--hash-mb", &size.to_string()], "");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("leaves room for"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_table_and_the_tree_shrink_to_fit_a_limit_on_the_address_space() {
+    for limit in ["-v 204800", "-v 102400", "-d 102400"] {
+        let mut limited = std::process::Command::new("sh");
+        limited.args(["-c", &format!("ulimit {limit} && exec \"$0\"")]).arg(command(&[]).get_program());
+        let mut client = Client::spawn(&mut limited);
+        assert!(client.call("setOptions", json!({}))["hashMb"].as_u64().unwrap() < 64, "{limit}");
+        let search = json!({"setup": {"game": "strands"}, "algorithm": "mcts", "nodes": 300_000});
+        assert_eq!(client.call("analyse", search)["reason"], "nodes", "{limit}");
+        assert_eq!(client.refused("setOptions", json!({"hashMb": 128}))["code"], -32602, "{limit}");
+    }
+}

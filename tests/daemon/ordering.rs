@@ -3,11 +3,6 @@
 use crate::support::*;
 use serde_json::{Value, json};
 
-fn on_each_transport(test: impl Fn(&mut Client)) {
-    test(&mut Client::stdio(&[]));
-    test(&mut Server::start(&[]).connect());
-}
-
 #[test]
 fn a_search_uses_the_position_and_options_of_its_arrival() {
     on_each_transport(|client| {
@@ -160,16 +155,4 @@ fn one_thread_a_seed_and_a_cleared_table_make_a_search_reproducible() {
             }
         }
     }
-}
-
-#[test]
-fn a_session_queues_ten_thousand_searches_and_no_more() {
-    let mut client = Client::stdio(&[]);
-    client.call("setPosition", tiny());
-    client.start(lengthy());
-    let queued: Vec<_> = (0..10_000).map(|_| client.send("perft", json!({"depth": 1}))).collect();
-    let error = client.refused("perft", json!({"depth": 1}));
-    assert_eq!((&error["code"], &error["data"]["limit"]), (&json!(1004), &json!(10_000)));
-    assert_eq!(client.call("stop", json!({})), json!({"stopped": 10_001}));
-    client.result(queued[9999]);
 }

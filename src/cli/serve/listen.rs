@@ -1,9 +1,9 @@
 //! The network options of `serve`.
 
 use super::positive;
-use crate::transport::Daemon;
-use crate::transport::network::{self, Access};
-use std::io::{self, Write};
+use crate::transport::network::{self, Access, parse_origin};
+use crate::transport::{Daemon, logging};
+use std::io;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 const MAX_CONNECTIONS: usize = 4096;
@@ -18,18 +18,12 @@ pub(super) struct NetworkArgs {
     /// The secret that clients must send. Listening beyond loopback needs one
     #[arg(long, env = "KIBITZER_TOKEN", hide_env_values = true, help_heading = "Network")]
     token: Option<String>,
-    /// Also serve web pages from this origin, such as https://example.org, or null for local files. May be repeated
-    #[arg(long, value_name = "ORIGIN", value_parser = origin, requires = "listen", help_heading = "Network")]
+    /// Also serve web pages from this origin, such as https://example.org, or file:// or null for local files. May be repeated
+    #[arg(long, value_name = "ORIGIN", value_parser = parse_origin, requires = "listen", help_heading = "Network")]
     allow_origin: Vec<String>,
     /// The most WebSocket sessions and HTTP calls at one time [default: 4096]
     #[arg(long, value_name = "COUNT", value_parser = positive(), requires = "listen", help_heading = "Network")]
     max_connections: Option<usize>,
-}
-
-fn origin(text: &str) -> Result<String, &'static str> {
-    let text = text.trim_end_matches('/');
-    let is_origin = text == "null" || text.split_once("://").is_some_and(|(_, site)| !site.contains(['/', '*']));
-    is_origin.then(|| text.into()).ok_or("expected one scheme and host, such as https://example.org, or null")
 }
 
 impl NetworkArgs {
@@ -51,8 +45,7 @@ impl NetworkArgs {
     pub fn serve(&self, daemon: &Daemon, listener: TcpListener) -> io::Result<()> {
         let address = listener.local_addr()?;
         let access = Access { token: self.token().map(String::from), origins: self.allow_origin.clone() };
-        // In one write, so that a parent process never reads half an address.
-        let announce = || _ = io::stderr().write_all(format!("listening on http://{address}\n").as_bytes());
+        let announce = || logging::print(&format!("listening on http://{address}"));
         network::serve(daemon, listener, access, self.max_connections.unwrap_or(MAX_CONNECTIONS), announce)
     }
 

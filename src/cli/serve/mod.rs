@@ -5,8 +5,9 @@ mod listen;
 
 use crate::Registry;
 use crate::engine::{Config, Shared};
+use crate::transport::spool::Spool;
 use crate::transport::transcript::{self, Recorder};
-use crate::transport::{Daemon, stdio, text};
+use crate::transport::{Daemon, logging, stdio, text};
 use clap::builder::RangedU64ValueParser;
 use std::error::Error;
 use std::fs::File;
@@ -68,15 +69,25 @@ impl Args {
         serve: impl FnOnce(&Daemon) -> io::Result<()>,
     ) -> Result<ExitCode, Box<dyn Error>> {
         let shared = Shared::new(registry, config)?;
+        // A snapshot of one deterministic session must be whole, and there is no other client to delay.
+        let is_lossless = self.deterministic && !self.listens();
         let record = |path: &Path| {
-            let recorder = create_transcript(path).and_then(|file| Recorder::new(file, &shared.config));
+            let recorder = create_transcript(path, is_lossless).and_then(|file| Recorder::new(file, &shared.config));
             recorder.map_err(|error| format!("cannot record to {}: {error}", path.display()))
         };
         let daemon = Daemon { recorder: self.record.as_deref().map(record).transpose()?, shared };
         let served = serve(&daemon);
         daemon.shared.results.close();
+        daemon.recorder.iter().for_each(|recorder| recorder.flush());
         served?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn listens(&self) -> bool {
+        #[cfg(feature = "network")]
+        return self.network.listen.is_some();
+        #[cfg(not(feature = "network"))]
+        false
     }
 
     /// `default_max_hash_mb` is the transport's cap on the table, if it has one.
@@ -97,10 +108,10 @@ impl Args {
     }
 }
 
-/// Replaces an earlier transcript, but no other file.
-fn create_transcript(path: &Path) -> io::Result<Box<dyn Write + Send>> {
+/// Replaces an earlier transcript, but no other file. Stderr and pipes get a [`Spool`], since they may go unread.
+fn create_transcript(path: &Path, is_lossless: bool) -> io::Result<Box<dyn Write + Send>> {
     if path == Path::new("-") {
-        return Ok(Box::new(io::stderr()));
+        return Ok(Box::new(logging::stderr()?.lossless(is_lossless)));
     }
     if path.is_file() {
         let mut start = vec![];
@@ -109,5 +120,15 @@ fn create_transcript(path: &Path) -> io::Result<Box<dyn Write + Send>> {
             return Err(io::Error::other("the file exists and is not a transcript"));
         }
     }
-    Ok(Box::new(File::create(path)?))
+    let file = File::create(path)?;
+    Ok(if is_pipe(&file) { Box::new(Spool::new(file).lossless(is_lossless)) } else { Box::new(file) })
+}
+
+/// Whether writing to it depends on a reader.
+fn is_pipe(file: &File) -> bool {
+    #[cfg(unix)]
+    if file.metadata().is_ok_and(|found| std::os::unix::fs::FileTypeExt::is_fifo(&found.file_type())) {
+        return true;
+    }
+    file.is_terminal()
 }

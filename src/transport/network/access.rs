@@ -7,10 +7,13 @@ use percent_encoding::percent_decode_str;
 use std::net::IpAddr;
 use subtle::ConstantTimeEq;
 
+const BEARER: &[u8] = b"bearer ";
+const LOCAL_FILE: &str = "file://";
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Access {
     pub token: Option<String>,
-    /// Origins beyond the loopback ones and the daemon's own.
+    /// Origins beyond the loopback ones and the daemon's own, from [`parse_origin`].
     pub origins: Vec<String>,
 }
 
@@ -29,20 +32,44 @@ impl Access {
 
     pub(super) fn has_token<B>(&self, request: &Request<B>) -> bool {
         let Some(token) = &self.token else { return true };
-        let bearer = request.headers().get(AUTHORIZATION).and_then(|value| text(value).split_once(' '));
-        let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let mut in_query =
-            request.uri().query().unwrap_or("").split('&').filter_map(|pair| pair.strip_prefix("token="));
-        bearer.is_some_and(|(_, given)| is_same_secret(given.trim().as_bytes(), token))
-            || in_query
-                .next()
-                .is_some_and(|given| is_same_secret(&percent_decode_str(given).collect::<Vec<_>>(), token))
+        let bearer = request.headers().get(AUTHORIZATION).and_then(|value| {
+            let (scheme, given) = value.as_bytes().split_at_checked(BEARER.len())?;
+            scheme.eq_ignore_ascii_case(BEARER).then_some(given.trim_ascii())
+        });
+        // A header names no encoding. Beyond ASCII, some libraries send UTF-8 and others Latin-1.
+        let from_latin_1 = bearer.map(|given| given.iter().copied().map(char::from).collect::<String>().into_bytes());
+        let in_query = request.uri().query().unwrap_or("").split('&').find_map(|pair| pair.strip_prefix("token="));
+        let in_query = in_query.map(|given| percent_decode_str(given).collect::<Vec<_>>());
+        let spellings = [bearer, from_latin_1.as_deref(), in_query.as_deref()];
+        spellings.into_iter().flatten().any(|given| is_same_secret(given, token))
     }
 
     fn allows(&self, origin: &str, host: Option<&str>) -> bool {
-        let is_near = |site: &str| is_loopback(site) || host.is_some_and(|host| host.eq_ignore_ascii_case(site));
-        self.origins.iter().any(|named| named.eq_ignore_ascii_case(origin))
-            || origin.split_once("://").is_some_and(|(_, site)| is_near(site))
+        let Ok(origin) = parse_origin(origin) else { return false };
+        let is_own =
+            |scheme| host.is_some_and(|host| parse_origin(&format!("{scheme}://{host}")).as_ref() == Ok(&origin));
+        // Browsers call a local file's origin null, and Electron calls it `file://`.
+        self.origins.iter().any(|named| *named == origin || (named == "null" && origin == LOCAL_FILE))
+            || origin.split_once("://").is_some_and(|(scheme, site)| is_loopback(site) || is_own(scheme))
+    }
+}
+
+/// The origin in one spelling: in lower case, and without a final slash or its scheme's default port.
+pub(crate) fn parse_origin(text: &str) -> Result<String, &'static str> {
+    let text = text.to_ascii_lowercase();
+    match text.trim_end_matches('/') {
+        "null" => Ok("null".into()),
+        "file:" => Ok(LOCAL_FILE.into()),
+        text => {
+            let parts = text.split_once("://").filter(|(_, site)| !site.contains(['/', '*']));
+            let (scheme, site) =
+                parts.ok_or("expected one scheme and host, such as https://example.org, or file:// or null")?;
+            let site = match (scheme, site.rsplit_once(':')) {
+                ("http" | "ws", Some((host, "80"))) | ("https" | "wss", Some((host, "443"))) => host,
+                _ => site,
+            };
+            Ok(format!("{scheme}://{site}"))
+        }
     }
 }
 

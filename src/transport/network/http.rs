@@ -5,12 +5,14 @@ use crate::input::excerpt;
 use crate::protocol::envelope::refusal;
 use crate::protocol::{RpcError, limits};
 use crate::transport::framing::Frame;
+use crate::transport::inbox::HANGUP_POLL_INTERVAL;
 use crate::transport::pump::{Link, Pump};
-use crate::transport::text;
+use crate::transport::{os, text};
 use http_body_util::BodyExt;
 use hyper::body::{Body, Incoming};
 use hyper::header::{self, HeaderName};
 use hyper::{Method, Request, StatusCode};
+use std::net::TcpStream;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -19,13 +21,14 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const JSON: &str = "application/json";
 const METHODS: &str = "GET, HEAD, POST, OPTIONS";
 
-pub(super) async fn answer(server: &Arc<Server>, request: Request<Incoming>) -> Response {
+/// `socket` is a copy of the connection, if the system had a descriptor for one.
+pub(super) async fn answer(server: &Arc<Server>, request: Request<Incoming>, socket: Option<&TcpStream>) -> Response {
     if let Err(reason) = server.access.check_site(&request) {
         tracing::warn!(reason, "request forbidden");
         return plain(StatusCode::FORBIDDEN, reason);
     }
     let (origin, method) = (request.headers().get(header::ORIGIN).cloned(), request.method().clone());
-    let mut response = with(route(server, request).await, [(header::VARY, "Origin")]);
+    let mut response = with(route(server, request, socket).await, [(header::VARY, "Origin")]);
     response.headers_mut().extend(origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
     // The URL is left out, since it may hold the token.
     tracing::debug!(method = excerpt(method.as_str(), 20), status = response.status().as_u16(), "HTTP request");
@@ -33,7 +36,7 @@ pub(super) async fn answer(server: &Arc<Server>, request: Request<Incoming>) -> 
 }
 
 /// Only sessions need the token: a page cannot send it for its own files, and they hold no secret.
-async fn route(server: &Arc<Server>, request: Request<Incoming>) -> Response {
+async fn route(server: &Arc<Server>, request: Request<Incoming>, socket: Option<&TcpStream>) -> Response {
     let is_upgrade = handshake::is_upgrade(&request);
     let not_found = || plain(StatusCode::NOT_FOUND, "not found; JSON-RPC and the web board are at /");
     match (request.method(), request.uri().path()) {
@@ -43,7 +46,7 @@ async fn route(server: &Arc<Server>, request: Request<Incoming>) -> Response {
             let message = "the token is missing or wrong; send \"Authorization: Bearer TOKEN\" or add ?token=TOKEN";
             with(plain(StatusCode::UNAUTHORIZED, message), [(header::WWW_AUTHENTICATE, "Bearer")])
         }
-        (&Method::POST, "/") => post(server, request.into_body()).await,
+        (&Method::POST, "/") => post(server, request.into_body(), socket).await,
         (&Method::GET, "/") if is_upgrade => websocket::upgrade(server, request).await,
         (&Method::GET | &Method::HEAD, "/health") => plain(StatusCode::OK, "ok"),
         (&Method::GET | &Method::HEAD, path) => board::file(path).unwrap_or_else(not_found),
@@ -71,7 +74,17 @@ impl Drop for AbandonOnDrop {
     }
 }
 
-async fn post(server: &Server, body: Incoming) -> Response {
+/// hyper sees a client go only if nothing came after its request, so the socket is watched too.
+async fn hung_up(socket: Option<&TcpStream>) {
+    loop {
+        tokio::time::sleep(HANGUP_POLL_INTERVAL).await;
+        if socket.is_some_and(os::peer_has_closed) {
+            return;
+        }
+    }
+}
+
+async fn post(server: &Server, body: Incoming, socket: Option<&TcpStream>) -> Response {
     let refuse = |status, error: RpcError| respond(status, JSON, refusal(error) + "\n");
     let permit = server.admit().await;
     let most = if permit.is_ok() { limits::MESSAGE_BYTES } else { 0 };
@@ -89,12 +102,15 @@ async fn post(server: &Server, body: Incoming) -> Response {
         pump.receive(Frame::Message { bytes: text::as_utf8(&bytes), line: 1 });
         pump.finish();
     });
-    tokio::select! {
-        _ = &mut served => {}
-        () = signalled(&mut stopping) => {
-            session.0.close();
-            let _ = served.await;
-        }
+    let is_served = tokio::select! {
+        _ = &mut served => true,
+        () = signalled(&mut stopping) => false,
+        // The client may have closed only its own half, so it still gets the answer.
+        () = hung_up(socket) => false,
+    };
+    if !is_served {
+        session.0.close();
+        let _ = served.await;
     }
     match answers.try_recv() {
         Ok(answer) => respond(StatusCode::OK, JSON, answer + "\n"),

@@ -13,7 +13,7 @@ mod ws_frames;
 use super::{Daemon, os};
 use crate::engine::Error;
 use crate::protocol::RpcError;
-pub(crate) use access::Access;
+pub(crate) use access::{Access, parse_origin};
 use http_body_util::Full;
 use hyper::body::Bytes;
 use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue, X_CONTENT_TYPE_OPTIONS};
@@ -119,9 +119,10 @@ async fn serve_connection(stream: TcpStream, server: Arc<Server>, mut stopping: 
     // Finds a client that vanished without closing, whose infinite search would otherwise never end.
     let probes = TcpKeepalive::new().with_time(KEEPALIVE_IDLE).with_interval(KEEPALIVE_INTERVAL);
     let _ = SockRef::from(&stream).set_tcp_keepalive(&probes);
+    let socket = SockRef::from(&stream).try_clone().ok().map(|socket| Arc::new(std::net::TcpStream::from(socket)));
     let service = service_fn(|request| {
-        let server = server.clone();
-        async move { Ok::<_, Infallible>(http::answer(&server, request).await) }
+        let (server, socket) = (server.clone(), socket.clone());
+        async move { Ok::<_, Infallible>(http::answer(&server, request, socket.as_deref()).await) }
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);

@@ -4,6 +4,8 @@ use super::ws_frames::{Event, Reader, encode};
 use super::{Response, Server, handshake, signalled};
 use crate::protocol::RpcError;
 use crate::protocol::envelope::refusal;
+use crate::transport::inbox::Inbox;
+use crate::transport::os;
 use crate::transport::outbox::{LINGER_TIMEOUT, Outbox};
 use crate::transport::pump::{Link, Pump};
 use crate::transport::replies::Sink;
@@ -87,7 +89,7 @@ impl Socket {
     fn serve(
         &self,
         server: &Server,
-        pump: &Pump,
+        pump: &Arc<Pump>,
         early: &[u8],
         permit: Result<OwnedSemaphorePermit, RpcError>,
     ) -> CloseCode {
@@ -96,9 +98,14 @@ impl Socket {
             return CloseCode::Again;
         }
         let mut reader = Reader::new(BufReader::new(early.chain(&*self.stream)));
+        let inbox = Inbox::new(pump.clone());
         let (code, awaits_answers) = loop {
             match reader.next() {
-                Ok(Event::Message(frame)) => pump.receive(frame),
+                Ok(Event::Message(frame)) => {
+                    if !inbox.receive(frame, || os::peer_has_closed(&self.stream)) {
+                        break (CloseCode::Away, *server.stopping.borrow());
+                    }
+                }
                 Ok(Event::Ping(payload)) => self.outbox.send(encode(OpCode::Control(Control::Pong), &payload)),
                 Ok(Event::Close) => break (CloseCode::Normal, false),
                 Err(error) if error.kind() == io::ErrorKind::InvalidData => {
@@ -114,6 +121,7 @@ impl Socket {
         };
         if awaits_answers {
             pump.close();
+            inbox.flush();
             pump.finish();
         }
         pump.abandon();

@@ -62,6 +62,12 @@ pub fn parse_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|error| panic!("{error}: {line}"))).collect()
 }
 
+/// Runs the test on both transports that keep a session.
+pub fn on_each_transport(test: impl Fn(&mut Client)) {
+    test(&mut Client::stdio(&[]));
+    test(&mut Server::start(&[]).connect());
+}
+
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
