@@ -1,4 +1,4 @@
-//! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source.
+//! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source or serves a trainer.
 
 use super::calibration::{Band, Played, Series, bands, maximise_likelihood};
 use super::openings::Openings;
@@ -52,6 +52,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let (game, learnable) = found.expect("the parser accepts only these subjects");
     match learnable.method {
         Method::Source(learn) => return super::print(learn().as_bytes()),
+        Method::Trainer(start) => return super::trainer::serve(start),
         Method::WinOdds(curves) => {
             for curve in args.chosen(game, curves, |curve| &curve.self_play)? {
                 let source = learn_curve(&curve, &args.series(game, &curve.self_play, &registry))?;

@@ -20,6 +20,7 @@ mod search_args;
 mod serve;
 mod statistics;
 mod terminal;
+mod trainer;
 mod user_file;
 
 use crate::Registry;
@@ -64,7 +65,7 @@ enum Command {
     Replay(replay::Args),
     /// Measure speed, strength and calibration
     Bench(Box<bench::Args>),
-    /// Learn the built-in weights again, and print them as Rust source
+    /// Learn the built-in weights again
     Learn(learn::Args),
     /// Print the protocol's OpenRPC document
     Schema(schema::Args),

@@ -2,6 +2,8 @@
 
 use super::SelfPlay;
 use crate::games::{Description, WinOdds};
+use crate::input::InputError;
+use serde_json::Value;
 
 /// Constants in a game's source that can be learned again.
 pub(crate) struct Learnable {
@@ -16,6 +18,21 @@ pub(crate) enum Method {
     Source(fn() -> String),
     /// Curves are fitted to the results of self-play.
     WinOdds(Vec<Curve>),
+    /// A trainer outside the engine learns a network, and evaluates the positions of the engine's self-play.
+    Trainer(StartBatch),
+}
+
+/// Starts the games that a trainer's settings ask for.
+pub(crate) type StartBatch = fn(&Value) -> Result<Box<dyn GameBatch>, InputError>;
+
+/// Games of self-play in step, each waiting for one evaluation. The game chooses the formats.
+pub(crate) trait GameBatch {
+    /// How many numbers `advance` takes.
+    fn evaluations_len(&self) -> usize;
+    /// Appends the network's inputs for every game.
+    fn write_inputs(&self, inputs: &mut Vec<u8>);
+    /// Plays on until every game needs another evaluation, and appends the samples of the games that end.
+    fn advance(&mut self, evaluations: &[f32], samples: &mut Vec<u8>);
 }
 
 /// The curve that gives one algorithm's `winProbability` on one kind of board.

@@ -112,7 +112,12 @@ impl GameType for Entry {
             help: "Strands' curves to winProbability, for src/games/strands/odds.rs",
             method: Method::WinOdds(curves()),
         };
-        vec![patterns, odds]
+        let network = Learnable {
+            name: "strands-network",
+            help: "Self-play on stdin and stdout, for training/train.py",
+            method: Method::Trainer(super::network::start_self_play),
+        };
+        vec![patterns, odds, network]
     }
 }
 

@@ -1,7 +1,7 @@
 //! Matrix multiplication, and the layers that need no geometry: dense layers and pooling.
 
 use super::format::{CHANNELS, Group, Layer};
-use crate::cpu::{Ints, Kernel, LANES, Line, Shorts, Vectors, each};
+use crate::cpu::{Ints, Kernel, LANES, Line, Shorts, Vectors};
 
 /// The activations of one cell.
 pub(super) type Row = [i16; CHANNELS];
@@ -40,7 +40,9 @@ fn multiply_by<I: Ints, const N: usize, const ROWS: usize>(
     for (chunk, rows) in chunks.iter().enumerate() {
         let (mut totals, mut pair) = ([I::load(&[0; LANES]); ROWS], 0);
         while pair < weights.len() {
-            totals = each!(totals, |i| totals[i].add_dot(&weights[pair], rows[i].as_chunks().0[pair]));
+            for i in 0..ROWS {
+                totals[i] = totals[i].add_dot(&weights[pair], rows[i].as_chunks().0[pair]);
+            }
             pair += 1;
         }
         for i in 0..ROWS {

@@ -5,8 +5,10 @@ mod dense;
 mod features;
 mod format;
 mod forward;
+mod gumbel;
 #[cfg(test)]
 mod reference;
+mod self_play;
 #[cfg(test)]
 mod tests;
 mod tiling;
@@ -15,6 +17,7 @@ use super::game::{State, Strands};
 use features::{Extract, Features};
 use format::{Aligned, Layers, ONE};
 use forward::Activations;
+pub(super) use self_play::start_self_play;
 use tiling::MAX_CELLS;
 
 // Statics, so that the binary holds one copy of each file.

@@ -6,6 +6,8 @@ use crate::games::strands::game::{State, Strands};
 use crate::games::strands::setup::Setup;
 use crate::games::{Game, Rng, Step};
 use serde_json::{Value, json};
+use std::hint::black_box;
+use std::time::Instant;
 
 /// Four words hold a board of any side.
 fn load(position: &Value, isa: Isa) -> (Strands<4>, State<4>) {
@@ -185,5 +187,28 @@ fn integers_follow_the_float_network_in_wild_positions() {
     for (network, weights) in [(Network::LARGE, "large"), (Network::SMALL, "small")] {
         let Accuracy { policy, value, .. } = accuracy(network, weights, &games);
         assert!(policy.0 < 0.1 && value.1 < 0.04);
+    }
+}
+
+#[test]
+#[ignore = "a benchmark: prints the figures of docs/strands-network.md"]
+fn time_an_evaluation() {
+    fn time<const W: usize>(layout: &str, isa: Isa) {
+        let (game, start) = Strands::<W>::new(Setup::read(&Value::Null, &json!({"layout": layout})).unwrap(), isa);
+        let (states, mut scratch) = (play(&game, start, &mut Rng::new(4)), Scratch::default());
+        for (network, name) in [(Network::LARGE, "large"), (Network::SMALL, "small")] {
+            let timed = |state| {
+                let began = Instant::now();
+                assert!(black_box(network.evaluate(&game, state, &mut scratch, &mut || true)).is_some());
+                began.elapsed()
+            };
+            let mut times: Vec<_> = states.iter().cycle().take(5 * states.len()).map(timed).collect();
+            times.sort();
+            println!("{} {name} {layout}: {:.1?}, fastest {:.1?}", isa.name(), times[times.len() / 2], times[0]);
+        }
+    }
+    for isa in Isa::available() {
+        time::<2>("classic", isa);
+        time::<4>("side7", isa);
     }
 }
