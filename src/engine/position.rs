@@ -125,10 +125,10 @@ impl Position {
         &self.current
     }
 
-    /// The same for equal positions, however they were reached.
+    /// The same for equal positions, however they were reached, unless that changes their analysis.
     pub(super) fn hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        self.to_setup().hash(&mut hasher);
+        (self.to_setup(), self.current.depends_on_history()).hash(&mut hasher);
         hasher.finish()
     }
 }

@@ -8,7 +8,7 @@ use crate::search::{self, Analysis, Context, Perft, Request, RootPosition};
 use std::collections::HashSet;
 use std::sync::Arc;
 
-/// After this many waiting moves in a row the engine stops waiting, even at a cost, so that its games end.
+/// After this many waiting moves in a row the engine gives up margin to end the game, but never a win or a draw.
 const MAX_WAITS: u32 = 12;
 
 struct TurnBased<G: Game> {

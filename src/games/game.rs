@@ -141,6 +141,13 @@ pub trait Game: Sized + Send + Sync + 'static {
         true
     }
 
+    /// The position after a waiting move, with its lines cut short unless whoever waited makes progress on their next
+    /// turn. What they gain there beyond [`Game::banked`], they also gain in `state`.
+    #[doc(hidden)]
+    fn hurried(&self, state: &Self::State) -> Self::State {
+        state.clone()
+    }
+
     /// A proven lower bound that reaches `threshold` or upper bound below it, if one is known without search.
     #[doc(hidden)]
     fn shortcut(&self, _state: &Self::State, _threshold: Value) -> Option<Value> {

@@ -10,7 +10,8 @@ pub(crate) struct RootPosition<'a, G: Game> {
     pub state: &'a G::State,
     /// The moves to choose from, without repeats; empty for all.
     pub moves: Vec<Move>,
-    /// Set when both sides have waited so long that the game might never end: the move must not be a waiting one.
+    /// Set when both sides have waited so long that the game might never end: a move that keeps the result and is
+    /// not a waiting one is then played, even if its margin is smaller.
     pub must_progress: bool,
 }
 

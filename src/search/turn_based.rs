@@ -5,7 +5,9 @@ use super::mcts::Mcts;
 use super::minimax::Minimax;
 use super::moves::after_line;
 use super::root::{Candidate, RootResult, TurnSearch};
-use super::{Analysis, Context, Control, Line, Request, RootPosition, Score, Search, TimeHints, Worker, skill};
+use super::{
+    Analysis, Context, Control, Line, Outcome, Request, RootPosition, Score, Search, TimeHints, Worker, skill,
+};
 use crate::games::{Game, Rng};
 
 pub(crate) const ALGORITHMS: &[&str] = &["auto", "minimax", "mcts"];
@@ -46,6 +48,14 @@ pub(crate) fn analyse<G: Game>(root: &RootPosition<G>, request: &Request, contex
     analysis
 }
 
+/// Whether a move that scores `other` wins or draws if the `best` does, and is as sure to.
+fn keeps_result(best: Score, other: Score) -> bool {
+    match best.outcome {
+        Some(outcome) => outcome == Outcome::Loss || other.outcome == Some(outcome),
+        None => best.margin < 0.0 || other.margin > 0.0 || other.margin >= best.margin,
+    }
+}
+
 struct Reporter<'a, G: Game> {
     root: &'a RootPosition<'a, G>,
     request: &'a Request,
@@ -56,7 +66,11 @@ impl<G: Game> Reporter<'_, G> {
     /// Puts the move to play first, where that may not be the best one.
     fn choose_move(&self, candidates: &mut [Candidate]) {
         let (game, state, request) = (&**self.root.game, self.root.state, self.request);
-        let progresses = |candidate: &Candidate| !game.is_waiting(state, &candidate.pv[0]);
+        let best = candidates[0].score;
+        let progresses = |candidate: &Candidate| {
+            !game.is_waiting(state, &candidate.pv[0])
+                && (!self.root.must_progress || keeps_result(best, candidate.score))
+        };
         // A weak level never waits without cause: it would look broken rather than weak.
         let avoids_waiting = self.root.must_progress || (request.is_handicapped() && progresses(&candidates[0]));
         if avoids_waiting {

@@ -21,3 +21,4 @@ mod support;
 mod times;
 mod transcripts;
 mod vectors;
+mod waiting;

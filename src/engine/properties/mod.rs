@@ -5,6 +5,7 @@ mod plain_strands;
 mod proofs;
 mod rules;
 mod searches;
+mod waiting;
 
 use super::any_position::AnyPosition;
 use super::turn_based::Erase;

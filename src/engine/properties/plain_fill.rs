@@ -85,30 +85,58 @@ impl PlainFill {
     }
 
     /// The mover's lead with enclosed cells counted, and the number of cells that both players can reach.
-    fn standing(&self) -> (i32, usize) {
+    pub fn standing(&self) -> (i32, usize) {
         let [mine, theirs] = [self.turn, 1 - self.turn].map(|player| self.reach(player, |_| true));
         let both = || mine.iter().zip(&theirs);
         (both().map(|(&a, &b)| i32::from(a) - i32::from(b)).sum(), both().filter(|&(&a, &b)| a && b).count())
     }
 
-    /// The mover's margin after each move, by negamax over every legal move.
+    /// The mover's margin after each move.
     pub fn margins(&self) -> HashMap<String, i32> {
         let mut known = HashMap::new();
-        self.moves().into_iter().map(|text| (text.clone(), self.margin_after(&text, 0, &mut known))).collect()
+        self.moves().into_iter().map(|text| (text.clone(), -self.play(&text).margin(&mut known))).collect()
     }
 
-    fn margin_after(&self, text: &str, waits: u8, known: &mut HashMap<(Self, u8), i32>) -> i32 {
-        let next = self.play(text);
-        let (lead, contested) = next.standing();
-        let waits = if contested == self.standing().1 { waits + 1 } else { 0 };
-        if contested == 0 || waits == 4 {
-            return -lead;
+    /// The mover's margin, where endless waiting scores as it stands. All the positions that waiting leads to start
+    /// from that score, and negamax over every legal move updates them until none changes.
+    pub fn margin(&self, known: &mut HashMap<Self, i32>) -> i32 {
+        enum Child {
+            Waiting(usize),
+            Worth(i32),
         }
-        if let Some(&value) = known.get(&(next.clone(), waits)) {
-            return -value;
+        if let Some(&margin) = known.get(self) {
+            return margin;
         }
-        let value = next.moves().iter().map(|reply| next.margin_after(reply, waits, known)).max().unwrap();
-        known.insert((next, waits), value);
-        -value
+        let (lead, contested) = self.standing();
+        if contested == 0 {
+            return lead;
+        }
+        let (mut positions, mut children) = (vec![self.clone()], vec![]);
+        while let Some(position) = positions.get(children.len()).cloned() {
+            let child = |text: &String| {
+                let next = position.play(text);
+                if known.contains_key(&next) || next.standing().1 < contested {
+                    return Child::Worth(next.margin(known));
+                }
+                Child::Waiting(positions.iter().position(|seen| *seen == next).unwrap_or_else(|| {
+                    positions.push(next);
+                    positions.len() - 1
+                }))
+            };
+            children.push(position.moves().iter().map(child).collect::<Vec<_>>());
+        }
+        let mut margins: Vec<_> = positions.iter().map(|position| position.standing().0).collect();
+        loop {
+            let after = |child: &Child| match *child {
+                Child::Waiting(index) => -margins[index],
+                Child::Worth(margin) => -margin,
+            };
+            let updated: Vec<_> = children.iter().map(|children| children.iter().map(after).max().unwrap()).collect();
+            if updated == margins {
+                known.extend(positions.into_iter().zip(updated));
+                return margins[0];
+            }
+            margins = updated;
+        }
     }
 }

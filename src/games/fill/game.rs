@@ -15,8 +15,10 @@ use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, 
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
-/// Search scores a line as it stands after this many moves in a row that take no contested cell.
-const MAX_WAITS: u8 = 4;
+/// Search scores a line as it stands after this many moves in a row that take no contested cell. Whoever can force a
+/// better score needs at most seven of them (`docs/games.md` has the argument), so the root and the position after each
+/// of its moves get the values that they have with no limit.
+const MAX_WAITS: u8 = 9;
 
 pub(super) struct Fill<S: Size> {
     pub board: Board<S>,
@@ -63,6 +65,12 @@ impl<S: Size> State<S> {
     #[inline(always)]
     pub fn is_settled(&self) -> bool {
         self.contested_count == 0 || self.waits >= MAX_WAITS
+    }
+
+    /// Whether the line has ended, or would after one more waiting move.
+    #[inline(always)]
+    pub fn is_out_of_waits(&self) -> bool {
+        self.waits >= MAX_WAITS - 1
     }
 }
 
@@ -238,6 +246,10 @@ impl<S: Size> Game for Fill<S> {
 
     fn as_root(&self, state: State<S>) -> State<S> {
         State { waits: 0, ..state }
+    }
+
+    fn hurried(&self, state: &State<S>) -> State<S> {
+        State { waits: MAX_WAITS - 2, ..*state }
     }
 
     #[inline]

@@ -90,11 +90,13 @@ impl<S: Size> Fill<S> {
             my_frontier.extract(sibling, my_cells.as_mut());
             their_frontier.extract(sibling, their_cells.as_mut());
             let child = state.child(colors[sibling], mine_after, contested_after, left[sibling] as i16);
-            let (lead, at_stake) =
-                (Value::from(child.lead), if child.is_settled() { 0 } else { Value::from(child.contested_count) });
-            // Waiting may end the line before any sure cell is taken, so the lead as it stands is always possible.
-            let lower = lead - (at_stake - 2 * their_sure[sibling] as Value).max(0);
-            let upper = lead + (at_stake - 2 * my_sure[sibling] as Value).max(0);
+            let (lead, at_stake) = (Value::from(child.lead), Value::from(child.contested_count));
+            let mut lower = lead - at_stake + 2 * their_sure[sibling] as Value;
+            let mut upper = lead + at_stake - 2 * my_sure[sibling] as Value;
+            if child.is_out_of_waits() {
+                // The line may end as it stands before the sure cells are taken.
+                (lower, upper) = if child.is_settled() { (lead, lead) } else { (lower, upper.max(lead)) };
+            }
             list.push(Successor {
                 step: Step(colors[sibling].into()),
                 key: self.key_of(&child, &their_cells, &my_cells),

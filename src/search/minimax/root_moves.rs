@@ -11,6 +11,8 @@ pub(super) struct RootMove<S> {
     pub steps: Move,
     pub state: S,
     waiting: bool,
+    /// Set for a waiting move until it is known whether it forces progress.
+    may_force: bool,
     /// Proven bounds on the value, for the root's mover.
     pub lower: Value,
     pub upper: Value,
@@ -43,6 +45,8 @@ pub(super) struct RootMoves<S> {
     unlisted_upper: Option<Value>,
     /// The value of a point, where the margin is to be proven and not only its sign.
     unit: Option<Value>,
+    /// What the position is worth if both sides wait for ever.
+    banked: Value,
 }
 
 impl<S> RootMoves<S> {
@@ -55,11 +59,22 @@ impl<S> RootMoves<S> {
             let (lower, upper) =
                 if game.player(&next) == game.player(state) { (lower, upper) } else { (-upper, -lower) };
             let (waiting, estimate) = (game.is_waiting(state, &steps), game.banked(state).min(upper).max(lower));
-            RootMove { steps, state: next, waiting, lower, upper, estimate, line: vec![], has_proven_pv: false }
+            let may_force = waiting;
+            RootMove {
+                steps,
+                state: next,
+                waiting,
+                may_force,
+                lower,
+                upper,
+                estimate,
+                line: vec![],
+                has_proven_pv: false,
+            }
         });
         let moves: Vec<_> = moves.collect();
         let (lines, unlisted_upper) = (lines.clamp(1, moves.len()), (!complete).then(|| game.bounds(state).1));
-        let mut root = Self { moves, lines, unlisted_upper, unit: game.value_per_point() };
+        let mut root = Self { moves, lines, unlisted_upper, unit: game.value_per_point(), banked: game.banked(state) };
         (1..root.moves.len()).for_each(|index| root.promote_if(index, Self::beats));
         root
     }
@@ -139,6 +154,23 @@ impl<S> RootMoves<S> {
                 && self.provable_part(self.moves[index].lower) < threshold;
             open.then_some((index, threshold))
         })
+    }
+
+    /// Where the best move waits but its value needs progress: the next move to test for forcing that progress. Other
+    /// moves of the same value could be played in a circle for ever.
+    pub fn test_for_progress(&self) -> Option<(usize, Value)> {
+        let best = self.reported()[0];
+        let value = self.provable_part(best.lower);
+        let untested = self.moves.iter().position(|root_move| root_move.may_force && root_move.upper >= value);
+        untested.filter(|_| best.waiting && value > self.banked).map(|index| (index, value))
+    }
+
+    /// Takes in the result of that test. A move that forces progress ranks with those that make it.
+    pub fn record_progress(&mut self, index: usize, threshold: Value, forces: bool) {
+        (self.moves[index].may_force, self.moves[index].waiting) = (false, !forces);
+        if forces {
+            self.record_bound(index, threshold, threshold);
+        }
     }
 
     /// The next test on the way to proving the outcome that the estimate expects.

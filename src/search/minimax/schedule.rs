@@ -21,6 +21,8 @@ pub(super) enum Goal {
     Estimate { depth: u32, alpha: Option<Value>, previous: Value },
     /// A proof that its value is at least `threshold`, or that it is less.
     Test { threshold: Value },
+    /// Whether this waiting move attains `threshold` with progress on the mover's next turn.
+    ForceProgress { threshold: Value },
     /// The line of best play, given its proven value.
     ExtractPv { value: Value },
 }
@@ -82,6 +84,9 @@ impl Schedule {
         loop {
             // Bounds change only while proving, and a check for each of many root moves would add up.
             if !matches!(self.phase, Phase::Deepening { index: 1.. }) && root.is_finished() {
+                if let Some((index, threshold)) = root.test_for_progress() {
+                    return Next::Task(Task { index, goal: Goal::ForceProgress { threshold }, until: u64::MAX });
+                }
                 let Some(index) = root.moves[..root.lines].iter().position(|root_move| !root_move.has_proven_pv) else {
                     return Next::Finish(Reason::Solved);
                 };
@@ -172,6 +177,9 @@ impl Schedule {
                 if let Phase::Proving { until, .. } = &mut self.phase {
                     *until = 0;
                 }
+            }
+            (Goal::ForceProgress { threshold }, bound) => {
+                root.record_progress(index, threshold, bound >= Some(threshold));
             }
             (Goal::ExtractPv { .. }, _) => (root.moves[index].line, root.moves[index].has_proven_pv) = (line, true),
         }

@@ -23,6 +23,10 @@ impl<G: Game> Searcher<'_, '_, G> {
                 let bound = self.solve_child(root, start, threshold);
                 bound.map(|bound| TaskResult::Value(bound, vec![]))
             }
+            Goal::ForceProgress { threshold } => {
+                let bound = self.solve_child(root, &self.game.hurried(start), threshold);
+                bound.map(|bound| TaskResult::Value(bound, vec![]))
+            }
             Goal::ExtractPv { value } => {
                 let mut line = vec![];
                 let value = if self.game.player(start) == self.game.player(root) { value } else { -value };
@@ -96,7 +100,9 @@ impl<G: Game> Searcher<'_, '_, G> {
             };
             for step in self.table_step(&state, true).into_iter().chain(Steps::ranked(self.game, &state)) {
                 let next = self.game.apply(&state, step);
-                if self.solve_child(&state, &next, threshold)? >= threshold {
+                // Whoever needs progress must make it before the line is cut short. The other must not rely on that cut.
+                let tested = if value > self.game.banked(&state) { &next } else { &self.game.as_root(next.clone()) };
+                if self.solve_child(&state, tested, threshold)? >= threshold {
                     value = if self.game.player(&next) == self.game.player(&state) { value } else { -value };
                     line.push(step);
                     state = next;
