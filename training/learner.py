@@ -7,7 +7,7 @@ from torch.nn import functional
 from device import DEVICE, GPU, graphed
 from float_weights import FEATURES
 from games import INVERSE_NUMBER, LEGAL, OWNED, POLICY, VALUE
-from model import Forward, Network
+from model import Network
 from replay import Replay
 
 LOSSES = ["policy", "value", "ownership", "win", "lead"]
@@ -26,17 +26,16 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 
 
 class Learner:
-    """Learns the targets of the samples, or what `teacher` says of their positions."""
+    """Learns the targets of the samples."""
 
-    def __init__(self, network: Network, replay: Replay, batch: int, teacher: Forward | None = None) -> None:
-        self.network, self.replay, self.batch, self.teacher = network, replay, batch, teacher
+    def __init__(self, network: Network, replay: Replay, batch: int) -> None:
+        self.network, self.replay, self.batch = network, replay, batch
         self.rate = torch.full((), MIN_RATE, device=DEVICE)
         self.mean_losses = torch.zeros(len(LOSSES), device=DEVICE)
         rest = [weights for weights in network.parameters() if weights is not network.kernels]
         self.adam = torch.optim.AdamW(rest, self.rate, (0.9, 0.98), weight_decay=0.02, capturable=GPU, foreach=GPU)
         self.momentum = torch.zeros_like(network.kernels)
-        # A small network trains for too short a time to repay compiling.
-        self.forward = torch.compile(network, dynamic=False) if GPU and network.channels >= 64 else network
+        self.forward = torch.compile(network, dynamic=False) if GPU else network
         self.descend = graphed(self._descend)
         self.steps = 0
 
@@ -57,22 +56,16 @@ class Learner:
     def _losses(self, samples: Tensor) -> Tensor:
         features = samples[..., :FEATURES].reshape(-1, self.replay.grid, self.replay.grid, FEATURES)
         illegal, empty = samples[..., LEGAL] == 0, (samples[..., INVERSE_NUMBER] > 0).float()
-        if self.teacher is None:
-            policy, owned = samples[..., POLICY].float() ** 2, samples[..., OWNED].float()
-            policy = policy / policy.sum(1, keepdim=True).clamp(min=1)
-            value, result, lead = (samples[:, 0, VALUE:].float() - 128).unbind(1)
-            value, win, lead = value / 127, (result + 1) / 2, lead / 10
-        else:
-            with torch.no_grad():
-                logits, ownership, scalars = self.teacher(features)
-            policy, owned = logits.masked_fill(illegal, ILLEGAL_LOGIT).softmax(1), ownership.sigmoid()
-            value, win, lead = scalars[:, 0].tanh(), scalars[:, 1].sigmoid(), scalars[:, 2]
+        policy, owned = samples[..., POLICY].float() ** 2, samples[..., OWNED].float()
+        policy = policy / policy.sum(1, keepdim=True).clamp(min=1)
+        value, result, lead = (samples[:, 0, VALUE:].float() - 128).unbind(1)
+        value, win, lead = value / 127, (result + 1) / 2, lead / 10
         with torch.autocast(DEVICE, torch.bfloat16, enabled=GPU, cache_enabled=False):
             logits, ownership, scalars = self.forward(features)
         cell_losses = functional.binary_cross_entropy_with_logits(ownership, owned, reduction="none")
         losses = [
             functional.kl_div(logits.masked_fill(illegal, ILLEGAL_LOGIT).log_softmax(1), policy, reduction="batchmean"),
-            (3 if self.teacher is None else 6) * functional.mse_loss(scalars[:, 0].tanh(), value),
+            3 * functional.mse_loss(scalars[:, 0].tanh(), value),
             (cell_losses * empty).sum() / empty.sum().clamp(min=1),
             0.3 * functional.binary_cross_entropy_with_logits(scalars[:, 1], win),
             0.2 * functional.smooth_l1_loss(scalars[:, 2], lead),

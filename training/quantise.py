@@ -117,8 +117,8 @@ def quantise(source: Path, target: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", type=Path, help="float weights, such as training/weights/large.f32")
-    parser.add_argument("target", type=Path, help="the file to write, such as src/games/strands/network/large.bin")
+    parser.add_argument("source", type=Path, help="float weights, such as training/weights/network.f32")
+    parser.add_argument("target", type=Path, help="the file to write, such as src/games/strands/network/network.bin")
     args = parser.parse_args()
     try:
         quantise(args.source, args.target)

@@ -1,4 +1,4 @@
-"""Recipes: the sizes of the two networks and the stages of their training, in TOML."""
+"""Recipes: the size of the network and the stages of its training, in TOML."""
 
 import tomllib
 from dataclasses import dataclass
@@ -21,10 +21,9 @@ class Size:
 class Stage:
     # The side of the largest board.
     side: int
-    # The time for self-play and learning, and then for distilling the small network.
+    # The time for self-play and learning.
     seconds: float
-    distil_seconds: float
-    # The games in each of the two pools, which is also the batch in distilling.
+    # The games in each of the two pools.
     games: int
     # The stones that a search samples at its root. A stone costs about width * log2(width) evaluations.
     width: int
@@ -54,15 +53,14 @@ class Stage:
 
 @dataclass(frozen=True)
 class Recipe:
-    large: Size
-    small: Size
+    network: Size
     stages: list[Stage]
 
 
 def read(path: Path) -> Recipe:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8"))
-        return Recipe(Size(**table["large"]), Size(**table["small"]), [Stage(**stage) for stage in table["stages"]])
+        return Recipe(Size(**table["network"]), [Stage(**stage) for stage in table["stages"]])
     except KeyError as error:
         raise ValueError(f"{path}: {error} is missing") from error
     except (TypeError, ValueError) as error:

@@ -61,8 +61,8 @@ class SelfPlay:
 
     def __init__(self, network: Network, stage: Stage, engine: Path, rng: random.Random, stack: ExitStack) -> None:
         self.network = copy.deepcopy(network).to(torch.float16 if GPU else torch.float32).requires_grad_(False)
-        self.forward: Forward = torch.compile(self.network, dynamic=False) if GPU else self.network
-        self.pools = [Pool(self.forward, stage, engine, rng, stack) for _ in range(2)]
+        forward: Forward = torch.compile(self.network, dynamic=False) if GPU else self.network
+        self.pools = [Pool(forward, stage, engine, rng, stack) for _ in range(2)]
 
     def play(self, steps: int) -> Tensor:
         """Advances every game by `steps` evaluations, and returns the new samples."""

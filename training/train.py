@@ -1,4 +1,4 @@
-"""Learns Strands by self-play, distils a small network from the large one, and quantises both for the engine."""
+"""Learns Strands by self-play, and quantises the network for the engine."""
 
 import argparse
 import random
@@ -12,22 +12,20 @@ import torch
 
 import model
 import recipe
-from device import DEVICE, synchronise
+from device import DEVICE
 from learner import Learner
-from model import Forward, Network
+from model import Network
 from quantise import quantise
 from recipe import Stage
 from replay import Replay
 from self_play import SelfPlay
 
 ROOT = Path(__file__).resolve().parent.parent
-NAMES = ["large", "small"]
 # The evaluations of each game between two spells of learning.
 ROUND = 100
 # Learning waits for this many batches of samples, and then raises its rate over this many steps.
 FIRST_BATCHES = 30
 WARM_UP_STEPS = 200
-DISTIL_RATE = 5e-3
 REPORTS = 12
 
 
@@ -43,7 +41,7 @@ def reinforce(network: Network, self_play: SelfPlay, replay: Replay, stage: Stag
     learner, steps_owed, reports = Learner(network, replay, stage.batch), 0.0, 0
 
     def report() -> None:
-        print(f"large: {replay.total} samples, {learner.report()}", flush=True)
+        print(f"{replay.total} samples, {learner.report()}", flush=True)
         model.save(network, path)
 
     for done in progress(stage.seconds):
@@ -64,26 +62,12 @@ def reinforce(network: Network, self_play: SelfPlay, replay: Replay, stage: Stag
     report()
 
 
-def distil(student: Network, teacher: Forward, replay: Replay, stage: Stage, path: Path) -> None:
-    replay.set_window(1)
-    learner = Learner(student, replay, stage.games, teacher)
-    for done in progress(stage.distil_seconds):
-        for _ in range(10):
-            learner.step(DISTIL_RATE * min(50 * done, 1 - done))
-        synchronise()
-    print(f"small: {learner.report()}", flush=True)
-    model.save(student, path)
-
-
-def run_stage(stage: Stage, folder: Path, engine: Path, rng: random.Random) -> None:
-    """Trains the weights in `folder` further."""
+def run_stage(stage: Stage, weights: Path, engine: Path, rng: random.Random) -> None:
+    """Trains the network in the file `weights` further."""
     torch.compiler.reset()
-    large, small = (model.load(folder / f"{name}.f32").to(DEVICE) for name in NAMES)
-    replay = Replay(stage.grid, stage.capacity)
+    network, replay = model.load(weights).to(DEVICE), Replay(stage.grid, stage.capacity)
     with ExitStack() as stack:
-        self_play = SelfPlay(large, stage, engine, rng, stack)
-        reinforce(large, self_play, replay, stage, folder / "large.f32")
-    distil(small, self_play.forward, replay, stage, folder / "small.f32")
+        reinforce(network, SelfPlay(network, stage, engine, rng, stack), replay, stage, weights)
 
 
 def train(args: argparse.Namespace) -> None:
@@ -92,25 +76,22 @@ def train(args: argparse.Namespace) -> None:
     torch.set_num_threads(1)
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     args.out.mkdir(parents=True, exist_ok=True)
-    for name, size in zip(NAMES, [plan.large, plan.small], strict=True):
-        network = model.load(args.start / f"{name}.f32") if args.start else Network(size.blocks, size.channels)
-        model.save(network, args.out / f"{name}.f32")
+    weights, embedded = args.out / "network.f32", args.out / "network.bin"
+    model.save(model.load(args.start) if args.start else Network(plan.network.blocks, plan.network.channels), weights)
     for number, stage in enumerate(plan.stages, 1):
         print(f"stage {number} of {len(plan.stages)}, on {DEVICE}", flush=True)
-        run_stage(stage, args.out, args.engine, rng)
-    for name in NAMES:
-        quantise(args.out / f"{name}.f32", args.out / f"{name}.bin")
+        run_stage(stage, weights, args.engine, rng)
+    quantise(weights, embedded)
     if args.install:
-        for name in NAMES:
-            shutil.copy(args.out / f"{name}.f32", ROOT / "training/weights")
-            shutil.copy(args.out / f"{name}.bin", ROOT / "src/games/strands/network")
+        shutil.copy(weights, ROOT / "training/weights")
+        shutil.copy(embedded, ROOT / "src/games/strands/network")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recipe", type=Path, help="such as training/recipes/shipped.toml")
-    parser.add_argument("out", type=Path, help="the folder for large.f32, small.f32, large.bin and small.bin")
-    parser.add_argument("--start", type=Path, help="a folder with large.f32 and small.f32, in place of random weights")
+    parser.add_argument("out", type=Path, help="the folder for network.f32 and network.bin")
+    parser.add_argument("--start", type=Path, help="a file of float weights, in place of random ones")
     parser.add_argument("--install", action="store_true", help="replace the weights that the project ships")
     parser.add_argument("--engine", type=Path, default=ROOT / "target/release/kibitzer", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=0, help="of the first weights, the layouts and the games")

@@ -7,14 +7,13 @@ from float_weights import Linear
 from quantise import quantise
 
 
-@pytest.mark.parametrize("name", ["large", "small"])
-def test_the_embedded_file_is_made_from_the_float_weights(name, tmp_path):
-    quantise(ROOT / f"training/weights/{name}.f32", tmp_path / "made.bin")
-    assert (tmp_path / "made.bin").read_bytes() == (ROOT / f"src/games/strands/network/{name}.bin").read_bytes()
+def test_the_embedded_file_is_made_from_the_float_weights(tmp_path):
+    quantise(ROOT / "training/weights/network.f32", tmp_path / "made.bin")
+    assert (tmp_path / "made.bin").read_bytes() == (ROOT / "src/games/strands/network/network.bin").read_bytes()
 
 
 def test_float_weights_are_written_as_they_are_read(tmp_path):
-    source = ROOT / "training/weights/small.f32"
+    source = ROOT / "training/weights/network.f32"
     float_weights.write(tmp_path / "copy.f32", float_weights.read(source))
     assert (tmp_path / "copy.f32").read_bytes() == source.read_bytes()
 
@@ -31,6 +30,6 @@ def test_weights_that_the_engine_cannot_run_are_refused(channels, weight, words,
 
 
 def test_a_truncated_file_is_refused(tmp_path):
-    (tmp_path / "cut.f32").write_bytes((ROOT / "training/weights/small.f32").read_bytes()[:-4])
-    with pytest.raises(ValueError, match="wrong length for 3 blocks of 32 channels"):
+    (tmp_path / "cut.f32").write_bytes((ROOT / "training/weights/network.f32").read_bytes()[:-4])
+    with pytest.raises(ValueError, match="wrong length for 8 blocks of 64 channels"):
         float_weights.read(tmp_path / "cut.f32")

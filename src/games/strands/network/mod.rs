@@ -20,14 +20,13 @@ use forward::Activations;
 pub(super) use self_play::start_self_play;
 use tiling::MAX_CELLS;
 
-// Statics, so that the binary holds one copy of each file.
-static LARGE_FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("large.bin"));
-static SMALL_FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("small.bin"));
+// A static, so that the binary holds one copy of the file.
+static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("network.bin"));
 
 #[derive(Clone, Copy)]
 pub(super) struct Network(Layers);
 
-/// One thread's working memory, about 200 KB. It serves any network and any board.
+/// One thread's working memory, about 200 KB. It serves any board.
 pub(super) struct Scratch {
     features: Box<[Features; MAX_CELLS]>,
     activations: Box<Activations>,
@@ -56,9 +55,7 @@ impl Default for Scratch {
 
 impl Network {
     /// Trained as 8 blocks of 64 channels.
-    pub const LARGE: Self = Self(Layers::new(LARGE_FILE));
-    /// Distilled from the large one, as 3 blocks of 32 channels.
-    pub const SMALL: Self = Self(Layers::new(SMALL_FILE));
+    pub const LARGE: Self = Self(Layers::new(FILE));
 
     /// Evaluates a position, in or between turns. Asks `keep_going` before each block, and gives up if it refuses.
     pub fn evaluate<const W: usize>(

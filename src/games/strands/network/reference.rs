@@ -124,8 +124,8 @@ pub(super) struct FloatNetwork {
 }
 
 impl FloatNetwork {
-    pub fn read(name: &str) -> Self {
-        let bytes = std::fs::read(format!("{}/training/weights/{name}.f32", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    pub fn read() -> Self {
+        let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/training/weights/network.f32")).unwrap();
         let mut numbers = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
         let (blocks, channels) = (numbers.next().unwrap() as usize, numbers.next().unwrap() as usize);
         let mut take = |count: usize| numbers.by_ref().take(count).collect();

@@ -34,16 +34,16 @@ fn wild_positions() -> Vec<Value> {
     positions
 }
 
-fn evaluate<const W: usize>(network: Network, game: &Strands<W>, state: &State<W>) -> Output {
-    network.evaluate(game, state, &mut Scratch::default(), &mut || true).unwrap()
+fn evaluate<const W: usize>(game: &Strands<W>, state: &State<W>) -> Output {
+    Network::LARGE.evaluate(game, state, &mut Scratch::default(), &mut || true).unwrap()
 }
 
-/// Every state of a game but the last, with stones drawn from the small network's policy.
+/// Every state of a game but the last, with stones drawn from the network's policy.
 fn play<const W: usize>(game: &Strands<W>, mut state: State<W>, rng: &mut Rng) -> Vec<State<W>> {
     let mut states = vec![];
     while !game.is_over(&state) {
         states.push(state);
-        let policy = evaluate(Network::SMALL, game, &state).policy;
+        let policy = evaluate(game, &state).policy;
         let noisy = legal_cells(game, &state).map(|cell| (f64::from(policy[cell]) - (-rng.fraction().ln()).ln(), cell));
         state = game.apply(&state, Step(noisy.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1 as u16));
     }
@@ -80,13 +80,11 @@ fn features_match_the_plain_ones() {
 fn every_instruction_set_gives_the_same_bits_whatever_the_scratch_held() {
     let mut used = Scratch::default();
     for position in wild_positions().iter().rev() {
-        for network in [Network::LARGE, Network::SMALL] {
-            let (game, state) = load(position, Isa::PORTABLE);
-            let expected = evaluate(network, &game, &state);
-            for isa in Isa::available() {
-                let output = network.evaluate(&load(position, isa).0, &state, &mut used, &mut || true);
-                assert_eq!(output.as_ref(), Some(&expected), "{} on {position}", isa.name());
-            }
+        let (game, state) = load(position, Isa::PORTABLE);
+        let expected = evaluate(&game, &state);
+        for isa in Isa::available() {
+            let output = Network::LARGE.evaluate(&load(position, isa).0, &state, &mut used, &mut || true);
+            assert_eq!(output.as_ref(), Some(&expected), "{} on {position}", isa.name());
         }
     }
 }
@@ -95,8 +93,8 @@ fn every_instruction_set_gives_the_same_bits_whatever_the_scratch_held() {
 fn the_width_of_the_bitboard_changes_only_the_cell_indices() {
     let (wide, wide_start) = load(&json!({}), Isa::chosen());
     let (narrow, start) = Strands::<2>::new(Setup::read(&Value::Null, &json!({})).unwrap(), Isa::chosen());
-    let a = evaluate(Network::LARGE, &wide, &wide.apply(&wide_start, Step(wide.cell(3, 2) as u16)));
-    let b = evaluate(Network::LARGE, &narrow, &narrow.apply(&start, Step(narrow.cell(3, 2) as u16)));
+    let a = evaluate(&wide, &wide.apply(&wide_start, Step(wide.cell(3, 2) as u16)));
+    let b = evaluate(&narrow, &narrow.apply(&start, Step(narrow.cell(3, 2) as u16)));
     assert_eq!((a.value, a.win, a.lead), (b.value, b.win, b.lead));
     for (i, j) in wide.all.zip(narrow.all) {
         assert_eq!((a.policy[i], a.ownership[i]), (b.policy[j], b.ownership[j]));
@@ -116,7 +114,7 @@ fn an_evaluation_stops_at_the_first_refusal() {
     }
 }
 
-/// How far an integer network is from its float one. Each error is a mean and a maximum.
+/// How far the integer network is from the float one. Each error is a mean and a maximum.
 #[derive(Debug)]
 struct Accuracy {
     same_best_cell: f32,
@@ -127,10 +125,10 @@ struct Accuracy {
     lead: (f32, f32),
 }
 
-fn accuracy(network: Network, weights: &str, games: &[(Strands<4>, Vec<State<4>>)]) -> Accuracy {
-    let (float, mut agreed, mut errors) = (FloatNetwork::read(weights), vec![], [const { Vec::new() }; 5]);
+fn accuracy(games: &[(Strands<4>, Vec<State<4>>)]) -> Accuracy {
+    let (float, mut agreed, mut errors) = (FloatNetwork::read(), vec![], [const { Vec::new() }; 5]);
     for (game, state) in games.iter().flat_map(|(game, states)| states.iter().map(move |state| (game, state))) {
-        let (plain, output) = (Plain::new(game, state), evaluate(network, game, state));
+        let (plain, output) = (Plain::new(game, state), evaluate(game, state));
         let (cells, scalars) = float.evaluate(&plain);
         let (policy, all) = (|cell: usize| output.policy[plain.bits[cell]], 0..cells.len());
         let (legal, empty) =
@@ -149,11 +147,11 @@ fn accuracy(network: Network, weights: &str, games: &[(Strands<4>, Vec<State<4>>
     };
     let (count, [policy, ownership, value, win, lead]) = (agreed.len(), errors.map(summary));
     let accuracy = Accuracy { same_best_cell: summary(agreed).0, policy, ownership, value, win, lead };
-    println!("{weights}, {count} positions: {accuracy:.4?}");
+    println!("{count} positions: {accuracy:.4?}");
     accuracy
 }
 
-/// Compares both networks with their float ones on every `stride`th state of `rounds` games on each named layout.
+/// Compares the network with its float one on every `stride`th state of `rounds` games on each named layout.
 fn check_accuracy_in_games(rounds: usize, stride: usize) {
     let mut rng = Rng::new(3);
     let game = |layout: &str| {
@@ -162,11 +160,9 @@ fn check_accuracy_in_games(rounds: usize, stride: usize) {
         (game, states)
     };
     let games: Vec<_> = ["classic", "side4", "side5", "side6", "side7"].repeat(rounds).into_iter().map(game).collect();
-    for (network, weights) in [(Network::LARGE, "large"), (Network::SMALL, "small")] {
-        let Accuracy { same_best_cell, policy, ownership, value, win, lead } = accuracy(network, weights, &games);
-        assert!(same_best_cell > 0.9 && policy.0 < 0.02 && policy.1 < 0.3 && ownership.1 < 0.2);
-        assert!(value.0 < 0.006 && value.1 < 0.08 && win.1 < 0.06 && lead.1 < 0.6);
-    }
+    let Accuracy { same_best_cell, policy, ownership, value, win, lead } = accuracy(&games);
+    assert!(same_best_cell > 0.9 && policy.0 < 0.02 && policy.1 < 0.3 && ownership.1 < 0.2);
+    assert!(value.0 < 0.006 && value.1 < 0.08 && win.1 < 0.06 && lead.1 < 0.6);
 }
 
 #[test]
@@ -184,10 +180,8 @@ fn integers_follow_the_float_network_in_many_games() {
 fn integers_follow_the_float_network_in_wild_positions() {
     let loaded = wild_positions().into_iter().map(|position| load(&position, Isa::chosen()));
     let games: Vec<_> = loaded.map(|(game, state)| (game, vec![state])).collect();
-    for (network, weights) in [(Network::LARGE, "large"), (Network::SMALL, "small")] {
-        let Accuracy { policy, value, .. } = accuracy(network, weights, &games);
-        assert!(policy.0 < 0.1 && value.1 < 0.04);
-    }
+    let Accuracy { policy, value, .. } = accuracy(&games);
+    assert!(policy.0 < 0.1 && value.1 < 0.04);
 }
 
 #[test]
@@ -196,16 +190,14 @@ fn time_an_evaluation() {
     fn time<const W: usize>(layout: &str, isa: Isa) {
         let (game, start) = Strands::<W>::new(Setup::read(&Value::Null, &json!({"layout": layout})).unwrap(), isa);
         let (states, mut scratch) = (play(&game, start, &mut Rng::new(4)), Scratch::default());
-        for (network, name) in [(Network::LARGE, "large"), (Network::SMALL, "small")] {
-            let timed = |state| {
-                let began = Instant::now();
-                assert!(black_box(network.evaluate(&game, state, &mut scratch, &mut || true)).is_some());
-                began.elapsed()
-            };
-            let mut times: Vec<_> = states.iter().cycle().take(5 * states.len()).map(timed).collect();
-            times.sort();
-            println!("{} {name} {layout}: {:.1?}, fastest {:.1?}", isa.name(), times[times.len() / 2], times[0]);
-        }
+        let timed = |state| {
+            let began = Instant::now();
+            assert!(black_box(Network::LARGE.evaluate(&game, state, &mut scratch, &mut || true)).is_some());
+            began.elapsed()
+        };
+        let mut times: Vec<_> = states.iter().cycle().take(5 * states.len()).map(timed).collect();
+        times.sort();
+        println!("{} {layout}: {:.1?}, fastest {:.1?}", isa.name(), times[times.len() / 2], times[0]);
     }
     for isa in Isa::available() {
         time::<2>("classic", isa);
