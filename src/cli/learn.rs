@@ -1,11 +1,11 @@
 //! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source or serves a trainer.
 
-use super::calibration::{Band, Played, Series, bands, maximise_likelihood};
+use super::calibration::{Band, Played, Series, Turn, bands, maximise_likelihood};
 use super::openings::Openings;
 use crate::Registry;
 use crate::engine::registry::GameEntry;
-use crate::games::WinOdds;
-use crate::games::entry::{Curve, Learnable, Method, SelfPlay};
+use crate::games::entry::{Curve, Learnable, Method, Model, Predictor, SelfPlay};
+use crate::games::{Player, WinOdds};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
 use std::error::Error;
@@ -19,10 +19,10 @@ const REPORTED_CHANCES: [f64; 2] = [0.0001, 0.9999];
 pub(super) struct Args {
     /// What to learn
     subject: String,
-    /// For odds: the games of self-play for each curve
+    /// For odds: the games of self-play for each algorithm and kind of board
     #[arg(short = 'n', long, default_value_t = 400, value_parser = value_parser!(u64).range(1..))]
     games: u64,
-    /// For odds: this algorithm's curves alone
+    /// For odds: this algorithm alone
     #[arg(long)]
     algorithm: Option<String>,
     /// For odds: the node limit of each move [default: the game's own for each algorithm]
@@ -57,6 +57,12 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
             for curve in args.chosen(game, curves, |curve| &curve.self_play)? {
                 let source = learn_curve(&curve, &args.series(game, &curve.self_play, &registry))?;
                 io::stdout().write_all(source.as_bytes())?;
+            }
+        }
+        Method::Models(models) => {
+            for model in args.chosen(game, models, |model| &model.self_plays[0])? {
+                let all: Vec<_> = model.self_plays.iter().map(|each| args.series(game, each, &registry)).collect();
+                io::stdout().write_all(learn_model(&model, &all)?.as_bytes())?;
             }
         }
     }
@@ -117,6 +123,40 @@ fn learn_curve(curve: &Curve, series: &Series) -> Result<String, Box<dyn Error>>
     let fields = format!("scale: {scale:.5}, power: {power:.3}, tempo: {tempo:.3}");
     let comments = comments(series, &games.iter().map(predict).collect::<Vec<_>>());
     Ok(format!("{comments}pub(super) const {}: WinOdds = WinOdds {{ {fields} }};\n", curve.name))
+}
+
+/// Each position of a game, with its players whose outcome was not proven and the points that they went on to score.
+type Observed = Vec<(Predictor, Vec<(Player, f64)>)>;
+
+fn observe(model: &Model, played: &Played) -> Observed {
+    let observe = |turn: &Turn| {
+        let results = turn.estimates().map(|(player, _)| (player, played.points(player)));
+        ((model.predictor)(&turn.position.current().describe()), results.collect())
+    };
+    played.turns.iter().map(observe).collect()
+}
+
+fn model_samples(game: &Observed) -> impl Iterator<Item = ((&Predictor, Player), f64)> {
+    game.iter().flat_map(|(predict, results)| results.iter().map(move |&(player, points)| ((predict, player), points)))
+}
+
+/// Fits one set of weights to the games of all the series.
+fn learn_model(model: &Model, all: &[Series]) -> Result<String, Box<dyn Error>> {
+    let played = all.iter().map(|series| series.play(|played, _| Ok(observe(model, played))));
+    let played = played.collect::<Result<Vec<_>, _>>()?;
+    let samples: Vec<_> = played.iter().flatten().flat_map(model_samples).collect();
+    let (names, start): (Vec<_>, Vec<_>) = model.shipped.iter().copied().unzip();
+    let values = maximise_likelihood(&start, &samples, |values, (predict, player)| predict(values, *player));
+    let chance = |(predict, player): (&Predictor, Player)| 1.0 / (1.0 + libm::exp(-predict(&values, player)));
+    let predict = |game| model_samples(game).map(|(sample, points)| (chance(sample), points)).collect();
+    let mut source = String::new();
+    for (series, games) in all.iter().zip(&played) {
+        source += &comments(series, &games.iter().map(predict).collect::<Vec<_>>());
+    }
+    let (constant, kind) = model.constant;
+    source += &format!("pub(super) const {constant}: {kind} = {kind} {{\n");
+    names.iter().zip(&values).for_each(|(name, value)| source += &format!("    {name}: {value:.3},\n"));
+    Ok(source + "};\n")
 }
 
 /// How a fit does on the games that it was fitted to.

@@ -148,8 +148,12 @@ pub(crate) trait Planning: Sync {
     /// Proven bounds on the final margin: the least after this move, whatever the rivals do, and the most after any.
     fn margin_bounds(&self, first_move: &Self::Move) -> RangeInclusive<i32>;
 
-    /// The mean margin and the win probability over these playouts, or of the position itself if there are none.
-    fn estimate(&self, ends: &[Self::PlayoutEnd]) -> (f64, f64);
+    /// The points that a proven draw gives the player: one divided among all who tie.
+    fn share_of_draw(&self) -> f64;
+
+    /// The margin and the win probability of each line, given the best line's move and how far each line's value falls
+    /// short of that line's. They must not favour the player who asks, as the values of its playouts do.
+    fn estimate(&self, best_move: &Self::Move, shortfalls: &[f32], is_minimax: bool) -> Vec<(f64, f64)>;
 
     /// The player's own moves under the plan, from its first. `lines` is how many such lines a report may have.
     fn principal_variation(&self, plan: &Self::Plan, lines: usize) -> Vec<Self::Move>;

@@ -1,7 +1,7 @@
 //! What a game offers to `kibitzer learn`.
 
 use super::SelfPlay;
-use crate::games::{Description, WinOdds};
+use crate::games::{Description, Player, WinOdds};
 use crate::input::InputError;
 use serde_json::Value;
 
@@ -18,6 +18,8 @@ pub(crate) enum Method {
     Source(fn() -> String),
     /// Curves are fitted to the results of self-play.
     WinOdds(Vec<Curve>),
+    /// The weights of models of the game's own are fitted to the results of self-play.
+    Models(Vec<Model>),
     /// A trainer outside the engine learns a network, and evaluates the positions of the engine's self-play.
     Trainer(StartBatch),
 }
@@ -44,4 +46,17 @@ pub(crate) struct Curve {
     pub self_play: SelfPlay,
     /// Counts the open cells of a position, as the game does for the curve.
     pub open_cells: fn(&Description) -> u32,
+}
+
+/// For one position: the log-odds that a player wins, given the values of a model's weights.
+pub(crate) type Predictor = Box<dyn Fn(&[f64], Player) -> f64 + Send>;
+
+/// A model that gives one algorithm's `winProbability` from the position alone.
+pub(crate) struct Model {
+    /// The name and the type of its constant.
+    pub constant: (&'static str, &'static str),
+    /// The fields of that constant.
+    pub shipped: Vec<(&'static str, f64)>,
+    pub self_plays: Vec<SelfPlay>,
+    pub predictor: fn(&Description) -> Predictor,
 }

@@ -6,7 +6,7 @@ mod learning;
 
 pub(crate) use benchmarks::{Benchmarks, Boards, Endings, SelfPlay, Workload};
 pub(crate) use drawing::{Drawing, Ink, Span, View, WIDE_BOARD, digit, dots, mark, rows, zip_cells};
-pub(crate) use learning::{Curve, GameBatch, Learnable, Method, StartBatch};
+pub(crate) use learning::{Curve, GameBatch, Learnable, Method, Model, Predictor, StartBatch};
 
 use super::{Description, Player};
 use schemars::{Schema, SchemaGenerator, json_schema};

@@ -9,6 +9,7 @@ mod geometry;
 mod line;
 mod memory;
 mod notation;
+mod odds;
 mod open_cells;
 mod planning;
 mod rules;

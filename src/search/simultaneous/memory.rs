@@ -7,7 +7,7 @@ use crate::games::{Player, SimultaneousGame};
 use crate::search::{Context, Owner};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// The seats remembered for one session.
+/// The seats that one session remembers for each skill level, so that no level pushes out another.
 const MAX_SEATS: usize = 16;
 
 /// Whose memory it is. One session may play several players, and a weaker level must not take up a stronger one's plan.
@@ -47,7 +47,10 @@ impl Seat {
         let mut seats = states.take::<Seats<G::Memory>>(session).unwrap_or_default();
         seats.retain(|(seat, _)| *seat != self);
         seats.push((self, memory));
-        seats.drain(..seats.len().saturating_sub(MAX_SEATS));
+        let mut of_level = (0..seats.len()).filter(|&place| seats[place].0.skill == self.skill).rev();
+        if let Some(oldest) = of_level.nth(MAX_SEATS) {
+            seats.remove(oldest);
+        }
         states.put(session, seats);
     }
 

@@ -5,13 +5,13 @@
 //! plan, or with several lines the last one reported. As the search goes on, every plan gets more playouts. The two
 //! algorithms differ in what the rivals know in those playouts, and in how the values are combined.
 
-use super::population::{Population, SampledPlan, Work};
+use super::population::{Population, Ranked, SampledPlan, Work};
 use super::{Method, mcts, minimax, params};
 use crate::games::{Planning, Rng, Tick};
 use crate::search::{Reason, Worker};
 use parking_lot::Mutex;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 
 pub(super) struct PlanSearch<'a, P: Planning> {
     pub planner: &'a P,
@@ -86,7 +86,7 @@ impl<'a, P: Planning> PlanSearch<'a, P> {
     }
 
     /// The best plans with different first moves, best first: at least one.
-    pub fn best_lines(&self) -> Vec<Arc<SampledPlan<P>>> {
+    pub fn best_lines(&self) -> Vec<Ranked<P>> {
         self.population.lock().best_lines()
     }
 
@@ -154,12 +154,8 @@ impl<'a, P: Planning> PlanSearch<'a, P> {
 
     /// Adds a plan to the population, and says why the search is over if it is.
     fn insert(&self, sampled: SampledPlan<P>) -> Option<Reason> {
-        let mut population = self.population.lock();
-        population.insert(sampled);
-        let best = population.best_lines();
-        drop(population);
-        let is_solved = best.iter().all(|sampled| {
-            let bounds = self.planner.margin_bounds(P::first_move(&sampled.plan));
+        let is_solved = self.population.lock().insert(sampled, |first_move| {
+            let bounds = self.planner.margin_bounds(first_move);
             debug_assert!(!bounds.is_empty(), "the lower bound is above the upper: {bounds:?}");
             bounds.start() == bounds.end()
         });

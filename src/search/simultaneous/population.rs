@@ -20,6 +20,13 @@ impl<P: Planning> SampledPlan<P> {
     }
 }
 
+/// The plan of one reported line.
+pub(super) struct Ranked<P: Planning> {
+    pub sampled: Arc<SampledPlan<P>>,
+    /// How far its value is below the best plan's, on the playouts that both have had; 0 if there are none.
+    pub shortfall: f32,
+}
+
 struct Entry<P: Planning> {
     sampled: Arc<SampledPlan<P>>,
     key: u64,
@@ -53,6 +60,8 @@ pub(super) struct Population<P: Planning> {
     samples: usize,
     /// The keys of the plans tried so far.
     seen: HashSet<u64>,
+    /// Once every line is proven, nothing changes: a slower thread's plan could displace a proven one.
+    is_solved: bool,
 }
 
 impl<P: Planning> Population<P> {
@@ -62,7 +71,15 @@ impl<P: Planning> Population<P> {
         let mut seen = HashSet::new();
         let entries = initial_plans.into_iter().map(|plan| Entry::new(SampledPlan::new(plan, [])));
         let entries: Vec<_> = entries.filter(|entry| seen.insert(entry.key)).collect();
-        Self { method, lines, incumbent: entries[0].key, entries, samples: params::INITIAL_SAMPLES, seen }
+        Self {
+            method,
+            lines,
+            incumbent: entries[0].key,
+            entries,
+            samples: params::INITIAL_SAMPLES,
+            seen,
+            is_solved: false,
+        }
     }
 
     /// `playouts` counts those of the whole search.
@@ -89,8 +106,18 @@ impl<P: Planning> Population<P> {
         self.seen.insert(key)
     }
 
+    /// Takes in a plan, and says whether the first move of every line `is_proven`.
+    pub fn insert(&mut self, sampled: SampledPlan<P>, is_proven: impl Fn(&P::Move) -> bool) -> bool {
+        if !self.is_solved {
+            self.rank_with(sampled);
+            let first_move = |rank: usize| P::first_move(&self.entries[rank].sampled.plan);
+            self.is_solved = self.line_ranks().into_iter().map(first_move).all(is_proven);
+        }
+        self.is_solved
+    }
+
     /// Adds a mutant or replaces a resampled plan, then ranks the plans and drops the worst.
-    pub fn insert(&mut self, sampled: SampledPlan<P>) {
+    fn rank_with(&mut self, sampled: SampledPlan<P>) {
         debug_assert!(sampled.values.len() <= self.samples);
         let entry = Entry::new(sampled);
         match self.entries.iter_mut().find(|other| other.key == entry.key) {
@@ -128,8 +155,15 @@ impl<P: Planning> Population<P> {
         ranks
     }
 
-    pub fn best_lines(&self) -> Vec<Arc<SampledPlan<P>>> {
-        self.line_ranks().into_iter().map(|rank| self.entries[rank].sampled.clone()).collect()
+    pub fn best_lines(&self) -> Vec<Ranked<P>> {
+        let best = &self.entries[0].sampled.values;
+        let ranked = |rank: usize| {
+            let sampled = self.entries[rank].sampled.clone();
+            let common = best.len().min(sampled.values.len());
+            let value = |values: &[f32]| if common == 0 { 0.0 } else { self.method.value(&values[..common]) };
+            Ranked { shortfall: value(best) - value(&sampled.values), sampled }
+        };
+        self.line_ranks().into_iter().map(ranked).collect()
     }
 
     pub fn into_plans(self) -> Vec<P::Plan> {

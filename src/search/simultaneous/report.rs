@@ -2,10 +2,10 @@
 
 use super::Method;
 use super::plan_search::PlanSearch;
-use super::population::SampledPlan;
+use super::population::Ranked;
 use crate::games::{Planning, Player};
+use crate::search::analysis::rounded;
 use crate::search::{Analysis, Line, Outcome, Request, Score, Search, Worker};
-use std::sync::Arc;
 
 pub(super) struct Reporter<'a, P: Planning> {
     pub search: &'a PlanSearch<'a, P>,
@@ -23,35 +23,34 @@ impl<P: Planning> Search for Reporter<'_, P> {
         let (planner, best) = (self.search.planner, self.search.best_lines());
         let lines = self.lines(&best);
         let analysis = Analysis::new(self.player, self.algorithm, planner.depth(), lines[0].score, lines)
-            .with_ownership(self.request.ownership.then(|| planner.ownership(&best[0].ends)));
-        Analysis { insights: serde_json::to_value(planner.insights(&best[0].plan)).ok(), ..analysis }
+            .with_ownership(self.request.ownership.then(|| planner.ownership(&best[0].sampled.ends)));
+        Analysis { insights: serde_json::to_value(planner.insights(&best[0].sampled.plan)).ok(), ..analysis }
     }
 }
 
 impl<P: Planning> Reporter<'_, P> {
-    fn lines(&self, best: &[Arc<SampledPlan<P>>]) -> Vec<Line> {
+    fn lines(&self, best: &[Ranked<P>]) -> Vec<Line> {
         let planner = self.search.planner;
-        // Plans are ranked by playout value, which is not the margin alone: early gains count for more, for example.
-        // So each line's margin and win probability are capped by those of the line above it.
-        let mut cap = (f64::INFINITY, 1.0);
-        let line = |sampled: &Arc<SampledPlan<P>>| {
-            let SampledPlan { plan, values, ends } = &**sampled;
-            let worst = (0..values.len()).min_by(|&one, &other| values[one].total_cmp(&values[other]));
-            let (margin, win_probability) = match worst.filter(|_| self.search.method == Method::Minimax) {
-                Some(worst) => planner.estimate(&ends[worst..=worst]),
-                None => planner.estimate(ends),
-            };
+        let shortfalls: Vec<f32> = best.iter().map(|ranked| ranked.shortfall).collect();
+        let estimates =
+            planner.estimate(P::first_move(&best[0].sampled.plan), &shortfalls, self.search.method == Method::Minimax);
+        let line = |(ranked, (margin, win_probability)): (&Ranked<P>, (f64, f64))| {
+            let plan = &ranked.sampled.plan;
             let (least, most) = planner.margin_bounds(P::first_move(plan)).into_inner();
-            cap = (margin.min(cap.0).clamp(least.into(), most.into()), win_probability.min(cap.1));
+            let margin = margin.clamp(least.into(), most.into());
             let score = match Outcome::between(least, most) {
-                Some(outcome) => Score::proven(outcome, cap.0, least == most),
-                None => Score::estimate(cap.0, cap.1),
+                Some(Outcome::Draw) => Score {
+                    win_probability: rounded(planner.share_of_draw(), 4),
+                    ..Score::proven(Outcome::Draw, margin, true)
+                },
+                Some(outcome) => Score::proven(outcome, margin, least == most),
+                None => Score::estimate(margin, win_probability),
             };
             let moves = planner.principal_variation(plan, self.request.multi_pv);
             debug_assert!(moves.first() == Some(P::first_move(plan)));
             let pv: Vec<String> = moves.iter().map(ToString::to_string).collect();
             Line { score, pv }
         };
-        best.iter().map(line).collect()
+        best.iter().zip(estimates).map(line).collect()
     }
 }

@@ -1,7 +1,9 @@
 //! What `analyse` promises in Rectangle. Searches are limited by nodes, on one thread, so the games are the same on
 //! every machine.
 
+mod chances;
 mod insights;
+mod proofs;
 mod scripts;
 mod search;
 

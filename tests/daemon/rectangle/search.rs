@@ -4,7 +4,7 @@ use super::*;
 use std::collections::HashSet;
 
 /// Player 0's robot is one step north from closing 0,0 to 3,3.
-const NEARLY_CLOSED: &str = "E/.; E/.; E/.; S/.; S/.; S/.; W/.; W/.; W/.; N/.";
+pub const NEARLY_CLOSED: &str = "E/.; E/.; E/.; S/.; S/.; S/.; W/.; W/.; W/.; N/.";
 
 #[test]
 fn every_algorithm_gives_playable_lines_under_every_limit() {
@@ -81,11 +81,32 @@ fn an_outcome_is_given_only_when_no_rival_can_change_it() {
 fn only_minimax_expects_a_resting_rival_to_spoil_in_time() {
     let setup = game(10, 1, &format!("0,0/4,1; {NEARLY_CLOSED}"));
     let setup = with(&setup, json!({"rules": {"size": 10, "robots": 1, "rounds": 11}}));
-    let margin = |name| {
-        client().call("analyse", json!({"setup": setup, "algorithm": name, "nodes": 5000}))["score"]["margin"].as_f64()
+    let worth_of_closing = |name| {
+        let analysis =
+            client().call("analyse", json!({"setup": setup, "algorithm": name, "nodes": 5000, "multiPv": 5}));
+        let margin = |line: usize| analysis["lines"][line]["score"]["margin"].as_f64().unwrap();
+        margin(0) - margin(4)
     };
-    assert_eq!(margin("minimax"), Some(0.0));
-    assert!(margin("mcts") > Some(2.0));
+    assert!(worth_of_closing("minimax") < 0.25 && worth_of_closing("mcts") > 0.5);
+}
+
+#[test]
+fn a_level_plays_the_same_whatever_other_levels_ran_before() {
+    let [alone, among_others] = [0, 20].map(|other_levels| {
+        let (mut client, mut lines) = (client(), vec![]);
+        client.call("setPosition", game(12, 2, "2,2 8,3/3,9 9,9"));
+        for _ in 0..6 {
+            for skill in (0..=other_levels).filter(|&skill| skill != 7 && other_levels > 0) {
+                client.call("analyse", json!({"skill": skill, "nodes": 200}));
+            }
+            let analysis = client.call("analyse", json!({"skill": 7, "nodes": 500}));
+            lines.push(analysis["lines"].clone());
+            // Another move than the one given leaves the session's own memory as the only way to the plan.
+            client.call("play", json!({"move": "E./.."}));
+        }
+        lines
+    });
+    assert_eq!(alone, among_others);
 }
 
 #[test]

@@ -2,8 +2,14 @@
 
 mod text;
 
-use super::{ALGORITHMS, Insights, Layout, Rules, Thresholds};
-use crate::games::entry::{Benchmarks, Boards, Drawing, Field, GameType, SchemaFn, SelfPlay, View, Workload};
+use super::odds;
+use super::planning::{Outlook, Weights};
+use super::{ALGORITHMS, Insights, Layout, Rules, State, Thresholds};
+use crate::games::Description;
+use crate::games::entry::{
+    Benchmarks, Boards, Drawing, Field, GameType, Learnable, Method, Model, Predictor, SchemaFn, SelfPlay, View,
+    Workload,
+};
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
@@ -59,17 +65,42 @@ impl GameType for Entry {
         let speed = vec![Workload { boards: Boards::after(0), nodes: 20_000, depth: 10, playouts: 20_000 }];
         Benchmarks { speed, calibration: self_plays(), ..Benchmarks::default() }
     }
+
+    fn learnables(&self) -> Vec<Learnable> {
+        let model = |(name, weights, algorithm): (_, Weights, _)| Model {
+            constant: (name, "Weights"),
+            shipped: weights.named_values(),
+            self_plays: self_plays().into_iter().filter(|self_play| self_play.algorithm == algorithm).collect(),
+            predictor,
+        };
+        let models = [("MINIMAX", odds::MINIMAX, "minimax"), ("MCTS", odds::MCTS, "mcts")].map(model);
+        vec![Learnable {
+            name: "rectangle-odds",
+            help: "The weights of Rectangle's margin and winProbability, for src/games/rectangle/odds.rs",
+            method: Method::Models(models.into()),
+        }]
+    }
+}
+
+fn predictor(shown: &Description) -> Predictor {
+    let outlook = Outlook::of(&State::load(&shown.rules, &shown.position).expect("a position that is shown loads"));
+    Box::new(move |values, player| outlook.project(&Weights::from_values(values), player, 0.0).logit)
 }
 
 fn self_plays() -> Vec<SelfPlay> {
     let grid = |side, rules| Boards { size: Some((side, side)), rules, ..Boards::after(0) };
-    let two = vec![grid(10, &[("robots", 2), ("rounds", 24)]), grid(14, &[("robots", 3), ("rounds", 36)])];
+    let two = vec![
+        grid(10, &[("robots", 2), ("rounds", 24)]),
+        grid(12, &[("robots", 1), ("rounds", 30)]),
+        grid(14, &[("robots", 3), ("rounds", 36)]),
+        grid(22, &[("robots", 4), ("rounds", 70)]),
+    ];
     let four = vec![
         grid(12, &[("players", 4), ("robots", 2), ("rounds", 20)]),
         grid(16, &[("players", 4), ("robots", 2), ("rounds", 30)]),
     ];
     let both = |(kind, boards): (_, Vec<Boards>)| {
-        ["minimax", "mcts"].map(|algorithm| SelfPlay { kind, boards: boards.clone(), algorithm, nodes: 1500 })
+        ["minimax", "mcts"].map(|algorithm| SelfPlay { kind, boards: boards.clone(), algorithm, nodes: 1000 })
     };
     [("for 2", two), ("for 4", four)].into_iter().flat_map(both).collect()
 }

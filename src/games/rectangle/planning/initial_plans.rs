@@ -8,7 +8,7 @@ use crate::games::rectangle::geometry::{Cell, Heading};
 use crate::games::rectangle::notation::Orders;
 
 /// How many of the last search's plans are taken up again.
-const KEPT_PLANS: usize = 3;
+pub(super) const KEPT_PLANS: usize = 3;
 /// How many of the root moves get a plan before the search begins, if no more lines are wanted.
 const INITIAL_ROOT_MOVES: usize = 16;
 
@@ -16,7 +16,7 @@ impl Planner<'_> {
     /// At least one plan for each line wanted, if there are so many moves. The first is the one being followed.
     pub(super) fn make_initial_plans(&self, lines: usize, rng: &mut Rng) -> Vec<Plan> {
         let memory = self.memory;
-        let kept = &memory.plans[..memory.plans.len().min(KEPT_PLANS)];
+        let kept = &memory.plans;
         let mut plans: Vec<Plan> = match memory.is_a_round_old {
             true => kept.iter().map(|plan| self.resumed(plan)).collect(),
             false => kept.to_vec(),

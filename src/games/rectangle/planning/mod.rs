@@ -11,7 +11,9 @@ mod params;
 mod placement;
 mod plan;
 mod playout;
+mod projection;
 mod proof;
+mod prospects;
 mod report;
 mod rival_policy;
 pub(super) mod schedule;
@@ -19,6 +21,7 @@ mod switching_cost;
 pub(super) mod task;
 
 pub(crate) use plan::Plan;
+pub(super) use projection::{Outlook, Weights};
 pub(crate) use report::Insights;
 
 use super::board::Board;
@@ -26,6 +29,7 @@ use super::chasers::{Chase, Thresholds, chases};
 use super::geometry::Side;
 use super::memory::Memory;
 use super::notation::Orders;
+use super::odds;
 use super::open_cells::OpenCells;
 use super::rules::MAX_PLAYERS;
 use super::state::State;
@@ -68,8 +72,7 @@ pub(crate) struct Planner<'a> {
     player_weights: [f32; MAX_PLAYERS],
     switching_cost: SwitchingCost,
     opponent_model: OnceLock<OpponentModel>,
-    /// For each player, an upper bound on the cells that it can still claim.
-    max_gains: OnceLock<Vec<u32>>,
+    outlook: Outlook,
     /// The board that reports and proofs work on.
     report_scratch: Mutex<Scratch>,
 }
@@ -95,15 +98,16 @@ impl<'a> Planner<'a> {
                 as i16;
         // Early claims leave time for more outlines. That matters less near the end, so the discount is weaker there.
         let decay = libm::expf(-1.0 / (time_constant * (params::ENDGAME * time_constant / left).max(1.0)));
+        let (open, mut scratch) = (OpenCells::new(&state.board), Scratch::new(state));
         Self {
             state,
             player,
             root_moves,
             memory,
-            max_gains: OnceLock::new(),
+            outlook: Outlook::new(state, &mut scratch.board, &open),
             handicap: Handicap::new(rules, strength),
             keeps_claims: false,
-            open: OpenCells::new(&state.board),
+            open,
             runs: rules.all_players().map(|player| runs_of(&state.board, player)).collect(),
             chasers: chases(rules, &state.trail, player, thresholds),
             horizon,
@@ -114,7 +118,7 @@ impl<'a> Planner<'a> {
             player_weights: player_weights(state, player),
             switching_cost: SwitchingCost::new(state, player, memory),
             opponent_model: OnceLock::new(),
-            report_scratch: Mutex::new(Scratch::new(state)),
+            report_scratch: Mutex::new(scratch),
         }
     }
 
@@ -206,8 +210,12 @@ impl Planning for Planner<'_> {
         self.lead_bounds(first_move)
     }
 
-    fn estimate(&self, ends: &[PlayoutEnd]) -> (f64, f64) {
-        self.mean_lead_and_win_probability(ends)
+    fn share_of_draw(&self) -> f64 {
+        self.drawn_share()
+    }
+
+    fn estimate(&self, best_move: &Orders, shortfalls: &[f32], is_minimax: bool) -> Vec<(f64, f64)> {
+        self.margins_and_chances(if is_minimax { &odds::MINIMAX } else { &odds::MCTS }, best_move, shortfalls)
     }
 
     fn principal_variation(&self, plan: &Plan, lines: usize) -> Vec<Orders> {
@@ -226,7 +234,8 @@ impl Planning for Planner<'_> {
         Insights { plans: self.outlines(best), chasers: self.chasers.clone() }
     }
 
-    fn next_memory(&self, plans: Vec<Plan>) -> Memory {
+    fn next_memory(&self, mut plans: Vec<Plan>) -> Memory {
+        plans.truncate(initial_plans::KEPT_PLANS);
         let outlines = self.opponent_model().into_iter().flat_map(|model| &model.outlines);
         self.memory.with_plans(plans, outlines.map(|outline| (outline.rect, outline.owner)).collect())
     }

@@ -9,7 +9,6 @@ use super::{Planner, Tick};
 use crate::games::Player;
 use crate::games::rectangle::board::{Board, Claim};
 use crate::games::rectangle::geometry::{Cell, Rect};
-use crate::games::rectangle::rules::MAX_PLAYERS;
 use crate::games::rectangle::state::State;
 
 /// One thread's copy of the board, and the robots of the playout in progress.
@@ -21,10 +20,9 @@ pub(crate) struct Scratch {
     policies: Vec<RivalPolicy>,
 }
 
-/// The scores and claims at the end of a playout.
+/// The claims at the end of a playout.
 #[derive(Clone)]
 pub(crate) struct PlayoutEnd {
-    pub(super) scores: [u32; MAX_PLAYERS],
     /// Only if ownership was asked for.
     pub(super) claims: Vec<Claim>,
 }
@@ -105,9 +103,8 @@ impl Planner<'_> {
             }
         }
         let claims = if self.keeps_claims { scratch.board.claims.clone() } else { vec![] };
-        let end = PlayoutEnd { scores: scratch.board.scores, claims };
         scratch.board.rewind();
-        Some((value, end))
+        Some((value, PlayoutEnd { claims }))
     }
 
     #[inline]

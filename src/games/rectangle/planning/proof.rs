@@ -16,20 +16,30 @@ impl Planner<'_> {
     pub fn lead_bounds(&self, orders: &Orders) -> RangeInclusive<i32> {
         let (state, player) = (self.state, self.player);
         let board = &mut self.report_scratch.lock().board;
-        let max_gains = self.max_gains.get_or_init(|| {
-            state.rules.all_players().map(|anyone| max_gain(state, board, anyone, state.rounds_left())).collect()
-        });
+        let max_gain = |anyone: Player| self.outlook.standings[anyone.index()].max_gain;
         let sure = min_gain(state, board, player, orders);
         let lead_with = |gain: &dyn Fn(Player) -> u32| {
             let scores = state.rules.all_players().map(|anyone| state.scores()[anyone.index()] + gain(anyone));
             state.lead(player, &scores.collect::<Vec<_>>())
         };
         let worst = |anyone: Player| {
-            if anyone == player { sure } else { max_gains[anyone.index()].min(state.board.open - sure) }
+            if anyone == player { sure } else { max_gain(anyone).min(state.board.open - sure) }
         };
-        let best = |anyone: Player| if anyone == player { max_gains[player.index()] } else { 0 };
+        let best = |anyone: Player| if anyone == player { max_gain(player) } else { 0 };
         lead_with(&worst)..=lead_with(&best)
     }
+
+    /// The player's share of a proven draw. It is sure of all that it can claim, and ties with those who have as much.
+    pub fn drawn_share(&self) -> f64 {
+        let (scores, own) = (self.state.scores(), self.player.index());
+        let top = scores[own] + self.outlook.standings[own].max_gain;
+        1.0 / (0..scores.len()).filter(|&anyone| anyone == own || scores[anyone] == top).count() as f64
+    }
+}
+
+/// For each player, an upper bound on the cells that it can still claim.
+pub(super) fn max_gains(state: &State, board: &mut Board) -> Vec<u32> {
+    state.rules.all_players().map(|player| max_gain(state, board, player, state.rounds_left())).collect()
 }
 
 /// An upper bound on the cells that the player can claim in so many rounds: what it would get by painting all

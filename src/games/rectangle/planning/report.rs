@@ -3,6 +3,8 @@
 use super::Planner;
 use super::plan::{Crew, Plan};
 use super::playout::PlayoutEnd;
+use super::projection::{Projection, Weights, share_in_play};
+use super::prospects::prospects;
 use super::schedule::schedule;
 use super::task::is_cancelled;
 use crate::games::Rng;
@@ -104,28 +106,24 @@ impl Planner<'_> {
         Some(Outline { robots, rect: [rect.x0, rect.y0, rect.x1, rect.y1], gain, steps_left, repair_steps })
     }
 
-    /// The mean lead and the chance of winning after these playouts, or as things stand if there are none.
-    pub(super) fn mean_lead_and_win_probability(&self, ends: &[PlayoutEnd]) -> (f64, f64) {
-        let (state, now) = (self.state, [PlayoutEnd { scores: self.state.board.scores, claims: vec![] }]);
-        let rounds_left = state.rounds_left().saturating_sub(if ends.is_empty() { 0 } else { self.horizon as u32 });
-        let ends = if ends.is_empty() { &now } else { ends };
-        let evaluate = |PlayoutEnd { scores, .. }: &PlayoutEnd| {
-            let open = state.board.open - (scores.iter().sum::<u32>() - state.board.scores.iter().sum::<u32>());
-            let spread = 0.2 + 0.15 * f64::from(open) * self.share_in_play(rounds_left);
-            let odds = |rival: &u32| libm::exp((f64::from(*rival) - f64::from(scores[self.player.index()])) / spread);
-            (
-                f64::from(state.lead(self.player, scores)),
-                1.0 / scores[..state.scores().len()].iter().map(odds).sum::<f64>(),
-            )
+    /// The position's projection, less each shortfall. The best of some given moves may be a poor one, so then the
+    /// player's prospects are those that it leaves.
+    pub(super) fn margins_and_chances(
+        &self,
+        weights: &Weights,
+        best_move: &Orders,
+        shortfalls: &[f32],
+    ) -> Vec<(f64, f64)> {
+        let (state, player, mut outlook) = (self.state, self.player, self.outlook.clone());
+        if !self.root_moves.is_empty() {
+            let (board, moved) = (&mut self.report_scratch.lock().board, state.destinations(player, best_move));
+            outlook.standings[player.index()].prospects = prospects(state, board, &self.open, player, Some(&moved));
+        }
+        let estimate = |&shortfall: &f32| {
+            let Projection { margin, logit } = outlook.project(weights, player, shortfall.into());
+            (margin, 1.0 / (1.0 + libm::exp(-logit)))
         };
-        let (lead, chance) = ends.iter().map(evaluate).fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        (lead / ends.len() as f64, chance / ends.len() as f64)
-    }
-
-    /// About what part of the open cells gets claimed in so many rounds.
-    fn share_in_play(&self, rounds: u32) -> f64 {
-        let steps = f64::from(rounds) * self.state.rules.all_robots() as f64;
-        steps / (steps + 0.5 * f64::from(self.state.board.open) + 1.0)
+        shortfalls.iter().map(estimate).collect()
     }
 
     /// The chance that each cell ends up the player's: how often it did in the playouts, and where they left it open,
@@ -134,7 +132,7 @@ impl Planner<'_> {
         let (state, board) = (self.state, &self.state.board);
         let ends = &ends[..ends.len().min(OWNERSHIP_SAMPLES)];
         let rounds_left = state.rounds_left().saturating_sub(if ends.is_empty() { 0 } else { self.horizon as u32 });
-        let later = self.share_in_play(rounds_left) / f64::from(state.rules.players);
+        let later = share_in_play(state, rounds_left) / f64::from(state.rules.players);
         // For each cell: the last playout that claimed it, and the sum of what the claims add to `later`.
         let mut tally = vec![(usize::MAX, 0.0); state.owners.len()];
         for (number, end) in ends.iter().enumerate() {
