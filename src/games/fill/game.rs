@@ -1,5 +1,6 @@
 //! Fill's position, and its implementation of [`Game`].
 
+use super::blocking_bound::BlockingBound;
 use super::board::Board;
 use super::evaluation::{Voronoi, WEIGHT_SCALE};
 use super::greedy_bound::GreedyBound;
@@ -205,12 +206,13 @@ impl<S: Size> Game for Fill<S> {
 
     #[inline]
     fn difficulty(&self, state: &State<S>) -> u32 {
-        // Blocking and the lack of patches make Filler much harder for its size.
+        // Fitted to the nodes that openings take. Blocking and the lack of patches make Filler much harder for its size,
+        // and its nodes count for more, since most of its time goes to the bound.
         let cells = state.contested_count as u32;
         if self.rules.allow_opponent_color {
-            (2 + cells / 8).min(4 + cells * 21 / 256)
+            (2 + cells / 8).min(9 + cells * 3 / 64)
         } else {
-            (2 + cells * 3 / 8).min(7 + cells * 7 / 32)
+            (2 + cells * 5 / 16).min(8 + cells * 5 / 32)
         }
     }
 
@@ -254,7 +256,11 @@ impl<S: Size> Game for Fill<S> {
 
     #[inline]
     fn shortcut(&self, state: &State<S>, threshold: Value) -> Option<Value> {
-        self.rules.allow_opponent_color.then(|| self.isa.run(GreedyBound(self, state, threshold))).flatten()
+        if self.rules.allow_opponent_color {
+            return self.isa.run(GreedyBound(self, state, threshold));
+        }
+        // The bound is on the value with no limit on waiting, which a position deeper into a wait may not have.
+        (state.waits <= 1).then(|| self.isa.run(BlockingBound(self, state, threshold))).flatten()
     }
 
     #[inline]

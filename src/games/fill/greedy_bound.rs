@@ -4,6 +4,7 @@
 use super::board::load;
 use super::game::{Fill, State};
 use super::size::Size;
+use super::target::Target;
 use crate::cpu::{Bits, Kernel, Stored, Vectors};
 use crate::games::Value;
 
@@ -16,14 +17,11 @@ impl<S: Size> Kernel for GreedyBound<'_, S> {
     #[inline(always)]
     fn run<V: Vectors>(self) -> Option<Value> {
         let GreedyBound(Fill { board, rules, unit, .. }, state, threshold) = self;
-        let (total, worst) = (Value::from(state.contested_count), Value::from(state.lead - state.contested_count));
-        let mover_needs = (((threshold + unit - 1) >> unit.ilog2()) - worst + 1) >> 1;
-        let for_mover = 2 * mover_needs <= total + 2;
-        let needs = if for_mover { mover_needs } else { total - mover_needs + 1 };
-        let (own, other) = if for_mover { (&state.mine, &state.theirs) } else { (&state.theirs, &state.mine) };
+        let target = Target::new(state, threshold, *unit);
+        let [own, other] = target.sides([&state.mine, &state.theirs]);
         let (mut own, mut wave, mut open) = (load::<S, V>(own), load::<S, V>(other), load::<S, V>(&state.contested));
         // The most cells that the greedy player may still get.
-        let (mut possible, mut greedy_moves) = (total, for_mover);
+        let (mut possible, mut greedy_moves) = (Value::from(state.contested_count), target.for_mover);
         loop {
             let mut next_wave = board.patches(board.neighbours(wave) & open) & open;
             if greedy_moves {
@@ -38,12 +36,11 @@ impl<S: Size> Kernel for GreedyBound<'_, S> {
                 (own, open, next_wave) = (own | taken, open.and_not(taken), next_wave.and_not(taken));
             }
             possible -= next_wave.count() as Value;
-            if possible < needs {
+            if possible < target.needs {
                 return None;
             }
             if next_wave.is_empty() {
-                let movers = if for_mover { possible } else { total - possible };
-                return Some((worst + 2 * movers) * unit);
+                return Some(target.bound(possible));
             }
             (wave, open, greedy_moves) = (next_wave, open.and_not(next_wave), true);
         }

@@ -1,5 +1,6 @@
 //! Fill Battle and Filler.
 
+mod blocking_bound;
 mod board;
 pub(crate) mod entry;
 mod evaluation;
@@ -14,6 +15,7 @@ mod setup;
 mod siblings;
 mod size;
 mod successors;
+mod target;
 
 use super::GameVisitor;
 use crate::cpu::Isa;

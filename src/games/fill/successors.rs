@@ -5,7 +5,7 @@ use super::game::{Fill, State};
 use super::siblings::{MAX_SIBLINGS, Siblings, numbers};
 use super::size::Size;
 use crate::cpu::{Kernel, Lanes, Vectors, each};
-use crate::games::{Step, Successor, Value};
+use crate::games::{Game, Step, Successor, Value};
 
 // Move-ordering weights, each for one cell.
 /// A cell of the lead after the move, under rules without and with blocking.
@@ -19,6 +19,9 @@ const LATER: u32 = 17;
 /// A cell of the mover's best, or second-best, colour among the cells that the opponent cannot take first.
 const MY_BEST: u32 = 29;
 const MY_SECOND: u32 = 8;
+/// A cell of the whole evaluation, which repays its cost without blocking and from this many contested cells up.
+const EVALUATION: i32 = 40;
+const MIN_EVALUATED_CELLS: i16 = 50;
 
 pub(super) struct Successors<'a, S: Size>(pub &'a Fill<S>, pub &'a State<S>, pub &'a mut Vec<Successor<State<S>>>);
 
@@ -75,7 +78,7 @@ impl<S: Size> Fill<S> {
         let my_sure = numbers(if self.rules.allow_opponent_color { my_best } else { my_second });
         let their_sure = numbers(their_best);
 
-        // The order aims at the quickest proof, not the best move, so it looks only two waves ahead.
+        // The order aims at the quickest proof, not the best move, so it mostly looks just two waves ahead.
         let free = contested.and_not(my_next | their_next);
         let (my_later, their_later) =
             board.shallow_patches(board.neighbours(my_next) & free, board.neighbours(their_next) & free);
@@ -97,12 +100,16 @@ impl<S: Size> Fill<S> {
                 // The line may end as it stands before the sure cells are taken.
                 (lower, upper) = if child.is_settled() { (lead, lead) } else { (lower, upper.max(lead)) };
             }
+            let behind = match self.rules.allow_opponent_color {
+                false => LEAD_WITH_BLOCKING * lead,
+                true if state.contested_count < MIN_EVALUATED_CELLS => LEAD * lead,
+                true => LEAD * lead + EVALUATION * self.evaluate(&child) / self.unit,
+            };
             list.push(Successor {
                 step: Step(colors[sibling].into()),
                 key: self.key_of(&child, &their_cells, &my_cells),
                 bounds: (lower * self.unit, upper * self.unit),
-                order_score: order_score[sibling] as i32
-                    - if self.rules.allow_opponent_color { LEAD } else { LEAD_WITH_BLOCKING } * lead,
+                order_score: order_score[sibling] as i32 - behind,
                 state: child,
             });
         }
