@@ -14,6 +14,7 @@ pub(super) const MINIMAX: Weights = Weights {
     spread_by_share: 2.074,
     spread_by_players: -1.953,
     spread_by_risk: 0.583,
+    spread_by_lead: 0.3,
 };
 
 pub(super) const MCTS: Weights = Weights {
@@ -27,4 +28,5 @@ pub(super) const MCTS: Weights = Weights {
     spread_by_share: 2.074,
     spread_by_players: -1.953,
     spread_by_risk: 0.583,
+    spread_by_lead: 0.3,
 };

@@ -20,6 +20,24 @@ fn a_position_has_one_favourite() {
     }
 }
 
+/// In each position a player closes an outline in the last round, out of reach. In the third, that ties three players.
+#[test]
+fn a_closing_that_nobody_can_stop_is_foreseen_by_every_player() {
+    let mut client = client();
+    let setups: Vec<Value> = serde_json::from_str(include_str!("joint_closings.json")).unwrap();
+    let third = 1.0 / 3.0;
+    let results: [&[f64]; 5] = [&[0.0, 1.0], &[0.0, 1.0], &[third; 3], &[1.0, 0.0], &[0.0, 0.0, 1.0]];
+    for (setup, shares) in setups.iter().zip(results) {
+        for algorithm in ["mcts", "minimax"] {
+            for (player, share) in shares.iter().enumerate() {
+                let params = json!({"setup": setup, "player": player, "algorithm": algorithm, "nodes": 400});
+                let score = client.call("analyse", params)["score"].take();
+                assert!((chance(&score) - share).abs() < 0.001, "{algorithm}, player {player}: {score} in {setup}");
+            }
+        }
+    }
+}
+
 #[test]
 fn the_chances_sum_to_1_throughout_a_game() {
     let mut client = client();

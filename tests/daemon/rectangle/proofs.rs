@@ -112,3 +112,19 @@ fn every_proof_of_every_line_agrees_with_brute_force() {
     // No proof, an exact draw, and a win and a loss both with and without the margin.
     assert!(kinds.len() == 6 && solved > 20, "{kinds:?}, {solved} solved");
 }
+
+#[test]
+fn a_proof_by_one_player_leaves_the_chances_summing_to_1() {
+    let (engine, mut rng) = (Engine::new(Registry::default(), Config::default().hash_mb(1)).unwrap(), Rng::new(2));
+    let mut mixed = 0;
+    for shape in [(2, 2, 1), (2, 3, 1), (2, 3, 3), (3, 2, 1), (4, 2, 1)].into_iter().cycle().take(500) {
+        let Some(position) = ending(&engine, shape, &mut rng).filter(|it| !it.to_move().is_empty()) else { continue };
+        let score = |player| engine.analyse(&position, Request::default().nodes(400).threads(1).player(player), |_| ());
+        let scores: Vec<Score> = position.to_move().into_iter().map(|player| score(player).unwrap().score).collect();
+        let sum: f64 = scores.iter().map(|score| score.win_probability).sum();
+        assert!((sum - 1.0).abs() < 0.01, "{position:?} {scores:?}");
+        let proofs = scores.iter().filter(|score| score.outcome.is_some()).count();
+        mixed += u32::from((1..scores.len()).contains(&proofs));
+    }
+    assert!(mixed > 20, "{mixed}");
+}

@@ -17,6 +17,7 @@ mod prospects;
 mod report;
 mod rival_policy;
 pub(super) mod schedule;
+mod sure_move;
 mod switching_cost;
 pub(super) mod task;
 

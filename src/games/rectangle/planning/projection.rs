@@ -1,10 +1,11 @@
 //! Margins and chances that are the same whoever asks.
 //!
 //! A search's own playouts flatter its player, whose plan is fitted to them while the rivals' plans are only guessed.
-//! So each final score is projected from the position instead: the score, plus the best prospect times its chance of
-//! being closed. What else happens is noise with a Gumbel distribution, which makes the chances a softmax.
+//! So each final score is projected from the position instead: the score, plus what this round is sure to bring, plus
+//! what the best prospect adds to that times its chance of being closed. What else happens is noise with a Gumbel
+//! distribution, which makes the chances a softmax.
 
-use super::proof::max_gains;
+use super::proof::{max_gains, min_gains};
 use super::prospects::{Prospect, prospects};
 use crate::games::Player;
 use crate::games::rectangle::board::Board;
@@ -13,6 +14,8 @@ use crate::games::rectangle::state::State;
 
 /// The scale of the noise when nothing is left in play, in cells.
 const MIN_SPREAD: f64 = 0.2;
+/// The log-odds of a win that one move makes sure of. They are finite, since the player may not find that move.
+const MAX_LOGIT: f64 = 10.0;
 
 /// Declares the fitted weights, so that their names and order are written once.
 macro_rules! weights {
@@ -43,13 +46,16 @@ weights! {
     /// there is time to claim, and of the count of players.
     spread, spread_by_open, spread_by_share, spread_by_players,
     /// How much the prospects' own standard deviation adds to that scale.
-    spread_by_risk
+    spread_by_risk,
+    /// How much the favourite's lead adds to it: upsets are more common than a fixed scale would make them.
+    spread_by_lead
 }
 
 #[derive(Clone)]
 pub(super) struct Standing {
     score: u32,
-    /// A proven bound on the cells that the player can still claim.
+    /// Proven bounds on the cells that the player can still claim: with its best move in this round, and at all.
+    pub min_gain: u32,
     pub max_gain: u32,
     pub prospects: Vec<Prospect>,
 }
@@ -58,6 +64,7 @@ pub(super) struct Standing {
 #[derive(Clone)]
 pub(crate) struct Outlook {
     pub(super) standings: Vec<Standing>,
+    open: u32,
     /// The logarithms of the open cells, of the share of them in play, and of the count of players.
     log_factors: [f64; 3],
 }
@@ -68,6 +75,12 @@ pub(crate) struct Projection {
     pub logit: f64,
 }
 
+impl Projection {
+    pub fn chance(&self) -> f64 {
+        logistic(self.logit)
+    }
+}
+
 impl Outlook {
     pub fn of(state: &State) -> Self {
         Self::new(state, &mut state.board.clone(), &OpenCells::new(&state.board))
@@ -75,53 +88,79 @@ impl Outlook {
 
     /// `board` and `open` are the state's. The board is left as it was.
     pub(super) fn new(state: &State, board: &mut Board, open: &OpenCells) -> Self {
-        let max_gains = max_gains(state, board);
-        let standing = |(player, max_gain): (Player, u32)| Standing {
+        let (min_gains, max_gains) = (min_gains(state, board), max_gains(state, board));
+        let standing = |player: Player| Standing {
             score: state.scores()[player.index()],
-            max_gain,
+            min_gain: min_gains[player.index()],
+            max_gain: max_gains[player.index()],
             prospects: prospects(state, board, open, player, None),
         };
         let factors = [state.board.open.into(), share_in_play(state, state.rounds_left()), state.rules.players.into()];
-        let standings = state.rules.all_players().zip(max_gains).map(standing).collect();
-        Self { standings, log_factors: factors.map(libm::log) }
+        let standings = state.rules.all_players().map(standing).collect();
+        Self { standings, open: state.board.open, log_factors: factors.map(libm::log) }
     }
 
     /// `shortfall` is the cells that the player gives up by not playing its best.
     pub fn project(&self, weights: &Weights, player: Player, shortfall: f64) -> Projection {
-        let gains: Vec<(f64, f64)> = self.standings.iter().map(|standing| standing.expected_gain(weights)).collect();
+        let (own, all) = (player.index(), 0..self.standings.len());
+        let others = |one: usize| all.clone().filter(move |&other| other != one);
+        let score = |anyone: usize| f64::from(self.standings[anyone].score);
+        // What one player is sure to claim is lost to the others.
+        let ceiling = |anyone: usize, floor: &dyn Fn(usize) -> f64| {
+            let left = f64::from(self.open) - others(anyone).map(floor).fold(0.0, f64::max);
+            left.min(self.standings[anyone].max_gain.into())
+        };
+        let sure = |anyone: usize| f64::from(self.standings[anyone].min_gain);
+        let gain = |anyone: usize| self.standings[anyone].expected_gain(weights, ceiling(anyone, &sure));
+        let gains: Vec<(f64, f64)> = all.clone().map(gain).collect();
+        let projected = |anyone: usize| score(anyone) + gains[anyone].0;
+        let lead = |anyone: usize| projected(anyone) - others(anyone).map(projected).fold(0.0, f64::max);
+        let spread =
+            self.spread(weights, gains.iter().map(|gain| gain.1).sum(), all.clone().map(lead).fold(0.0, f64::max));
+
+        let most_to_rivals = others(own).map(|rival| self.standings[rival].max_gain).max().unwrap_or(0);
+        let own_score = projected(own) - shortfall.min(gains[own].0 + f64::from(most_to_rivals));
+        // A move that is not the best may let the sure gain go.
+        let floor = |anyone: usize| if anyone == own && shortfall > 0.0 { 0.0 } else { sure(anyone) };
+        let top_score = all.clone().map(|anyone| score(anyone) + floor(anyone)).fold(0.0, f64::max);
+        let can_win = |&anyone: &usize| score(anyone) + ceiling(anyone, &floor) >= top_score;
+        let logit = (own_score - expected_maximum(others(own).filter(can_win).map(projected), spread)) / spread;
+        Projection {
+            margin: own_score - expected_maximum(others(own).map(projected), spread),
+            logit: if can_win(&own) { logit.clamp(-MAX_LOGIT, MAX_LOGIT) } else { -MAX_LOGIT },
+        }
+    }
+
+    /// The scale of the noise, given the variance of all prospects and the favourite's projected lead.
+    fn spread(&self, weights: &Weights, variance: f64, lead: f64) -> f64 {
         let [open, share, players] = self.log_factors;
         let powers = weights.spread_by_open * open + weights.spread_by_share * share;
         let later = libm::exp(weights.spread + powers + weights.spread_by_players * players);
-        let risk = weights.spread_by_risk * weights.spread_by_risk * gains.iter().map(|gain| gain.1).sum::<f64>();
-        let spread = (MIN_SPREAD * MIN_SPREAD + later * later + risk).sqrt();
-
-        let projected = |anyone: usize| f64::from(self.standings[anyone].score) + gains[anyone].0;
-        let rivals = || (0..self.standings.len()).filter(|&rival| rival != player.index());
-        let most_to_rivals = rivals().map(|rival| self.standings[rival].max_gain).max().unwrap_or(0);
-        let own = projected(player.index()) - shortfall.min(gains[player.index()].0 + f64::from(most_to_rivals));
-        let top_score = self.standings.iter().map(|standing| standing.score).max().unwrap_or(0);
-        let can_win = |&rival: &usize| self.standings[rival].score + self.standings[rival].max_gain >= top_score;
-        Projection {
-            margin: own - expected_maximum(rivals().map(projected), spread),
-            logit: (own - expected_maximum(rivals().filter(can_win).map(projected), spread)) / spread,
-        }
+        let risk = weights.spread_by_risk * weights.spread_by_risk * variance;
+        let upsets = weights.spread_by_lead * weights.spread_by_lead * lead * later;
+        (MIN_SPREAD * MIN_SPREAD + later * later + risk + upsets).sqrt()
     }
 }
 
 impl Standing {
-    /// The mean and the variance of what the best prospect brings.
-    fn expected_gain(&self, weights: &Weights) -> (f64, f64) {
+    /// The mean and the variance of the sure gain and what the best prospect adds to it, up to `ceiling` cells.
+    fn expected_gain(&self, weights: &Weights, ceiling: f64) -> (f64, f64) {
+        let sure = f64::from(self.min_gain);
         let moments = |prospect: &Prospect| {
             let logit = weights.closing
                 + weights.closing_by_time * prospect.log_time
                 + weights.closing_by_paint * prospect.painted
                 + weights.closing_by_clearance * prospect.clearance
                 + weights.closing_if_safe * f64::from(prospect.is_safe);
-            let (gain, chance) = (prospect.gain.min(self.max_gain.into()), 1.0 / (1.0 + libm::exp(-logit)));
-            (gain * chance, gain * gain * chance * (1.0 - chance))
+            let (gain, chance) = ((prospect.gain.min(ceiling) - sure).max(0.0), logistic(logit));
+            (sure + gain * chance, gain * gain * chance * (1.0 - chance))
         };
-        self.prospects.iter().map(moments).max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or_default()
+        self.prospects.iter().map(moments).max_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or((sure, 0.0))
     }
+}
+
+fn logistic(logit: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-logit))
 }
 
 /// The mean of the greatest value, when each has Gumbel noise of this scale: their log-sum-exp. Of no values, minus

@@ -1,6 +1,7 @@
 //! Proven bounds on the final lead. Playouts prove nothing, so `outcome` and `exact` come from here alone.
 
 use super::Planner;
+use super::sure_move::sure_move;
 use crate::games::Player;
 use crate::games::rectangle::board::Board;
 use crate::games::rectangle::geometry::{Cell, Heading};
@@ -28,13 +29,12 @@ impl Planner<'_> {
         let best = |anyone: Player| if anyone == player { max_gain(player) } else { 0 };
         lead_with(&worst)..=lead_with(&best)
     }
+}
 
-    /// The player's share of a proven draw. It is sure of all that it can claim, and ties with those who have as much.
-    pub fn drawn_share(&self) -> f64 {
-        let (scores, own) = (self.state.scores(), self.player.index());
-        let top = scores[own] + self.outlook.standings[own].max_gain;
-        1.0 / (0..scores.len()).filter(|&anyone| anyone == own || scores[anyone] == top).count() as f64
-    }
+/// For each player, a lower bound on the cells that its best move claims in this round.
+pub(super) fn min_gains(state: &State, board: &mut Board) -> Vec<u32> {
+    let sure = |player| sure_move(state, board, player).map_or(0, |orders| min_gain(state, board, player, &orders));
+    state.rules.all_players().map(sure).collect()
 }
 
 /// For each player, an upper bound on the cells that it can still claim.
@@ -63,7 +63,7 @@ fn max_gain(state: &State, board: &mut Board, player: Player, rounds: u32) -> u3
 
 /// A lower bound on the cells that the move claims in this round: what it gets if the rivals wipe every cell that they
 /// can reach, less all that they might claim inside.
-fn min_gain(state: &State, board: &mut Board, player: Player, orders: &Orders) -> u32 {
+pub(super) fn min_gain(state: &State, board: &mut Board, player: Player, orders: &Orders) -> u32 {
     if !state.is_placed() {
         return 0;
     }

@@ -3,7 +3,8 @@
 use super::Planner;
 use super::plan::{Crew, Plan};
 use super::playout::PlayoutEnd;
-use super::projection::{Projection, Weights, share_in_play};
+use super::projection::{Weights, share_in_play};
+use super::proof::min_gain;
 use super::prospects::prospects;
 use super::schedule::schedule;
 use super::task::is_cancelled;
@@ -11,6 +12,7 @@ use crate::games::Rng;
 use crate::games::rectangle::chasers::Chase;
 use crate::games::rectangle::geometry::{Cell, Rect};
 use crate::games::rectangle::notation::Orders;
+use crate::games::rectangle::odds;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -107,7 +109,7 @@ impl Planner<'_> {
     }
 
     /// The position's projection, less each shortfall. The best of some given moves may be a poor one, so then the
-    /// player's prospects are those that it leaves.
+    /// player's sure gain and prospects are that move's.
     pub(super) fn margins_and_chances(
         &self,
         weights: &Weights,
@@ -117,13 +119,24 @@ impl Planner<'_> {
         let (state, player, mut outlook) = (self.state, self.player, self.outlook.clone());
         if !self.root_moves.is_empty() {
             let (board, moved) = (&mut self.report_scratch.lock().board, state.destinations(player, best_move));
-            outlook.standings[player.index()].prospects = prospects(state, board, &self.open, player, Some(&moved));
+            let own = &mut outlook.standings[player.index()];
+            own.min_gain = min_gain(state, board, player, best_move);
+            own.prospects = prospects(state, board, &self.open, player, Some(&moved));
         }
         let estimate = |&shortfall: &f32| {
-            let Projection { margin, logit } = outlook.project(weights, player, shortfall.into());
-            (margin, 1.0 / (1.0 + libm::exp(-logit)))
+            let projection = outlook.project(weights, player, shortfall.into());
+            (projection.margin, projection.chance())
         };
         shortfalls.iter().map(estimate).collect()
+    }
+
+    /// The player's share of a proven draw, in which it is sure of all that it can claim. The weights matter only if
+    /// one more player may or may not join the tie, so either algorithm's will do.
+    pub(super) fn drawn_share(&self) -> f64 {
+        let mut outlook = self.outlook.clone();
+        let own = &mut outlook.standings[self.player.index()];
+        own.min_gain = own.max_gain;
+        outlook.project(&odds::MCTS, self.player, 0.0).chance()
     }
 
     /// The chance that each cell ends up the player's: how often it did in the playouts, and where they left it open,
