@@ -9,15 +9,16 @@ use crate::games::rectangle::geometry::{Cell, Heading};
 use crate::games::rectangle::notation::Orders;
 use crate::games::rectangle::state::State;
 
-/// The most bounds that are worked out. Most positions need one.
-const MAX_NODES: u32 = 64;
+/// The most bounds that are worked out for each player: this divided by the count of all robots, since a bound costs
+/// more with more of them. Most positions need one.
+const NODE_BUDGET: usize = 1024;
 
 struct Search<'a> {
     board: &'a mut Board,
     player: Player,
     /// Collisions on all of the player's paint that a rival can reach.
     wipes: Vec<(Cell, Player)>,
-    nodes: u32,
+    nodes_left: usize,
     best_gain: u32,
     /// The cell that each robot must paint for that gain, if any.
     best: Option<Vec<Option<Cell>>>,
@@ -34,7 +35,8 @@ pub(super) fn sure_move(state: &State, board: &mut Board, player: Player) -> Opt
     let reached = rivals.iter().flat_map(|&(robot, rival)| next_cells(robot).map(|cell| (cell, rival)));
     let wiped = reached.filter(|&(cell, _)| board.has_paint(player, cell));
     let wipes = wiped.flat_map(|(cell, rival)| [(cell, rival), (cell, player)]).collect();
-    let mut search = Search { board, player, wipes, nodes: 0, best_gain: 0, best: None };
+    let nodes_left = NODE_BUDGET / state.rules.all_robots();
+    let mut search = Search { board, player, wipes, nodes_left, best_gain: 0, best: None };
     search.branch(choices);
 
     // Team-mates may collide, so the spare robots keep off the others' cells.
@@ -51,10 +53,10 @@ pub(super) fn sure_move(state: &State, board: &mut Board, player: Player) -> Opt
 impl Search<'_> {
     /// `choices` are the cells still open to each robot.
     fn branch(&mut self, mut choices: Vec<Vec<Cell>>) {
-        if self.nodes == MAX_NODES {
+        if self.nodes_left == 0 {
             return;
         }
-        self.nodes += 1;
+        self.nodes_left -= 1;
         let mut painted: Vec<_> = choices.iter().flatten().map(|&cell| (cell, self.player)).collect();
         painted.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
         painted.dedup();
