@@ -3,7 +3,7 @@
 use super::Error;
 use crate::games::{Description, LegalMoves, MoveQuery, Player};
 use crate::input::IllegalMove;
-use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request, Score};
+use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request, Score, rounded};
 
 /// A game's rules and one position in it, with whatever it remembers of the moves played since it was loaded.
 pub(crate) trait AnyPosition: Send + Sync {
@@ -29,6 +29,14 @@ pub(crate) trait AnyPosition: Send + Sync {
     /// Whether an analysis depends on more than `describe` shows, so that it must not be stored under that.
     fn depends_on_history(&self) -> bool;
 
+    /// Whether a solution proves the margin too.
+    fn proves_margins(&self) -> bool;
+
+    /// Whether `auto` searches with a network, where the limits allow it.
+    fn has_network(&self) -> bool {
+        false
+    }
+
     /// Whether the players move at the same time. Such a game has no `perft` and no `review`.
     fn is_simultaneous(&self) -> bool;
 
@@ -43,7 +51,7 @@ impl Clone for Box<dyn AnyPosition> {
 }
 
 /// The answer for a finished game: the final score, for player 0.
-pub(crate) fn final_analysis(end: &Description, algorithm: &'static str, ownership: Option<Vec<Vec<f64>>>) -> Analysis {
+pub(crate) fn final_analysis(end: &Description, algorithm: &str, ownership: Option<Vec<Vec<f64>>>) -> Analysis {
     let best_rival = end.scores.iter().skip(1).max().copied().unwrap_or(0);
     let margin = f64::from(end.scores.first().copied().unwrap_or(0)) - f64::from(best_rival);
     let outcome = match (end.winners.contains(&Player(0)), end.winners.len()) {
@@ -51,7 +59,10 @@ pub(crate) fn final_analysis(end: &Description, algorithm: &'static str, ownersh
         (true, 1) => Outcome::Win,
         (true, _) => Outcome::Draw,
     };
-    let score = Score::proven(outcome, margin, true);
+    let mut score = Score::proven(outcome, margin, true);
+    if outcome == Outcome::Draw {
+        score.win_probability = rounded(1.0 / end.winners.len() as f64, 4);
+    }
     let analysis = Analysis::new(Player(0), algorithm, 0, score, vec![]).with_ownership(ownership);
     Analysis { reason: Some(Reason::GameOver), ..analysis }
 }

@@ -117,10 +117,6 @@ impl Position {
         self.moves.split_off(at).iter().try_for_each(|text| self.play(text))
     }
 
-    pub(crate) fn start(&self) -> &Snapshot {
-        &self.checkpoints[0].1
-    }
-
     pub(crate) fn current(&self) -> &Snapshot {
         &self.current
     }

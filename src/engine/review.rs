@@ -1,7 +1,7 @@
 //! Judging the moves of a game.
 
-use super::Error;
 use super::any_position::{AnyPosition, final_analysis};
+use super::{Error, Position};
 use crate::games::Player;
 use crate::search::{Context, Limits, Outcome, Request, Score};
 
@@ -9,6 +9,8 @@ use crate::search::{Context, Limits, Outcome, Request, Score};
 const DROPS: [(f64, Verdict); 3] = [(0.25, Verdict::Blunder), (0.12, Verdict::Mistake), (0.05, Verdict::Inaccuracy)];
 /// Giving away this share of all the points is an inaccuracy, even if the result is not in doubt.
 const CARELESS_SHARE: f64 = 0.05;
+/// Chances that differ by less than this are as good as equal, and then the margin decides.
+const NEGLIGIBLE_DROP: f64 = 0.02;
 /// The moves that a clock is taken to last for.
 const CLOCK_MOVES: u32 = 20;
 
@@ -44,7 +46,7 @@ pub struct Judgement {
     pub best_move: String,
     /// The score after the best move.
     pub best_score: Score,
-    /// The margin of the best move, less that of the move played. It is never negative.
+    /// The margin of the best move, less that of the move played; 0 if that would be negative.
     pub loss: f64,
     /// What the loss amounts to.
     pub verdict: Verdict,
@@ -60,29 +62,24 @@ pub struct Review {
     pub stopped: bool,
 }
 
-/// Judges `moves`, played from `start`, last first, so that the table knows what each one led to.
+/// Judges the moves that led to `position`, last first, so that the table knows what each one led to.
 /// The request's limits are for each move. Besides those, only its algorithm, seed and threads count.
 pub(super) fn review(
-    start: &dyn AnyPosition,
-    moves: &[String],
+    mut position: Position,
     request: &Request,
     context: Context,
     on_judged: &dyn Fn(&Judgement),
 ) -> Result<Review, Error> {
-    let mut position = start.boxed_clone();
-    let mut history = Vec::with_capacity(moves.len());
-    for (index, text) in moves.iter().enumerate() {
-        let before = position.clone();
-        let played = position.play(text).map_err(|reason| Error::illegal_move(index, text, reason))?;
-        history.push((before, played));
-    }
-    let points = f64::from(position.describe().scores.iter().sum::<u32>());
+    let end = position.current().describe();
+    let points = f64::from(end.scores.iter().sum::<u32>());
     let Request { limits, seed, threads, ref algorithm, .. } = *request;
     let request = Request { limits, seed, threads, algorithm: algorithm.clone(), ..Request::default() };
-    let end = position.to_move().is_empty().then(|| final_analysis(&position.describe(), "minimax", None));
+    let end = end.to_move.is_empty().then(|| final_analysis(&end, "minimax", None));
     let (mut review, mut next) = (Review::default(), end.map(|end| (end.player, end.score)));
-    for (ply, (before, played)) in history.into_iter().enumerate().rev() {
-        let Some((judgement, position_score)) = judge(&*before, ply, played, next, points, &request, context) else {
+    while let Some(played) = position.moves().last().cloned() {
+        position.undo(1)?;
+        let (before, ply) = (&***position.current(), position.moves().len());
+        let Some((judgement, position_score)) = judge(before, ply, played, next, points, &request, context) else {
             review.stopped = true;
             break;
         };
@@ -118,17 +115,15 @@ fn judge(
         Some(known) if known.exact => known,
         _ => search(Some(&played), 1)?.score,
     };
-    let mut score = known.filter(|known| proof(*known) > proof(found)).unwrap_or(found);
+    let score = bounded_by(known.filter(|known| proof(*known) > proof(found)).unwrap_or(found), best.score);
     // MCTS overrates its choice, which is the luckiest of many, so that move is searched again like the one played.
-    if played != best_move && best.algorithm == "mcts" && best_score.outcome.is_none() {
+    if played != best_move && best.algorithm != "minimax" && best_score.outcome.is_none() {
         best_score = search(Some(&best_move), 1)?.score;
     }
     if played == best_move || surpasses(score, best_score, best.score) {
         (best_move, best_score) = (played.clone(), score);
-    } else {
-        (score, best_score) = reconciled(score, best_score, best.score);
     }
-    let loss = ((best_score.margin - score.margin) * 100.0).round() / 100.0;
+    let loss = ((best_score.margin - score.margin).max(0.0) * 100.0).round() / 100.0;
     let verdict = verdict(score, best_score, loss, points);
     // One winning move proves a position won, where one losing move proves nothing.
     let is_newly_won = best.score.outcome.is_none() && best_score.outcome == Some(Outcome::Win);
@@ -157,33 +152,31 @@ fn share(limits: Limits, quarters: u32) -> Limits {
 }
 
 /// Whether a closer look showed the played move to be as good as the search's choice. `position` is the score of the
-/// position, whose proofs hold against every move: no guess beats them.
+/// position, whose proofs hold against every move: no estimate beats them.
 fn surpasses(played: Score, best: Score, position: Score) -> bool {
     if position.exact || position.outcome.is_some_and(|outcome| played.outcome != Some(outcome)) {
         return false;
     }
-    let worth = |score: Score| (score.outcome.unwrap_or(Outcome::Draw), score.margin);
-    worth(played) >= worth(best)
+    let class = |score: Score| score.outcome.unwrap_or(Outcome::Draw);
+    let is_as_good = played.margin >= best.margin && played.win_probability >= best.win_probability - NEGLIGIBLE_DROP;
+    class(played) > class(best) || (class(played) == class(best) && is_as_good)
 }
 
-/// Moves whichever of the two scores is a guess, so that the played move does not look better than the best.
-fn reconciled(mut played: Score, mut best: Score, position: Score) -> (Score, Score) {
-    if played.exact {
-        best.margin = best.margin.max(played.margin);
-    } else {
-        played.margin = played.margin.min(best.margin);
+/// A move's score, with what the position's proofs show of every move: none is better than the position.
+fn bounded_by(played: Score, position: Score) -> Score {
+    let margin = if position.exact { played.margin.min(position.margin) } else { played.margin };
+    match (played.outcome, position.outcome) {
+        (None, Some(Outcome::Loss)) => Score::proven(Outcome::Loss, margin.min(0.0), false),
+        (None, Some(Outcome::Draw)) => Score::estimate(margin.min(0.0), played.win_probability.min(0.5)),
+        _ => Score { margin, ..played },
     }
-    if position.outcome == Some(Outcome::Loss) {
-        played = Score::proven(Outcome::Loss, played.margin, played.exact);
-    }
-    (played, best)
 }
 
 fn verdict(played: Score, best: Score, loss: f64, points: f64) -> Verdict {
-    if loss == 0.0 && played.outcome == best.outcome {
+    let drop = best.win_probability - played.win_probability;
+    if loss == 0.0 && played.outcome == best.outcome && drop <= NEGLIGIBLE_DROP {
         return Verdict::Best;
     }
-    let drop = best.win_probability - played.win_probability;
     let careless = loss > (CARELESS_SHARE * points).max(2.0);
     let otherwise = if careless { Verdict::Inaccuracy } else { Verdict::Good };
     DROPS.into_iter().find(|&(least, _)| drop >= least).map_or(otherwise, |(_, verdict)| verdict)
@@ -194,13 +187,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_guess_never_beats_a_proof() {
+    fn an_estimate_never_beats_a_proof() {
         let hopeful = Score::estimate(9.0, 0.9);
         for outcome in [Outcome::Loss, Outcome::Draw, Outcome::Win] {
             let best = Score::proven(outcome, f64::from(outcome as u8) - 1.0, outcome == Outcome::Draw);
             assert!(!surpasses(hopeful, best, best));
-            let (played, kept) = reconciled(hopeful, best, best);
-            assert_eq!((kept, played.margin), (best, best.margin));
+            let played = bounded_by(hopeful, best);
+            assert_eq!(played.margin, if outcome == Outcome::Win { 9.0 } else { 0.0 });
             assert_eq!(played.outcome, Some(outcome).filter(|&outcome| outcome == Outcome::Loss));
         }
     }

@@ -162,12 +162,12 @@ impl Engine {
         deliver: Deliver<Review>,
     ) -> Result<(), Error> {
         self.check(position, &request)?;
-        let (start, moves) = (position.start().clone(), position.moves().to_vec());
-        if start.is_simultaneous() {
+        let game = position.clone();
+        if game.current().is_simultaneous() {
             return Err(InputError::param("game", "only a game whose players move in turn can be reviewed").into());
         }
         let search = move |session: &Session, stop: &StopSignal| {
-            review::review(&**start, &moves, &request, session.context(stop, &|_, _| ()), &on_judged)
+            review::review(game, &request, session.context(stop, &|_, _| ()), &on_judged)
         };
         self.submit(TaskHandle::new(name, Kind::Bounded), search, deliver)
     }

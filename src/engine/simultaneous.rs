@@ -81,6 +81,10 @@ impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
         true
     }
 
+    fn proves_margins(&self) -> bool {
+        true
+    }
+
     fn is_simultaneous(&self) -> bool {
         true
     }

@@ -123,7 +123,7 @@ impl<G: Game> AnyPosition for TurnBased<G> {
             let ownership = request.ownership.then(|| game.ownership(state, Player(0))).flatten();
             return final_analysis(
                 &self.describe(),
-                if request.algorithm == "mcts" { "mcts" } else { "minimax" },
+                if request.algorithm == "auto" { "minimax" } else { &request.algorithm },
                 ownership,
             );
         }
@@ -134,6 +134,14 @@ impl<G: Game> AnyPosition for TurnBased<G> {
 
     fn depends_on_history(&self) -> bool {
         self.waits >= MAX_WAITS
+    }
+
+    fn proves_margins(&self) -> bool {
+        self.game.value_per_point().is_some()
+    }
+
+    fn has_network(&self) -> bool {
+        self.game.network().is_some()
     }
 
     fn is_simultaneous(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The trait that both searches are written against.
 
-use super::{Description, Move, Player, Playouts, Rng, Step, Steps, Successor};
+use super::{Description, Evaluator, Move, Player, Playouts, Rng, Step, Steps, Successor};
 use crate::input::IllegalMove;
 
 /// What a position is worth to the player to move: above 0 a win, below 0 a loss. It stays within ±16,384.
@@ -20,6 +20,11 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Whether a step is worth about the same whenever it is taken, as placing a stone often is. MCTS then uses RAVE.
     const SUITS_RAVE: bool = false;
+
+    /// Whether [`Game::evaluate`] is a noisy mean of playouts. Minimax picks out the luckiest of those, so its value
+    /// swings with the depth, and a line's score is taken from fresh playouts after its move.
+    #[doc(hidden)]
+    const EVALUATES_BY_PLAYOUTS: bool = false;
 
     /// The player to move, 0 or 1. It keeps alternating when the game ends.
     fn player(&self, state: &Self::State) -> Player;
@@ -139,6 +144,25 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// False if `later` surely cannot arise from `state`. It speeds up tree reuse in MCTS.
     fn may_reach(&self, _state: &Self::State, _later: &Self::State) -> bool {
         true
+    }
+
+    /// A well-mixed hash, if it can be had, that is equal only for positions with the same player to move, the same
+    /// value, and the same steps with the same meanings. MCTS then gives all orders of the same steps one node.
+    /// Unlike [`Game::key`], it must tell mirror images apart.
+    fn transposition_key(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
+    /// The lead that a value stands for, in a game with [`Game::value_per_point`].
+    #[doc(hidden)]
+    fn lead(&self, value: Value) -> f64 {
+        f64::from(value) / f64::from(self.value_per_point().unwrap_or(1))
+    }
+
+    /// The game's network as an evaluator for one thread, and the nodes that each of its evaluations counts as.
+    #[doc(hidden)]
+    fn network(&self) -> Option<(Box<dyn Evaluator<Self> + '_>, u32)> {
+        None
     }
 
     /// The position after a waiting move, with its lines cut short unless whoever waited makes progress on their next

@@ -3,6 +3,7 @@
 mod check;
 mod description;
 pub(crate) mod entry;
+mod evaluator;
 pub(crate) mod fill;
 mod game;
 mod hash;
@@ -19,6 +20,7 @@ mod win_odds;
 pub use check::{ContractError, check_game};
 pub use description::Description;
 pub(crate) use description::{LegalMoves, MoveQuery};
+pub(crate) use evaluator::{Evaluation, Evaluator, PlayerValues, Prospects, ZeroSum};
 pub(crate) use game::GameVisitor;
 pub use game::{Game, Value};
 pub use player::Player;

@@ -158,7 +158,7 @@ pub(crate) struct Judgement {
     pub best_move: String,
     /// The score after the best move.
     pub best_score: Score,
-    /// `bestScore.margin` less `score.margin`. It is never negative.
+    /// `bestScore.margin` less `score.margin`, or 0 if that would be negative.
     pub loss: f64,
     /// `best` means no loss and the same outcome.
     pub verdict: Verdict,

@@ -56,6 +56,11 @@ impl Score {
         Score { margin: rounded(margin, 2), win_probability, outcome: None, exact: false }
     }
 
+    /// Orders scores by the chance of winning, and then by the lead.
+    pub(crate) fn order(&self, other: &Score) -> std::cmp::Ordering {
+        self.win_probability.total_cmp(&other.win_probability).then(self.margin.total_cmp(&other.margin))
+    }
+
     /// A proven outcome. `exact` says whether the margin is proven too.
     pub(crate) fn proven(outcome: Outcome, margin: f64, exact: bool) -> Score {
         Score { margin: rounded(margin, 2), win_probability: outcome.points(), outcome: Some(outcome), exact }

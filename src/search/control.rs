@@ -9,6 +9,9 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+/// Enough for all the nodes that any level below full skill searches.
+const HANDICAPPED_HASH_MB: usize = 4;
+
 /// A search that the driver can run on any number of threads.
 pub(crate) trait Search: Sync {
     /// Searches until [`Worker::tick`] says to stop, or calls [`Control::finish`] and returns.
@@ -48,11 +51,13 @@ impl<'a> Control<'a> {
             let timed = time_limit.take().map(|time| (as_nodes(time), Reason::Time));
             node_limit = node_limit.into_iter().chain(timed).min_by_key(|&(nodes, _)| nodes);
         }
+        // A weak level plays the same whatever ran before, so it starts from an empty table of its own.
+        let own_table = request.is_handicapped().then(|| Table::new(HANDICAPPED_HASH_MB).ok()).flatten();
         Self {
             request,
             context,
             threads,
-            table: context.resources.table(),
+            table: own_table.map_or_else(|| context.resources.table(), Arc::new),
             started,
             deadline: time_limit.and_then(|time| started.checked_add(time)),
             node_limit,
@@ -113,7 +118,7 @@ impl<'a> Control<'a> {
                 false => ReportSchedule::by_time(self.request.info_interval, self.started),
             };
             let main = MainThread { start_helpers, progress, reports, slice_start: Instant::now() };
-            work(&mut Worker::new(self, 0, self.wait_for_core(true), Some(main)));
+            work(&mut Worker::new(self, 0, cores.try_take(), Some(main)));
         };
         let Some(pool) = (self.threads > 1).then(|| cores.pool()).flatten() else { return run_main(&|| ()) };
         let started_helpers = AtomicU64::new(0);
@@ -129,9 +134,9 @@ impl<'a> Control<'a> {
         });
     }
 
-    pub(super) fn wait_for_core(&self, urgent: bool) -> Option<Core<'a>> {
+    pub(super) fn wait_for_core(&self) -> Option<Core<'a>> {
         // A deterministic search must not end sooner because the machine is busy, and has no deadline here.
-        self.context.resources.cores.take(urgent, self.deadline, || self.context.stop.is_stopped())
+        self.context.resources.cores.take(self.deadline, || self.context.stop.is_stopped())
     }
 
     pub(super) fn with_counts(&self, analysis: Analysis) -> Analysis {

@@ -1,6 +1,7 @@
 //! Sharing the cores among searches.
 //!
-//! A thread searches only while it holds a core. Each search has one main thread, which takes turns with other
+//! A thread searches only while it holds a core, but for a search's first millisecond.
+//! Each search has one main thread, which takes turns with other
 //! main threads in slices of about a millisecond when there are more searches than cores. Helpers run on the rayon pool,
 //! are started only for idle cores, and leave as soon as another search needs theirs.
 
@@ -79,19 +80,16 @@ impl Cores {
     }
 
     /// Waits for a core, unless the deadline passes or `give_up` holds when the thread is unparked.
-    /// A search that has not run yet is `urgent`, and goes first.
-    pub fn take(&self, urgent: bool, deadline: Option<Instant>, give_up: impl Fn() -> bool) -> Option<Core<'_>> {
+    pub fn take(&self, deadline: Option<Instant>, give_up: impl Fn() -> bool) -> Option<Core<'_>> {
         let me = thread::current();
         let queued = self.with_queue(|queue| {
-            match (queue.idle, urgent) {
-                (0, true) => queue.waiting.push_front(me.clone()),
-                (0, false) => queue.waiting.push_back(me.clone()),
-                _ => {
-                    queue.idle -= 1;
-                    return false;
-                }
+            let is_full = queue.idle == 0;
+            if is_full {
+                queue.waiting.push_back(me.clone())
+            } else {
+                queue.idle -= 1
             }
-            true
+            is_full
         });
         if !queued {
             return Some(Core(self));

@@ -1,6 +1,7 @@
 //! The searches, and the limits, threads and memory that they share. Nothing here names a game.
 
 mod analysis;
+mod bounds;
 mod context;
 mod control;
 mod cores;
@@ -18,11 +19,12 @@ pub(crate) mod simultaneous;
 mod skill;
 mod state;
 mod table;
+mod tree_budget;
 pub(crate) mod turn_based;
 mod worker;
 
-pub(crate) use analysis::TableUse;
 pub use analysis::{Analysis, Line, Outcome, Reason, Score};
+pub(crate) use analysis::{TableUse, rounded};
 pub(crate) use context::{Context, Report, StopSignal};
 use control::{Control, Search};
 use limits::TimeHints;

@@ -1,14 +1,18 @@
-//! The search state that is kept between requests, such as MCTS trees, and the memory budget of all trees.
+//! The search state that is kept between requests, such as MCTS graphs.
 
+use super::tree_budget::TreeBudget;
 use dashmap::DashMap;
 use std::any::Any;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, mpsc};
 
-type AnyState = Box<dyn Any + Send + Sync>;
+/// What one search leaves for the next.
+pub(super) trait SearchState: Any + Send + Sync {
+    /// Gives back at once its part of the tree budget. The state is dropped a little later.
+    fn release(&self) {}
+}
 
 /// Whom a search state is kept for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Owner {
     Session(u64),
     /// One of a few slots that all sessions share, for clients that open a session for each request.
@@ -17,45 +21,29 @@ pub(crate) enum Owner {
 
 /// One state for each owner.
 pub(crate) struct SearchStates {
-    kept: DashMap<Owner, AnyState>,
+    kept: DashMap<Owner, Box<dyn SearchState>>,
     budget: Arc<TreeBudget>,
-    /// Freeing a large tree takes longer than a deadline allows, so another thread does it.
-    reclaimer: OnceLock<mpsc::Sender<AnyState>>,
-}
-
-/// The bytes that all search trees hold, running or kept.
-pub(super) struct TreeBudget {
-    capacity: AtomicUsize,
-    used: AtomicUsize,
-}
-
-impl TreeBudget {
-    pub fn has_room(&self) -> bool {
-        self.used.load(Relaxed) < self.capacity.load(Relaxed)
-    }
-
-    pub fn charge(&self, bytes: usize) {
-        self.used.fetch_add(bytes, Relaxed);
-    }
-
-    pub fn refund(&self, bytes: usize) {
-        self.used.fetch_sub(bytes, Relaxed);
-    }
+    /// Freeing a large graph takes longer than a deadline allows, so another thread does it.
+    reclaimer: OnceLock<mpsc::Sender<Box<dyn SearchState>>>,
 }
 
 impl SearchStates {
+    /// All trees together may take `capacity` bytes.
     pub(super) fn new(capacity: usize) -> Self {
-        let budget = Arc::new(TreeBudget { capacity: AtomicUsize::new(capacity), used: AtomicUsize::new(0) });
-        Self { kept: DashMap::new(), budget, reclaimer: OnceLock::new() }
+        Self { kept: DashMap::new(), budget: TreeBudget::new(capacity), reclaimer: OnceLock::new() }
     }
 
     /// Takes the owner's state out. One of another type is discarded.
-    pub fn take<T: Any + Send + Sync>(&self, owner: Owner) -> Option<T> {
+    pub(super) fn take<T: SearchState>(&self, owner: Owner) -> Option<T> {
         let (_, state) = self.kept.remove(&owner)?;
-        state.downcast().map(|state| *state).map_err(|other| self.discard(other)).ok()
+        if !(&*state as &dyn Any).is::<T>() {
+            self.discard(state);
+            return None;
+        }
+        (state as Box<dyn Any>).downcast().ok().map(|state| *state)
     }
 
-    pub fn put<T: Any + Send + Sync>(&self, owner: Owner, state: T) {
+    pub(super) fn put(&self, owner: Owner, state: impl SearchState) {
         if let Some(old) = self.kept.insert(owner, Box::new(state)) {
             self.discard(old);
         }
@@ -70,22 +58,17 @@ impl SearchStates {
 
     #[cfg(test)]
     pub fn bytes_in_trees(&self) -> usize {
-        self.budget.used.load(Relaxed)
+        self.budget.used()
     }
 
     pub(super) fn budget(&self) -> &Arc<TreeBudget> {
         &self.budget
     }
 
-    /// Gives up one kept state to make room for a running search.
-    pub(super) fn evict_one(&self) {
-        let owner = self.kept.iter().map(|entry| *entry.key()).min();
-        owner.into_iter().for_each(|owner| self.forget(owner));
-    }
-
-    pub(super) fn discard(&self, state: AnyState) {
+    pub(super) fn discard(&self, state: Box<dyn SearchState>) {
+        state.release();
         let reclaimer = self.reclaimer.get_or_init(|| {
-            let (reclaimer, states) = mpsc::channel::<AnyState>();
+            let (reclaimer, states) = mpsc::channel();
             // If the thread cannot start, sending fails and the state is dropped here instead.
             let _ =
                 std::thread::Builder::new().name("reclaimer".into()).spawn(move || states.into_iter().for_each(drop));
@@ -95,7 +78,7 @@ impl SearchStates {
     }
 
     pub(super) fn set_capacity(&self, bytes: usize) {
-        self.budget.capacity.store(bytes, Relaxed);
+        self.budget.set_capacity(bytes);
     }
 
     pub(super) fn clear(&self) {

@@ -1,7 +1,8 @@
 //! Analysing a turn-based game: choosing the algorithm, and turning its result into an [`Analysis`].
 
+use super::bounds::Bounds;
 use super::hybrid::Hybrid;
-use super::mcts::Mcts;
+use super::mcts::{self, Leaves, Mcts};
 use super::minimax::Minimax;
 use super::moves::after_line;
 use super::root::{Candidate, RootResult, TurnSearch};
@@ -15,37 +16,62 @@ pub(crate) const ALGORITHMS: &[&str] = &["auto", "minimax", "mcts"];
 pub(super) const PROOF_NODES_PER_MS: u64 = 3000;
 /// The rate at which a deterministic search turns time into nodes.
 const DETERMINISTIC_NODES_PER_MS: u64 = 1000;
+/// Asked for by name, MCTS by playouts hands the solver only endings up to this difficulty.
+const SMALL_ENDING: u32 = 15;
+/// `auto` uses a network if the limits allow this many evaluations, and two more for each further line.
+const MIN_EVALUATIONS: u64 = 2;
 
 pub(crate) fn analyse<G: Game>(root: &RootPosition<G>, request: &Request, context: Context) -> Analysis {
-    let (game, state, limits, auto) = (root.game, root.state, request.limits, request.algorithm == "auto");
-    let only_depth = limits.depth.is_some() && limits.nodes.is_none() && limits.time_for_move(1).is_none();
-    let use_mcts = request.algorithm == "mcts" || (auto && G::PREFERS_MCTS && !only_depth);
-    // The search may need more lines than the client sees, to have a choice of move.
-    let mut widened = skill::limit(request, if use_mcts { skill::MCTS } else { skill::MINIMAX });
+    let (game, state) = (&**root.game, root.state);
+    let hints = TimeHints { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS };
+    let leaves = choose_algorithm(game, &widened(root, request, skill::MCTS), hints);
+    let widened = widened(root, request, if leaves.is_some() { skill::MCTS } else { skill::MINIMAX });
+    let control = Control::new(&widened, context, hints);
+    let run = |search: &dyn TurnSearch<G>| control.run(&Reporter { root, request, search });
+    let Some(leaves) = leaves else { return run(&Minimax::new(root, &control)) };
+
+    let mcts = Mcts::new(root, &control, leaves);
+    let by_depth = request.limits.depth.map_or(u64::MAX, |depth| u64::from(depth) * mcts::NODES_PER_DEPTH);
+    let (difficulty, affordable) = (game.difficulty(state), control.nodes_left(0, PROOF_NODES_PER_MS).min(by_depth));
+    let cost = 1 << difficulty.min(62);
+    let analysis = match cost <= affordable && (request.algorithm != "mcts" || difficulty <= SMALL_ENDING) {
+        true => run(&Hybrid::new(root, &control, &mcts, cost, affordable)),
+        false => run(&mcts),
+    };
+    mcts.keep_graph();
+    analysis
+}
+
+/// What MCTS is to value its leaves by, or None for minimax.
+fn choose_algorithm<G: Game>(game: &G, request: &Request, hints: TimeHints) -> Option<Leaves> {
+    let limits = request.limits;
+    let timed = limits
+        .time_for_move(hints.moves_left)
+        .map(|time| (time.as_micros() as u64).saturating_mul(hints.nodes_per_ms) / 1000);
+    let nodes = limits.nodes.into_iter().chain(timed).min();
+    let affords = |cost: u32| {
+        nodes.is_none_or(|nodes| nodes / u64::from(cost) >= MIN_EVALUATIONS + 2 * (request.multi_pv as u64 - 1))
+    };
+    match request.algorithm.as_str() {
+        "mcts" => Some(Leaves::Playouts),
+        "network" => Some(Leaves::Network),
+        "auto" if game.network().is_some_and(|(_, cost)| affords(cost)) => Some(Leaves::Network),
+        // Playouts reach a depth only slowly.
+        "auto" if G::PREFERS_MCTS && (nodes.is_some() || limits.depth.is_none()) => Some(Leaves::Playouts),
+        _ => None,
+    }
+}
+
+/// The request as the search runs it. That may need more lines than the client sees, to have a choice of move.
+fn widened<G: Game>(root: &RootPosition<G>, request: &Request, curve: skill::NodeCurve) -> Request {
+    let mut widened = skill::limit(request, curve);
     if request.is_handicapped() {
         widened.multi_pv = widened.multi_pv.max(skill::CANDIDATES);
     }
     if root.must_progress {
-        widened.multi_pv = widened.multi_pv.max(game.legal_move_count(state).min(16) as usize);
+        widened.multi_pv = widened.multi_pv.max(root.game.legal_move_count(root.state).min(16) as usize);
     }
-    let hints = TimeHints { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS };
-    let control = Control::new(&widened, context, hints);
-    let run = |search: &dyn TurnSearch| control.run(&Reporter { root, request, search });
-    if !use_mcts {
-        return run(&Minimax::new(root, &control, false));
-    }
-    let mcts = Mcts::new(root, &control);
-    // With no limit, MCTS must not wait for a proof that may take minutes.
-    let affordable = control.nodes_left(0, PROOF_NODES_PER_MS).min(1 << 24);
-    let proof_cost = 1 << game.difficulty(state).min(62);
-    let analysis = if auto && proof_cost <= affordable {
-        let head_start = (proof_cost / 8).clamp(200, 30_000).min(affordable / 4);
-        run(&Hybrid { mcts: &mcts, minimax: Minimax::new(root, &control, true), head_start })
-    } else {
-        run(&mcts)
-    };
-    mcts.keep_tree(context.session);
-    analysis
+    widened
 }
 
 /// Whether a move that scores `other` wins or draws if the `best` does, and is as sure to.
@@ -59,7 +85,7 @@ fn keeps_result(best: Score, other: Score) -> bool {
 struct Reporter<'a, G: Game> {
     root: &'a RootPosition<'a, G>,
     request: &'a Request,
-    search: &'a dyn TurnSearch,
+    search: &'a dyn TurnSearch<G>,
 }
 
 impl<G: Game> Reporter<'_, G> {
@@ -92,23 +118,17 @@ impl<G: Game> Search for Reporter<'_, G> {
 
     fn analysis(&self) -> Analysis {
         let (game, state) = (&**self.root.game, self.root.state);
-        let RootResult { algorithm, depth, proof, mut candidates } = self.search.result();
-        let best = candidates[0].score;
-        debug_assert!(proof.is_none_or(|(outcome, _)| best.outcome == Some(outcome)), "the best move attains a proof");
+        let RootResult { algorithm, depth, upper, mut candidates } = self.search.result();
+        debug_assert!(candidates.iter().all(|candidate| candidate.bounds.lower <= upper), "no move beats the position");
         self.choose_move(&mut candidates);
         candidates.truncate(self.request.multi_pv);
 
-        // What is proven of the first move is claimed for the position only if it holds for the position too.
-        let first = candidates[0].score;
-        let score = match proof {
-            Some((outcome, exact)) if first.outcome == Some(outcome) => {
-                Score { exact: exact && first.exact && first.margin == best.margin, ..first }
-            }
-            _ => Score::estimate(first.margin, first.win_probability),
-        };
+        // The position is worth at least its first move, and no more than `upper`.
+        let Candidate { bounds, score: first, .. } = candidates[0];
+        let score = Bounds { upper, ..bounds }.score(game, first.margin, first.win_probability);
         // An unproven line is followed for one move, as it is one of many; a proven one shows how the game ends.
         let followed = if score.outcome.is_some() { &candidates[0].pv[..] } else { &candidates[0].pv[..1] };
-        let ownership = || game.ownership(&after_line(game, state, followed), game.player(state));
+        let ownership = || self.search.ownership(&after_line(game, state, followed));
         let lines = candidates.iter().map(|candidate| Line {
             pv: candidate.pv.iter().map(|steps| game.format_move(steps)).collect(),
             score: candidate.score,

@@ -67,6 +67,12 @@ impl<'w> Worker<'w> {
         self.nodes < self.next_check || self.check()
     }
 
+    /// Counts `nodes` more. The next [`Worker::tick`] says whether to go on.
+    #[inline]
+    pub(super) fn count(&mut self, nodes: u64) {
+        self.nodes += nodes;
+    }
+
     /// The nodes of the whole search, exactly so on one thread.
     pub fn total_nodes(&self) -> u64 {
         self.control.nodes() + self.nodes
@@ -88,7 +94,7 @@ impl<'w> Worker<'w> {
             control.finish(Reason::Stopped);
         } else if let Some((_, reason)) = control.node_limit.filter(|&(limit, _)| total >= limit) {
             control.finish(reason);
-        } else if control.deadline.is_some_and(|deadline| now >= deadline) {
+        } else if control.deadline.is_some_and(|deadline| now + self.time_to_answer() >= deadline) {
             control.finish(Reason::Time);
         }
         self.halted = self.halted || control.reason().is_some() || !self.share_cores(now);
@@ -96,13 +102,18 @@ impl<'w> Worker<'w> {
             self.next_check = 0;
             return false;
         }
-        self.report(now, total);
+        self.report(total);
         let quick = control.context.deterministic || now - self.last_check < CHECK_PERIOD;
         self.check_interval = if quick { (self.check_interval * 2).min(512) } else { (self.check_interval / 4).max(1) };
         self.next_check =
             control.node_limit.map_or(self.check_interval, |(limit, _)| self.check_interval.min(limit - total));
         self.last_check = now;
         true
+    }
+
+    /// How long before the deadline to stop, for an answer with many lines to be ready on time.
+    fn time_to_answer(&self) -> Duration {
+        self.main.as_ref().map(|main| main.reports.cost()).filter(|&cost| cost > TIME_SLICE).unwrap_or_default()
     }
 
     fn flush(&mut self) -> u64 {
@@ -117,24 +128,29 @@ impl<'w> Worker<'w> {
         let Some(main) = &mut self.main else {
             return !cores.is_contended() && control.helpers.load(Relaxed) < cores.fair_share();
         };
-        // Helpers leave first, so the main thread gives way only when it has none.
-        if cores.is_contended() && now - main.slice_start >= TIME_SLICE && control.helpers.load(Relaxed) == 0 {
+        // A new search runs its first slice even without a core, so that a short one is not over before its turn.
+        // After that, helpers leave first, so the main thread gives way only when it has none.
+        let must_wait = self.core.is_none() || (cores.is_contended() && control.helpers.load(Relaxed) == 0);
+        if must_wait && now - main.slice_start >= TIME_SLICE {
             self.core = None;
-            self.core = control.wait_for_core(false);
+            self.core = control.wait_for_core();
             main.slice_start = Instant::now();
-        }
-        if self.core.is_none() {
-            control.finish(if control.context.stop.is_stopped() { Reason::Stopped } else { Reason::Time });
-            return false;
+            if self.core.is_none() {
+                control.finish(if control.context.stop.is_stopped() { Reason::Stopped } else { Reason::Time });
+                return false;
+            }
         }
         (main.start_helpers)();
         true
     }
 
-    fn report(&mut self, now: Instant, nodes: u64) {
+    fn report(&mut self, nodes: u64) {
         let Some(MainThread { progress: Some(progress), reports, .. }) = &mut self.main else { return };
+        // The clock is read afresh, as the thread may have waited for a core.
+        let now = Instant::now();
         if let Some(report) = reports.due(now, nodes) {
             (self.control.context.on_report)(&self.control.with_counts(progress()), report);
+            reports.record_cost(now.elapsed());
         }
     }
 }

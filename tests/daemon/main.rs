@@ -6,6 +6,7 @@ mod access;
 mod analysis;
 mod bad_input;
 mod faults;
+mod figures;
 mod framing;
 mod load;
 mod logging;

@@ -100,7 +100,8 @@ impl PlainStrands {
         if self.cascade { own.cmp(&other) } else { own.first().cmp(&other.first()) }
     }
 
-    /// The sign of the mover's result after each move, by negamax over every legal move.
+    /// The mover's result after each move, by negamax over every legal move: twice the lead, or 1 or -1 for a game
+    /// that the tie-break decides.
     pub fn results(&self, stones: &Stones) -> HashMap<String, i32> {
         let (moves, mut known) = (self.moves(stones, usize::MAX).unwrap(), HashMap::new());
         moves.into_iter().map(|text| (text.clone(), -self.value(self.play(stones, &text), &mut known))).collect()
@@ -112,7 +113,13 @@ impl PlainStrands {
         }
         let moves = self.moves(&stones, usize::MAX).unwrap();
         let best = moves.iter().map(|text| -self.value(self.play(&stones, text), known)).max();
-        let value = best.unwrap_or_else(|| self.result(&stones, stones.1) as i32);
+        let value = best.unwrap_or_else(|| {
+            let largest = |player| self.groups(&stones, player).first().map_or(0, |&size| size as i32);
+            match largest(stones.1) - largest(1 - stones.1) {
+                0 => self.result(&stones, stones.1) as i32,
+                lead => 2 * lead,
+            }
+        });
         known.insert(stones, value);
         value
     }

@@ -16,9 +16,19 @@ fn every_instruction_set_searches_alike() {
     for setup in varied_setups(&mut rng) {
         let mut position = setup.load();
         (0..6).for_each(|_| drop(play_random(&mut *position, &mut rng)));
-        for algorithm in ["minimax", "mcts"] {
+        for algorithm in
+            ["minimax", "mcts", "network"].into_iter().filter(|&name| name != "network" || setup.0 == "strands")
+        {
             let request = Request { multi_pv: 2, ownership: true, ..request(algorithm) };
-            let run = |isa| search(&new_resources(1), &*setup.at(&*position).load_for(isa), &request, nodes(600), 1);
+            let run = |isa| {
+                search(
+                    &new_resources(1),
+                    &*setup.at(&*position).load_for(isa),
+                    &request,
+                    nodes(if algorithm == "network" { 3000 } else { 600 }),
+                    1,
+                )
+            };
             let portable = run(Isa::PORTABLE);
             Isa::available().into_iter().for_each(|isa| assert_eq!(run(isa), portable, "{isa:?} {setup:?}"));
         }
@@ -78,9 +88,50 @@ fn mcts_keeps_the_subtree_of_the_move_played() {
 }
 
 #[test]
-fn mcts_goes_on_when_its_memory_is_full() {
-    let (resources, position) = (new_resources(1), Setup("strands", Value::Null, Value::Null).load());
-    let analysis = search(&resources, &*position, &request("mcts"), nodes(400_000), 2);
-    assert!(analysis.nodes >= 400_000);
-    assert!((1 << 20..5 << 18).contains(&resources.states.bytes_in_trees()));
+fn a_full_graph_recycles_its_nodes_and_goes_on_deepening() {
+    let position = Setup("strands", Value::Null, json!({"layout": "side4"})).load();
+    let depth_after = |playouts| {
+        let resources = new_resources(1);
+        let analysis = search(&resources, &*position, &request("mcts"), nodes(playouts), 1);
+        assert!((900 << 10..1100 << 10).contains(&resources.states.bytes_in_trees()), "it is full after {playouts}");
+        analysis.depth
+    };
+    let (early, late) = (depth_after(40_000), depth_after(1_000_000));
+    assert!(late >= early + 2, "{early} {late}");
+}
+
+#[test]
+fn a_search_beside_an_endless_one_is_the_same_as_on_a_fresh_daemon() {
+    let (position, request) = (Setup("strands", Value::Null, Value::Null).load(), request("mcts"));
+    let two_searches = |resources: &Resources| [0; 2].map(|_| search(resources, &*position, &request, nodes(5000), 1));
+    let (resources, stop) = (new_resources(8), StopSignal::default());
+    let beside = std::thread::scope(|scope| {
+        let context =
+            Context { resources: &resources, session: 1, stop: &stop, deterministic: false, on_report: &|_, _| () };
+        let (position, request) = (&position, request.clone().threads(1));
+        let endless = scope.spawn(move || position.analyse(&request, context));
+        while resources.states.bytes_in_trees() < (8 << 20) - (64 << 10) && !endless.is_finished() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let beside = two_searches(&resources);
+        stop.stop();
+        beside
+    });
+    assert_eq!(beside, two_searches(&new_resources(8)));
+    assert!(resources.states.bytes_in_trees() < (8 << 20) + (256 << 10));
+}
+
+#[test]
+fn a_skill_level_plays_the_same_whatever_ran_before() {
+    let (warm, mut rng) = (new_resources(4), Rng::new(10));
+    for round in 0..30 {
+        let setup = if round % 3 == 0 { Setup::strands(&mut rng, 3) } else { Setup::fill(&mut rng, 5, 5) };
+        let (position, request) = (setup.load(), request(pick(&mut rng, &["auto", "minimax", "mcts"])));
+        let at_level = |resources: &Resources, skill| {
+            search(resources, &*position, &request.clone().skill(skill), nodes(20_000), 1)
+        };
+        let skill = rng.below(12) as u8;
+        [20, 19, skill].into_iter().for_each(|skill| drop(at_level(&warm, skill)));
+        assert_eq!(at_level(&warm, skill), at_level(&new_resources(4), skill), "{setup:?}");
+    }
 }

@@ -1,6 +1,6 @@
 //! One kept result: which requests it can serve, and which of two is the better.
 
-use crate::search::{Analysis, Reason, Request, TableUse};
+use crate::search::{Analysis, Line, Outcome, Reason, Request, TableUse};
 use std::time::Duration;
 
 /// What a result was asked to be. A position has at most one result of each kind.
@@ -24,7 +24,7 @@ pub(super) struct Entry {
 impl Entry {
     /// None for what is not worth keeping: a search that has not looked at anything yet, or a scripted player's move.
     pub fn new(request: &Request, analysis: &Analysis) -> Option<Self> {
-        let searched = matches!(analysis.algorithm.as_str(), "minimax" | "mcts");
+        let searched = matches!(analysis.algorithm.as_str(), "minimax" | "mcts" | "network");
         if !searched || analysis.lines.is_empty() || (analysis.depth == 0 && analysis.score.outcome.is_none()) {
             return None;
         }
@@ -48,11 +48,36 @@ impl Entry {
     /// Whether it holds everything that the request asks to see.
     pub fn suits(&self, request: &Request) -> bool {
         let kind = &self.kind;
-        // A forced MCTS search may know less than `auto` would find at the same depth, or prove only the winner.
-        let as_good_as_auto = kind.auto || kind.algorithm == "minimax" || self.analysis.score.exact;
+        // A forced search by playouts may know less than `auto` would find at the same depth, or prove only the winner.
+        let as_good_as_auto = kind.auto || kind.algorithm != "mcts" || self.analysis.score.exact;
         (request.algorithm == kind.algorithm || (request.algorithm == "auto" && as_good_as_auto))
             && kind.multi_pv as usize >= request.multi_pv
             && (kind.ownership || !request.ownership)
+    }
+
+    /// The entry without a claim to be solved that its lines do not bear out. Release 0.1.0 made such claims: its MCTS
+    /// stopped at the first proof, however little it knew of the other lines, and in Strands it proved no margin.
+    pub fn verified(mut self, proves_margins: bool) -> Self {
+        let Analysis { score, lines, reason, .. } = &mut self.analysis;
+        let is_solved = |line: &Line| line.score.outcome.is_some() && (line.score.exact || !proves_margins);
+        let are_the_best = self.kind.algorithm != "mcts"
+            || score.exact
+            || lines.iter().skip(1).all(|line| line.score.outcome == Some(Outcome::Win));
+        if *reason == Some(Reason::Solved)
+            && !(lines.iter().all(is_solved) && are_the_best && (score.exact || !proves_margins))
+        {
+            *reason = None;
+            if self.kind.algorithm == "mcts" {
+                lines.truncate(1);
+                self.kind.multi_pv = 1;
+            }
+        }
+        self
+    }
+
+    /// Whether the request would use a network, and this is from a weaker algorithm. Then only its proofs count.
+    pub fn is_outclassed(&self, request: &Request, has_network: bool) -> bool {
+        has_network && request.algorithm == "auto" && self.kind.algorithm != "network"
     }
 
     /// Why no search is needed, if none is.
@@ -106,7 +131,7 @@ fn proof(Analysis { score, reason, .. }: &Analysis) -> u8 {
 pub(super) mod tests {
     use super::*;
     use crate::games::Player;
-    use crate::search::{Line, Outcome, Score};
+    use crate::search::Score;
 
     pub fn result(algorithm: &'static str, depth: u32, reason: Reason) -> Entry {
         let solved = reason == Reason::Solved;
@@ -115,6 +140,20 @@ pub(super) mod tests {
         let found = Analysis::new(Player(0), algorithm, depth, score, lines);
         let request = Request { algorithm: algorithm.into(), ..Request::default() };
         Entry::new(&request, &Analysis { reason: Some(reason), ..found }).unwrap()
+    }
+
+    #[test]
+    fn a_result_that_was_called_solved_too_soon_is_no_finished_search() {
+        let winner_only = result("minimax", 9, Reason::Solved);
+        assert_eq!(winner_only.clone().verified(false), winner_only);
+        assert_eq!(winner_only.verified(true).meets(None), None);
+
+        let mut first_proof = result("mcts", 9, Reason::Solved);
+        first_proof.analysis.lines.push(Line { pv: vec!["2".into()], score: Score::estimate(9.0, 1.0) });
+        first_proof.kind.multi_pv = 2;
+        let (verified, request) = (first_proof.verified(false), Request::default().algorithm("mcts"));
+        assert_eq!((verified.meets(None), verified.analysis.score.outcome), (None, Some(Outcome::Win)));
+        assert!(verified.suits(&request) && !verified.suits(&request.multi_pv(2)));
     }
 
     #[test]

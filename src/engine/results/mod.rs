@@ -57,7 +57,9 @@ impl Results {
         let kept = self.find(&key, position, request);
         if let Some(kept) = &kept {
             (context.on_report)(&kept.as_answer(request, None), Report::Info);
-            if let Some(reason) = kept.meets(request.limits.depth) {
+            if let Some(reason) =
+                kept.meets(request.limits.depth.filter(|_| !kept.is_outclassed(request, position.has_network())))
+            {
                 return kept.as_answer(request, Some(reason));
             }
         }
@@ -96,7 +98,11 @@ impl Results {
         };
         // Another daemon may have written something better, so the file is asked even after a hit in memory.
         let stored = self.store.iter().flat_map(|store| store.read(key)).filter(legal);
-        stored.chain(self.cache.get(key)).filter(|kept| kept.suits(request)).max_by_key(|kept| kept.rank())
+        let stored = stored.map(|kept| Arc::new(Arc::unwrap_or_clone(kept).verified(position.proves_margins())));
+        stored.chain(self.cache.get(key)).filter(|kept| kept.suits(request)).max_by_key(|kept| {
+            let (proof, depth, nodes) = kept.rank();
+            (proof, !kept.is_outclassed(request, position.has_network()), depth, nodes)
+        })
     }
 
     fn keep(&self, key: &Key, request: &Request, analysis: &Analysis) {

@@ -2,7 +2,10 @@
 
 use super::game::{Fill, State};
 use super::size::Size;
-use crate::games::{Game, Player, Playouts, Rng, Steps};
+use crate::games::{Game, Player, Playouts, Rng, Steps, WinOdds};
+
+/// Turns a playout's lead into its result. It is not one of the fitted curves, so that a new fit does not change play.
+const PLAYOUT_ODDS: WinOdds = WinOdds { scale: 0.024, power: 1.0, tempo: 0.0 };
 
 impl<S: Size> Fill<S> {
     /// Plays the colour with the highest priority, after scaling each priority by a random factor.
@@ -26,7 +29,8 @@ impl<S: Size> Fill<S> {
                 }
             }
             let value = if end.player == Player(0) { self.evaluate(&end) } else { -self.evaluate(&end) };
-            playouts.record(self.win_probability(&end, value) as f32, value as f32 / self.unit as f32);
+            let lead = f64::from(value) / f64::from(self.unit);
+            playouts.record(PLAYOUT_ODDS.chance(lead, end.contested_count as u32) as f32, lead as f32);
         }
     }
 

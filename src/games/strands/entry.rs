@@ -21,6 +21,10 @@ impl GameType for Entry {
         "Strands"
     }
 
+    fn algorithms(&self) -> Option<&'static [&'static str]> {
+        Some(&["auto", "minimax", "mcts", "network"])
+    }
+
     fn setup_schemas(&self, generator: &mut SchemaGenerator) -> [Schema; 2] {
         super::schemas(generator)
     }
@@ -131,9 +135,9 @@ fn curves() -> Vec<Curve> {
         open_cells: |shown| empty_cells(&shown.position) as u32,
     };
     vec![
-        curve("MINIMAX", odds::MINIMAX, "minimax", 2000),
-        curve("MCTS", odds::MCTS, "mcts", 8000),
-        curve("NETWORK", odds::NETWORK, "network", 50_000),
+        curve("MINIMAX", odds::MINIMAX, "minimax", 500),
+        curve("MCTS", odds::MCTS, "mcts", 2000),
+        curve("NETWORK", odds::NETWORK, "network", 6000),
     ]
 }
 

@@ -1,6 +1,7 @@
 //! The Strands position, and its implementation of [`Game`]. Each stone is a step, and a turn's first stone chooses
 //! the number.
 
+use super::evaluator::NetworkEvaluator;
 use super::hex::{Cells, cell_index, dilate};
 use super::layout::Layout;
 use super::odds;
@@ -10,14 +11,12 @@ use super::scoring::{Bounds, group_sizes};
 use super::setup::{Setup, StrandsRules};
 use crate::cpu::{Bits, Isa};
 use crate::games::hash::{Hasher, seed_of};
-use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
+use crate::games::{Description, Evaluator, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
-/// The value of a won game. Only the outcome is proven, not the margin.
-pub(super) const WIN: Value = 10_000;
-/// The value of an estimated lead of one stone.
-const STONE: Value = 32;
+/// The value of a lead of one stone. A game that is won on the tie-break is worth 1.
+pub(super) const STONE: Value = 32;
 /// Ends a turn early, under `upTo`. Search never needs it, as an extra stone never hurts. Lower steps are cells.
 pub(super) const END_TURN: Step = Step(256);
 
@@ -120,6 +119,7 @@ impl<const W: usize> Game for Strands<W> {
 
     const PREFERS_MCTS: bool = true;
     const SUITS_RAVE: bool = true;
+    const EVALUATES_BY_PLAYOUTS: bool = true;
 
     #[inline]
     fn player(&self, state: &State<W>) -> Player {
@@ -172,6 +172,11 @@ impl<const W: usize> Game for Strands<W> {
         hasher.finish()
     }
 
+    #[inline]
+    fn transposition_key(&self, state: &State<W>) -> Option<u64> {
+        Some(self.key(state) ^ u64::from(state.player.0))
+    }
+
     fn describe(&self, state: &State<W>) -> Description {
         let owner = |row, place| state.stones.iter().position(|stones| stones.contains(self.cell(row, place)));
         let stones =
@@ -211,6 +216,18 @@ impl<const W: usize> Game for Strands<W> {
 
     fn moves_left(&self, state: &State<W>) -> u32 {
         self.empty(state).size() as u32 / 6 + 1
+    }
+
+    fn value_per_point(&self) -> Option<Value> {
+        Some(STONE)
+    }
+
+    fn lead(&self, value: Value) -> f64 {
+        if value.abs() <= 1 { 0.0 } else { f64::from(value) / f64::from(STONE) }
+    }
+
+    fn network(&self) -> Option<(Box<dyn Evaluator<Self> + '_>, u32)> {
+        Some((Box::new(NetworkEvaluator::new(self)), self.nodes_per_evaluation()))
     }
 
     fn win_probability(&self, state: &State<W>, value: Value) -> f64 {

@@ -1,11 +1,11 @@
 //! Strands, by Nick Bentley.
 
 pub(crate) mod entry;
+mod evaluator;
 mod game;
 mod hex;
 mod layout;
 mod learning;
-#[allow(dead_code)]
 mod network;
 mod notation;
 mod odds;

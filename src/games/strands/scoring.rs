@@ -1,6 +1,6 @@
 //! Groups, and who has won.
 
-use super::game::{State, Strands, WIN};
+use super::game::{STONE, State, Strands};
 use super::hex::{Cells, flood};
 use super::setup::TieBreak;
 use crate::cpu::{Bits, Kernel, Lanes, Multiword, Vectors};
@@ -45,7 +45,7 @@ pub(super) fn break_tie<const W: usize>(rule: TieBreak, first: Cells<W>, second:
     }
 }
 
-/// The result is certain once a group outgrows all that the opponent could still join.
+/// Each player's largest group will be no smaller than it is, and no larger than with every empty cell.
 pub(super) struct Bounds<'a, const W: usize>(pub &'a Strands<W>, pub &'a State<W>);
 
 impl<const W: usize> Kernel for Bounds<'_, W> {
@@ -55,16 +55,21 @@ impl<const W: usize> Kernel for Bounds<'_, W> {
     fn run<V: Vectors>(self) -> (Value, Value) {
         let Bounds(game, state) = self;
         let (mine, theirs, empty) = (state.mine(), state.theirs(), game.empty(state));
+        // Early on the bounds are too far apart to be worth finding.
         if empty.size() > mine.size() + theirs.size() {
-            return (-WIN, WIN);
+            return (-STONE * game.all.size() as Value, STONE * game.all.size() as Value);
         }
-        let (my_group, their_group) = (largest_group(mine, game.centre), largest_group(theirs, game.centre));
-        let result = match my_group.cmp(&their_group) {
-            Ordering::Equal if empty.is_empty() => break_tie(game.rules.tie_break, mine, theirs),
-            Ordering::Greater if my_group > largest_group(theirs | empty, game.centre) => Ordering::Greater,
-            Ordering::Less if their_group > largest_group(mine | empty, game.centre) => Ordering::Less,
-            _ => return (-WIN, WIN),
-        };
-        (result as Value * WIN, result as Value * WIN)
+        let (my_least, their_least) = (largest_group(mine, game.centre), largest_group(theirs, game.centre));
+        if empty.is_empty() {
+            let value = match my_least as Value - their_least as Value {
+                0 => break_tie(game.rules.tie_break, mine, theirs) as Value,
+                lead => lead * STONE,
+            };
+            return (value, value);
+        }
+        let lower = my_least as Value - largest_group(theirs | empty, game.centre) as Value;
+        let upper = largest_group(mine | empty, game.centre) as Value - their_least as Value;
+        let tie = Value::from(game.rules.tie_break == TieBreak::Cascade);
+        (if lower == 0 { -tie } else { lower * STONE }, if upper == 0 { tie } else { upper * STONE })
     }
 }

@@ -1,145 +1,192 @@
-//! Reading whole moves and lines off the tree.
+//! Listing the root lines, and reporting the best of them.
 
 use super::Mcts;
-use super::edge::{Edge, proof_of};
-use crate::games::{Game, Move, Step, Steps};
-use crate::search::moves::{after, is_turn_over, whole_moves};
-use crate::search::root::{Candidate, RootResult, inexact_score};
-use crate::search::{Outcome, Score};
+use super::node::Edge;
+use super::params::*;
+use super::playouts::PlayoutEvaluator;
+use super::root_lines::{RootLine, RootLines};
+use super::simulation::solved_values;
+use super::turns::Turn;
+use crate::games::{Evaluator, Game, Move, PlayerValues, Step, ZeroSum};
+use crate::search::bounds::Bounds;
+use crate::search::moves::whole_moves;
+use crate::search::root::{Candidate, RootResult};
+use crate::search::{Outcome, Worker};
+use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
 
-/// Orders sibling edges: proven wins, then by playouts, then proven losses.
-fn rank(edge: &Edge) -> (u8, u64) {
-    let class = match edge.proof() {
-        Some(Outcome::Win) => 2,
-        Some(Outcome::Draw) | None => 1,
-        Some(Outcome::Loss) => 0,
-    };
-    (class, (edge.playouts() as u64) << 16 | (edge.rave.get().1 * 65_535.0) as u64)
-}
-
-/// The best of some sibling edges; the first of equals. A sure draw beats an unproven edge whose mean is lower.
-fn best(edges: &[Edge]) -> Option<&Edge> {
-    let best = edges.iter().rev().max_by_key(|edge| rank(edge))?;
-    let draw = edges.iter().find(|edge| edge.proof() == Some(Outcome::Draw));
-    draw.filter(|_| best.proof().is_none() && best.results.get().1 < 0.5).or(Some(best))
-}
+/// With no more moves than this, or than twice the lines wanted, all of them are listed at the start.
+const FEW_MOVES: u64 = 16;
+/// How many turns may be read off the graph for each line wanted, as many are the same move in another order.
+const TRIES_PER_LINE: usize = 20;
 
 impl<G: Game> Mcts<'_, G> {
-    /// Extends `path` along the best edges that have been visited.
-    fn extend<'t>(&'t self, path: &mut Vec<&'t Edge>) {
-        let mut last = path.last().copied().unwrap_or(&self.tree.root);
-        while let Some(next) = best(last.children()).filter(|edge| edge.playouts() > 0.0 || edge.proof().is_some()) {
-            path.push(next);
-            last = next;
-        }
-    }
-
-    fn steps_of(&self, path: &[&Edge]) -> Vec<Step> {
-        match (&self.root_moves, path) {
-            (Some(moves), [first, rest @ ..]) => {
-                moves[usize::from(first.step.0)].iter().copied().chain(rest.iter().map(|edge| edge.step)).collect()
-            }
-            _ => path.iter().map(|edge| edge.step).collect(),
-        }
-    }
-
-    /// The length of the most-visited line, in whole moves.
-    pub(super) fn depth(&self) -> u32 {
-        let mut path = vec![];
-        self.extend(&mut path);
-        whole_moves(&**self.root.game, self.root.state, &self.steps_of(&path)).len() as u32
-    }
-
-    /// Finishes a turn that the tree has only begun: by RAVE among the last edges, and else by priority.
-    fn finish_turn(&self, steps: &[Step], last_edges: &[Edge]) -> Move {
-        let (game, mover) = (&**self.root.game, self.root.game.player(self.root.state));
-        let (mut turn, mut state) = (steps.iter().copied().collect::<Move>(), after(game, self.root.state, steps));
-        while !is_turn_over(game, &state, mover) {
-            let rave =
-                |step: &Step| last_edges.iter().find(|edge| edge.step == *step).map_or(0.0, |edge| edge.rave.get().1);
-            let Some(step) = Steps::ranked(game, &state).into_iter().rev().max_by(|a, b| rave(a).total_cmp(&rave(b)))
-            else {
-                break;
+    /// Makes a root line of a turn, or updates the one that it has, and returns its index.
+    pub(super) fn add_turn(&self, Turn { steps, end, bounds, estimate }: Turn<G>) -> usize {
+        // Only what is known of the position after the move counts, since simulations will go on from there.
+        let below = self.graph.get(end.key).map(|node| node.lock().summary()).map(|below| (below.values, below.visits));
+        let known = if steps.len() == 1 { estimate } else { below };
+        let (mut values, visits) = known.unwrap_or((ZeroSum::EVEN, 0));
+        let mut lines = self.lines.lock();
+        let index = lines.add(
+            self.game.format_move(&steps),
+            RootLine {
+                is_waiting: self.game.is_waiting(self.position.state, &steps),
+                edge: Edge { visits, ..Edge::new(Step(0), 0.0, bounds, values) },
+                steps,
+                end,
+            },
+        );
+        let line = &mut lines.lines[index];
+        if line.edge.bounds.is_solved() {
+            values = match (line.edge.visits, self.game.value_per_point()) {
+                (0, None) => PlayoutEvaluator::new(self.game).mean(&line.end.state, UNSEARCHED_LINE_PLAYOUTS),
+                _ => line.edge.values,
             };
-            turn.push(step);
-            state = game.apply(&state, step);
+            line.edge.values = solved_values(self.game, &**self.evaluator.lock(), self.mover, line.edge.bounds, values);
         }
-        turn
+        index
     }
 
-    /// The candidate that starts with `path`, which is not empty, and how many edges its first move takes.
-    fn candidate(&self, path: &[&Edge]) -> (Candidate, usize) {
-        let (game, state) = (&**self.root.game, self.root.state);
-        let steps = self.steps_of(path);
-        let mut pv = whole_moves(game, state, &steps);
-        let length = if self.root_moves.is_some() { 1 } else { pv.first().map_or(path.len(), |first| first.len()) };
-        let (turn, finished) = (&path[..length], !pv.is_empty());
-        if !finished {
-            pv.push(self.finish_turn(&steps, if length > 1 { path[length - 2].children() } else { &[] }));
-        }
-        // The last edge that has a fair share of the playouts tells most about the move.
-        let representative =
-            turn.iter().rev().find(|edge| edge.playouts() * 8.0 >= turn[0].playouts().min(8000.0)).unwrap_or(&turn[0]);
-        let (playouts, mean) = representative.results.get();
-        let outcome = turn[length - 1].proof().filter(|&outcome| finished || outcome == Outcome::Loss);
-        let next = after(game, state, &pv[0]);
-        let (lower, upper) = game.bounds(&next);
-        let score = match (outcome, game.value_per_point()) {
-            (Some(outcome), Some(unit)) if lower == upper => {
-                let value = if game.player(&next) == game.player(state) { lower } else { -lower };
-                Score::proven(outcome, f64::from(value) / f64::from(unit), true)
-            }
-            _ => inexact_score(
-                outcome,
-                representative.margin().into(),
-                if playouts > 0.0 {
-                    game.playout_win_probability(state, mean.into(), representative.margin().into())
-                } else {
-                    0.5
-                },
-            ),
-        };
-        (Candidate { pv, score }, length)
+    fn add_move(&self, steps: &[Step]) -> usize {
+        self.add_turn(self.turn_from(steps, |_, _, _| ()))
     }
 
-    /// Takes the best line, then again and again the most-visited way to leave the turns taken so far.
-    pub(super) fn best_lines(&self) -> RootResult {
-        let (game, state, edges) = (&**self.root.game, self.root.state, self.tree.root.children());
-        // Read first: proofs only expand, so the best line below attains it.
-        let proof = proof_of(edges);
-        let (mut candidates, mut seen) = (vec![], HashSet::new());
-        let first = best(edges).into_iter().collect::<Vec<_>>();
-        let mut deviations: Vec<(Vec<&Edge>, usize)> = vec![(first, 0)];
-        let mut tries = 0;
-        while candidates.len() < self.request.multi_pv && tries < 20 * self.request.multi_pv.min(200) {
+    /// Lists the moves of `searchMoves`, or all legal ones if they are few and several lines are wanted.
+    pub(super) fn list_given_lines(&self) {
+        self.position.moves.iter().for_each(|steps| _ = self.add_move(steps));
+        let lists_all = self.is_unrestricted() && self.request.multi_pv > 1 && self.has_few_moves();
+        if lists_all {
+            self.list_legal_moves(usize::MAX);
+        }
+        self.lines.lock().is_complete = lists_all || !self.is_unrestricted();
+    }
+
+    fn has_few_moves(&self) -> bool {
+        self.game.legal_move_count(self.position.state) <= FEW_MOVES.max(2 * self.request.multi_pv as u64)
+    }
+
+    /// Adds legal moves until there are `wanted` lines. It finds those that search leaves out.
+    fn list_legal_moves(&self, wanted: usize) {
+        let state = self.position.state;
+        for index in (0..self.game.legal_move_count(state)).take_while(|_| self.lines.lock().lines.len() < wanted) {
+            self.add_move(&self.game.legal_move(state, index));
+        }
+    }
+
+    /// Adds or updates the `wanted` best turns of the graph, unless `keep_going` returns false first.
+    fn list_best_turns(&self, wanted: usize, mut keep_going: impl FnMut() -> bool) {
+        let (mut found, mut tries) = (HashSet::new(), 0);
+        self.for_each_turn(|turn| {
+            found.insert(self.add_turn(turn));
             tries += 1;
-            let next = (0..deviations.len()).rev().max_by_key(|&at| deviations[at].0.last().map(|edge| rank(edge)));
-            let Some((mut path, fixed)) = next.map(|at| deviations.remove(at)) else { break };
-            self.extend(&mut path);
-            let (candidate, length) = self.candidate(&path);
-            if seen.insert(game.format_move(&candidate.pv[0])) {
-                candidates.push(candidate);
-            }
-            for level in (fixed..length).filter(|_| self.request.multi_pv > 1) {
-                let siblings = if level == 0 { edges } else { path[level - 1].children() };
-                let others = siblings.iter().filter(|&other| !std::ptr::eq(other, path[level]));
-                deviations.extend(others.map(|other| ([&path[..level], &[other]].concat(), level + 1)));
-            }
+            found.len() < wanted && tries < TRIES_PER_LINE * wanted && keep_going()
+        });
+    }
+
+    /// Brings the root lines up to date with the graph. It does so ever less often, to take a small share of the time.
+    pub(super) fn list_lines_from_graph(&self, worker: &mut Worker) {
+        let (nodes, wanted) = (worker.total_nodes(), self.request.multi_pv);
+        let listed = wanted.min((nodes / NODES_PER_LINE) as usize);
+        self.next_listing.store(nodes + (nodes / 2).max(NODES_PER_LINE), Relaxed);
+        if self.is_unrestricted() && listed > 0 {
+            self.list_best_turns(listed, || worker.tick(1));
         }
-        // The most-visited move stays first; the rest are easier to read by score.
-        candidates[1..].sort_by(|a, b| b.score.win_probability.total_cmp(&a.score.win_probability));
-        // A line with few playouts can look better by luck than one that search prefers.
-        for place in 1..candidates.len() {
-            let (above, score) = (candidates[place - 1].score, &mut candidates[place].score);
-            if score.outcome.is_none() && above.outcome.is_none() {
-                *score =
-                    Score::estimate(score.margin.min(above.margin), score.win_probability.min(above.win_probability));
-            }
+    }
+
+    /// Takes in what the solver has proven of a move.
+    pub(in crate::search) fn add_proof(&self, steps: &Move, bounds: Bounds) {
+        let mut turn = self.turn_from(steps, |_, _, _| ());
+        turn.bounds = turn.bounds.and(bounds);
+        let node = self.graph.get(turn.end.key);
+        if let Some(mut node) = node.as_ref().map(|node| node.lock()) {
+            node.given_bounds = node.given_bounds.and(bounds.negated_unless(node.mover == self.mover));
         }
-        let (lower, upper) = game.bounds(state);
-        let exact = lower == upper && candidates[0].score.exact;
-        let proof = proof.filter(|&proof| candidates[0].score.outcome == Some(proof)).map(|outcome| (outcome, exact));
-        RootResult { algorithm: "mcts", depth: self.depth(), proof, candidates }
+        self.add_turn(turn);
+    }
+
+    /// What is known of a line, as it is reported.
+    fn candidate(&self, line: &RootLine<G>, estimate: Option<ZeroSum>, root: Bounds) -> Candidate {
+        let (game, state) = (self.game, self.position.state);
+        let chance_and_margin = |evaluator: &dyn Evaluator<G>, values: ZeroSum| {
+            (evaluator.win_probability(state, values.of(self.mover)), values.of(self.mover).margin.into())
+        };
+        let (chance, margin) =
+            match estimate.or((line.edge.visits > 0 || line.edge.bounds.is_solved()).then_some(line.edge.values)) {
+                Some(values) => chance_and_margin(&**self.evaluator.lock(), values),
+                None => {
+                    let mut playouts = PlayoutEvaluator::new(game);
+                    let values = playouts.mean(&line.end.state, UNSEARCHED_LINE_PLAYOUTS);
+                    chance_and_margin(&playouts, values)
+                }
+            };
+        let bounds = line.edge.bounds.and(root.upper_only(game));
+        let mut pv = vec![line.steps.clone()];
+        pv.extend(whole_moves(game, &line.end.state, &self.variation(&line.end)));
+        Candidate { pv, bounds, score: bounds.score(game, margin, chance) }
+    }
+
+    pub(in crate::search) fn best_lines(&self) -> RootResult {
+        let (wanted, root) = (self.request.multi_pv, self.root_bounds());
+        let principal = self.is_unrestricted().then(|| self.principal_turn());
+        let principal = principal.map(|turn| (turn.estimate.map(|(values, _)| values), self.add_turn(turn)));
+        let at_least = if self.is_timed { wanted.min(MIN_REPORTED_LINES) } else { wanted };
+        if self.is_unrestricted() && self.lines.lock().lines.len() < at_least {
+            self.list_best_turns(at_least, || true);
+            self.list_legal_moves(at_least);
+        }
+        // The graph may be slow to give up a move that the solver has refuted.
+        if principal.is_some_and(|(_, index)| root.upper >= 0 && self.lines.lock().lines[index].edge.bounds.upper < 0) {
+            self.list_best_turns(FEW_MOVES as usize, || true);
+        }
+
+        let lines = self.lines.lock();
+        let listed = lines.bounds().unwrap_or(root);
+        let upper = if lines.is_complete { listed.upper.min(root.upper) } else { root.upper };
+        let position = Bounds { lower: listed.lower, upper };
+        let candidates = match principal.filter(|_| self.wants_one_free_line()) {
+            Some((estimate, index)) => {
+                vec![self.one_line(&lines, self.candidate(&lines.lines[index], estimate, root), position)]
+            }
+            None => self.several_lines(&lines, at_least, root),
+        };
+        drop(lines);
+        RootResult { algorithm: self.leaves.algorithm(), depth: self.depth(), upper: position.upper, candidates }
+    }
+
+    /// The root's own choice, unless another move is proven to be safer.
+    fn one_line(&self, lines: &RootLines<G>, own: Candidate, position: Bounds) -> Candidate {
+        let is_outdone = own.bounds.is_ruled_out(position)
+            || (position.lower > 0 && own.bounds.lower <= 0)
+            || (position.lower == 0 && own.score.win_probability < 0.5);
+        let is_safer = |line: &&RootLine<G>| match position.lower >= 0 || position.upper < 0 {
+            true => line.edge.bounds.lower == position.lower,
+            false => line.edge.bounds.upper >= 0,
+        };
+        let safer = lines.lines.iter().filter(is_safer).max_by_key(|line| line.edge.visits).filter(|_| is_outdone);
+        safer.map_or(own, |line| self.candidate(line, None, position))
+    }
+
+    /// The best lines by their scores. Past `at_least`, those that have not been searched are left out.
+    fn several_lines(&self, lines: &RootLines<G>, at_least: usize, root: Bounds) -> Vec<Candidate> {
+        let mut best: Vec<_> =
+            lines.best(self.request.multi_pv).into_iter().map(|index| (index, &lines.lines[index])).collect();
+        let is_searched = |line: &RootLine<G>| line.edge.visits > 0 || line.edge.bounds.is_solved();
+        best.sort_by_key(|&(index, line)| (!is_searched(line), line.is_waiting, Reverse(line.edge.visits), index));
+        best.truncate(best.partition_point(|(_, line)| is_searched(line)).max(at_least));
+        let mut scored: Vec<_> =
+            best.iter().map(|(_, line)| (self.candidate(line, None, root), line.edge.visits)).collect();
+        scored.sort_by(|one, other| other.0.score.order(&one.0.score));
+        // Among many lines with few visits, the highest score is mostly luck, and is no move to play.
+        let most = scored.iter().map(|(_, visits)| *visits).max().unwrap_or(0);
+        let is_reliable = |(candidate, visits): &(Candidate, i64)| match candidate.score.outcome {
+            Some(outcome) => outcome != Outcome::Loss,
+            None => visits * 8 >= most.min(8 * RELIABLE_VISITS),
+        };
+        if let Some(first) = scored.iter().position(is_reliable) {
+            scored[..=first].rotate_right(1);
+        }
+        scored.into_iter().map(|(candidate, _)| candidate).collect()
     }
 }

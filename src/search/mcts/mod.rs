@@ -1,103 +1,272 @@
-//! Monte Carlo tree search with RAVE, on one tree that all threads share. Each level of the tree is one step.
+//! Monte Carlo tree search on a graph that all threads share. Each edge is one step, and where the game has
+//! transposition keys, all orders of the same steps lead to one node. An [`Evaluator`] values the leaves.
 
-mod edge;
+mod graph;
 mod lines;
+mod node;
 mod params;
+mod place;
+mod playouts;
+mod root_lines;
+mod selection;
 mod simulation;
-mod tree;
+mod turns;
 
-use super::moves::single_step_moves;
+pub(super) use params::NODES_PER_DEPTH;
+pub(super) use playouts::PlayoutEvaluator;
+
+use super::bounds::Bounds;
+use super::moves::whole_moves;
 use super::root::{RootResult, TurnSearch};
-use super::state::SearchStates;
-use super::{Control, Owner, Reason, Request, RootPosition, Worker};
-use crate::games::{Game, Move, Steps};
-use edge::Edge;
+use super::tree_budget::{Recycle, TreeBudget};
+use super::{Context, Control, Owner, Reason, Request, RootPosition, Worker};
+use crate::games::{Evaluator, Game, Player};
+use graph::Graph;
+use parking_lot::Mutex;
+use place::{KeptGraph, Place};
+use root_lines::RootLines;
+use selection::Selection;
 use simulation::Simulator;
-use std::sync::atomic::AtomicUsize;
-use tree::{KeptTree, Tree};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI16, AtomicU64, Ordering::Relaxed};
+
+/// What values the leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Leaves {
+    Playouts,
+    /// The game must have one.
+    Network,
+}
+
+impl Leaves {
+    pub fn algorithm(self) -> &'static str {
+        match self {
+            Leaves::Playouts => "mcts",
+            Leaves::Network => "network",
+        }
+    }
+}
 
 pub(super) struct Mcts<'a, G: Game> {
-    root: &'a RootPosition<'a, G>,
+    position: &'a RootPosition<'a, G>,
+    game: &'a G,
     request: &'a Request,
-    states: &'a SearchStates,
-    tree: Tree,
-    /// Where the root chooses among given whole moves, its edges' steps are indices into this list.
-    root_moves: Option<Vec<Move>>,
-    /// The nodes added after the budget ran out.
-    nodes_over_budget: AtomicUsize,
+    context: Context<'a>,
+    mover: Player,
+    leaves: Leaves,
+    selection: Selection,
+    budget: &'a TreeBudget,
+    graph: Arc<Graph>,
+    root: Place<G>,
+    lines: Mutex<RootLines<G>>,
+    /// The node count at which to look for more lines in the graph.
+    next_listing: AtomicU64,
+    is_timed: bool,
+    /// The most that the solver has left possible for any move.
+    solver_upper: AtomicI16,
+    /// For reports, which are not made by a simulator.
+    evaluator: Mutex<Box<dyn Evaluator<G> + 'a>>,
 }
 
 impl<'a, G: Game> Mcts<'a, G> {
-    pub fn new(root: &'a RootPosition<'a, G>, control: &Control<'a>) -> Self {
-        let request = control.request;
-        let (game, state, states) = (&**root.game, root.state, &control.context.resources.states);
-        let root_moves = match &root.moves[..] {
-            // Steps that search leaves out are listed only when more lines are wanted than it has.
-            [] if request.multi_pv > Steps::ranked(game, state).len() => single_step_moves(game, state),
-            [] => None,
-            given => Some(given[..given.len().min(u16::MAX.into())].to_vec()),
+    pub fn new(position: &'a RootPosition<'a, G>, control: &Control<'a>, leaves: Leaves) -> Self {
+        let (game, state, request, context) = (&**position.game, position.state, control.request, control.context);
+        let (states, mover) = (&context.resources.states, game.player(state));
+        let kept =
+            (!request.is_handicapped()).then(|| states.take::<KeptGraph<G>>(Owner::Session(context.session))).flatten();
+        let found =
+            kept.as_ref().filter(|kept| kept.algorithm == leaves.algorithm()).and_then(|kept| kept.find(game, state));
+        let (graph, root) = match (kept, found) {
+            (Some(kept), Some(root)) => (kept.graph, root),
+            (kept, _) => {
+                kept.into_iter().for_each(|kept| states.discard(Box::new(kept)));
+                (Graph::new(states.budget()), Place::root(game, state))
+            }
         };
-        let reusable = root_moves.is_none() && !request.is_handicapped();
-        let kept = reusable.then(|| states.take::<KeptTree<G>>(Owner::Session(control.context.session))).flatten();
-        let tree = kept.and_then(|kept| kept.subtree_for(game, state, states)).unwrap_or_else(|| Tree::new(states));
-        match &root_moves {
-            Some(moves) => tree.expand(&tree.root, || Edge::for_indices(moves.len())),
-            None => tree.expand(&tree.root, || Edge::for_steps(game, state)),
+        graph.account().set_idle(false);
+        let search = Self {
+            position,
+            game,
+            request,
+            context,
+            mover,
+            leaves,
+            selection: match leaves {
+                Leaves::Network => Selection::Puct,
+                Leaves::Playouts if G::SUITS_RAVE => Selection::Rave,
+                Leaves::Playouts => Selection::Ucb1,
+            },
+            budget: states.budget(),
+            graph,
+            root,
+            lines: Mutex::new(RootLines::new(mover)),
+            next_listing: AtomicU64::new(0),
+            solver_upper: i16::MAX.into(),
+            is_timed: control.deadline.is_some(),
+            evaluator: Mutex::new(new_evaluator(game, leaves)),
         };
-        Self { root, request, states, tree, root_moves, nodes_over_budget: AtomicUsize::new(0) }
+        search.list_given_lines();
+        search
     }
 
-    /// Keeps the tree for the session's next search.
-    pub fn keep_tree(self, session: u64) {
-        if self.root_moves.is_none() && !self.request.is_handicapped() {
-            let (game, state) = (self.root.game.clone(), self.root.state.clone());
-            self.states.put(Owner::Session(session), KeptTree { game, state, tree: self.tree });
-        } else {
-            self.states.discard(Box::new(self.tree));
+    /// Keeps the graph for the session's next search.
+    pub fn keep_graph(self) {
+        let (states, game) = (&self.context.resources.states, self.position.game.clone());
+        self.graph.account().set_idle(true);
+        let kept = KeptGraph { game, root: self.root, algorithm: self.leaves.algorithm(), graph: self.graph };
+        match self.request.is_handicapped() {
+            true => states.discard(Box::new(kept)),
+            false => states.put(Owner::Session(self.context.session), kept),
         }
     }
 
-    /// The position after one of the root's edges, or after any other.
-    fn follow(&self, state: &G::State, edge: &Edge, at_root: bool) -> G::State {
-        match &self.root_moves {
-            Some(moves) if at_root => super::after(&**self.root.game, state, &moves[usize::from(edge.step.0)]),
-            _ => self.root.game.apply(state, edge.step),
-        }
-    }
-}
-
-impl<G: Game> Mcts<'_, G> {
-    pub fn is_solved(&self) -> bool {
-        edge::proof_of(self.tree.root.children()).is_some()
+    pub fn algorithm(&self) -> &'static str {
+        self.leaves.algorithm()
     }
 
-    /// Searches until the node count reaches `until`, unless the search ends first.
-    pub fn work_until(&self, worker: &mut Worker, until: u64) {
-        let control = worker.control;
-        let mut simulator = Simulator::new(self, worker.number);
-        for simulations in 0u64.. {
-            if self.is_solved() {
-                return control.finish(Reason::Solved);
-            }
-            if let Some(depth) = control.request.limits.depth.filter(|_| simulations % 16 == 15) {
-                let capped = worker.total_nodes() >= u64::from(depth) * params::PLAYOUTS_PER_DEPTH;
-                if capped || self.depth() >= depth {
-                    return control.finish(Reason::Depth);
-                }
-            }
-            if worker.known_nodes() >= until || !worker.tick(simulator.simulate().into()) {
+    /// Takes in the most that any move can be worth.
+    pub fn add_upper_bound(&self, upper: i16) {
+        self.solver_upper.fetch_min(upper, Relaxed);
+    }
+
+    fn new_evaluator(&self) -> Box<dyn Evaluator<G> + 'a> {
+        new_evaluator(self.game, self.leaves)
+    }
+
+    /// Whether the root may choose any move.
+    fn is_unrestricted(&self) -> bool {
+        self.position.moves.is_empty()
+    }
+
+    /// Whether the search does no more than follow the root's own choice.
+    fn wants_one_free_line(&self) -> bool {
+        self.is_unrestricted() && self.request.multi_pv == 1
+    }
+
+    /// Searches until the node count reaches `until`, unless the search ends first. It ends at the request's depth
+    /// only with `ends_at_depth`.
+    pub fn work_until(&self, worker: &mut Worker, until: u64, ends_at_depth: bool) {
+        let (control, depth_limit) = (worker.control, self.request.limits.depth.filter(|_| ends_at_depth));
+        let mut simulator = Simulator::new(self, worker);
+        for round in 0u64.. {
+            if worker.known_nodes() >= until || !worker.tick(0) {
                 return;
             }
+            let for_lines = !self.is_unrestricted() || (self.request.multi_pv > 1 && round % 2 == 1);
+            let has_proof = match for_lines.then(|| self.search_a_line(&mut simulator, worker)).flatten() {
+                Some(is_solved) => is_solved,
+                None => self.search_from_root(&mut simulator, worker),
+            };
+            if self.request.multi_pv > 1
+                && worker.number == 0
+                && worker.known_nodes() >= self.next_listing.load(Relaxed)
+            {
+                self.list_lines_from_graph(worker);
+            }
+            if (has_proof || round % 256 == 0) && self.is_solved() {
+                return control.finish(Reason::Solved);
+            }
+            if let Some(depth) = depth_limit.filter(|_| round % 16 == 15)
+                && (worker.total_nodes() >= u64::from(depth) * NODES_PER_DEPTH || self.depth() >= depth)
+            {
+                return control.finish(Reason::Depth);
+            }
         }
+    }
+
+    /// Runs one simulation for the root's own choice, and returns whether the search may now be solved.
+    fn search_from_root(&self, simulator: &mut Simulator<'_, 'a, G>, worker: &mut Worker) -> bool {
+        if !self.is_unrestricted() {
+            return true;
+        }
+        let share = if self.leaves == Leaves::Network { params::TURN_SHARE } else { 0.0 };
+        let neglected =
+            (share > 0.0 || self.is_root_solved()).then(|| self.neglected_step(share, worker.number == 0)).flatten();
+        let backup = match neglected {
+            Some((place, arrival)) => simulator.simulate(&place, Some(arrival), worker),
+            None => simulator.simulate(&self.root, None, worker),
+        };
+        backup.is_some_and(|backup| backup.below.bounds.is_solved())
+    }
+
+    /// Runs a few simulations for one of the root lines, and returns whether it is solved. None if all are solved.
+    fn search_a_line(&self, simulator: &mut Simulator<'_, 'a, G>, worker: &mut Worker) -> Option<bool> {
+        let mut lines = self.lines.lock();
+        let evenly = self.request.multi_pv > 1 && simulator.rng.below(3) > 0;
+        let index = evenly.then(|| lines.least_visited(self.request.multi_pv, simulator.batch)).flatten();
+        let index = index.or_else(|| lines.most_promising(simulator.batch))?;
+        // Choosing takes time in proportion to the lines, which matters beside a quick evaluator.
+        let simulations = match (self.leaves, lines.lines[index].edge.visits) {
+            (Leaves::Network, _) => 1,
+            (Leaves::Playouts, 0) => params::FIRST_LINE_SIMULATIONS,
+            (Leaves::Playouts, _) => (1 + lines.lines.len() / 128).min(16),
+        };
+        let line = &mut lines.lines[index];
+        line.edge.in_flight += 1;
+        let (end, mut edge) = (line.end.clone(), line.edge);
+        drop(lines);
+        for _ in 0..simulations {
+            let Some(backup) = simulator.simulate(&end, Some((self.mover, edge)), worker) else { break };
+            let mut lines = self.lines.lock();
+            let line = &mut lines.lines[index];
+            line.edge.visits = line.edge.visits.max(backup.below.visits - backup.visits);
+            line.edge
+                .update(self.mover, &backup, &|mover, bounds, values| simulator.solved_values(mover, bounds, values));
+            edge = line.edge;
+            drop(lines);
+            if edge.bounds.is_solved() || !worker.tick(0) {
+                break;
+            }
+        }
+        self.lines.lock().lines[index].edge.in_flight -= 1;
+        Some(edge.bounds.is_solved())
+    }
+
+    /// What the graph proves of the position, if the root may choose any move.
+    fn root_bounds(&self) -> Bounds {
+        let root = self.graph.get(self.root.key).filter(|_| self.is_unrestricted());
+        let proven = root.map_or(Bounds::unknown(self.game), |root| root.lock().summary().bounds);
+        let upper = self.game_bounds(&self.root).upper.min(self.solver_upper.load(Relaxed));
+        proven.and(Bounds { upper, ..Bounds::unknown(self.game) })
+    }
+
+    fn is_root_solved(&self) -> bool {
+        self.graph.get(self.root.key).is_some_and(|root| root.lock().bounds.is_solved())
+    }
+
+    /// Whether every line to report is solved, and no other move can be better.
+    fn is_solved(&self) -> bool {
+        if self.is_unrestricted() {
+            self.add_turn(self.principal_turn());
+        }
+        self.lines.lock().is_solved(self.request.multi_pv, self.root_bounds())
+    }
+
+    /// The length of the most visited line, in whole moves.
+    fn depth(&self) -> u32 {
+        let most_visited =
+            |lines: &RootLines<G>| lines.lines.iter().max_by_key(|line| line.edge.visits).map(|line| line.end.clone());
+        let line = (!self.is_unrestricted()).then(|| most_visited(&self.lines.lock())).flatten();
+        let start = line.as_ref().unwrap_or(&self.root);
+        u32::from(line.is_some()) + whole_moves(self.game, &start.state, &self.variation(start)).len() as u32
     }
 }
 
-impl<G: Game> TurnSearch for Mcts<'_, G> {
+fn new_evaluator<G: Game>(game: &G, leaves: Leaves) -> Box<dyn Evaluator<G> + '_> {
+    let network = (leaves == Leaves::Network).then(|| game.network()).flatten();
+    network.map_or_else(|| Box::new(PlayoutEvaluator::new(game)) as _, |(network, _)| network)
+}
+
+impl<G: Game> TurnSearch<G> for Mcts<'_, G> {
     fn work(&self, worker: &mut Worker) {
-        self.work_until(worker, u64::MAX);
+        self.work_until(worker, u64::MAX, true);
     }
 
     fn result(&self) -> RootResult {
         self.best_lines()
+    }
+
+    fn ownership(&self, state: &G::State) -> Option<Vec<Vec<f64>>> {
+        self.evaluator.lock().ownership(state, self.mover)
     }
 }

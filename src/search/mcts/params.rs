@@ -1,31 +1,49 @@
-//! The numbers that steer MCTS. Counts are in playouts.
+//! The numbers that steer MCTS. A visit is one playout, or one evaluation by a network. Utilities are from 0 to 1.
 
-/// A search to a depth ends after this many playouts for each unit of it, if the line is not that long by then.
-pub const PLAYOUTS_PER_DEPTH: u64 = 100_000;
+/// A search to a depth ends after this many nodes for each unit of it, if the line is not that long by then.
+pub const NODES_PER_DEPTH: u64 = 100_000;
 /// The longest path from the root, in steps.
 pub const MAX_PATH: usize = 400;
-/// The nodes that a search may add when the budget for trees is spent, so that it can always choose a whole move.
-pub const NODES_OVER_BUDGET: usize = 64;
-/// The most nodes looked at in finding the subtree to keep.
+/// The most nodes looked at in finding the new root in a kept tree.
 pub const MAX_REUSE_NODES: usize = 2000;
-/// Means follow about this many of the latest playouts, which keeps them within the precision of an `f32`.
+/// Running means follow about this many of the latest visits, which keeps them within the precision of an `f32`.
 pub const MEAN_WINDOW: f32 = 4e6;
-/// No step starts with less than this prior, in 65,535ths.
-pub const MIN_PRIOR: u16 = 30;
-/// The most root steps that are given playouts only because their lines are wanted.
-pub const MAX_EXTRA_LINES: usize = 32;
+pub const MIN_PRIOR: f32 = 0.000_45;
+/// A position within a turn gives the turn's score if it has this many visits, or an eighth of the first step's.
+pub const RELIABLE_VISITS: i64 = 1000;
 
-/// A leaf between turns is expanded once it has had this many batches. Within a turn one is enough.
-pub const EXPANSION_THRESHOLD: f32 = 2.0;
+/// Under playouts, a leaf between turns is expanded once it has had this many batches. Within a turn one is enough.
+pub const EXPANSION_THRESHOLD: i64 = 2;
 /// The part of a batch that counts as lost for each other thread below an edge.
 pub const VIRTUAL_LOSS: f32 = 0.3;
-/// The constant of UCB1, which chooses in games without RAVE.
-pub const EXPLORATION: f32 = 0.15;
+pub const UCB1_EXPLORATION: f32 = 0.15;
 
 /// The RAVE equivalence: its playouts count as at most this many of the edge's own.
 pub const RAVE_EQUIVALENCE: f32 = 400.0;
-/// With RAVE, an edge's bonus is `PRIOR_WEIGHT * prior * sqrt(parent's playouts) / (own playouts + PRIOR_DAMPING)`.
-pub const PRIOR_WEIGHT: f32 = 0.1;
-pub const PRIOR_DAMPING: f32 = 16.0;
-/// The difference in priority that makes a prior e times as large. It is a little flatter than priorities claim.
-pub const PRIOR_TEMPERATURE: f32 = 120.0;
+/// With RAVE, an edge's bonus is `WEIGHT * prior * sqrt(parent's visits) / (own visits + DAMPING)`.
+pub const RAVE_PRIOR_WEIGHT: f32 = 0.1;
+pub const RAVE_PRIOR_DAMPING: f32 = 16.0;
+/// The difference in a game's priorities that makes a prior e times as large. It is a little flatter than they claim.
+pub const PRIORITY_TEMPERATURE: f32 = 120.0;
+
+/// With a policy, an edge's bonus is `PUCT_EXPLORATION * prior * sqrt(parent's visits) / (1 + own visits)`.
+pub const PUCT_EXPLORATION: f32 = 0.3;
+/// An unvisited edge is taken to be this much worse than its node.
+pub const FIRST_PLAY_REDUCTION: f32 = 0.075;
+/// As [`PRIORITY_TEMPERATURE`], for a policy.
+pub const POLICY_TEMPERATURE: f32 = 100.0;
+/// The utility that each other thread below an edge takes from the sum of its visits.
+pub const PUCT_VIRTUAL_LOSS: f32 = 0.05;
+/// Within the turn to play, each position gets at least this share of the visits of the one before.
+pub const TURN_SHARE: f32 = 0.5;
+
+/// The exploration constant among root lines.
+pub const LINE_EXPLORATION: f32 = 0.08;
+/// Under a time limit, a report has lines for at least this many moves if they are asked for, searched or not.
+pub const MIN_REPORTED_LINES: usize = 64;
+/// The playouts that estimate a line which search has not reached.
+pub const UNSEARCHED_LINE_PLAYOUTS: u32 = 32;
+/// The simulations by playouts that a line gets when it is first searched, so that its score is not mere noise.
+pub const FIRST_LINE_SIMULATIONS: usize = 8;
+/// No more lines are listed than can each have this many nodes.
+pub const NODES_PER_LINE: u64 = 256;

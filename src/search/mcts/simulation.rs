@@ -1,207 +1,180 @@
-//! One simulation: selection, expansion, a batch of playouts, and backup.
+//! One simulation: selection, expansion, evaluation and backup.
 
 use super::Mcts;
-use super::edge::{Edge, proof_of};
+use super::graph::SharedNode;
+use super::node::{Backup, Edge, Node, Summary};
 use super::params::*;
-use crate::games::{Game, Player, Playouts, Rng};
-use crate::search::Outcome;
+use super::place::Place;
+use crate::games::{Evaluator, Game, Player, PlayerValues, Playouts, Prospects, Rng, Steps, ZeroSum};
+use crate::search::Worker;
+use crate::search::bounds::Bounds;
 use crate::search::moves::is_turn_over;
-use crate::search::root::play_out;
-use std::sync::atomic::Ordering::Relaxed;
 
-struct PathEntry<'a> {
-    siblings: &'a [Edge],
-    edge: &'a Edge,
-    player: Player,
-    uses_rave: bool,
-}
+/// The edge by which a simulation comes to a position, and who took it.
+pub(super) type Arrival = (Player, Edge<ZeroSum>);
 
 /// One thread's simulations.
-pub(super) struct Simulator<'a, G: Game> {
-    search: &'a Mcts<'a, G>,
+pub(super) struct Simulator<'s, 'a, G: Game> {
+    search: &'s Mcts<'a, G>,
     game: &'a G,
-    rng: Rng,
-    path: Vec<PathEntry<'a>>,
-    /// The playouts in the last batch: the unit in which a node's visits are counted.
-    batch: f32,
-    refused_expansions: u32,
+    evaluator: Box<dyn Evaluator<G> + 'a>,
+    pub rng: Rng,
+    path: Vec<(SharedNode, usize)>,
+    /// The visits that the last evaluation counted as.
+    pub batch: i64,
+    /// The nodes that the current simulation has evaluated.
+    nodes: u64,
 }
 
-impl<'a, G: Game> Simulator<'a, G> {
-    pub fn new(search: &'a Mcts<'a, G>, thread: u64) -> Self {
-        // A search that goes on with a kept tree must not repeat its playouts.
-        let so_far: f32 = search.tree.root.children().iter().map(Edge::playouts).sum();
-        let rng = Rng::new(
-            Rng::new(search.request.seed).bits() ^ Rng::new(thread << 40 ^ so_far as u64).bits().rotate_left(17),
-        );
-        Self {
-            search,
-            game: search.root.game,
-            rng,
-            path: Vec::with_capacity(MAX_PATH),
-            batch: 1.0,
-            refused_expansions: 0,
-        }
+enum Leaf {
+    Evaluated(Backup<ZeroSum>),
+    Expanded(SharedNode),
+}
+
+impl<'s, 'a, G: Game> Simulator<'s, 'a, G> {
+    pub fn new(search: &'s Mcts<'a, G>, worker: &Worker) -> Self {
+        // A search that goes on with a kept graph, or after the solver, must not repeat its playouts.
+        let so_far = search.graph.get(search.root.key).map_or(0, |root| root.lock().visits()) as u64;
+        let stream = Rng::new(worker.number << 40 ^ (so_far + worker.total_nodes())).bits();
+        let rng = Rng::new(Rng::new(search.request.seed).bits() ^ stream.rotate_left(17));
+        Self { search, game: search.game, evaluator: search.new_evaluator(), rng, path: vec![], batch: 1, nodes: 0 }
     }
 
-    /// Returns the number of playouts made.
-    pub fn simulate(&mut self) -> u32 {
-        let leaf = self.select_and_expand();
-        let mut playouts = Playouts::new();
-        play_out(self.game, &leaf, &mut self.rng, &mut playouts);
-        self.batch = playouts.count as f32;
-        if let Some((outcome, player)) = self.path.last().and_then(|last| Some((last.edge.proof()?, last.player))) {
-            let for_first_player = if player == Player(0) { outcome } else { outcome.reversed() };
-            playouts.wins = for_first_player.points() as f32 * self.batch;
-            self.back_up_proof();
-        }
-        self.back_up(&mut playouts);
-        playouts.count
+    /// Simulates from `start`, and returns what there is to back up above it. None if the search ended meanwhile.
+    pub fn simulate(
+        &mut self,
+        start: &Place<G>,
+        arrival: Option<Arrival>,
+        worker: &mut Worker,
+    ) -> Option<Backup<ZeroSum>> {
+        self.nodes = 0;
+        let backup = self.descend(start.clone(), arrival, worker);
+        let backup = self.back_up(backup);
+        self.search.budget.make_room();
+        worker.count(self.nodes.max(1));
+        backup
     }
 
-    fn select_and_expand(&mut self) -> G::State {
-        let (game, mut state) = (self.game, self.search.root.state.clone());
-        let mut siblings = self.search.tree.root.children();
-        self.path.clear();
+    fn descend(
+        &mut self,
+        mut place: Place<G>,
+        mut arrival: Option<Arrival>,
+        worker: &mut Worker,
+    ) -> Option<Backup<ZeroSum>> {
         loop {
-            let (player, at_root) = (game.player(&state), self.path.is_empty());
-            let uses_rave = G::SUITS_RAVE && !(at_root && self.search.root_moves.is_some());
-            let visits = self
-                .path
-                .last()
-                .map_or_else(|| siblings.iter().map(Edge::playouts).sum(), |above| above.edge.playouts());
-            let edge = match at_root.then(|| self.least_visited_line(siblings)).flatten() {
-                Some(edge) => edge,
-                None if uses_rave => self.select::<true>(siblings, visits),
-                None => self.select::<false>(siblings, visits),
+            let shared = match self.search.graph.get(place.key) {
+                Some(node) => node,
+                None => match self.visit_leaf(&place, arrival, worker)? {
+                    Leaf::Evaluated(backup) => return Some(backup),
+                    Leaf::Expanded(node) => node,
+                },
             };
-            edge.in_flight.store(edge.in_flight.load(Relaxed).saturating_add(1), Relaxed);
-            self.path.push(PathEntry { siblings, edge, player, uses_rave });
-            state = self.search.follow(&state, edge, at_root);
-            if edge.proof().is_some() || self.path.len() >= MAX_PATH {
-                return state;
+            let mut node = shared.lock();
+            let is_solved = node.bounds.and(node.given_bounds).is_solved();
+            if (is_solved && arrival.is_some()) || self.path.len() >= MAX_PATH {
+                return Some(self.unchanged(node.summary()));
             }
-            siblings = edge.children();
-            if !siblings.is_empty() {
-                continue;
+            let (mover, index) = (node.mover, self.search.selection.select(&node, self.batch as f32));
+            node.edges[index].in_flight += 1;
+            let edge = node.edges[index];
+            drop(node);
+            self.path.push((shared, index));
+            if edge.bounds.is_solved() {
+                return Some(self.unchanged(Summary { mover, visits: 0, values: edge.values, bounds: edge.bounds }));
             }
-            // Only whole moves are proven, so that a proof always comes with the move that attains it.
-            let turn_over = is_turn_over(game, &state, player);
-            let (lower, upper) = if turn_over { game.bounds(&state) } else { (-1, 1) };
-            if let Some(outcome) = Outcome::between(lower, upper) {
-                edge.prove(if game.player(&state) == player { outcome } else { outcome.reversed() });
-                return state;
-            }
-            let needed = if turn_over { EXPANSION_THRESHOLD } else { 1.0 };
-            if edge.playouts() < self.batch * needed || !self.may_expand() {
-                return state;
-            }
-            siblings = self.search.tree.expand(edge, || Edge::for_steps(game, &state));
-            if siblings.is_empty() {
-                return state;
-            }
+            (place, arrival) = (place.child(self.game, edge.step), Some((mover, edge)));
         }
     }
 
-    /// Where several lines are wanted, every third simulation goes to the least known of the best root edges.
-    fn least_visited_line(&mut self, siblings: &'a [Edge]) -> Option<&'a Edge> {
-        let lines = self.search.request.multi_pv;
-        if lines == 1 || self.rng.below(3) > 0 {
-            return None;
+    /// A visit that evaluates nothing, and counts as much as any other.
+    fn unchanged(&self, below: Summary<ZeroSum>) -> Backup<ZeroSum> {
+        Backup { sample: below.values, visits: self.batch, below }
+    }
+
+    fn visit_leaf(&mut self, place: &Place<G>, arrival: Option<Arrival>, worker: &mut Worker) -> Option<Leaf> {
+        let (game, state) = (self.game, &place.state);
+        // Only whole moves are proven, so that a proof always comes with the move that attains it.
+        let ends_turn = arrival.is_some_and(|(player, _)| is_turn_over(game, state, player));
+        let bounds = if ends_turn { Bounds::new(game, game.bounds(state)) } else { Bounds::unknown(game) };
+        let (visits, values) = arrival.map_or((0, ZeroSum::EVEN), |(_, edge)| (edge.visits, edge.values));
+        let known = Summary { mover: game.player(state), visits, values, bounds };
+        if bounds.is_solved() && game.value_per_point().is_some() {
+            let values = solved_values(game, &*self.evaluator, known.mover, bounds, values);
+            return Some(Leaf::Evaluated(self.unchanged(Summary { values, ..known })));
         }
-        let mut best = arrayvec::ArrayVec::<&Edge, MAX_EXTRA_LINES>::new();
-        for edge in siblings.iter().filter(|edge| edge.proof().is_none()) {
-            let place = best.partition_point(|other| other.estimate() >= edge.estimate());
-            if place < lines.min(MAX_EXTRA_LINES) {
-                best.truncate(lines.min(MAX_EXTRA_LINES) - 1);
-                best.insert(place, edge);
+        let has_policy = self.evaluator.has_policy();
+        let threshold = if ends_turn { self.batch * EXPANSION_THRESHOLD } else { 1 };
+        if !has_policy && !bounds.is_solved() && visits >= threshold {
+            return Some(Leaf::Expanded(self.expand(place, known)));
+        }
+        // A forced step is not worth a slow evaluation.
+        if has_policy && !ends_turn && arrival.is_some() && Steps::ranked(game, state).len() == 1 {
+            return Some(Leaf::Expanded(self.expand(place, known)));
+        }
+        let evaluation = self.evaluator.evaluate(state, &mut self.rng, &mut || worker.check())?;
+        (self.batch, self.nodes) = (evaluation.visits.into(), evaluation.nodes.into());
+        let mut below = Summary { visits: 0, values: evaluation.values, ..known };
+        if (has_policy || arrival.is_none()) && !bounds.is_solved() {
+            // A node that was recycled starts from what its edge remembers.
+            let total = visits + self.batch;
+            let values = values.shifted(values, evaluation.values, self.batch as f32 / total as f32);
+            below = self.expand(place, Summary { visits: total, values, ..known }).lock().summary();
+        }
+        Some(Leaf::Evaluated(Backup { sample: evaluation.values, visits: self.batch, below }))
+    }
+
+    fn expand(&mut self, place: &Place<G>, own: Summary<ZeroSum>) -> SharedNode {
+        let mut steps = Steps::default();
+        self.evaluator.priors(&place.state, &mut steps);
+        let temperature = if self.evaluator.has_policy() { POLICY_TEMPERATURE } else { PRIORITY_TEMPERATURE };
+        self.search.graph.insert(place.key, Node::new(own, steps, temperature, Bounds::unknown(self.game)))
+    }
+
+    /// Without a backup, it only takes the virtual losses off the path.
+    fn back_up(&mut self, mut backup: Option<Backup<ZeroSum>>) -> Option<Backup<ZeroSum>> {
+        while let Some((node, index)) = self.path.pop() {
+            let mut node = node.lock();
+            node.edges[index].in_flight -= 1;
+            let Some(backup) = &mut backup else { continue };
+            node.back_up(index, backup, &|mover, bounds, values| self.solved_values(mover, bounds, values));
+            backup.below = node.summary();
+            if let Some(playouts) = self.evaluator.rave().filter(|_| self.nodes > 0) {
+                update_rave(&mut node, index, backup, playouts);
             }
         }
-        best.into_iter().min_by_key(|edge| edge.playouts() as u64)
+        backup
     }
 
-    fn may_expand(&mut self) -> bool {
-        if self.search.states.budget().has_room() {
-            return true;
-        }
-        self.refused_expansions = self.refused_expansions.wrapping_add(1);
-        if self.refused_expansions % 256 == 1 {
-            self.search.states.evict_one();
-        }
-        self.search.nodes_over_budget.load(Relaxed) < NODES_OVER_BUDGET
-            && self.search.nodes_over_budget.fetch_add(1, Relaxed) < NODES_OVER_BUDGET
-    }
-
-    #[inline]
-    fn select<const RAVE: bool>(&self, siblings: &'a [Edge], playouts: f32) -> &'a Edge {
-        let exploration = if RAVE {
-            PRIOR_WEIGHT * (playouts + self.batch).sqrt()
-        } else {
-            EXPLORATION * (fast_ln(playouts / self.batch + 2.0) * self.batch).sqrt()
-        };
-
-        let (mut best, mut best_score) = (&siblings[0], f32::MIN);
-        for edge in siblings {
-            let (count, mean) = edge.results.get();
-            let virtual_loss = f32::from(edge.in_flight.load(Relaxed)) * VIRTUAL_LOSS * self.batch;
-            let value = if RAVE {
-                edge.estimate() + (exploration * edge.prior() - virtual_loss) / (count + PRIOR_DAMPING)
-            } else {
-                (if count == 0.0 { 1.0 } else { mean }) + exploration / (count + self.batch).sqrt()
-                    - virtual_loss / (count + self.batch)
-            };
-            let score = match edge.proof() {
-                None => value,
-                Some(Outcome::Win) => return edge,
-                // A draw is as good as it will get, so it earns visits only while the others look worse.
-                Some(Outcome::Draw) if count < playouts / 2.0 => 0.5,
-                Some(Outcome::Draw) => -100.0,
-                Some(Outcome::Loss) => -200.0,
-            };
-            if score > best_score {
-                (best, best_score) = (edge, score);
-            }
-        }
-        best
-    }
-
-    fn back_up_proof(&self) {
-        for pair in self.path.windows(2).rev() {
-            let Some(outcome) = proof_of(pair[1].siblings) else { return };
-            pair[0].edge.prove(if pair[0].player == pair[1].player { outcome } else { outcome.reversed() });
-        }
-    }
-
-    fn back_up(&self, playouts: &mut Playouts) {
-        let count = playouts.count;
-        debug_assert!((0.0..=count as f32).contains(&playouts.wins), "results are from 0 to 1");
-        for &PathEntry { siblings, edge, player, uses_rave } in self.path.iter().rev() {
-            let (wins, margins) = match player {
-                Player(0) => (playouts.wins, playouts.margin),
-                _ => (count as f32 - playouts.wins, -playouts.margin),
-            };
-            edge.record(count, wins, margins);
-            edge.in_flight.store(edge.in_flight.load(Relaxed).saturating_sub(1), Relaxed);
-            if uses_rave {
-                let (taken, points) = (&mut playouts.taken[player.index()], &mut playouts.points[player.index()]);
-                (taken[usize::from(edge.step.0)], points[usize::from(edge.step.0)]) =
-                    (count as u8, (f32::from(Playouts::FULL_POINTS) * wins + 0.5) as u16);
-                for sibling in siblings {
-                    let step = usize::from(sibling.step.0);
-                    if taken[step] > 0 {
-                        sibling.rave.add(
-                            taken[step].into(),
-                            f32::from(points[step]) * (1.0 / f32::from(Playouts::FULL_POINTS)),
-                        );
-                    }
-                }
-            }
-        }
+    pub fn solved_values(&self, mover: Player, bounds: Bounds, values: ZeroSum) -> ZeroSum {
+        solved_values(self.game, &*self.evaluator, mover, bounds, values)
     }
 }
 
-/// A logarithm to within 0.06, read off the bits: quick, and the same on every platform.
+/// The values of a move with solved `bounds`. Where values do not measure the lead, its estimate in `values` stays.
+pub(super) fn solved_values<G: Game>(
+    game: &G,
+    evaluator: &dyn Evaluator<G>,
+    mover: Player,
+    bounds: Bounds,
+    values: ZeroSum,
+) -> ZeroSum {
+    let result = 0.5 + 0.5 * f32::from(bounds.lower.signum());
+    let margin = game.value_per_point().map_or(values.of(mover).margin, |_| game.lead(bounds.lower.into()) as f32);
+    ZeroSum::new(mover, Prospects { utility: evaluator.utility(result, margin), result, margin })
+}
+
+/// Credits each of the node's steps with the playouts in which the mover took it, here or further down.
 #[inline]
-fn fast_ln(number: f32) -> f32 {
-    (number.to_bits() as f32 / (1 << 23) as f32 - 127.0) * std::f32::consts::LN_2
+fn update_rave(node: &mut Node<ZeroSum>, index: usize, backup: &Backup<ZeroSum>, playouts: &mut Playouts) {
+    let (player, full) = (node.mover.index(), f32::from(Playouts::FULL_POINTS));
+    let (taken, points, step) = (&mut playouts.taken[player], &mut playouts.points[player], node.edges[index].step);
+    let count = backup.visits.min(u8::MAX.into()) as u8;
+    let won = backup.sample.of(node.mover).result * f32::from(count);
+    (taken[usize::from(step.0)], points[usize::from(step.0)]) = (count, (full * won + 0.5) as u16);
+    for edge in &mut node.edges {
+        let step = usize::from(edge.step.0);
+        if taken[step] > 0 {
+            edge.rave.add(taken[step].into(), f32::from(points[step]) * (1.0 / full));
+        }
+    }
 }

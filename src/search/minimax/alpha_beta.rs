@@ -36,11 +36,9 @@ impl<G: Game> Searcher<'_, '_, G> {
         let value = match cutoff((lower, upper), window) {
             Some(value) => value,
             None if depth == 0 => self.game.evaluate(child),
-            None => self.alpha_beta(
-                child,
-                key.unwrap_or_else(|| self.game.key(child)) ^ self.key_salt,
-                Frame { depth, window, ..frame },
-            )?,
+            None => {
+                self.alpha_beta(child, key.unwrap_or_else(|| self.game.key(child)), Frame { depth, window, ..frame })?
+            }
         };
         Ok(value.min(upper).max(lower) * if same_side { 1 } else { -1 })
     }

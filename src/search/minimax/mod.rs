@@ -8,24 +8,25 @@ mod alpha_beta;
 mod continuations;
 mod move_list;
 mod params;
+mod report;
 mod root_moves;
 mod schedule;
 mod searcher;
 mod solver;
 mod tasks;
 
-use super::root::{RootResult, TurnSearch};
-use super::{Control, Request, RootPosition, Worker};
-use crate::games::Game;
+use super::bounds::Bounds;
+use super::root::{Candidate, RootResult, TurnSearch};
+use super::{Control, RootPosition, Worker};
+use crate::games::{Game, Move};
 use parking_lot::Mutex;
 use root_moves::RootMoves;
-use schedule::{Next, Schedule};
+use schedule::{Goal, Next, Schedule, TaskResult};
 use searcher::{InProgress, Searcher};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(super) struct Minimax<'a, G: Game> {
     position: &'a RootPosition<'a, G>,
-    request: &'a Request,
     shared: Mutex<Shared<G::State>>,
     /// Counts finished tasks, so that a thread notices when another has finished its own.
     task_number: AtomicU64,
@@ -41,40 +42,53 @@ struct Shared<S> {
 }
 
 impl<'a, G: Game> Minimax<'a, G> {
-    /// With `proof_only`, it gives up when half of the limits are spent, and leaves the search running.
-    pub fn new(position: &'a RootPosition<'a, G>, control: &Control<'a>, proof_only: bool) -> Self {
+    pub fn new(position: &'a RootPosition<'a, G>, control: &Control) -> Self {
         control.table.begin_search();
-        let schedule =
-            Schedule::new(position.game.difficulty(position.state), control.request.limits.depth, proof_only);
-        let shared =
-            Mutex::new(Shared { root: RootMoves::new(position, control.request.multi_pv), schedule, current: None });
+        let schedule = Schedule::new(position.game.difficulty(position.state), control.request.limits.depth);
+        let root = RootMoves::new(position, control.request.multi_pv, &control.table);
         Self {
             position,
-            request: control.request,
-            shared,
+            shared: Mutex::new(Shared { root, schedule, current: None }),
             task_number: AtomicU64::new(0),
             in_progress: (control.threads > 1).then(InProgress::new),
         }
     }
 
-    /// Whether the position's outcome is proven.
-    pub fn has_proof(&self) -> bool {
-        self.shared.lock().root.proof().is_some()
+    /// A search for proofs alone, which starts from the moves and margins that another has found best.
+    pub fn solver(position: &'a RootPosition<'a, G>, control: &Control, best: &[Candidate]) -> Self {
+        let mut solver = Self::new(position, control);
+        let Shared { root, schedule, .. } = solver.shared.get_mut();
+        root.start_from(position, best);
+        schedule.only_prove();
+        solver
     }
 
+    /// The result, once every line is solved.
+    pub fn solution(&self) -> Option<RootResult> {
+        let is_finished = self.shared.lock().root.is_finished();
+        is_finished.then(|| self.result())
+    }
+
+    /// The moves of which more is proven than at the last call, and the most that any move can be worth.
+    pub fn take_new_proofs(&self) -> (Vec<(Move, Bounds)>, i16) {
+        let (game, root) = (&**self.position.game, &mut self.shared.lock().root);
+        (root.take_new_proofs(game), root.upper(game))
+    }
+
+    /// Whether the solver has proven all that it can, and that is no solution.
     pub fn has_given_up(&self) -> bool {
         matches!(self.shared.lock().current, Some(Next::GiveUp))
     }
-}
 
-impl<G: Game> TurnSearch for Minimax<'_, G> {
-    fn work(&self, worker: &mut Worker) {
+    /// Searches until the node count passes `until`, unless the search ends first. A test that is then unfinished is
+    /// taken up again by the next call.
+    pub fn work_until(&self, worker: &mut Worker, until: u64) {
         let control = worker.control;
         let mut searcher = Searcher::new(self, worker);
-        while searcher.worker.tick(0) {
+        while searcher.worker.tick(0) && searcher.worker.known_nodes() <= until {
             let mut shared = self.shared.lock();
             let Shared { root, schedule, current } = &mut *shared;
-            let task = match *current.get_or_insert_with(|| schedule.next(root, searcher.worker)) {
+            let mut task = match *current.get_or_insert_with(|| schedule.next(root, searcher.worker)) {
                 Next::Task(task) => task,
                 Next::Finish(reason) => return control.finish(reason),
                 Next::GiveUp => return,
@@ -82,7 +96,13 @@ impl<G: Game> TurnSearch for Minimax<'_, G> {
             let (start, first_step) = (root.moves[task.index].state.clone(), root.moves[task.index].steps[0]);
             let task_number = self.task_number.load(Relaxed);
             drop(shared);
+            if let Goal::Test { .. } = task.goal {
+                task.until = task.until.min(until);
+            }
             let Some(result) = searcher.perform(&task, &start, first_step, task_number) else { continue };
+            if matches!(result, TaskResult::OverBudget) && searcher.worker.known_nodes() > until {
+                return;
+            }
             let mut shared = self.shared.lock();
             if self.task_number.compare_exchange(task_number, task_number + 1, Relaxed, Relaxed).is_ok() {
                 let Shared { root, schedule, current } = &mut *shared;
@@ -91,9 +111,19 @@ impl<G: Game> TurnSearch for Minimax<'_, G> {
             }
         }
     }
+}
+
+impl<G: Game> TurnSearch<G> for Minimax<'_, G> {
+    fn work(&self, worker: &mut Worker) {
+        self.work_until(worker, u64::MAX);
+    }
 
     fn result(&self) -> RootResult {
         let shared = self.shared.lock();
         shared.root.result(self.position, shared.schedule.depth, shared.schedule.depth_limit)
+    }
+
+    fn ownership(&self, state: &G::State) -> Option<Vec<Vec<f64>>> {
+        self.position.game.ownership(state, self.position.game.player(self.position.state))
     }
 }

@@ -22,10 +22,33 @@ pub(super) fn list<G: Game>(position: &RootPosition<G>, lines: usize) -> (Vec<Mo
         let mut lister = MoveLister { game, extra, seen: HashSet::new(), moves: vec![], complete: true };
         lister.extend(state, &Move::default());
         if lister.complete || lister.moves.len() >= lines.min(EXHAUSTIVE_MOVES as usize) {
-            return (lister.moves, lister.complete);
+            let complete = lister.complete;
+            return if lines > 1 {
+                with_other_legal_moves(game, state, lister.moves, lines)
+            } else {
+                (lister.moves, complete)
+            };
         }
     }
     unreachable!("a wide enough listing is complete")
+}
+
+/// Adds the legal moves that the game's steps leave out. None of them is the best, but one may be the second best.
+fn with_other_legal_moves<G: Game>(
+    game: &G,
+    state: &G::State,
+    mut moves: Vec<Move>,
+    lines: usize,
+) -> (Vec<Move>, bool) {
+    let count = game.legal_move_count(state);
+    let wanted = if count <= EXHAUSTIVE_MOVES { count as usize } else { lines };
+    if moves.len() < wanted {
+        let listed: HashSet<_> = moves.iter().map(|steps| game.format_move(steps)).collect();
+        let others = (0..count).map(|index| game.legal_move(state, index));
+        moves.extend(others.filter(|steps| !listed.contains(&game.format_move(steps))).take(wanted - moves.len()));
+    }
+    let complete = moves.len() as u64 >= count;
+    (moves, complete)
 }
 
 struct MoveLister<'a, G> {

@@ -23,8 +23,6 @@ pub fn late_move_reduction(depth: u32, rank: u32, points_behind: u32) -> u32 {
     ((2 * depth + 7 * rank + points_behind) / 10).min(depth - 1) & !1
 }
 
-/// Before anything else is spent on a proof, this many nodes a line find one that is already in the table.
-pub const TABLE_PROOF_BUDGET: u64 = 48;
 /// A search that reaches a depth of at least the position's work ends with a proof, up to this work.
 pub const FINAL_PROOF_UP_TO: u32 = 24;
 /// Deepening gets this fraction of a proof's expected cost before the first attempt.
@@ -37,6 +35,9 @@ pub const DEEPENING_BETWEEN_PROOFS: u64 = 8;
 pub const OUTCOME_SHARE: u64 = 8;
 /// as long as the margin costs at most this many times as much.
 pub const OUTCOME_REACH: u64 = 1 << 12;
+
+/// The playouts that give the scores of a report, in all and at least and at most for each line.
+pub const SCORING_PLAYOUTS: (u32, u32, u32) = (2048, 8, 512);
 
 /// The root lists every move if there are at most this many.
 pub const EXHAUSTIVE_MOVES: u64 = 3000;

@@ -1,11 +1,16 @@
 //! The root's moves, with what is proven and what is estimated of each, kept best first.
 
 use super::move_list;
+use super::searcher::negated_unless;
 use crate::games::{Game, Move, Step, Value};
-use crate::search::moves::{after, after_line, whole_moves};
-use crate::search::root::{Candidate, RootResult, expected_margin, inexact_score};
-use crate::search::{Outcome, RootPosition, Score};
+use crate::search::RootPosition;
+use crate::search::bounds::Bounds;
+use crate::search::moves::after;
+use crate::search::root::Candidate;
+use crate::search::table::Table;
+use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 pub(super) struct RootMove<S> {
     pub steps: Move,
@@ -18,6 +23,11 @@ pub(super) struct RootMove<S> {
     pub upper: Value,
     /// Within the bounds. Beyond the wanted lines it may be only an upper estimate.
     pub estimate: Value,
+    /// Whether `estimate` comes from a search. Until then it is only a place to start one.
+    pub is_searched: bool,
+    /// The mean lead in playouts after the move, once a report has needed it.
+    pub playout_margin: OnceCell<f64>,
+    has_new_proof: bool,
     pub line: Vec<Step>,
     /// Whether `line` comes from the proof.
     pub has_proven_pv: bool,
@@ -25,14 +35,18 @@ pub(super) struct RootMove<S> {
 
 impl<S> RootMove<S> {
     pub fn set_estimate(&mut self, value: Value, line: Vec<Step>) {
-        self.estimate = value.min(self.upper).max(self.lower);
+        (self.estimate, self.is_searched) = (value.min(self.upper).max(self.lower), true);
         if !self.has_proven_pv {
             self.line = line;
         }
     }
 
+    pub fn bounds<G: Game>(&self, game: &G) -> Bounds {
+        Bounds::new(game, (self.lower, self.upper))
+    }
+
     /// Of two moves that seem equal, the one that brings the end nearer ranks higher.
-    fn rank(&self) -> (Value, bool) {
+    pub fn rank(&self) -> (Value, bool) {
         (self.estimate, !self.waiting)
     }
 }
@@ -47,36 +61,70 @@ pub(super) struct RootMoves<S> {
     unit: Option<Value>,
     /// What the position is worth if both sides wait for ever.
     banked: Value,
+    /// Whether outcomes are so much cheaper to prove than margins that they come first.
+    outcome_first: bool,
 }
 
 impl<S> RootMoves<S> {
-    pub fn new<G: Game<State = S>>(position: &RootPosition<G>, lines: usize) -> Self {
+    /// The moves start with all that the game and the table prove of them.
+    pub fn new<G: Game<State = S>>(position: &RootPosition<G>, lines: usize, table: &Table) -> Self {
         let (game, state) = (&**position.game, position.state);
-        let (listed, complete) = move_list::list(position, lines);
+        let proven_bounds = |state: &S| {
+            let ((lower, upper), banked) = (game.bounds(state), game.banked(state));
+            let stored = table.probe(game.key(state)).proven;
+            stored.map_or((lower, upper), |entry| (lower.max(entry.lower + banked), upper.min(entry.upper + banked)))
+        };
+        let ((listed, complete), most) = (move_list::list(position, lines), proven_bounds(state).1);
         let moves = listed.into_iter().map(|steps| {
             let next = after(game, state, &steps);
-            let (lower, upper) = game.bounds(&next);
-            let (lower, upper) =
-                if game.player(&next) == game.player(state) { (lower, upper) } else { (-upper, -lower) };
-            let (waiting, estimate) = (game.is_waiting(state, &steps), game.banked(state).min(upper).max(lower));
-            let may_force = waiting;
+            let same_side = game.player(&next) == game.player(state);
+            let (lower, upper) = negated_unless(proven_bounds(&next), same_side);
+            let upper = upper.min(most).max(lower);
+            let waiting = game.is_waiting(state, &steps);
             RootMove {
+                waiting,
+                may_force: waiting,
+                has_new_proof: (lower, upper) != negated_unless(game.bounds(&next), same_side),
                 steps,
                 state: next,
-                waiting,
-                may_force,
                 lower,
                 upper,
-                estimate,
+                estimate: game.banked(state).min(upper).max(lower),
+                is_searched: false,
+                playout_margin: OnceCell::new(),
                 line: vec![],
                 has_proven_pv: false,
             }
         });
         let moves: Vec<_> = moves.collect();
-        let (lines, unlisted_upper) = (lines.clamp(1, moves.len()), (!complete).then(|| game.bounds(state).1));
-        let mut root = Self { moves, lines, unlisted_upper, unit: game.value_per_point(), banked: game.banked(state) };
+        let (lines, unlisted_upper) = (lines.clamp(1, moves.len()), (!complete).then_some(most));
+        let mut root = Self {
+            moves,
+            lines,
+            unlisted_upper,
+            unit: game.value_per_point(),
+            banked: game.banked(state),
+            outcome_first: G::PREFERS_MCTS,
+        };
         (1..root.moves.len()).for_each(|index| root.promote_if(index, Self::beats));
         root
+    }
+
+    /// Puts the moves of `best` first, with their margins as estimates, unless others are proven better.
+    pub fn start_from<G: Game<State = S>>(&mut self, position: &RootPosition<G>, best: &[Candidate]) {
+        let (game, mut ranks) = (&**position.game, HashMap::new());
+        let name = |state: &S| (game.key(state), game.banked(state));
+        for (rank, candidate) in best.iter().enumerate().rev() {
+            ranks.insert(name(&after(game, position.state, &candidate.pv[0])), rank);
+        }
+        self.moves.sort_by_cached_key(|root_move| ranks.get(&name(&root_move.state)).copied().unwrap_or(best.len()));
+        for root_move in &mut self.moves {
+            let rank = ranks.get(&name(&root_move.state)).copied().unwrap_or(best.len() - 1);
+            let estimate = best[rank].score.margin * f64::from(self.unit.unwrap_or(1));
+            root_move.estimate = (estimate as Value).min(root_move.upper).max(root_move.lower);
+        }
+        (1..self.moves.len()).for_each(|index| self.promote_if(index, Self::beats));
+        self.outcome_first = true;
     }
 
     /// As much of a value as is to be proven.
@@ -95,7 +143,7 @@ impl<S> RootMoves<S> {
 
     /// Whether `challenger` is proven to be the better choice.
     fn beats(&self, challenger: &RootMove<S>, holder: &RootMove<S>) -> bool {
-        let nothing_to_lose = self.unit.is_none() && holder.upper < 0 && challenger.upper >= 0;
+        let nothing_to_lose = (self.unit.is_none() || self.outcome_first) && holder.upper < 0 && challenger.upper >= 0;
         nothing_to_lose
             || self.provable_part(challenger.lower) + Self::tie_break(challenger, holder)
                 > self.provable_part(holder.upper)
@@ -126,6 +174,7 @@ impl<S> RootMoves<S> {
     /// Takes in a proven bound: a lower one if it reaches `threshold`, else an upper one.
     pub fn record_bound(&mut self, index: usize, threshold: Value, bound: Value) {
         let tested = &mut self.moves[index];
+        tested.has_new_proof = true;
         if bound >= threshold {
             tested.lower = tested.lower.max(bound);
         } else {
@@ -142,6 +191,9 @@ impl<S> RootMoves<S> {
 
     /// The next move and threshold to test on the way to solving the reported moves and ruling out the others.
     pub fn test_for_solution(&self) -> Option<(usize, Value)> {
+        if let Some(test) = self.outcome_first.then(|| self.test_for_outcomes()).flatten() {
+            return Some(test);
+        }
         if let Some(index) = (0..self.lines).find(|&index| !self.is_solved(index)) {
             let RootMove { lower, upper, estimate, .. } = self.moves[index];
             let guess = self.unit.map_or(1, |unit| (estimate + unit / 2).div_euclid(unit) * unit);
@@ -173,6 +225,22 @@ impl<S> RootMoves<S> {
         }
     }
 
+    /// The next test on the way to the outcomes of the position and of the reported moves.
+    fn test_for_outcomes(&self) -> Option<(usize, Value)> {
+        let best_lower = self.moves.iter().map(|root_move| root_move.lower).max()?;
+        let may_reach = |threshold: Value| {
+            let index = self.moves.iter().position(|root_move| best_lower < threshold && root_move.upper >= threshold);
+            index.map(|index| (index, threshold))
+        };
+        let of_line = |(index, each): (usize, &RootMove<S>)| {
+            [1, 0]
+                .into_iter()
+                .find(|&threshold| each.lower < threshold && each.upper >= threshold)
+                .map(|threshold| (index, threshold))
+        };
+        may_reach(1).or_else(|| may_reach(0)).or_else(|| self.moves[..self.lines].iter().enumerate().find_map(of_line))
+    }
+
     /// The next test on the way to proving the outcome that the estimate expects.
     pub fn test_for_outcome(&self) -> Option<(usize, Value)> {
         let best = &self.moves[0];
@@ -189,50 +257,15 @@ impl<S> RootMoves<S> {
         self.test_for_solution().is_none() && self.unlisted_upper.is_none_or(|upper| self.provable_part(upper) <= last)
     }
 
-    /// The moves to report, best first.
-    fn reported(&self) -> Vec<&RootMove<S>> {
-        let mut reported: Vec<_> = self.moves[..self.lines].iter().collect();
-        reported.sort_by_key(|root_move| Reverse((root_move.lower > 0, root_move.rank())));
-        // A move that is known to win comes before one that only seems to win by more.
-        if let Some(winner) = self.moves.iter().find(|root_move| root_move.lower > 0).filter(|_| reported[0].lower <= 0)
-        {
-            reported.pop();
-            reported.insert(0, winner);
-        }
-        reported
+    /// The moves of which more is proven than at the last call.
+    pub fn take_new_proofs<G: Game>(&mut self, game: &G) -> Vec<(Move, Bounds)> {
+        let new = self.moves.iter_mut().filter_map(|each| std::mem::take(&mut each.has_new_proof).then_some(&*each));
+        new.map(|each| (each.steps.clone(), each.bounds(game))).collect()
     }
 
-    /// The position's outcome, and whether its margin is exact.
-    pub fn proof(&self) -> Option<(Outcome, bool)> {
-        let uppers = self.moves.iter().map(|root_move| root_move.upper).chain(self.unlisted_upper);
-        let (lower, upper) = (self.reported()[0].lower, uppers.max().unwrap_or(Value::MAX));
-        Outcome::between(lower, upper).map(|outcome| (outcome, self.unit.is_some() && lower == upper))
-    }
-
-    pub fn result<G: Game<State = S>>(&self, position: &RootPosition<G>, depth: u32, depth_limit: u32) -> RootResult {
-        let candidates: Vec<_> =
-            self.reported().into_iter().map(|root_move| self.candidate(position, root_move)).collect();
-        let proven_depth = if self.is_finished() { candidates[0].pv.len() as u32 } else { 0 };
-        RootResult {
-            algorithm: "minimax",
-            depth: depth.max(proven_depth.min(depth_limit)),
-            proof: self.proof(),
-            candidates,
-        }
-    }
-
-    fn candidate<G: Game<State = S>>(&self, position: &RootPosition<G>, root_move: &RootMove<S>) -> Candidate {
-        let (game, state) = (&**position.game, position.state);
-        let mut pv = vec![root_move.steps.clone()];
-        pv.extend(whole_moves(game, &root_move.state, &root_move.line));
-        let margin = match self.unit {
-            Some(unit) => f64::from(root_move.estimate) / f64::from(unit),
-            None => expected_margin(game, &after_line(game, state, &pv), game.player(state)),
-        };
-        let score = match Outcome::between(root_move.lower, root_move.upper) {
-            Some(outcome) if self.unit.is_some() => Score::proven(outcome, margin, root_move.lower == root_move.upper),
-            outcome => inexact_score(outcome, margin, game.win_probability(state, root_move.estimate)),
-        };
-        Candidate { pv, score }
+    /// The most that any move can be worth.
+    pub fn upper<G: Game>(&self, game: &G) -> i16 {
+        let upper = self.moves.iter().map(|root_move| root_move.upper).chain(self.unlisted_upper).max();
+        Bounds::new(game, (0, upper.unwrap_or(Value::MAX))).upper
     }
 }

@@ -66,7 +66,7 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(difficulty: u32, depth_limit: Option<u32>, proof_only: bool) -> Self {
+    pub fn new(difficulty: u32, depth_limit: Option<u32>) -> Self {
         Self {
             depth: 0,
             depth_limit: depth_limit.unwrap_or(u32::MAX),
@@ -74,8 +74,13 @@ impl Schedule {
             pending: vec![],
             proof_cost: 1 << difficulty.min(62),
             proof_nodes: 0,
-            proof_only,
+            proof_only: false,
         }
+    }
+
+    /// Leaves out deepening, and tries for the solution with no budget.
+    pub fn only_prove(&mut self) {
+        (self.proof_only, self.phase) = (true, Phase::Proving { whole_solution: true, since: 0, until: u64::MAX });
     }
 
     pub fn next<S>(&mut self, root: &mut RootMoves<S>, worker: &Worker) -> Next {
@@ -91,12 +96,10 @@ impl Schedule {
                     return Next::Finish(Reason::Solved);
                 };
                 let goal = Goal::ExtractPv { value: root.moves[index].lower };
-                return Next::Task(Task { index, goal, until: nodes + nodes / 16 + 5000 });
+                return Next::Task(Task { index, goal, until: nodes + nodes / 16 / root.lines as u64 + 5000 });
             }
             match self.phase {
-                Phase::Deepening { .. } if self.proof_only && left() < nodes => {
-                    return Next::GiveUp;
-                }
+                Phase::Deepening { .. } if self.proof_only => return Next::GiveUp,
                 Phase::Deepening { .. } if self.depth >= self.depth_limit.min(MAX_DEPTH) => {
                     return Next::Finish(Reason::Depth);
                 }
@@ -108,7 +111,7 @@ impl Schedule {
                 Phase::Deepening { .. } => {
                     self.depth += 1;
                     root.sort_by_estimate(root.lines..root.moves.len());
-                    self.phase = self.after_iteration(nodes, left(), root.lines);
+                    self.phase = self.after_iteration(nodes, left());
                 }
                 Phase::Proving { whole_solution, since, until } => {
                     match if whole_solution { root.test_for_solution() } else { root.test_for_outcome() } {
@@ -125,7 +128,7 @@ impl Schedule {
         }
     }
 
-    fn after_iteration(&self, nodes: u64, left: u64, lines: usize) -> Phase {
+    fn after_iteration(&self, nodes: u64, left: u64) -> Phase {
         let deepening_nodes = nodes.saturating_sub(self.proof_nodes);
         let proving = |whole_solution, budget: u64| Phase::Proving {
             whole_solution,
@@ -140,12 +143,9 @@ impl Schedule {
             let deep_enough = self.proof_cost <= 1 << self.depth.min(FINAL_PROOF_UP_TO);
             if deep_enough { proving(true, 64 * self.proof_cost) } else { Phase::Deepening { index: 0 } }
         } else if is_due && self.proof_cost / 4 <= left {
-            let affordable = if self.proof_only { left / 2 } else { left / 4 * 3 };
-            proving(true, deepening_nodes.saturating_mul(PROOF_BUDGET).min(affordable))
+            proving(true, deepening_nodes.saturating_mul(PROOF_BUDGET).min(left / 4 * 3))
         } else if deepening_nodes >= self.proof_cost / OUTCOME_REACH && self.proof_cost / 4 > left {
             proving(false, (deepening_nodes / OUTCOME_SHARE).saturating_sub(self.proof_nodes))
-        } else if self.depth == 2 {
-            proving(true, TABLE_PROOF_BUDGET * lines as u64)
         } else {
             Phase::Deepening { index: 0 }
         }

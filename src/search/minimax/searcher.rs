@@ -58,8 +58,6 @@ pub(super) struct Searcher<'a, 'w, G: Game> {
     task_number: u64,
     /// The node count at which the task is given up.
     until: u64,
-    /// Mixed into every key, so that a weak level neither reads nor spoils what full searches have found.
-    pub key_salt: u64,
     pub ply: u32,
     /// The children of all the nodes on the path. It grows to its full size within the first few lines.
     pub children: Vec<Successor<G::State>>,
@@ -78,7 +76,6 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
             worker,
             task_number: 0,
             until: u64::MAX,
-            key_salt: if search.request.is_handicapped() { 0x5DEE_CE66_D1CE_5EED } else { 0 },
             ply: 0,
             children: Vec::with_capacity(256),
             steps: Steps::default(),
@@ -90,11 +87,6 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
     pub fn begin(&mut self, task_number: u64, until: u64) {
         (self.task_number, self.until, self.ply) = (task_number, until, 0);
         self.children.clear();
-    }
-
-    #[inline]
-    pub fn key(&self, state: &G::State) -> u64 {
-        self.game.key(state) ^ self.key_salt
     }
 
     /// Counts nodes, and fails if the task is not to go on.

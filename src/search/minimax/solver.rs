@@ -11,7 +11,7 @@ impl<G: Game> Searcher<'_, '_, G> {
     pub fn solve_child(&mut self, parent: &G::State, child: &G::State, threshold: Value) -> Result<Value, Halt> {
         self.count(1)?;
         let same_side = self.game.player(child) == self.game.player(parent);
-        self.solve_for_parent(child, self.key(child), self.game.bounds(child), same_side, threshold)
+        self.solve_for_parent(child, self.game.key(child), self.game.bounds(child), same_side, threshold)
     }
 
     #[inline(always)]
@@ -90,7 +90,6 @@ impl<G: Game> Searcher<'_, '_, G> {
         };
         let mut refuted = false;
         for child in &mut self.children[first..] {
-            child.key ^= self.key_salt;
             self.table.prefetch(child.key);
             refuted |= settle(child);
         }

@@ -121,7 +121,7 @@ impl<G: Game> Searcher<'_, '_, G> {
 
     /// The table's step for a position, if it is one that the position has.
     fn table_step(&self, state: &G::State, proven_first: bool) -> Option<Step> {
-        let found = self.table.probe(self.key(state));
+        let found = self.table.probe(self.game.key(state));
         let entry = if proven_first { found.proven.or(found.heuristic) } else { found.heuristic.or(found.proven) }?;
         Steps::ranked(self.game, state).contains(&entry.step).then_some(entry.step)
     }

@@ -4,6 +4,7 @@
 //! position after the chosen move. So a client that opens a session for each request, as over HTTP, finds it again.
 
 use crate::games::{Player, SimultaneousGame};
+use crate::search::state::SearchState;
 use crate::search::{Context, Owner};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -22,6 +23,9 @@ pub(super) struct Seat {
 type Seats<M> = Vec<(Seat, M)>;
 /// A shared slot's memory, with its full key.
 type Shared<M> = (u64, M);
+
+impl<M: Send + Sync + 'static> SearchState for Seats<M> {}
+impl<M: Send + Sync + 'static> SearchState for Shared<M> {}
 
 impl Seat {
     /// This seat's memory, updated to the position.
@@ -43,7 +47,7 @@ impl Seat {
         let (states, session) = (&context.resources.states, Owner::Session(context.session));
         let key = self.key(state, Some(chosen));
         drop(states.take::<Shared<G::Memory>>(Owner::Shared(key as u8)));
-        states.put::<Shared<G::Memory>>(Owner::Shared(key as u8), (key, memory.clone()));
+        states.put(Owner::Shared(key as u8), (key, memory.clone()));
         let mut seats = states.take::<Seats<G::Memory>>(session).unwrap_or_default();
         seats.retain(|(seat, _)| *seat != self);
         seats.push((self, memory));

@@ -55,7 +55,7 @@ impl Default for Scratch {
 
 impl Network {
     /// Trained as 8 blocks of 64 channels.
-    pub const LARGE: Self = Self(Layers::new(FILE));
+    pub const SHIPPED: Self = Self(Layers::new(FILE));
 
     /// Evaluates a position, in or between turns. Asks `keep_going` before each block, and gives up if it refuses.
     pub fn evaluate<const W: usize>(

@@ -35,7 +35,7 @@ fn wild_positions() -> Vec<Value> {
 }
 
 fn evaluate<const W: usize>(game: &Strands<W>, state: &State<W>) -> Output {
-    Network::LARGE.evaluate(game, state, &mut Scratch::default(), &mut || true).unwrap()
+    Network::SHIPPED.evaluate(game, state, &mut Scratch::default(), &mut || true).unwrap()
 }
 
 /// Every state of a game but the last, with stones drawn from the network's policy.
@@ -83,7 +83,7 @@ fn every_instruction_set_gives_the_same_bits_whatever_the_scratch_held() {
         let (game, state) = load(position, Isa::PORTABLE);
         let expected = evaluate(&game, &state);
         for isa in Isa::available() {
-            let output = Network::LARGE.evaluate(&load(position, isa).0, &state, &mut used, &mut || true);
+            let output = Network::SHIPPED.evaluate(&load(position, isa).0, &state, &mut used, &mut || true);
             assert_eq!(output.as_ref(), Some(&expected), "{} on {position}", isa.name());
         }
     }
@@ -104,9 +104,9 @@ fn the_width_of_the_bitboard_changes_only_the_cell_indices() {
 #[test]
 fn an_evaluation_stops_at_the_first_refusal() {
     let (game, state) = load(&json!({}), Isa::chosen());
-    for allowed in 0..Network::LARGE.0.blocks {
+    for allowed in 0..Network::SHIPPED.0.blocks {
         let mut asked = 0;
-        let output = Network::LARGE.evaluate(&game, &state, &mut Scratch::default(), &mut || {
+        let output = Network::SHIPPED.evaluate(&game, &state, &mut Scratch::default(), &mut || {
             asked += 1;
             asked <= allowed
         });
@@ -192,7 +192,7 @@ fn time_an_evaluation() {
         let (states, mut scratch) = (play(&game, start, &mut Rng::new(4)), Scratch::default());
         let timed = |state| {
             let began = Instant::now();
-            assert!(black_box(Network::LARGE.evaluate(&game, state, &mut scratch, &mut || true)).is_some());
+            assert!(black_box(Network::SHIPPED.evaluate(&game, state, &mut scratch, &mut || true)).is_some());
             began.elapsed()
         };
         let mut times: Vec<_> = states.iter().cycle().take(5 * states.len()).map(timed).collect();

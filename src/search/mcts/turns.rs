@@ -1,0 +1,153 @@
+//! Reading whole turns and variations off the graph, whose edges are single steps.
+
+use super::Mcts;
+use super::node::{Edge, Node, Summary};
+use super::params::*;
+use super::place::Place;
+use super::selection::{edge_to_play, play_rank};
+use super::simulation::Arrival;
+use crate::games::{Game, Move, Step, Steps, ZeroSum};
+use crate::search::bounds::Bounds;
+use crate::search::moves::is_turn_over;
+use std::collections::{BinaryHeap, HashSet};
+
+/// A whole turn from the root, and what the graph knows of it, for the root's mover.
+pub(super) struct Turn<G: Game> {
+    pub steps: Move,
+    pub end: Place<G>,
+    pub bounds: Bounds,
+    /// The values and visits of the last position on the way that has a fair share of the visits.
+    pub estimate: Option<(ZeroSum, i64)>,
+}
+
+impl<G: Game> Mcts<'_, G> {
+    /// The turn that starts with `prefix` and goes on by the best edges. `visit` sees each node that it chooses in,
+    /// with the steps that lead there.
+    pub(super) fn turn_from(&self, prefix: &[Step], mut visit: impl FnMut(&Move, &Node<ZeroSum>, Step)) -> Turn<G> {
+        let game = self.game;
+        let mut turn =
+            Turn { steps: Move::default(), end: self.root.clone(), bounds: Bounds::unknown(game), estimate: None };
+        let (mut last_node, mut enough) = (None, None);
+        while turn.steps.is_empty() || !is_turn_over(game, &turn.end.state, self.mover) {
+            let (given, node) = (prefix.get(turn.steps.len()).copied(), self.graph.get(turn.end.key));
+            let mut edge = None;
+            if let Some(node) = node.as_ref().map(|node| node.lock()) {
+                edge = match given {
+                    Some(step) => node.edges.iter().find(|edge| edge.step == step).copied(),
+                    None => Some(*edge_to_play(&node)).inspect(|edge| visit(&turn.steps, &node, edge.step)),
+                };
+                turn.bounds = turn.bounds.and(node.bounds.upper_only(game));
+            }
+            last_node = node.or(last_node);
+            let unexpanded =
+                || self.step_without_node(&turn.end, last_node.as_ref().map(|node| node.lock()).as_deref());
+            let step = given.or(edge.map(|edge| edge.step)).unwrap_or_else(unexpanded);
+            turn.steps.push(step);
+            turn.end = turn.end.child(game, step);
+
+            // A lower bound on part of a turn holds only for its best completion.
+            let is_whole = is_turn_over(game, &turn.end.state, self.mover);
+            let below = self.graph.get(turn.end.key).map(|node| node.lock().summary());
+            for bounds in edge.map(|edge| edge.bounds).into_iter().chain(below.map(|below| self.for_mover(&below))) {
+                turn.bounds = turn.bounds.and(if is_whole { bounds } else { bounds.upper_only(game) });
+            }
+            let known = edge
+                .map(|edge| (edge.values, edge.visits))
+                .into_iter()
+                .chain(below.map(|below| (below.values, below.visits)));
+            if let Some((values, visits @ 1..)) = known.max_by_key(|&(_, visits)| visits)
+                && visits >= *enough.get_or_insert((visits / 8).min(RELIABLE_VISITS))
+            {
+                turn.estimate = Some((values, visits));
+            }
+        }
+        turn.bounds = turn.bounds.and(self.game_bounds(&turn.end));
+        turn
+    }
+
+    /// The turn to play.
+    pub(super) fn principal_turn(&self) -> Turn<G> {
+        self.turn_from(&[], |_, _, _| ())
+    }
+
+    /// The game's own bounds on a position, for the root's mover.
+    pub(super) fn game_bounds(&self, place: &Place<G>) -> Bounds {
+        Bounds::new(self.game, self.game.bounds(&place.state))
+            .negated_unless(self.game.player(&place.state) == self.mover)
+    }
+
+    pub(super) fn for_mover(&self, summary: &Summary<ZeroSum>) -> Bounds {
+        summary.bounds.negated_unless(summary.mover == self.mover)
+    }
+
+    /// The step that did best in the last node that the turn passed, or else the one with the highest priority.
+    fn step_without_node(&self, place: &Place<G>, last_node: Option<&Node<ZeroSum>>) -> Step {
+        let merit = |step: &Step| {
+            let edge = last_node?.edges.iter().find(|edge| edge.step == *step)?;
+            Some(play_rank(last_node?, edge).2)
+        };
+        let best = Steps::ranked(self.game, &place.state).into_iter().rev().max_by_key(merit);
+        best.expect("the game lists no step for a position that is not over; `check_game` finds such faults")
+    }
+
+    /// Gives `take` the principal turn, and then again and again the most visited way to leave the turns so far,
+    /// until it returns false. The same move may come in more than one order.
+    pub(super) fn for_each_turn(&self, mut take: impl FnMut(Turn<G>) -> bool) {
+        let (mut prefixes, mut seen) = (vec![Move::default()], HashSet::new());
+        // The rank of a deviation, the index of the steps before it, and its step.
+        let mut deviations = BinaryHeap::new();
+        let mut next = Some(Move::default());
+        while let Some(prefix) = next {
+            if seen.insert(self.root.after(self.game, &prefix).key) {
+                let turn = self.turn_from(&prefix, |before, node, chosen| {
+                    let others = node.edges.iter().filter(|edge| edge.step != chosen);
+                    let deviation =
+                        |edge: &Edge<ZeroSum>| (play_rank(node, edge), std::cmp::Reverse(prefixes.len()), edge.step);
+                    deviations.extend(others.map(deviation));
+                    prefixes.push(before.clone());
+                });
+                if !take(turn) {
+                    return;
+                }
+            }
+            next = deviations.pop().map(|(_, before, step)| prefixes[before.0].iter().copied().chain([step]).collect());
+        }
+    }
+
+    /// The steps from `start` along the best edges, as far as they have been visited.
+    pub(super) fn variation(&self, start: &Place<G>) -> Vec<Step> {
+        let (mut place, mut steps) = (start.clone(), vec![]);
+        while let Some(node) = self.graph.get(place.key).filter(|_| steps.len() < MAX_PATH) {
+            let edge = *edge_to_play(&node.lock());
+            if edge.visits == 0 {
+                break;
+            }
+            steps.push(edge.step);
+            place = place.child(self.game, edge.step);
+        }
+        steps
+    }
+
+    /// Where within the principal turn the next simulation should start, if not at the root.
+    ///
+    /// Visits thin out with every step, and the many orders of a long turn thin them more. But all of the turn's steps
+    /// must be played now, so each position on the way is kept at a share of the visits of the one before.
+    pub(super) fn neglected_step(&self, share: f32, may_expand: bool) -> Option<(Place<G>, Arrival)> {
+        let (mut place, mut node) = (self.root.clone(), self.graph.get(self.root.key)?);
+        loop {
+            let (edge, visits) = Some(node.lock()).map(|node| (*edge_to_play(&node), node.visits()))?;
+            place = place.child(self.game, edge.step);
+            if is_turn_over(self.game, &place.state, self.mover) {
+                return None;
+            }
+            let Some(below) = self.graph.get(place.key) else {
+                return (may_expand && edge.visits > 0).then_some((place, (self.mover, edge)));
+            };
+            let summary = below.lock().summary();
+            if (summary.visits as f32) < share * visits as f32 && !summary.bounds.is_solved() {
+                return Some((place, (self.mover, edge)));
+            }
+            node = below;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! The root moves as a report gives them.
+
+use super::params::SCORING_PLAYOUTS;
+use super::root_moves::{RootMove, RootMoves};
+use crate::games::{Game, PlayerValues, Value};
+use crate::search::RootPosition;
+use crate::search::mcts::PlayoutEvaluator;
+use crate::search::moves::{after_line, whole_moves};
+use crate::search::root::{Candidate, RootResult};
+use std::cmp::Reverse;
+
+impl<S> RootMoves<S> {
+    pub fn result<G: Game<State = S>>(&self, position: &RootPosition<G>, depth: u32, depth_limit: u32) -> RootResult {
+        let mut candidates: Vec<_> = self.reported().into_iter().map(|each| self.candidate(position, each)).collect();
+        candidates.sort_by(|one, other| other.score.order(&one.score));
+        let proven_depth = if self.is_finished() { candidates[0].pv.len() as u32 } else { 0 };
+        let (depth, upper) = (depth.max(proven_depth.min(depth_limit)), self.upper(&**position.game));
+        RootResult { algorithm: "minimax", depth, upper, candidates }
+    }
+
+    /// The moves to report, best first.
+    pub fn reported(&self) -> Vec<&RootMove<S>> {
+        let mut reported: Vec<_> = self.moves[..self.lines].iter().collect();
+        reported.sort_by_key(|root_move| Reverse((root_move.lower > 0, root_move.rank())));
+        // A move that is known to win comes before one that only seems to win by more.
+        if let Some(winner) = self.moves.iter().find(|root_move| root_move.lower > 0).filter(|_| reported[0].lower <= 0)
+        {
+            reported.pop();
+            reported.insert(0, winner);
+        }
+        reported
+    }
+
+    fn candidate<G: Game<State = S>>(&self, position: &RootPosition<G>, root_move: &RootMove<S>) -> Candidate {
+        let (game, state, mover) = (&**position.game, position.state, position.game.player(position.state));
+        let mut pv = vec![root_move.steps.clone()];
+        pv.extend(whole_moves(game, &root_move.state, &root_move.line));
+        let playout_margin =
+            |end: &S, playouts| f64::from(PlayoutEvaluator::new(game).mean(end, playouts).of(mover).margin);
+        let (bounds, unit) = (root_move.bounds(game), game.value_per_point());
+        let value = match unit {
+            Some(_) if bounds.is_solved() => root_move.lower,
+            Some(unit) if G::EVALUATES_BY_PLAYOUTS => {
+                let (in_all, least, most) = SCORING_PLAYOUTS;
+                let playouts = (in_all / self.lines as u32).clamp(least, most);
+                (root_move.playout_margin.get_or_init(|| playout_margin(&root_move.state, playouts)) * f64::from(unit))
+                    as Value
+            }
+            _ if root_move.is_searched || bounds.is_solved() => root_move.estimate,
+            _ => game.evaluate(&root_move.state) * if game.player(&root_move.state) == mover { 1 } else { -1 },
+        };
+        let margin = match unit {
+            Some(_) => game.lead(value),
+            None => match after_line(game, state, &pv) {
+                end if game.is_over(&end) => {
+                    let scores = game.describe(&end).scores;
+                    let score = |player: usize| scores.get(player).copied().map_or(0.0, f64::from);
+                    score(mover.index()) - score(mover.opponent().index())
+                }
+                end => playout_margin(&end, 32),
+            },
+        };
+        Candidate { pv, bounds, score: bounds.score(game, margin, game.win_probability(state, value)) }
+    }
+}
