@@ -914,7 +914,7 @@ export interface Judgement {
    */
   bestScore: Score;
   /**
-   * `bestScore.margin` less `score.margin`. It is never negative.
+   * `bestScore.margin` less `score.margin`, or 0 if that would be negative.
    */
   loss: number;
   /**
@@ -1074,7 +1074,7 @@ export interface Reviewed {
    */
   bestScore: Score;
   /**
-   * `bestScore.margin` less `score.margin`. It is never negative.
+   * `bestScore.margin` less `score.margin`, or 0 if that would be negative.
    */
   loss: number;
   /**

@@ -59,8 +59,14 @@ def test_a_store_serves_every_result(path, tmp_path):
         for position, algorithm, auto, multi_pv, ownership, analysis in rows:
             setup, stored = json.loads(position), json.loads(analysis)
             del setup["player"]
-            wanted = {"algorithm": "auto" if auto else algorithm, "multiPv": multi_pv, "ownership": bool(ownership)}
-            served = engine.call("analyse", {"setup": setup, "depth": stored["depth"], **wanted})
+            wanted = {"setup": setup, "depth": stored["depth"], "multiPv": multi_pv, "ownership": bool(ownership)}
+            # An older algorithm's estimate must be asked for by name, since it may not stand for the network's.
+            is_outclassed = setup["game"] == "strands" and stored["score"]["outcome"] is None
+            served = engine.call(
+                "analyse", {**wanted, "algorithm": "auto" if auto and not is_outclassed else algorithm}
+            )
+            if is_outclassed:
+                assert engine.call("analyse", wanted)["algorithm"] == "network"
             assert served.get("cached"), position
             for name in stored.keys() - {"nodes", "timeMs", "table", "reason"}:
                 check_equal(stored[name], served[name])
