@@ -108,8 +108,14 @@ fn samples(curve: &Curve, played: &Played) -> Vec<Sample> {
 }
 
 fn fit(samples: &[Sample], start: WinOdds) -> WinOdds {
-    let curve = |values: &[f64]| WinOdds { scale: libm::exp(values[0]), power: values[1], tempo: values[2] };
-    let start = [libm::log(start.scale), start.power, start.tempo];
+    let curve = |values: &[f64]| WinOdds {
+        scale: libm::exp(values[0]),
+        power: values[1],
+        tempo: values[2],
+        bias: values[3],
+        shape: libm::exp(values[4]),
+    };
+    let start = [libm::log(start.scale), start.power, start.tempo, start.bias, libm::log(start.shape)];
     curve(&maximise_likelihood(&start, samples, |values, &(x, open)| curve(values).logit(x, open)))
 }
 
@@ -118,9 +124,9 @@ fn learn_curve(curve: &Curve, series: &Series) -> Result<String, Box<dyn Error>>
     if games.iter().all(Vec::is_empty) {
         return Err(format!("{}: every position was proven; use fewer nodes", series.name()).into());
     }
-    let odds @ WinOdds { scale, power, tempo } = fit(&games.concat(), curve.shipped);
+    let odds @ WinOdds { scale, power, tempo, bias, shape } = fit(&games.concat(), curve.shipped);
     let predict = |game: &Vec<Sample>| game.iter().map(|&((x, open), points)| (odds.chance(x, open), points)).collect();
-    let fields = format!("scale: {scale:.5}, power: {power:.3}, tempo: {tempo:.3}");
+    let fields = format!("scale: {scale:.5}, power: {power:.3}, tempo: {tempo:.3}, bias: {bias:.3}, shape: {shape:.3}");
     let comments = comments(series, &games.iter().map(predict).collect::<Vec<_>>());
     Ok(format!("{comments}pub(super) const {}: WinOdds = WinOdds {{ {fields} }};\n", curve.name))
 }
@@ -175,20 +181,26 @@ mod tests {
 
     #[test]
     fn the_fit_finds_the_curve_that_made_the_results() {
-        let (truth, mut rng) = (WinOdds { scale: 0.5, power: 0.6, tempo: 2.5 }, Rng::new(1));
+        let (truth, mut rng) = (WinOdds { scale: 0.5, power: 0.6, tempo: 2.5, bias: -0.2, shape: 0.7 }, Rng::new(1));
         let sample = |_| {
             let (x, open) = (rng.fraction() * 40.0 - 20.0, 1 + rng.below(400) as u32);
             ((x, open), truth.chance(x, open))
         };
-        let found = fit(&(0..100).map(sample).collect::<Vec<_>>(), WinOdds { scale: 0.01, power: 1.0, tempo: 0.0 });
-        let errors = [found.scale - truth.scale, found.power - truth.power, found.tempo - truth.tempo];
+        let found = fit(&(0..100).map(sample).collect::<Vec<_>>(), WinOdds::plain(0.024, 1.0));
+        let errors = [
+            found.scale - truth.scale,
+            found.power - truth.power,
+            found.tempo - truth.tempo,
+            found.bias - truth.bias,
+            found.shape - truth.shape,
+        ];
         assert!(errors.iter().all(|error| error.abs() < 1e-3), "{found:?}");
     }
 
     #[test]
     fn inverting_a_shipped_curve_recovers_the_margin_that_it_was_given() {
         let (registry, mut checked) = (Registry::default(), 0);
-        let args = Args { subject: String::new(), games: 1, algorithm: None, nodes: Some(200), seed: 0, jobs: None };
+        let args = Args { subject: String::new(), games: 8, algorithm: None, nodes: Some(200), seed: 0, jobs: None };
         for (game, learnable) in learnables(&registry).filter(|(game, _)| game.name == "fill") {
             let Method::WinOdds(curves) = learnable.method else { continue };
             for curve in curves {

@@ -88,16 +88,16 @@ fn mcts_keeps_the_subtree_of_the_move_played() {
 }
 
 #[test]
-fn a_full_graph_recycles_its_nodes_and_goes_on_deepening() {
-    let position = Setup("strands", Value::Null, json!({"layout": "side4"})).load();
-    let depth_after = |playouts| {
-        let resources = new_resources(1);
-        let analysis = search(&resources, &*position, &request("mcts"), nodes(playouts), 1);
-        assert!((900 << 10..1100 << 10).contains(&resources.states.bytes_in_trees()), "it is full after {playouts}");
-        analysis.depth
-    };
-    let (early, late) = (depth_after(40_000), depth_after(1_000_000));
-    assert!(late >= early + 2, "{early} {late}");
+fn a_full_graph_makes_room_by_recycling_what_is_no_longer_visited() {
+    let [first, second] =
+        ["side4", "side5"].map(|layout| Setup("strands", Value::Null, json!({"layout": layout})).load());
+    let (resources, request) = (new_resources(1), request("mcts"));
+    let is_full = || (900 << 10..1100 << 10).contains(&resources.states.bytes_in_trees());
+    search(&resources, &*first, &request, nodes(100_000), 1);
+    assert!(is_full());
+    let on_a_full_graph = search(&resources, &*second, &request, nodes(4000), 1);
+    assert!(is_full());
+    assert_eq!(on_a_full_graph, search(&new_resources(1), &*second, &request, nodes(4000), 1));
 }
 
 #[test]

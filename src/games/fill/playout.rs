@@ -5,7 +5,7 @@ use super::size::Size;
 use crate::games::{Game, Player, Playouts, Rng, Steps, WinOdds};
 
 /// Turns a playout's lead into its result. It is not one of the fitted curves, so that a new fit does not change play.
-const PLAYOUT_ODDS: WinOdds = WinOdds { scale: 0.024, power: 1.0, tempo: 0.0 };
+const PLAYOUT_ODDS: WinOdds = WinOdds::plain(0.024, 1.0);
 
 impl<S: Size> Fill<S> {
     /// Plays the colour with the highest priority, after scaling each priority by a random factor.

@@ -1,8 +1,8 @@
-//! The curves to `winProbability`, as `kibitzer learn strands-odds` prints them. Those of minimax and MCTS take the
-//! margin, and the network's takes the log-odds of its own estimate.
+//! The curves to `winProbability`, in the form that `kibitzer learn strands-odds` fits. Those of minimax and MCTS take
+//! the margin, and the network's takes the log-odds of its own estimate.
 
 use crate::games::WinOdds;
 
-pub(super) const MINIMAX: WinOdds = WinOdds { scale: 0.026, power: 1.1, tempo: 0.0 };
-pub(super) const MCTS: WinOdds = WinOdds { scale: 0.026, power: 1.1, tempo: 0.0 };
-pub(super) const NETWORK: WinOdds = WinOdds { scale: 1.0, power: 0.0, tempo: 0.0 };
+pub(super) const MINIMAX: WinOdds = WinOdds { scale: 0.00443, power: 1.815, tempo: 0.748, bias: 0.0, shape: 1.0 };
+pub(super) const MCTS: WinOdds = WinOdds { scale: 0.00408, power: 1.565, tempo: 0.032, bias: -0.389, shape: 0.87 };
+pub(super) const NETWORK: WinOdds = WinOdds { scale: 0.3743, power: 0.183, tempo: 0.074, bias: 0.0, shape: 1.0 };
