@@ -92,6 +92,8 @@ impl<G: Game> Mcts<'_, G> {
         self.next_listing.store(nodes + (nodes / 2).max(NODES_PER_LINE), Relaxed);
         if self.is_unrestricted() && listed > 0 {
             self.list_best_turns(listed, || worker.tick(1));
+            // A narrow graph leads to fewer moves than there are.
+            self.list_legal_moves(listed);
         }
     }
 
