@@ -86,6 +86,17 @@ fn the_chance_of_winning_does_not_swing_with_the_depth() {
 }
 
 #[test]
+fn a_fill_margin_does_not_swing_with_who_moves_last() {
+    let mut client = Client::stdio(&["--deterministic"]);
+    let total_at = |depth| -> f64 {
+        let setup = |seed| json!({"game": "fill", "position": {"seed": seed}});
+        (0..40).map(|seed| margins(&client.call("analyse", json!({"setup": setup(seed), "depth": depth})))[0]).sum()
+    };
+    let means = [1, 2, 3, 4, 5].map(total_at).map(|total| total / 40.0);
+    assert!(means.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 2.0), "{means:?}");
+}
+
+#[test]
 fn there_are_as_many_lines_as_asked_for_or_as_there_are_moves() {
     let mut client = Client::stdio(&[]);
     for (cover, played) in [("exact", 1), ("upTo", 1), ("exact", 13), ("upTo", 13), ("upTo", 15)] {

@@ -31,6 +31,12 @@ impl<S> RootMoves<S> {
         reported
     }
 
+    /// Values swing in favour of whoever moves last in a search. Taking this off gives the mean of the last two
+    /// iterations, of which the first is the evaluation itself.
+    fn odd_even_swing<G: Game<State = S>>(&self, game: &G, state: &S) -> Value {
+        (self.moves[0].estimate - self.previous_best.unwrap_or_else(|| game.evaluate(state))) / 2
+    }
+
     fn candidate<G: Game<State = S>>(&self, position: &RootPosition<G>, root_move: &RootMove<S>) -> Candidate {
         let (game, state, mover) = (&**position.game, position.state, position.game.player(position.state));
         let mut pv = vec![root_move.steps.clone()];
@@ -46,6 +52,7 @@ impl<S> RootMoves<S> {
                 (root_move.playout_margin.get_or_init(|| playout_margin(&root_move.state, playouts)) * f64::from(unit))
                     as Value
             }
+            Some(_) if root_move.is_searched => root_move.estimate - self.odd_even_swing(game, state),
             _ if root_move.is_searched || bounds.is_solved() => root_move.estimate,
             _ => game.evaluate(&root_move.state) * if game.player(&root_move.state) == mover { 1 } else { -1 },
         };

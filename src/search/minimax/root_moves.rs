@@ -55,6 +55,8 @@ pub(super) struct RootMoves<S> {
     pub moves: Vec<RootMove<S>>,
     /// How many of the first moves are reported.
     pub lines: usize,
+    /// The best estimate of the iteration before the one that the reported moves are from.
+    pub previous_best: Option<Value>,
     /// The most that a move missing from `moves` could be worth.
     unlisted_upper: Option<Value>,
     /// The value of a point, where the margin is to be proven and not only its sign.
@@ -101,6 +103,7 @@ impl<S> RootMoves<S> {
         let mut root = Self {
             moves,
             lines,
+            previous_best: None,
             unlisted_upper,
             unit: game.value_per_point(),
             banked: game.banked(state),

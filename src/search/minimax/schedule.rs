@@ -166,6 +166,7 @@ impl Schedule {
                 }
                 self.pending.push((value.unwrap_or(previous), line));
                 if self.pending.len() == root.lines {
+                    root.previous_best = root.moves[0].is_searched.then_some(root.moves[0].estimate);
                     for (root_move, (value, line)) in root.moves.iter_mut().zip(self.pending.drain(..)) {
                         root_move.set_estimate(value, line);
                     }
