@@ -108,15 +108,15 @@ fn samples(curve: &Curve, played: &Played) -> Vec<Sample> {
 }
 
 fn fit(samples: &[Sample], start: WinOdds) -> WinOdds {
-    let curve = |values: &[f64]| WinOdds {
-        scale: libm::exp(values[0]),
-        power: values[1],
-        tempo: values[2],
-        bias: values[3],
-        shape: libm::exp(values[4]),
+    let curve = |values: &[f64]| {
+        let shape = values.get(4).map_or(1.0, |&log| libm::exp(log));
+        WinOdds { scale: libm::exp(values[0]), power: values[1], tempo: values[2], bias: values[3], shape }
     };
-    let start = [libm::log(start.scale), start.power, start.tempo, start.bias, libm::log(start.shape)];
-    curve(&maximise_likelihood(&start, samples, |values, &(x, open)| curve(values).logit(x, open)))
+    let improve =
+        |start: &[f64]| maximise_likelihood(start, samples, |values, &(x, open)| curve(values).logit(x, open));
+    // The shape is freed last. From a poor start it would run to 0, to make up for the scale.
+    let unbent = improve(&[libm::log(start.scale), start.power, start.tempo, start.bias]);
+    curve(&improve(&[&unbent[..], &[0.0]].concat()))
 }
 
 fn learn_curve(curve: &Curve, series: &Series) -> Result<String, Box<dyn Error>> {
