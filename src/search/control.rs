@@ -117,8 +117,11 @@ impl<'a> Control<'a> {
                 true => ReportSchedule::by_nodes(),
                 false => ReportSchedule::by_time(self.request.info_interval, self.started),
             };
-            let main = MainThread { start_helpers, progress, reports, slice_start: Instant::now() };
-            work(&mut Worker::new(self, 0, cores.try_take(), Some(main)));
+            let idle = cores.try_take();
+            let loan = idle.is_none().then(|| cores.try_borrow()).flatten();
+            let core = if idle.is_none() && loan.is_none() { self.wait_for_core(true) } else { idle };
+            let main = MainThread { start_helpers, progress, reports, loan, slice_start: Instant::now() };
+            work(&mut Worker::new(self, 0, core, Some(main)));
         };
         let Some(pool) = (self.threads > 1).then(|| cores.pool()).flatten() else { return run_main(&|| ()) };
         let started_helpers = AtomicU64::new(0);
@@ -134,9 +137,9 @@ impl<'a> Control<'a> {
         });
     }
 
-    pub(super) fn wait_for_core(&self) -> Option<Core<'a>> {
+    pub(super) fn wait_for_core(&self, urgent: bool) -> Option<Core<'a>> {
         // A deterministic search must not end sooner because the machine is busy, and has no deadline here.
-        self.context.resources.cores.take(self.deadline, || self.context.stop.is_stopped())
+        self.context.resources.cores.take(urgent, self.deadline, || self.context.stop.is_stopped())
     }
 
     pub(super) fn with_counts(&self, analysis: Analysis) -> Analysis {

@@ -1,6 +1,6 @@
 //! Sharing the cores among searches.
 //!
-//! A thread searches only while it holds a core, but for a search's first millisecond.
+//! A thread searches only while it holds a core, but for some searches' first millisecond.
 //! Each search has one main thread, which takes turns with other
 //! main threads in slices of about a millisecond when there are more searches than cores. Helpers run on the rayon pool,
 //! are started only for idle cores, and leave as soon as another search needs theirs.
@@ -19,6 +19,8 @@ pub(super) struct Cores {
     waiting: AtomicUsize,
     idle: AtomicUsize,
     searches: AtomicUsize,
+    /// The new searches that are running their first slice without a core.
+    borrowed: AtomicUsize,
     pool: OnceLock<Option<rayon::ThreadPool>>,
 }
 
@@ -29,6 +31,9 @@ struct Queue {
 
 /// The right to use a core, until dropped.
 pub(super) struct Core<'a>(&'a Cores);
+
+/// The right to run a first slice without a core, until dropped.
+pub(super) struct Loan<'a>(&'a Cores);
 
 /// Counts a search as running, until dropped.
 pub(super) struct Running<'a>(&'a Cores);
@@ -41,6 +46,7 @@ impl Cores {
             waiting: AtomicUsize::new(0),
             idle: AtomicUsize::new(count),
             searches: AtomicUsize::new(0),
+            borrowed: AtomicUsize::new(0),
             pool: OnceLock::new(),
         }
     }
@@ -79,17 +85,27 @@ impl Cores {
         self.with_queue(|queue| queue.idle.checked_sub(1).map(|left| queue.idle = left)).map(|()| Core(self))
     }
 
+    /// Lets a new search start at once, so that a short one is not over before its turn. There are only as many
+    /// loans as cores, since more running threads would make every answer late.
+    pub fn try_borrow(&self) -> Option<Loan<'_>> {
+        let one_more = |borrowed: usize| (borrowed < self.count).then_some(borrowed + 1);
+        self.borrowed.fetch_update(Relaxed, Relaxed, one_more).ok().map(|_| Loan(self))
+    }
+
     /// Waits for a core, unless the deadline passes or `give_up` holds when the thread is unparked.
-    pub fn take(&self, deadline: Option<Instant>, give_up: impl Fn() -> bool) -> Option<Core<'_>> {
+    /// A search that has not run yet is `urgent`, and goes first.
+    pub fn take(&self, urgent: bool, deadline: Option<Instant>, give_up: impl Fn() -> bool) -> Option<Core<'_>> {
         let me = thread::current();
         let queued = self.with_queue(|queue| {
-            let is_full = queue.idle == 0;
-            if is_full {
-                queue.waiting.push_back(me.clone())
-            } else {
-                queue.idle -= 1
+            match (queue.idle, urgent) {
+                (0, true) => queue.waiting.push_front(me.clone()),
+                (0, false) => queue.waiting.push_back(me.clone()),
+                _ => {
+                    queue.idle -= 1;
+                    return false;
+                }
             }
-            is_full
+            true
         });
         if !queued {
             return Some(Core(self));
@@ -126,6 +142,12 @@ impl Drop for Core<'_> {
             Some(next) => next.unpark(),
             None => queue.idle += 1,
         });
+    }
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        self.0.borrowed.fetch_sub(1, Relaxed);
     }
 }
 

@@ -1,6 +1,6 @@
 //! One thread of a search: counting nodes, checking the limits, and sharing the cores.
 
-use super::cores::Core;
+use super::cores::{Core, Loan};
 use super::reports::ReportSchedule;
 use super::{Analysis, Control, Reason};
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,6 +16,7 @@ pub(super) struct MainThread<'w> {
     pub start_helpers: &'w dyn Fn(),
     pub progress: Option<&'w dyn Fn() -> Analysis>,
     pub reports: ReportSchedule,
+    pub loan: Option<Loan<'w>>,
     pub slice_start: Instant,
 }
 
@@ -128,17 +129,16 @@ impl<'w> Worker<'w> {
         let Some(main) = &mut self.main else {
             return !cores.is_contended() && control.helpers.load(Relaxed) < cores.fair_share();
         };
-        // A new search runs its first slice even without a core, so that a short one is not over before its turn.
-        // After that, helpers leave first, so the main thread gives way only when it has none.
-        let must_wait = self.core.is_none() || (cores.is_contended() && control.helpers.load(Relaxed) == 0);
+        // Helpers leave first, so the main thread gives up a core of its own only when it has none of them.
+        let must_wait = main.loan.is_some() || (cores.is_contended() && control.helpers.load(Relaxed) == 0);
         if must_wait && now - main.slice_start >= TIME_SLICE {
-            self.core = None;
-            self.core = control.wait_for_core();
+            (self.core, main.loan) = (None, None);
+            self.core = control.wait_for_core(false);
             main.slice_start = Instant::now();
-            if self.core.is_none() {
-                control.finish(if control.context.stop.is_stopped() { Reason::Stopped } else { Reason::Time });
-                return false;
-            }
+        }
+        if self.core.is_none() && main.loan.is_none() {
+            control.finish(if control.context.stop.is_stopped() { Reason::Stopped } else { Reason::Time });
+            return false;
         }
         (main.start_helpers)();
         true
