@@ -7,6 +7,7 @@ mod completions;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod game_args;
+mod gtp;
 mod interrupt;
 mod learn;
 mod matches;
@@ -18,9 +19,11 @@ mod review;
 mod schema;
 mod search_args;
 mod serve;
+mod shell;
 mod statistics;
 mod terminal;
 mod trainer;
+mod ugi;
 mod user_file;
 
 use crate::Registry;
@@ -61,6 +64,10 @@ enum Command {
     Review(Box<review::Args>),
     /// Play engines against each other
     Match(Box<matches::Args>),
+    /// Play one game by the Universal Game Interface, on stdin and stdout
+    Ugi(Box<ugi::Args>),
+    /// Play one game by the Go Text Protocol, on stdin and stdout
+    Gtp(Box<gtp::Args>),
     /// Run transcripts again, and show what has changed
     Replay(replay::Args),
     /// Measure speed, strength and calibration
@@ -100,6 +107,8 @@ fn run_command(cli: Cli, registry: Registry) -> Result<ExitCode, Box<dyn Error>>
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
         Some(Command::Review(args)) => review::run(*args, registry),
         Some(Command::Match(args)) => matches::run(*args, registry),
+        Some(Command::Ugi(args)) => ugi::run(*args, registry),
+        Some(Command::Gtp(args)) => gtp::run(*args, registry),
         Some(Command::Replay(args)) => replay::run(args, registry),
         Some(Command::Bench(args)) => bench::run(*args, registry),
         Some(Command::Learn(args)) => learn::run(args, registry),

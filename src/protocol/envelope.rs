@@ -125,7 +125,7 @@ pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError
     let refuse = |error: serde_json::Error| {
         let (line, column) = (line + error.line().saturating_sub(1), error.column());
         let place = || format!("invalid JSON at line {line}, column {column}: {}", cause(&error));
-        unreadable(uci_hint(text).unwrap_or_else(place))
+        unreadable(text_protocol_hint(text).unwrap_or_else(place))
     };
     let message: &RawValue = serde_json::from_str(text).map_err(refuse)?;
     // Within a request, nesting is left to the params, whose error can carry the id.
@@ -147,8 +147,18 @@ fn too_deep() -> String {
     format!("nested more than {} deep", limits::NESTING)
 }
 
-fn uci_hint(text: &str) -> Option<String> {
-    let method = match text.split_whitespace().next()? {
+/// What to tell someone who types a command of UCI, UGI or GTP. One of GTP may follow its id.
+fn text_protocol_hint(text: &str) -> Option<String> {
+    let other = |protocol: &str| {
+        let command = protocol.to_lowercase();
+        Some(format!("this is kibitzer's JSON-RPC daemon. For {protocol}, run: kibitzer {command} GAME"))
+    };
+    let word = text.split_whitespace().take(2).find(|word| word.parse::<u64>().is_err())?;
+    let method = match word.to_ascii_lowercase().as_str() {
+        "ugi" | "uginewgame" | "query" | "uai" | "usi" => return other("UGI"),
+        "protocol_version" | "name" | "version" | "known_command" | "list_commands" | "boardsize" | "clear_board"
+        | "komi" | "genmove" | "showboard" | "time_settings" => return other("GTP"),
+        word if word.starts_with("gogui-") || word.starts_with("hexgui-") => return other("GTP"),
         "uci" | "help" => "initialize",
         "isready" => "isReady",
         "setoption" => "setOptions",
@@ -161,7 +171,7 @@ fn uci_hint(text: &str) -> Option<String> {
     };
     Some(format!(
         "kibitzer speaks JSON-RPC, not UCI. Send {{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"{method}\"}}, \
-         or see kibitzer --help"
+         or run kibitzer ugi GAME for UGI, which is like UCI"
     ))
 }
 

@@ -2,8 +2,11 @@
 
 mod analyse;
 mod bench;
+mod gtp;
 mod help;
 mod matches;
 mod review;
 mod store;
 mod support;
+mod ugi;
+mod ugi_seat;

@@ -3,14 +3,14 @@ use serde_json::{Value, json};
 use std::process::Command;
 
 /// The report and the game records.
-fn play(command: &mut Command) -> (Value, Vec<Value>) {
+pub fn play(command: &mut Command) -> (Value, Vec<Value>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.jsonl");
     let report = run(command.args(["--seed", "1", "--json", "--out"]).arg(&path), "").json();
     (report, json_lines(&std::fs::read_to_string(path).unwrap()))
 }
 
-fn assert_records_load(games: &[Value]) {
+pub fn assert_records_load(games: &[Value]) {
     let mut daemon = Daemon::start(&mut kibitzer("serve"));
     for game in games {
         let (state, record) = (daemon.call("setPosition", game.clone()), &game["record"]);

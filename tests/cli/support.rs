@@ -1,7 +1,7 @@
 //! Running the binary.
 
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
@@ -86,14 +86,19 @@ impl Daemon {
     }
 
     pub fn send(&mut self, method: &str, params: Value) {
-        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
-        writeln!(self.child.stdin.as_mut().unwrap(), "{request}").unwrap();
+        self.send_line(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string());
+    }
+
+    pub fn send_line(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
     pub fn receive(&mut self) -> Value {
-        let mut line = String::new();
-        self.output.read_line(&mut line).unwrap();
-        serde_json::from_str(&line).expect("the daemon has ended")
+        serde_json::from_str(&self.receive_line()).unwrap()
+    }
+
+    pub fn receive_line(&mut self) -> String {
+        self.output.by_ref().lines().next().expect("the daemon has ended").unwrap()
     }
 
     #[track_caller]

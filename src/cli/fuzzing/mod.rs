@@ -3,6 +3,8 @@
 mod files;
 #[cfg(test)]
 mod tests;
+mod text_protocols;
 
 pub use crate::transport::fuzzing::{envelopes, headers, lines};
 pub use files::{boards, moves, records, transcripts};
+pub use text_protocols::{gtp, ugi};

@@ -17,6 +17,8 @@ pub(super) struct Entrant {
     pub name: String,
     /// None for an engine in this process.
     pub command: Option<String>,
+    /// Whether the command speaks UGI, in place of our own protocol.
+    pub speaks_ugi: bool,
     pub clock: Option<TimeControl>,
     /// For `setOptions`.
     pub options: Map<String, Value>,
@@ -47,7 +49,7 @@ impl Entrant {
         let (name, value) = setting(text)?;
         match name.as_str() {
             "name" => self.name = written.trim().into(),
-            "cmd" | "command" => self.command = Some(written.trim().into()),
+            "cmd" | "command" | "ugi" => (self.command, self.speaks_ugi) = (Some(written.trim().into()), name == "ugi"),
             "clock" => self.clock = Some(time_control(written).ok_or("expected milliseconds, such as 1000+10")?),
             "infinite" | "player" | "setup" => return Err("the match decides this".into()),
             "time" | "timeMs" if !value.is_u64() => return Err("expected whole milliseconds".into()),
@@ -71,7 +73,7 @@ impl Entrant {
 /// An engine's own settings, with a program named without its folder.
 fn default_name(own: &str) -> String {
     let short = |setting: &str| match setting.split_once('=') {
-        Some(("cmd" | "command", line)) => {
+        Some(("cmd" | "command" | "ugi", line)) => {
             let program = line.split(' ').next().unwrap_or_default();
             line[program.rfind(['/', '\\']).map_or(0, |slash| slash + 1)..].to_owned()
         }

@@ -1,5 +1,6 @@
 //! Playing engines against each other.
 
+mod driver;
 mod duel;
 mod entrant;
 mod referee;
@@ -13,6 +14,7 @@ pub(super) use duel::Duel;
 use super::game_args::GameArgs;
 use super::interrupt::{interrupted, on_ctrl_c};
 use super::openings::{Openings, fresh_seed};
+use super::shell::playable;
 use super::terminal::{note, progress_bar};
 use crate::Registry;
 use entrant::Entrant;
@@ -33,6 +35,7 @@ Engine settings, joined by commas:
   clock=MS+MS                 a clock for the game, and its increment
   threads=N, hash=MB          threads (1) and table size
   cmd=COMMAND                 a program that speaks the protocol, in place of this one
+  ugi=COMMAND                 a program that speaks UGI; other settings are its options
   name=TEXT                   what to call it
   NAME=VALUE                  any other param of analyse, such as algorithm=mcts or skill=5
 
@@ -156,6 +159,9 @@ impl Args {
     fn schedule<'a>(&self, entrants: &[Entrant], registry: &'a Registry) -> Result<Schedule<'a>, Box<dyn Error>> {
         let game = registry.game(&self.game.game)?;
         let start = self.game.load(game, self.game.start(&*game.game_type, 0))?;
+        if entrants.iter().any(|entrant| entrant.speaks_ugi) {
+            playable::check_start(&*start)?;
+        }
         let players = start.describe().scores.len();
         if players > 2 && entrants.len() > players {
             return Err(format!("there are {} engines for {players} seats", entrants.len()).into());

@@ -1,5 +1,6 @@
 //! Playing one game: checking every move, and adjudicating games that repeat or run too long.
 
+use super::driver::Turn;
 use super::seat::{Effort, Failure, Seat};
 use crate::cli::interrupt::interrupted;
 use crate::cli::openings::Opening;
@@ -91,19 +92,24 @@ impl Referee<'_> {
                     return Ok(Some(Ending::Repetition));
                 }
             }
-            let ask = |player: Player| self.ask(game, &mut seats[player.index()], player).map_err(|why| (player, why));
+            let ask = |player: Player| self.ask(game, seats, player).map_err(|why| (player, why));
             let round = movers.into_iter().map(ask).collect::<Result<Vec<_>, _>>()?.join("/");
             game.play(&round).map_err(|reason| (first, illegal(&round, &reason.to_string())))?;
         }
         Ok(None)
     }
 
-    fn ask(&self, game: &Opening, seat: &mut Seat, player: Player) -> Result<String, Failure> {
-        let named = game.position.is_simultaneous().then_some(player);
-        let text = seat.choose(&game.setup, named, (self.seed >> 33) + u64::from(player.0))?;
-        if named.is_some() {
+    fn ask(&self, game: &Opening, seats: &mut [Seat], player: Player) -> Result<String, Failure> {
+        let turn = Turn {
+            player,
+            is_simultaneous: game.position.is_simultaneous(),
+            seed: (self.seed >> 33) + u64::from(player.0),
+            clocks: seats.iter().map(|seat| seat.clock).collect(),
+        };
+        let text = seats[player.index()].choose(&game.setup, &turn)?;
+        if turn.is_simultaneous {
             // Each part of a round is checked alone, so that the right player gets the blame.
-            let query = MoveQuery { partial: text.clone(), player: named, ..MoveQuery::default() };
+            let query = MoveQuery { partial: text.clone(), player: Some(player), ..MoveQuery::default() };
             if text.contains('/') || !game.position.legal_moves(&query).is_ok_and(|legal| legal.complete) {
                 return Err(illegal(&text, "it is not one whole move"));
             }

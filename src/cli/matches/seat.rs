@@ -1,15 +1,15 @@
 //! The engine that plays one side of a game: asking it for moves, and keeping its clock.
 
+use super::driver::{self, Clock, Driver, Turn};
 use super::entrant::Entrant;
 use crate::Registry;
-use crate::cli::peer::{Fault, Peer};
+use crate::cli::peer::Fault;
 use crate::cli::record::Ending;
-use crate::games::Player;
 use crate::input::excerpt;
-use serde_json::{Value, json};
+use crate::protocol::error::INVALID_PARAMS;
+use serde_json::Value;
 use std::time::{Duration, Instant};
 
-const INVALID_PARAMS: i32 = -32602;
 /// How long an answer may take beyond its time limit, unless the user says otherwise.
 const TIMEOUT_PAST_LIMIT: Duration = Duration::from_secs(10);
 /// How long an answer may take for a search that is limited only by depth or nodes.
@@ -45,11 +45,11 @@ pub(super) struct Seat<'a> {
     pub entrant: &'a Entrant,
     /// Of the game in progress.
     pub effort: Effort,
+    pub clock: Option<Clock>,
     registry: &'a Registry,
     timeout: Option<Duration>,
     /// None until it is needed, and after a forfeit.
-    peer: Option<Peer>,
-    remaining: Option<Duration>,
+    driver: Option<Box<dyn Driver + 'a>>,
     /// Whether it has ever answered a search, which shows that its settings are right.
     has_answered: bool,
 }
@@ -60,73 +60,67 @@ impl<'a> Seat<'a> {
             side,
             entrant,
             effort: Effort::default(),
+            clock: None,
             registry,
             timeout,
-            peer: None,
-            remaining: None,
+            driver: None,
             has_answered: false,
         }
     }
 
     /// Starts the engine if it is not running, and clears its transposition table.
     pub fn begin_game(&mut self) -> Result<(), Failure> {
-        self.remaining = self.entrant.clock.map(|clock| clock.start);
-        if self.peer.is_none() {
-            let peer = Peer::start(self.entrant.command.as_deref(), self.registry);
-            self.peer = Some(peer.map_err(|fault| self.failure(fault))?);
-            self.optional_call("initialize", json!({}))?;
-            self.optional_call("setOptions", json!(self.entrant.options))?;
+        self.clock = self.entrant.clock.map(|clock| Clock { remaining: clock.start, increment: clock.increment });
+        if self.driver.is_none() {
+            let driver = driver::start(self.entrant, self.registry, self.timeout_after(Some(Duration::ZERO)));
+            self.driver = Some(driver.map_err(|fault| self.failure(fault))?);
         }
-        self.optional_call("clearTable", json!({}))
+        self.call(Some(Duration::ZERO), |driver, timeout| driver.new_game(timeout))
     }
 
     /// Ends the engine, so that the next game starts it afresh.
     pub fn stop_engine(&mut self) {
-        self.peer = None;
+        self.driver = None;
     }
 
-    /// `player` is given where several move at once. Only the search is on the clock.
-    pub fn choose(&mut self, setup: &Value, player: Option<Player>, seed: u64) -> Result<String, Failure> {
-        self.call("setPosition", setup.clone(), Some(Duration::ZERO)).map_err(|fault| self.failure(fault))?;
-        let mut params = self.entrant.params.clone();
-        params.entry("seed").or_insert(json!(seed));
-        params.extend(player.map(|player| ("player".into(), json!(player))));
-        let clock = self.remaining.zip(self.entrant.clock.map(|clock| clock.increment));
-        if let Some((remaining, increment)) = clock {
-            let clock = json!({"remainingMs": remaining.as_millis(), "incrementMs": increment.as_millis()});
-            params.insert("clock".into(), clock);
-        }
+    /// Only the search is on the clock.
+    pub fn choose(&mut self, setup: &Value, turn: &Turn) -> Result<String, Failure> {
+        self.call(Some(Duration::ZERO), |driver, timeout| driver.set_position(setup, timeout))?;
+        let limit = self.clock.map(|clock| clock.remaining).or(self.entrant.time());
         let started = Instant::now();
-        let answer = self.call("analyse", params.into(), self.remaining.or(self.entrant.time()));
+        let reply = self.call(limit, |driver, timeout| driver.search(turn, timeout))?;
         let time = started.elapsed();
-        let answer = answer.map_err(|fault| self.failure(fault))?;
         self.has_answered = true;
-        self.effort += Effort { moves: 1, time, nodes: answer["nodes"].as_u64().unwrap_or(0) };
-        if let Some((remaining, increment)) = clock {
+        self.effort += Effort { moves: 1, time, nodes: reply.nodes };
+        if let Some(Clock { remaining, increment }) = self.clock {
             let late = || Failure::Forfeit(Ending::Time, format!("it took {time:.1?} with {remaining:.1?} left"));
-            self.remaining = Some(remaining.checked_sub(time).ok_or_else(late)? + increment);
+            self.clock =
+                Some(Clock { remaining: remaining.checked_sub(time).ok_or_else(late)? + increment, increment });
         }
-        match &answer["bestMove"] {
-            Value::String(text) => Ok(text.clone()),
+        match reply.best_move {
+            Value::String(text) => Ok(text),
             Value::Number(number) => Ok(number.to_string()),
             other => {
-                let cause = format!("its bestMove was {}", excerpt(&other.to_string(), 40));
+                let cause = format!("its best move was {}", excerpt(&other.to_string(), 40));
                 Err(Failure::Forfeit(Ending::IllegalMove, cause))
             }
         }
     }
 
-    /// Calls a method that an external engine need not implement.
-    fn optional_call(&mut self, method: &str, params: Value) -> Result<(), Failure> {
-        match self.call(method, params, Some(Duration::ZERO)) {
-            Err(Fault::Refused(error)) if error.code != INVALID_PARAMS && self.entrant.command.is_some() => Ok(()),
-            answer => answer.map(drop).map_err(|fault| self.failure(fault)),
-        }
+    fn call<T>(
+        &mut self,
+        limit: Option<Duration>,
+        call: impl FnOnce(&mut dyn Driver, Duration) -> Result<T, Fault>,
+    ) -> Result<T, Failure> {
+        let timeout = self.timeout_after(limit);
+        let answer = self.driver.as_mut().ok_or(Fault::Crashed).and_then(|driver| call(&mut **driver, timeout));
+        answer.map_err(|fault| self.failure(fault))
     }
 
-    fn call(&mut self, method: &str, params: Value, limit: Option<Duration>) -> Result<Value, Fault> {
-        let timeout = self.timeout.unwrap_or(if limit.is_some() { TIMEOUT_PAST_LIMIT } else { UNTIMED_TIMEOUT });
-        self.peer.as_mut().ok_or(Fault::Crashed)?.call(method, params, limit.unwrap_or_default() + timeout)
+    /// How long an answer may take that has this time limit.
+    fn timeout_after(&self, limit: Option<Duration>) -> Duration {
+        let past = self.timeout.unwrap_or(if limit.is_some() { TIMEOUT_PAST_LIMIT } else { UNTIMED_TIMEOUT });
+        limit.unwrap_or_default() + past
     }
 
     fn failure(&self, fault: Fault) -> Failure {

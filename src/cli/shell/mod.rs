@@ -1,0 +1,130 @@
+//! What the text protocols share: one game on an engine, lines of input, and moves as single words.
+
+mod input;
+pub(super) mod playable;
+pub(super) mod words;
+
+pub(super) use input::{Input, LineTooLong};
+
+use super::game_args::GameArgs;
+use super::search_args::SearchArgs;
+use super::terminal::printable;
+use crate::engine::registry::GameEntry;
+use crate::engine::{Engine, Error, Position};
+use crate::games::Player;
+use crate::games::entry::View;
+use crate::input::one_of;
+use crate::protocol::Options;
+use crate::protocol::params::{self, AnalyseParams};
+use crate::{Registry, Request};
+use serde_json::{Map, Value, json};
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The seed of a generated board [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    search: SearchArgs,
+    /// From 0, a beginner, to 20 [default: 20]
+    #[arg(long)]
+    skill: Option<u8>,
+}
+
+impl Args {
+    pub fn start(self, registry: &Registry) -> Result<Shell, Box<dyn std::error::Error>> {
+        let entry = registry.game(&self.game.game)?.clone();
+        let (engine, options) = self.search.start(registry, None)?;
+        let limits: AnalyseParams = params::read(&self.search.params(None))?;
+        let changes = json!({"algorithm": limits.algorithm, "skill": self.skill});
+        let mut shell = Shell { options, limits, ..Shell::new(engine, entry, self.game, self.seed.unwrap_or(0))? };
+        shell.set_options(&changes)?;
+        // A limit that is out of range is refused now, and not at every search.
+        drop(shell.request(AnalyseParams::default())?);
+        Ok(shell)
+    }
+}
+
+/// An engine that plays one game, as the command line set it up.
+pub(super) struct Shell {
+    pub engine: Arc<Engine>,
+    pub entry: GameEntry,
+    pub options: Options,
+    /// The position that a new game starts from.
+    pub start: Position,
+    game: GameArgs,
+    seed: u64,
+    /// The command line's limits.
+    limits: AnalyseParams,
+}
+
+impl Shell {
+    /// Refuses a game that the text protocols cannot express.
+    pub fn new(engine: Arc<Engine>, entry: GameEntry, game: GameArgs, seed: u64) -> Result<Self, Error> {
+        let start = load(&engine, &entry, &game, or_null(game.start(&*entry.game_type, seed)))?;
+        playable::check_start(&***start.current())?;
+        Ok(Self { options: Options::initial(&engine), engine, entry, start, game, seed, limits: Default::default() })
+    }
+
+    /// A Setup's `position`, under the command line's rules.
+    pub fn load(&self, position: Value) -> Result<Position, Error> {
+        load(&self.engine, &self.entry, &self.game, position)
+    }
+
+    /// The start that `--size` would have given.
+    pub fn start_of_size(&self, size: (u32, u32)) -> Result<Position, Error> {
+        let game = GameArgs { size: Some(size), ..self.game.clone() };
+        load(&self.engine, &self.entry, &game, or_null(game.start(&*self.entry.game_type, self.seed)))
+    }
+
+    /// Takes the params of `setOptions`. On error nothing changes.
+    pub fn set_options(&mut self, changes: &Value) -> Result<(), Error> {
+        if let Some(algorithm) = changes["algorithm"].as_str() {
+            one_of("algorithm", algorithm, self.entry.algorithms)?;
+        }
+        self.options = self.options.clone().changed(params::read(changes)?, &self.engine)?;
+        Ok(())
+    }
+
+    /// The request for what a controller asks, with the command line's limits where it names none of their kind.
+    pub fn request(&self, mut asked: AnalyseParams) -> Result<Request, Error> {
+        if asked.infinite != Some(true) {
+            asked.time_ms = asked.time_ms.or(self.limits.time_ms);
+            asked.depth = asked.depth.or(self.limits.depth);
+            asked.nodes = asked.nodes.or(self.limits.nodes);
+        }
+        Ok(asked.request(self.options.clone())?)
+    }
+
+    /// The board as lines of plain text.
+    pub fn draw(&self, position: &Position) -> Vec<String> {
+        let shown = position.current().describe();
+        let view = View { position: &shown.position, player: Player(0), best_move: None, insights: None };
+        let lines = self.entry.game_type.draw(&view).into_iter();
+        lines.map(|spans| spans.iter().map(|span| printable(&span.text)).collect()).collect()
+    }
+}
+
+/// Plays a move, unless it leads to a throw of dice. On error nothing changes.
+pub(super) fn play(position: &mut Position, text: &str) -> Result<(), Error> {
+    position.play(text)?;
+    playable::check_no_dice(&***position.current()).or_else(|error| position.undo(1).and(Err(error.into())))
+}
+
+/// The winner of a finished game. None for a draw.
+pub(super) fn winner(position: &Position) -> Option<Player> {
+    <[Player; 1]>::try_from(position.winners()).ok().map(|[winner]| winner)
+}
+
+fn load(engine: &Engine, entry: &GameEntry, game: &GameArgs, position: Value) -> Result<Position, Error> {
+    let loaded = engine.position(&entry.name, or_null(game.rules(&*entry.game_type)?), position)?;
+    playable::check_no_dice(&***loaded.current())?;
+    Ok(loaded)
+}
+
+fn or_null(fields: Map<String, Value>) -> Value {
+    if fields.is_empty() { Value::Null } else { fields.into() }
+}
