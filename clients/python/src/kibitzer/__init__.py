@@ -23,6 +23,7 @@ from ._errors import (
 from ._params import Clock, Setup
 from ._results import (
     Analysis,
+    Chance,
     Chase,
     GameInfo,
     InitializeResult,
@@ -40,12 +41,15 @@ from ._results import (
     State,
     TableUse,
 )
+from ._rules import CHANCE, Mover, Rules
 from ._stream import AsyncStream
 
 __all__ = [
+    "CHANCE",
     "Analysis",
     "AsyncEngine",
     "AsyncStream",
+    "Chance",
     "Chase",
     "Clock",
     "Engine",
@@ -63,6 +67,7 @@ __all__ = [
     "LimitExceeded",
     "Line",
     "MethodNotFound",
+    "Mover",
     "NoPosition",
     "Options",
     "PerftResult",
@@ -71,6 +76,7 @@ __all__ = [
     "Reviewed",
     "RivalRobot",
     "RpcError",
+    "Rules",
     "Score",
     "Setup",
     "State",

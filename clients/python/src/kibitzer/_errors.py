@@ -72,18 +72,22 @@ class MethodNotFound(RpcError):
 
 
 class InternalError(RpcError):
-    """The daemon failed on this call alone."""
+    """The daemon, or the host of a game, failed on this call alone."""
 
 
+METHOD_NOT_FOUND = -32601
+INTERNAL_ERROR = -32603
+INVALID_POSITION = 1003
 LIMIT_EXCEEDED = 1004
+LONGEST_MESSAGE = 8 << 20
 
 _BY_CODE: dict[int, type[RpcError]] = {
-    -32601: MethodNotFound,
+    METHOD_NOT_FOUND: MethodNotFound,
     -32602: InvalidParams,
-    -32603: InternalError,
+    INTERNAL_ERROR: InternalError,
     1001: NoPosition,
     1002: IllegalMove,
-    1003: InvalidPosition,
+    INVALID_POSITION: InvalidPosition,
     LIMIT_EXCEEDED: LimitExceeded,
 }
 

@@ -12,7 +12,7 @@ class Setup:
 
     game: str
     rules: Mapping[str, Any] | None = None
-    position: Mapping[str, Any] | None = None
+    position: Any = None
     moves: Sequence[str | int] = ()
 
 

@@ -43,18 +43,31 @@ def _read(kind: Any, value: Any) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Chance(Result):
+    """One thing that the dice can show."""
+
+    move: str
+    probability: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class State(Result):
     """A position, and how the game stands in it."""
 
     game: str
     rules: dict[str, Any]
-    position: dict[str, Any]
+    position: Any
+    """An object, or in a hosted game whatever JSON its host uses."""
     moves: list[str]
     to_move: list[int]
-    scores: list[int]
+    scores: list[float]
     over: bool
     winners: list[int]
     groups: list[list[int]] | None = None
+    chance: list[Chance] | None = None
+    """Set while dice are due in a hosted game. Play one of these moves to go on."""
+    board: list[str] | None = None
+    """A hosted game's drawing of the position."""
 
     @property
     def setup(self) -> Setup:

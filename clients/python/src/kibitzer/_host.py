@@ -1,0 +1,176 @@
+"""Answers the daemon's `rules/*` requests from a `Rules` class, as a command or for a connection."""
+
+import contextlib
+import functools
+import itertools
+import json
+import os
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from numbers import Real
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ._errors import INTERNAL_ERROR, INVALID_POSITION, LONGEST_MESSAGE, METHOD_NOT_FOUND
+from ._params import wire_value
+from ._rules import CHANCE, Rules
+
+Json = dict[str, Any]
+
+
+def _plain(value: Any) -> object:
+    """Lets rules return NumPy's arrays and numbers, and fractions."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return float(value) if isinstance(value, Real) else wire_value(value)
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_nan=False, default=_plain).encode
+
+
+class _Refusal(Exception):
+    """An error that is not a fault in the author's code, and so has no traceback. Its args are a code and a message."""
+
+
+def describe(rules: type[Rules]) -> Json:
+    """The answer to `rules/describe`, and the params of `registerGame`."""
+    if not (isinstance(rules, type) and issubclass(rules, Rules)):
+        raise TypeError(f"expected a subclass of kibitzer.Rules, not {rules!r}")
+    if rules.__abstractmethods__:
+        raise TypeError(f"{rules.__name__} must define {', '.join(sorted(rules.__abstractmethods__))}")
+    return {
+        "name": getattr(rules, "name", rules.__name__.lower()),
+        "players": rules.players,
+        **({} if rules.version is None else {"version": str(rules.version)}),
+        "playOut": True,
+        "optionalMoves": True,
+        "optionalDrawing": True,
+    }
+
+
+def _node(game: Rules, drawing: bool) -> Json:
+    node: Json
+    if (result := game.result()) is not None:
+        node = {"result": result}
+    else:
+        node = {"player": game.to_move(), "moves": game.legal_moves()}
+        if node["player"] == CHANCE:
+            if (odds := game.odds()) is not None:
+                node["odds"] = odds
+        elif (priors := game.priors()) is not None:
+            node["priors"] = priors
+        if (estimate := game.estimate()) is not None:
+            node["estimate"] = estimate
+    if (key := game.key()) is not None:
+        node["key"] = key
+    if drawing:
+        if (scores := game.show_scores()) is not None:
+            node["scores"] = scores
+        if (board := game.show_board()) is not None:
+            node["board"] = board
+    node["state"] = game.save()
+    return node
+
+
+def _start(rules: type[Rules], params: Json) -> str:
+    settings = params.get("rules")
+    if not isinstance(settings, dict | None):
+        raise _Refusal(INVALID_POSITION, "rules must be an object")
+    try:
+        game = rules.start(settings or {}, params.get("position"))
+    except ValueError as error:
+        raise _Refusal(INVALID_POSITION, str(error)) from error
+    return _encode(_node(game, drawing=True))
+
+
+def _apply(rules: type[Rules], params: Json) -> str:
+    drawing = params.get("drawing", True)
+    nodes = []
+    for job in params["jobs"]:
+        game = rules.load(job["state"])
+        game.play(job["move"])
+        nodes.append(_node(game, drawing))
+    return _encode(nodes)
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _ply_text(player: int, move: str) -> str:
+    return _encode((player, move))
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _result_text(*result: float) -> str:
+    return _encode([float(each) for each in result])
+
+
+def _play_out(rules: type[Rules], params: Json) -> str:
+    """Results and moves recur, and joining their kept text is several times quicker than encoding them."""
+    states, count = params["states"], params["count"]
+    entries = (
+        f'{{"result":{_result_text(*result)},"moves":[{",".join(itertools.starmap(_ply_text, played))}]}}'
+        if played
+        else f'{{"result":{_result_text(*result)}}}'
+        for result, played in rules._play_outs(states, count, Random(params["seed"]), params.get("moves", True))
+    )
+    return "[" + ",".join("[" + ",".join(itertools.islice(entries, count)) + "]" for _ in states) + "]"
+
+
+_METHODS: Mapping[str, Callable[[type[Rules], Json], str]] = {
+    "rules/describe": lambda rules, _: _encode(describe(rules)),
+    "rules/start": _start,
+    "rules/apply": _apply,
+    "rules/playOut": _play_out,
+}
+
+
+def answer(rules: type[Rules] | None, request: Json) -> bytes:
+    """The response to a request, whatever the author's code does. `rules` is None if no game is there to answer."""
+    head = f'{{"jsonrpc":"2.0","id":{_encode(request["id"])}'
+    try:
+        if rules is None or request["method"] not in _METHODS:
+            raise _Refusal(METHOD_NOT_FOUND, f"no game here answers {request['method']}")
+        result = _METHODS[request["method"]](rules, request.get("params") or {})
+        text = f'{head},"result":{result}}}'
+        if len(text) > LONGEST_MESSAGE:
+            raise _Refusal(INTERNAL_ERROR, f"the answer is {len(text)} bytes; the daemon takes {LONGEST_MESSAGE}")
+        return text.encode()
+    except _Refusal as refusal:
+        code, message = refusal.args
+    except (Exception, SystemExit) as error:
+        traceback.print_exception(error)
+        code, message = INTERNAL_ERROR, _summary(error)
+    return f'{head},"error":{_encode({"code": code, "message": message})}}}'.encode()
+
+
+def _summary(error: BaseException) -> str:
+    """The exception, and the innermost place that is neither in this package nor in the standard library."""
+    ours = (Path(__file__).parent, Path(json.__file__).parent, Path(os.__file__).parent)
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent not in ours]
+    places = [f" ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})" for frame in frames]
+    return f"{type(error).__name__}: {error}" + "".join(places[-1:])
+
+
+def serve(rules: type[Rules]) -> None:
+    """Answers requests on stdin until it ends."""
+    describe(rules)
+    # The protocol moves to descriptors of its own, out of reach of `print`, `input`, C libraries and child processes.
+    # What was printed earlier and is still in the buffer goes to stderr too.
+    incoming, outgoing = os.dup(0), os.dup(1)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout.flush()
+    sys.stdout = sys.stderr
+    if os.isatty(incoming):
+        print(f'This program hosts a game. Start it with: kibitzer serve --rules "python {sys.argv[0]}"')
+    with (
+        contextlib.suppress(BrokenPipeError, KeyboardInterrupt),
+        os.fdopen(incoming, "rb", 1 << 16) as requests,
+        os.fdopen(outgoing, "wb") as responses,
+    ):
+        for line in requests:
+            if line.strip() and "id" in (request := json.loads(line)):
+                responses.write(answer(rules, request) + b"\n")
+                responses.flush()

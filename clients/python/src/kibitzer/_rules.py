@@ -1,0 +1,161 @@
+"""The class that a game's author fills in."""
+
+import abc
+import inspect
+import itertools
+import json
+import marshal
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, Final, Literal, Self
+
+CHANCE: Final = "chance"
+"""What `Rules.to_move` returns when dice are due."""
+
+Mover = int | Literal["chance"]
+Played = list[tuple[int, str]]
+Playout = tuple[Sequence[float], Played | None]
+
+
+class Rules(abc.ABC):
+    """A game for the daemon to play. An instance is a position, which `play` changes in place.
+
+    `__init__` sets up a new game. It gets the Setup's `rules` as keywords, and may refuse them with a ValueError.
+    The attributes are the whole state. They travel as JSON, unless you write `save` and `load`.
+    """
+
+    name: ClassVar[str]
+    """What clients give as `game`. By default it is the class's name in lower case."""
+    players: ClassVar[int] = 2
+    version: ClassVar[str | None] = None
+    """Lets the daemon keep results across restarts. Change it whenever the rules change."""
+    longest_playout: ClassVar[int] = 20_000
+    """A playout of this many moves ends with `estimate`, or with an error if there is none."""
+
+    @abc.abstractmethod
+    def result(self) -> Sequence[float] | None:
+        """For each player, from 0 (lost) to 1 (won). None until the game is over."""
+
+    @abc.abstractmethod
+    def to_move(self) -> Mover:
+        """The player to move, from 0, or `CHANCE`."""
+
+    @abc.abstractmethod
+    def legal_moves(self) -> Sequence[str]:
+        """The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass"."""
+
+    @abc.abstractmethod
+    def play(self, move: str) -> None:
+        """Plays one of `legal_moves`."""
+
+    def odds(self) -> Sequence[float] | None:
+        """When dice are due, a weight for each of `legal_moves`. They are equal by default."""
+        return None
+
+    def key(self) -> str | None:
+        """Text that two positions share only if all that can follow is the same, for a state that holds history."""
+        return None
+
+    def estimate(self) -> Sequence[float] | None:
+        """A guess at `result`."""
+        return None
+
+    def priors(self) -> Sequence[float] | None:
+        """A weight for each of `legal_moves`, higher for the more promising."""
+        return None
+
+    def show_scores(self) -> Sequence[float] | None:
+        """Each player's score, for people to read."""
+        return None
+
+    def show_board(self) -> Sequence[str] | None:
+        """The position as rows of text."""
+        return None
+
+    def save(self) -> Any:
+        """The position and its rules, as JSON values."""
+        return vars(self)
+
+    @classmethod
+    def load(cls, state: Any) -> Self:
+        """The inverse of `save`. It may keep and change `state`."""
+        game = cls.__new__(cls)
+        # Unlike assigning `__dict__`, this keeps the interpreter's fast path for attributes.
+        for name, value in state.items():
+            setattr(game, name, value)
+        return game
+
+    @classmethod
+    def start(cls, rules: Mapping[str, Any], position: Any) -> Self:
+        """The game that a Setup asks for. Its `position`, unless None, is a state that the client may have written."""
+        try:
+            inspect.signature(cls).bind(**rules)
+        except TypeError as error:
+            known = ", ".join(inspect.signature(cls).parameters) or "none"
+            raise ValueError(f"rules: {error}; the rules of this game are: {known}") from None
+        game = cls(**rules)
+        if cls.save is Rules.save:
+            _check_attributes(vars(game), position)
+        return game if position is None else cls.load(position)
+
+    def play_out(self, rng: Random, played: Played | None) -> Sequence[float]:
+        """Plays at random to the end and returns the result. `played`, unless None, gets each `(player, move)`.
+
+        Replace it with a quicker or wiser policy if you have one, using no randomness but `rng`.
+        """
+        weighted = type(self).odds is not Rules.odds
+        # This loop is most of what the helper costs, and `rng.choice` would double that.
+        for draw in map(rng.getrandbits, itertools.repeat(30, self.longest_playout)):
+            if (result := self.result()) is not None:
+                return result
+            moves = self.legal_moves()
+            try:
+                move = moves[draw % len(moves)]
+            except ZeroDivisionError:
+                raise RuntimeError(f"there is neither a result nor a legal move in {self.save()!r:.300}") from None
+            if weighted or played is not None:
+                player: Any = self.to_move()
+                if type(player) is str:
+                    if weighted and (odds := self.odds()) is not None:
+                        (move,) = rng.choices(moves, odds)
+                elif played is not None:
+                    played.append((player, move))
+            self.play(move)
+        if (result := self.result()) is None and (result := self.estimate()) is None:
+            raise RuntimeError(
+                f"a random game did not end in {self.longest_playout} moves: "
+                "add a rule that ends it, or an `estimate` to score it by"
+            )
+        return result
+
+    @classmethod
+    def _play_outs(cls, states: list[Any], count: int, rng: Random, with_moves: bool) -> Iterator[Playout]:
+        """`count` playouts from each state in turn."""
+        for state in states:
+            # This is the quickest deep copy of JSON values.
+            frozen = marshal.dumps(state)
+            for _ in range(count):
+                played: Played | None = [] if with_moves else None
+                yield cls.load(marshal.loads(frozen)).play_out(rng, played), played
+
+    @classmethod
+    def serve(cls) -> None:
+        """Hosts the game on stdin and stdout, for `kibitzer --rules`. From here on, `print` writes to stderr."""
+        from ._host import serve
+
+        serve(cls)
+
+
+def _check_attributes(attributes: dict[str, Any], position: Any) -> None:
+    for name, value in attributes.items():
+        try:
+            survives = json.loads(json.dumps(value)) == value
+        except TypeError:
+            survives = False
+        if not survives:
+            raise TypeError(
+                f"the attribute `{name}` would not come back from JSON as {value!r:.100}: "
+                "use lists, and dictionaries with string keys, or write `save` and `load`"
+            )
+    if position is not None and not (isinstance(position, dict) and position.keys() >= attributes.keys()):
+        raise ValueError(f"a position must be an object with the fields {', '.join(attributes)}")
