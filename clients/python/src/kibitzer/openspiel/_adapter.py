@@ -1,0 +1,167 @@
+"""An OpenSpiel game as `Rules`. A state is the text of its history: action numbers, with a space between them."""
+
+import difflib
+import math
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar, Self
+
+from .._rules import CHANCE, Mover, Playout, Rules
+
+try:
+    import pyspiel
+except ImportError as error:
+    raise ImportError("kibitzer.openspiel needs OpenSpiel: pip install open-spiel") from error
+
+from ._notation import Notation
+from ._rollouts import Rollouts
+
+# OpenSpiel does not promise that a state's text shows all that matters. In these games it does, given the player to
+# move. Others hide ko, repetition or a count of moves, and a key that ignored those would give false proofs.
+SHOWN_WHOLE = frozenset(
+    {"breakthrough", "clobber", "connect_four", "dots_and_boxes", "gomoku", "havannah", "hex", "mnk"}
+    | {"nim", "othello", "pentago", "tic_tac_toe", "y"}
+)
+_MOST_PLAYERS = 8
+_POSITIONS_KEPT = 2048
+
+
+@dataclass(slots=True)
+class _Position:
+    """Shared through the cache, so its OpenSpiel state is never changed."""
+
+    history: str
+    state: Any
+    actions: dict[str, int] | None = None
+
+
+class _Adapter(Rules):
+    game: ClassVar[Any]
+    keyed: ClassVar[bool]
+    notation: ClassVar[Notation]
+    rollouts: ClassVar[Rollouts]
+    recent: ClassVar[OrderedDict[str, _Position]]
+    """Saves replaying the history of a position that the daemon has just asked about."""
+
+    def __init__(self, position: _Position) -> None:
+        self._move_to(position)
+
+    def _move_to(self, position: _Position) -> None:
+        self.position = self.recent[position.history] = position
+        if len(self.recent) > _POSITIONS_KEPT:
+            self.recent.popitem(last=False)
+
+    def _actions(self) -> dict[str, int]:
+        if self.position.actions is None:
+            self.position.actions = self.notation.legal_actions(self.position.state)
+        return self.position.actions
+
+    def result(self) -> list[float] | None:
+        state = self.position.state
+        return self.rollouts.scaled(state.returns()) if state.is_terminal() else None
+
+    def to_move(self) -> Mover:
+        player: int = self.position.state.current_player()
+        return player if player >= 0 else CHANCE
+
+    def legal_moves(self) -> list[str]:
+        return list(self._actions())
+
+    def odds(self) -> list[float]:
+        odds = dict(self.position.state.chance_outcomes())
+        return [odds[action] for action in self._actions().values()]
+
+    def play(self, move: str) -> None:
+        action = self._actions()[move]
+        self._move_to(_Position(f"{self.position.history} {action}".lstrip(), self.position.state.child(action)))
+
+    def key(self) -> str | None:
+        return f"{self.position.state.current_player()} {self.position.state}" if self.keyed else None
+
+    def show_board(self) -> list[str]:
+        return str(self.position.state).rstrip().splitlines()
+
+    def save(self) -> str:
+        return self.position.history
+
+    @classmethod
+    def load(cls, state: str) -> Self:
+        if position := cls.recent.pop(state, None):
+            return cls(position)
+        replayed = cls.game.new_initial_state()
+        for action in state.split():
+            replayed.apply_action(int(action))
+        return cls(_Position(state, replayed))
+
+    @classmethod
+    def start(cls, rules: Mapping[str, Any], position: Any) -> Self:
+        if rules:
+            raise ValueError(
+                "an OpenSpiel game takes no rules: its parameters follow its name, as in hex(board_size=7)"
+            )
+        if not isinstance(position, str | None):
+            raise ValueError('a position is a string of OpenSpiel\'s action numbers, such as "3 3 4"')
+        # An illegal action can crash OpenSpiel, so the client's history is checked before it is loaded.
+        state = cls.game.new_initial_state()
+        for index, action in enumerate((position or "").split()):
+            if action not in map(str, state.legal_actions()):
+                raise ValueError(f"action {action:.20} is not legal after the {index} before it")
+            state.apply_action(int(action))
+        return cls.load(" ".join((position or "").split()))
+
+    @classmethod
+    def _play_outs(cls, states: list[Any], count: int, rng: Random, with_moves: bool) -> Iterator[Playout]:
+        return cls.rollouts.play((cls.load(state).position.state for state in states), count, rng, with_moves)
+
+
+def rules(game: Any, *, name: str | None = None) -> type[Rules]:
+    """The `Rules` of a `pyspiel.Game`, or of a game named as for `pyspiel.load_game`, such as "hex(board_size=7)".
+
+    It raises ValueError if the daemon cannot play that kind of game.
+    """
+    if isinstance(game, str):
+        game = _load(game)
+    if reason := _why_unplayable(game):
+        raise ValueError(f"{game} cannot be hosted: {reason}")
+    short_name, notation = game.get_type().short_name, Notation(game)
+    # The rules of a game that is written in Python, or read from a file, can change without OpenSpiel's version.
+    is_fixed = type(game).__module__.startswith("pyspiel") and "filename" not in str(game)
+    attributes = {
+        "name": name or short_name,
+        "players": game.num_players(),
+        "version": f"OpenSpiel {pyspiel.__version__} {game}" if is_fixed else None,
+        "game": game,
+        "keyed": is_fixed and short_name in SHOWN_WHOLE,
+        "notation": notation,
+        "rollouts": Rollouts(game, notation),
+        "recent": OrderedDict(),
+    }
+    return type(short_name, (_Adapter,), attributes)
+
+
+def _load(text: str) -> Any:
+    short_name, known = text.partition("(")[0], pyspiel.registered_names()
+    if short_name not in known:
+        nearest = "".join(f"; did you mean {each}?" for each in difflib.get_close_matches(short_name, known, 1))
+        raise ValueError(f"OpenSpiel has no game named {short_name!r}{nearest}")
+    try:
+        return pyspiel.load_game(text)
+    except (RuntimeError, LookupError) as error:
+        raise ValueError(f"OpenSpiel cannot load {text}: {error}") from error
+
+
+def _why_unplayable(game: Any) -> str | None:
+    kind = game.get_type()
+    if kind.dynamics != kind.Dynamics.SEQUENTIAL:
+        return "its players do not move one at a time"
+    if kind.information != kind.Information.PERFECT_INFORMATION:
+        return "it has hidden information"
+    if kind.chance_mode == kind.ChanceMode.SAMPLED_STOCHASTIC:
+        return "it throws its own dice, without listing the outcomes"
+    if game.num_players() > _MOST_PLAYERS:
+        return f"it has {game.num_players()} players, and the most is {_MOST_PLAYERS}"
+    if not 0 < game.max_utility() - game.min_utility() < math.inf:
+        return "its returns have no finite range to scale from"
+    return None
