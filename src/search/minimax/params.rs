@@ -16,6 +16,8 @@ pub const POINT: Value = 50;
 pub const MIN_EVAL_ORDERING_DEPTH: u32 = 4;
 /// From this work up, threads stay out of each other's subtrees.
 pub const MIN_DEFER_WORK: u32 = 7;
+/// The solver looks for cut-offs by other threads at one in this many positions with that work.
+pub const CUTOFF_CHECK_INTERVAL: u32 = 4;
 
 /// The depth taken off a step's first search, given its place in the order and the points by which it seems
 /// worse than the best. It is even, as evaluations swing with the player to move.

@@ -43,6 +43,14 @@ pub(super) enum Halt {
     /// The search has ended, or another thread has finished the task.
     Aborted,
     OverBudget,
+    /// Another thread has decided one of the split points, and the solver goes on from there.
+    Overtaken,
+}
+
+/// A position on the solver's path that other threads may be in too, and its test, less what is banked.
+pub(super) struct SplitPoint {
+    pub key: u64,
+    pub threshold: Value,
 }
 
 /// Sentinel ordering scores.
@@ -61,6 +69,11 @@ pub(super) struct Searcher<'a, 'w, G: Game> {
     pub ply: u32,
     /// The children of all the nodes on the path. It grows to its full size within the first few lines.
     pub children: Vec<Successor<G::State>>,
+    pub split_points: Vec<SplitPoint>,
+    /// How many split points there have been.
+    pub split_count: u32,
+    /// For [`Halt::Overtaken`]: the index of the split point, and the bound that decides it.
+    pub overtaken: (usize, Value),
     pub steps: Steps,
     pub continuations: super::continuations::Continuations,
     /// The entries added that the table has not made room for.
@@ -78,6 +91,9 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
             until: u64::MAX,
             ply: 0,
             children: Vec::with_capacity(256),
+            split_points: vec![],
+            split_count: 0,
+            overtaken: (0, 0),
             steps: Steps::default(),
             continuations: Default::default(),
             added: 0,

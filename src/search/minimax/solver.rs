@@ -2,7 +2,7 @@
 //! only proven entries, so its bounds are proofs.
 
 use super::params::*;
-use super::searcher::{HASH_STEP, Halt, SEARCHED, Searcher, cutoff, negated_unless};
+use super::searcher::{HASH_STEP, Halt, SEARCHED, Searcher, SplitPoint, cutoff, negated_unless};
 use crate::games::{Game, Step, Successor, Value};
 use crate::search::table::{Entry, PROVEN, UNBOUNDED};
 
@@ -58,9 +58,22 @@ impl<G: Game> Searcher<'_, '_, G> {
                 .iter_mut()
                 .filter(|child| Some(child.step) == hash_step && child.order_score != SEARCHED);
             from_table.for_each(|child| child.order_score = HASH_STEP);
+            let (ply, level) = (self.ply, self.split_points.len());
+            let is_shared = self.search.in_progress.is_some() && work >= MIN_DEFER_WORK;
+            if is_shared {
+                self.split_points.push(SplitPoint { key, threshold: threshold - banked });
+            }
             self.ply += 1;
-            best = self.solve_children(state, first, threshold, work, best)?;
-            self.ply -= 1;
+            let searched = self.solve_children(state, first, threshold, is_shared, best);
+            self.ply = ply;
+            self.split_points.truncate(level);
+            best = match (searched, self.overtaken) {
+                (Err(Halt::Overtaken), (at, bound)) if is_shared && at == level => {
+                    self.children.truncate(first);
+                    return Ok((bound + banked).min(upper).max(lower));
+                }
+                (searched, _) => searched?,
+            };
         }
         self.children.truncate(first);
 
@@ -113,12 +126,14 @@ impl<G: Game> Searcher<'_, '_, G> {
         state: &G::State,
         first: usize,
         threshold: Value,
-        work: u32,
+        is_shared: bool,
         mut best: (Value, Step),
     ) -> Result<(Value, Step), Halt> {
+        if is_shared {
+            self.check_for_cutoffs()?;
+        }
         // The first child is never deferred: most cut-offs come from it, so all threads share its work.
-        let (for_later_children, mut in_progress) =
-            (self.search.in_progress.as_ref().filter(|_| work >= MIN_DEFER_WORK), None);
+        let (for_later_children, mut in_progress) = (self.search.in_progress.as_ref().filter(|_| is_shared), None);
         while let Some((child, _claim)) = self.pick_child(first, in_progress) {
             in_progress = for_later_children;
             let same_side = self.game.player(&child.state) == self.game.player(state);
@@ -129,5 +144,21 @@ impl<G: Game> Searcher<'_, '_, G> {
             }
         }
         Ok(best)
+    }
+
+    /// Now and then, looks whether another thread has decided a position on this one's path. All below that is wasted.
+    fn check_for_cutoffs(&mut self) -> Result<(), Halt> {
+        self.split_count = self.split_count.wrapping_add(1);
+        if !self.split_count.is_multiple_of(CUTOFF_CHECK_INTERVAL) {
+            return Ok(());
+        }
+        let decided = self.split_points.iter().enumerate().find_map(|(level, &SplitPoint { key, threshold })| {
+            let entry = self.table.probe(key).proven?;
+            Some((level, cutoff((entry.lower, entry.upper), (threshold - 1, threshold))?))
+        });
+        decided.map_or(Ok(()), |decided| {
+            self.overtaken = decided;
+            Err(Halt::Overtaken)
+        })
     }
 }

@@ -40,6 +40,7 @@ impl<G: Game> Searcher<'_, '_, G> {
             Ok(result) => Some(result),
             Err(Halt::OverBudget) => Some(TaskResult::OverBudget),
             Err(Halt::Aborted) => None,
+            Err(Halt::Overtaken) => unreachable!("the split point takes it"),
         }
     }
 
