@@ -37,6 +37,7 @@ mod cli;
 mod cpu;
 mod engine;
 mod games;
+mod hosted;
 mod input;
 #[cfg(feature = "cli")]
 mod protocol;

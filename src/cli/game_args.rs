@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Game")]
 pub(super) struct GameArgs {
-    /// The game: fill, strands, rectangle, or another that this program has registered
+    /// The game: fill, strands, rectangle, or one from --rules or that this program has registered
     #[arg(help_heading = None)]
     pub game: String,
     /// Fill's set of rules: battle or filler
@@ -52,7 +52,7 @@ impl GameArgs {
         fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
     }
 
-    pub fn load(&self, game: &GameEntry, position: Map<String, Value>) -> Result<Box<dyn AnyPosition>, InputError> {
+    pub fn load(&self, game: &GameEntry, position: Map<String, Value>) -> Result<Box<dyn AnyPosition>, crate::Error> {
         let or_null = |fields: Map<_, _>| if fields.is_empty() { Value::Null } else { Value::Object(fields) };
         (game.load)(&or_null(self.rules(&*game.game_type)?), &or_null(position))
     }

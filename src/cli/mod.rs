@@ -16,6 +16,7 @@ mod peer;
 mod record;
 mod replay;
 mod review;
+mod rules;
 mod schema;
 mod search_args;
 mod serve;
@@ -51,6 +52,8 @@ Environment:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    hosts: rules::Args,
 }
 
 #[derive(Subcommand)]
@@ -68,6 +71,8 @@ enum Command {
     Ugi(Box<ugi::Args>),
     /// Play one game by the Go Text Protocol, on stdin and stdout
     Gtp(Box<gtp::Args>),
+    /// Play random games with the host of a game, and show what is wrong with it
+    Check(rules::check::Args),
     /// Run transcripts again, and show what has changed
     Replay(replay::Args),
     /// Measure speed, strength and calibration
@@ -99,8 +104,9 @@ pub fn run(registry: Registry) -> ExitCode {
     })
 }
 
-fn run_command(cli: Cli, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     let _log = logging::start()?;
+    let hosts = cli.hosts.start(&mut registry)?;
     match cli.command {
         None => serve::run(serve::Args::default(), registry),
         Some(Command::Serve(args)) => serve::run(*args, registry),
@@ -109,6 +115,7 @@ fn run_command(cli: Cli, registry: Registry) -> Result<ExitCode, Box<dyn Error>>
         Some(Command::Match(args)) => matches::run(*args, registry),
         Some(Command::Ugi(args)) => ugi::run(*args, registry),
         Some(Command::Gtp(args)) => gtp::run(*args, registry),
+        Some(Command::Check(args)) => rules::check::run(args, &hosts, registry.host_timeout),
         Some(Command::Replay(args)) => replay::run(args, registry),
         Some(Command::Bench(args)) => bench::run(*args, registry),
         Some(Command::Learn(args)) => learn::run(args, registry),

@@ -3,6 +3,7 @@
 use super::game_args::GameArgs;
 use crate::Registry;
 use crate::engine::any_position::AnyPosition;
+use crate::engine::{Error, MoveError};
 use crate::games::entry::{Boards, GameType, Mirror};
 use crate::games::{MoveQuery, Rng};
 use crate::input::InputError;
@@ -10,6 +11,8 @@ use serde_json::{Value, json};
 
 /// How many seeds are tried for an opening that is not already over.
 const ATTEMPTS: usize = 100;
+/// A game in which chance moves this often running is taken to be broken.
+const MAX_ROLLS: usize = 10_000;
 
 /// A game in progress.
 #[derive(Clone)]
@@ -30,17 +33,28 @@ impl Opening {
         self.setup["moves"].as_array().map_or(&[], Vec::as_slice)
     }
 
-    pub fn play(&mut self, text: &str) -> Result<(), crate::IllegalMove> {
+    pub fn play(&mut self, text: &str) -> Result<(), MoveError> {
         let played = self.position.play(text)?;
         self.setup["moves"].as_array_mut().into_iter().for_each(|moves| moves.push(json!(played)));
         Ok(())
     }
 
-    fn play_at_random(&mut self, rng: &mut Rng) -> Option<()> {
-        let page = |offset| self.position.legal_moves(&MoveQuery { offset, limit: 1, ..MoveQuery::default() }).ok();
-        let index = rng.below(page(0)?.total? as usize);
-        let text = page(index as u64)?.moves?.pop()?;
-        self.play(&text).ok()
+    /// Plays the chance events that are due.
+    pub fn roll(&mut self, rng: &mut Rng) -> Result<(), Error> {
+        for _ in 0..MAX_ROLLS {
+            let Some(text) = self.position.roll(rng) else { return Ok(()) };
+            self.play(&text).map_err(|error| error.at(self.moves().len(), &text))?;
+        }
+        Err(InputError::position("game", format!("chance has moved {MAX_ROLLS} times running")).into())
+    }
+
+    /// Does nothing once the game is over.
+    fn play_at_random(&mut self, rng: &mut Rng) -> Result<(), Error> {
+        let page = |offset| self.position.legal_moves(&MoveQuery { offset, limit: 1, ..MoveQuery::default() });
+        let index = rng.below(page(0)?.total.unwrap_or(0) as usize);
+        let Some(text) = page(index as u64)?.moves.and_then(|mut moves| moves.pop()) else { return Ok(()) };
+        self.play(&text).map_err(|error| error.at(self.moves().len(), &text))?;
+        self.roll(rng)
     }
 }
 
@@ -61,12 +75,12 @@ impl Openings {
         Self { game, symmetric: false, random_moves }
     }
 
-    pub fn generate(&self, seed: u64, registry: &Registry) -> Result<Opening, InputError> {
+    pub fn generate(&self, seed: u64, registry: &Registry) -> Result<Opening, Error> {
         let (game, mut rng) = (registry.game(&self.game.game)?, Rng::new(seed));
         for _ in 0..ATTEMPTS {
             let mut position = self.game.load(game, self.game.start(&*game.game_type, rng.bits() >> 32))?;
             if self.random_moves > 0 && position.is_simultaneous() {
-                return Err(InputError::param("--opening-moves", "this game's players must move in turn"));
+                return Err(InputError::param("--opening-moves", "this game's players must move in turn").into());
             }
             if self.symmetric {
                 let mirrored = mirror(&*game.game_type, registry)?(&position.describe().position);
@@ -75,15 +89,19 @@ impl Openings {
                 position = mirrored;
             }
             let mut opening = Opening::new(&self.game.game, position);
-            let played = (0..self.random_moves).try_for_each(|_| opening.play_at_random(&mut rng));
-            if played.is_some() && !opening.position.to_move().is_empty() {
+            opening.roll(&mut rng)?;
+            for _ in 0..self.random_moves {
+                opening.play_at_random(&mut rng)?;
+            }
+            if !opening.position.to_move().is_empty() {
                 return Ok(opening);
             }
         }
         Err(InputError::param(
             "openings",
             "every one tried was over before it began; use fewer moves or a larger board",
-        ))
+        )
+        .into())
     }
 }
 

@@ -1,8 +1,8 @@
 //! A position of any game. This is where the games' types are erased.
 
-use super::Error;
-use crate::games::{Description, LegalMoves, MoveQuery, Player};
-use crate::input::IllegalMove;
+use super::{Error, MoveError};
+use crate::games::{Description, LegalMoves, MoveQuery, Player, Rng};
+use crate::hosted::HostedGame;
 use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request, Score, rounded};
 
 /// A game's rules and one position in it, with whatever it remembers of the moves played since it was loaded.
@@ -11,11 +11,25 @@ pub(crate) trait AnyPosition: Send + Sync {
 
     fn describe(&self) -> Description;
 
-    /// The players to move: none once the game is over.
+    /// The players to move: none once the game is over, or while chance is due.
     fn to_move(&self) -> Vec<Player>;
 
+    fn is_over(&self) -> bool {
+        self.to_move().is_empty()
+    }
+
+    /// If chance is due, a move drawn by its odds.
+    fn roll(&self, _rng: &mut Rng) -> Option<String> {
+        None
+    }
+
+    /// The game, if another program supplies its rules.
+    fn hosted(&self) -> Option<&HostedGame> {
+        None
+    }
+
     /// Plays one entry of `moves` and returns it as it is written in output. On error nothing changes.
-    fn play(&mut self, text: &str) -> Result<String, IllegalMove>;
+    fn play(&mut self, text: &str) -> Result<String, MoveError>;
 
     fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error>;
 
@@ -24,7 +38,7 @@ pub(crate) trait AnyPosition: Send + Sync {
 
     /// Searches on this thread, and on helpers, until a limit is reached. The request has passed [`AnyPosition::check`]
     /// and names an algorithm of the game. A finished game is answered at once.
-    fn analyse(&self, request: &Request, context: Context) -> Analysis;
+    fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error>;
 
     /// Whether an analysis depends on more than `describe` shows, so that it must not be stored under that.
     fn depends_on_history(&self) -> bool;
@@ -41,7 +55,7 @@ pub(crate) trait AnyPosition: Send + Sync {
     fn is_simultaneous(&self) -> bool;
 
     /// Counts the sequences of `depth` whole moves.
-    fn perft(&self, depth: u32, context: Context) -> Perft;
+    fn perft(&self, depth: u32, context: Context) -> Result<Perft, Error>;
 }
 
 impl Clone for Box<dyn AnyPosition> {

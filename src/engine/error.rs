@@ -1,5 +1,6 @@
 //! Why a request was not served.
 
+use crate::hosted::Failure;
 use crate::input::{IllegalMove, InputError, excerpt};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -32,12 +33,46 @@ pub enum Error {
         /// What to do about it.
         message: String,
     },
+    /// The program that supplies a game's rules has exited, stayed silent or answered nonsense.
+    #[error("the rules of \"{game}\" failed: {cause}")]
+    #[non_exhaustive]
+    Host {
+        /// The name of the game.
+        game: String,
+        /// What happened.
+        cause: String,
+    },
     /// The transposition table cannot be allocated, or the store cannot be opened.
     #[error("{0}")]
     Start(String),
     /// A fault in the engine, in a registered game or in the system.
     #[error("internal error: {}", excerpt(.0, 500))]
     Internal(String),
+}
+
+impl From<Failure> for Error {
+    fn from(Failure { game, cause }: Failure) -> Self {
+        Error::Host { game, cause }
+    }
+}
+
+/// Why a move was not played.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MoveError {
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    #[error(transparent)]
+    Host(#[from] Failure),
+}
+
+impl MoveError {
+    /// The error for the move `text`, which has this place in its game.
+    pub fn at(self, index: usize, text: &str) -> Error {
+        match self {
+            MoveError::Illegal(reason) => Error::illegal_move(index, text, reason),
+            MoveError::Host(failure) => failure.into(),
+        }
+    }
 }
 
 impl Error {

@@ -5,6 +5,7 @@ pub(crate) mod any_position;
 mod blocking;
 mod config;
 mod error;
+mod hosted;
 mod memory;
 mod position;
 #[cfg(test)]
@@ -21,6 +22,7 @@ mod unanswered;
 
 pub use config::Config;
 pub use error::Error;
+pub(crate) use error::MoveError;
 pub use position::Position;
 pub(crate) use queue::EarlyStop;
 pub use registry::Registry;

@@ -96,7 +96,7 @@ impl Position {
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
         let index = self.moves.len();
         let played = Arc::make_mut(&mut self.current).play(text);
-        self.moves.push(played.map_err(|reason| Error::illegal_move(index, text, reason))?);
+        self.moves.push(played.map_err(|error| error.at(index, text))?);
         let count = self.moves.len();
         if count.is_multiple_of(CHECKPOINT_SPACING) {
             self.checkpoints.retain(|&(at, _)| at == 0 || (count - at) >> at.trailing_zeros() < 4);
@@ -110,11 +110,16 @@ impl Position {
         let played = self.moves.len();
         let too_many = || InputError::param("count", format!("cannot take back {count} of the {played} moves played"));
         let left = played.checked_sub(count).ok_or_else(too_many)?;
-        self.moves.truncate(left);
+        let (current, checkpoints) = (self.current.clone(), self.checkpoints.clone());
         self.checkpoints.retain(|&(at, _)| at <= left);
         let (at, position) = self.checkpoints[self.checkpoints.len() - 1].clone();
         self.current = position;
-        self.moves.split_off(at).iter().try_for_each(|text| self.play(text))
+        let later = self.moves.split_off(at);
+        // Only a host can fail to make a move again.
+        later[..left - at].iter().try_for_each(|text| self.play(text)).inspect_err(|_| {
+            self.moves.splice(at.., later);
+            (self.current, self.checkpoints) = (current, checkpoints);
+        })
     }
 
     pub(crate) fn current(&self) -> &Snapshot {
@@ -124,7 +129,8 @@ impl Position {
     /// The same for equal positions, however they were reached, unless that changes their analysis.
     pub(super) fn hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (self.to_setup(), self.current.depends_on_history()).hash(&mut hasher);
+        (self.to_setup(), self.current.depends_on_history(), self.current.hosted().map(|game| &game.identity))
+            .hash(&mut hasher);
         hasher.finish()
     }
 }

@@ -1,17 +1,21 @@
 //! The games that a daemon knows, by name.
 
+use super::Error;
 use super::any_position::AnyPosition;
+use super::hosted::{self, HostedType};
 use super::simultaneous::erase;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
 use crate::games::entry::GameType;
 use crate::games::{Game, GameVisitor, fill, rectangle, strands};
+use crate::hosted::{DEFAULT_TIMEOUT, HostedGame};
 use crate::input::{InputError, unknown_name};
 use crate::search::turn_based::ALGORITHMS;
 use serde_json::Value;
 use std::sync::Arc;
+use std::time::Duration;
 
-type Loader = dyn Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, InputError> + Send + Sync;
+type Loader = dyn Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, Error> + Send + Sync;
 
 /// One game of a [`Registry`].
 #[derive(Clone)]
@@ -26,14 +30,14 @@ pub(crate) struct GameEntry {
 }
 
 impl GameEntry {
-    fn new(
+    fn new<E: Into<Error>>(
         game_type: impl GameType + 'static,
-        load: impl Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, InputError> + Send + Sync + 'static,
+        load: impl Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, E> + Send + Sync + 'static,
     ) -> Self {
         Self {
             name: game_type.name().into(),
             algorithms: game_type.algorithms().unwrap_or(ALGORITHMS),
-            load: Arc::new(load),
+            load: Arc::new(move |rules, position| load(rules, position).map_err(E::into)),
             game_type: Arc::new(game_type),
         }
     }
@@ -52,6 +56,8 @@ impl GameType for Registered {
 #[derive(Clone)]
 pub struct Registry {
     games: Vec<GameEntry>,
+    /// How long the host of a game may owe an answer.
+    pub(crate) host_timeout: Duration,
 }
 
 impl Default for Registry {
@@ -61,7 +67,7 @@ impl Default for Registry {
             GameEntry::new(strands::entry::Entry, |rules, start| strands::load(rules, start, Isa::chosen(), Erase)),
             GameEntry::new(rectangle::entry::Entry, |rules, start| rectangle::State::load(rules, start).map(erase)),
         ];
-        Self { games }
+        Self { games, host_timeout: DEFAULT_TIMEOUT }
     }
 }
 
@@ -79,6 +85,13 @@ impl Registry {
             load(rules, position).map(|(game, state)| Erase.visit(game, state))
         }));
         self
+    }
+
+    /// Adds a hosted game, or replaces the one of its name.
+    pub(crate) fn add_hosted(&mut self, game: Arc<HostedGame>) {
+        self.games.retain(|known| known.name != game.description.name);
+        let game_type = HostedType(game.clone());
+        self.games.push(GameEntry::new(game_type, move |rules, position| hosted::load(&game, rules, position)));
     }
 
     pub(crate) fn games(&self) -> &[GameEntry] {

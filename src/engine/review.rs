@@ -62,7 +62,7 @@ pub struct Review {
     pub stopped: bool,
 }
 
-/// Judges the moves that led to `position`, last first, so that the table knows what each one led to.
+/// Judges the moves that led to `position`, last first, so that the table knows what each one led to. Chance is not judged.
 /// The request's limits are for each move. Besides those, only its algorithm, seed and threads count.
 pub(super) fn review(
     mut position: Position,
@@ -79,9 +79,18 @@ pub(super) fn review(
     while let Some(played) = position.moves().last().cloned() {
         position.undo(1)?;
         let (before, ply) = (&***position.current(), position.moves().len());
-        let Some((judgement, position_score)) = judge(before, ply, played, next, points, &request, context) else {
-            review.stopped = true;
-            break;
+        if before.to_move().is_empty() {
+            continue;
+        }
+        // Reversing a score takes two players with opposite results, which a host does not promise.
+        let known = next.filter(|_| before.hosted().is_none());
+        let (judgement, position_score) = match judge(before, ply, played, known, points, &request, context) {
+            Ok(judged) => judged,
+            Err(Unjudged::Failed(error)) => return Err(error),
+            Err(Unjudged::Stopped) => {
+                review.stopped = true;
+                break;
+            }
         };
         on_judged(&judgement);
         next = Some((judgement.player, position_score));
@@ -91,8 +100,13 @@ pub(super) fn review(
     Ok(review)
 }
 
+enum Unjudged {
+    /// Half a search is no ground for a verdict.
+    Stopped,
+    Failed(Error),
+}
+
 /// The judgement, and the mover's score in `before`. `next` is the mover and that score after the move.
-/// None if the search was stopped: half a search is no ground for a verdict.
 fn judge(
     before: &dyn AnyPosition,
     ply: usize,
@@ -101,14 +115,14 @@ fn judge(
     points: f64,
     request: &Request,
     context: Context,
-) -> Option<(Judgement, Score)> {
+) -> Result<(Judgement, Score), Unjudged> {
     let search = |only: Option<&str>, quarters: u32| {
         let request = Request { limits: share(request.limits, quarters), ..request.clone() }.search_moves(only);
-        let analysis = before.analyse(&request, context);
-        (!context.stop.is_stopped()).then_some(analysis)
+        let analysis = before.analyse(&request, context).map_err(Unjudged::Failed)?;
+        if context.stop.is_stopped() { Err(Unjudged::Stopped) } else { Ok(analysis) }
     };
     let best = search(None, 2)?;
-    let (mut best_move, mut best_score) = (best.best_move()?.to_owned(), best.score);
+    let (mut best_move, mut best_score) = (best.best_move().ok_or(Unjudged::Stopped)?.to_owned(), best.score);
     let known = next.and_then(|next| proven_for(best.player, next));
     let found = match known {
         _ if played == best_move => best_score,
@@ -128,7 +142,7 @@ fn judge(
     // One winning move proves a position won, where one losing move proves nothing.
     let is_newly_won = best.score.outcome.is_none() && best_score.outcome == Some(Outcome::Win);
     let position_score = if is_newly_won { Score { exact: false, ..best_score } } else { best.score };
-    Some((Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict }, position_score))
+    Ok((Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict }, position_score))
 }
 
 /// The score of `owner` as `player` sees it, if its outcome is proven.

@@ -4,7 +4,8 @@ use super::any_position::AnyPosition;
 use super::queue::{Answer, EarlyStop, Kind, Queue, Task, TaskHandle};
 use super::results::{SessionResult, SessionResults};
 use super::unanswered::Unanswered;
-use super::{Deliver, Error, Judgement, Position, Review, Shared, review};
+use super::{Deliver, Error, Judgement, Position, Registry, Review, Shared, review};
+use crate::hosted::{Host, HostDescription, HostedGame, Origin};
 use crate::input::{InputError, one_of};
 use crate::search::{Analysis, Context, Owner, Perft, Reason, Report, Request, StopSignal};
 use parking_lot::Mutex;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 /// The time that a deterministic infinite search turns into its budget of nodes.
 const DETERMINISTIC_INFINITY: Duration = Duration::from_secs(1);
+const MAX_REGISTERED: usize = 256;
 
 /// Analyses and reviews positions of any registered game.
 ///
@@ -36,6 +38,8 @@ const DETERMINISTIC_INFINITY: Duration = Duration::from_secs(1);
 /// ```
 pub struct Engine {
     session: Arc<Session>,
+    /// The daemon's games, and those that this engine's client has registered.
+    registry: Mutex<Arc<Registry>>,
     queue: Arc<Queue>,
     results: Mutex<SessionResults>,
     pub(crate) unanswered: Arc<Unanswered>,
@@ -57,7 +61,13 @@ impl Session {
     }
 
     /// Runs an analysis, so that a client hears of it at least once before the answer, however quick it is.
-    fn analyse(&self, game: &str, position: &dyn AnyPosition, mut request: Request, context: Context) -> Analysis {
+    fn analyse(
+        &self,
+        game: &str,
+        position: &dyn AnyPosition,
+        mut request: Request,
+        context: Context,
+    ) -> Result<Analysis, Error> {
         if request.infinite && context.deterministic {
             request = request.time(DETERMINISTIC_INFINITY);
         }
@@ -67,7 +77,7 @@ impl Session {
             (context.on_report)(analysis, report);
         };
         let mut analysis =
-            self.shared.results.analyse(game, position, &request, Context { on_report: &on_report, ..context });
+            self.shared.results.analyse(game, position, &request, Context { on_report: &on_report, ..context })?;
         let is_over = analysis.reason == Some(Reason::GameOver);
         // An infinite search that has run out of work idles from here, so its final state is sent now.
         let needs_info = match has_informed.into_inner() {
@@ -81,7 +91,7 @@ impl Session {
             analysis.reason = Some(Reason::Stopped);
         }
         tracing::debug!(session = self.number, game, analysis.algorithm, analysis.depth, analysis.nodes, ?analysis.time, ?analysis.reason, analysis.cached, "search ended");
-        analysis
+        Ok(analysis)
     }
 }
 
@@ -97,9 +107,11 @@ impl Engine {
     /// answers lie unread.
     pub(crate) fn for_client(shared: Arc<Shared>, wait_for_client: impl Fn() + Send + Sync + 'static) -> Self {
         let queue = Queue::new(shared.config.deterministic);
+        let registry = Mutex::new(shared.registry.clone());
         let session = Session { number: shared.next_session(), shared, wait_for_client: Box::new(wait_for_client) };
         Self {
             session: session.into(),
+            registry,
             queue,
             results: Mutex::default(),
             unanswered: Arc::default(),
@@ -109,6 +121,32 @@ impl Engine {
 
     pub(crate) fn shared(&self) -> &Shared {
         &self.session.shared
+    }
+
+    pub(crate) fn registry(&self) -> Arc<Registry> {
+        self.registry.lock().clone()
+    }
+
+    /// Adds a game for this engine alone, or replaces one that it added. Positions of that one keep their rules.
+    pub(crate) fn register_game(
+        &self,
+        description: HostDescription,
+        host: Arc<dyn Host>,
+        is_only_client: bool,
+    ) -> Result<(), Error> {
+        description.check()?;
+        let (shared, mut registry, name) = (self.shared(), self.registry.lock(), &description.name);
+        if shared.registry.game(name).is_ok() {
+            return Err(InputError::param("name", format!("the daemon has a game called \"{name}\" already")).into());
+        }
+        if registry.games().len() >= shared.registry.games().len() + MAX_REGISTERED && registry.game(name).is_err() {
+            let message = format!("a session may register at most {MAX_REGISTERED} games");
+            return Err(Error::past_limit("registeredGames", MAX_REGISTERED, message));
+        }
+        let registration = shared.next_registration();
+        let origin = if is_only_client { Origin::OnlyClient { registration } } else { Origin::Client { registration } };
+        Arc::make_mut(&mut registry).add_hosted(HostedGame::new(description, host, origin).into());
+        Ok(())
     }
 
     pub(crate) fn start_analysis(
@@ -132,7 +170,7 @@ impl Engine {
                 }
                 updated.update(analysis);
             };
-            Ok(session.analyse(&game, &**current, request, session.context(stop, &on_report)))
+            session.analyse(&game, &**current, request, session.context(stop, &on_report))
         };
         self.submit(handle, search, Box::new(move |answer| finished.finish(answer, deliver)))?;
         self.results.lock().add(position.hash(), result, self.unanswered.count());
@@ -184,8 +222,7 @@ impl Engine {
             let message = format!("perft counts moves made in turn, and in {} they are made at once", position.game());
             return Err(InputError::param("game", message).into());
         }
-        let count =
-            move |session: &Session, stop: &StopSignal| Ok(current.perft(depth, session.context(stop, &|_, _| ())));
+        let count = move |session: &Session, stop: &StopSignal| current.perft(depth, session.context(stop, &|_, _| ()));
         self.submit(TaskHandle::new(name, Kind::Bounded), count, deliver)
     }
 
@@ -247,7 +284,7 @@ impl Engine {
     }
 
     fn check(&self, position: &Position, request: &Request) -> Result<(), InputError> {
-        one_of("algorithm", &request.algorithm, self.shared().registry.game(position.game())?.algorithms)?;
+        one_of("algorithm", &request.algorithm, self.registry().game(position.game())?.algorithms)?;
         request.check()
     }
 

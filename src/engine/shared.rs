@@ -11,13 +11,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The games, the cores, and all that is remembered: the transposition table, search state and results.
 pub(crate) struct Shared {
-    pub registry: Registry,
+    pub registry: Arc<Registry>,
     pub config: Config,
     pub resources: Resources,
     pub results: Results,
     /// Locked while the table is resized, so that the trees' budget is that of the table in use.
     allowance: Mutex<Allowance>,
     sessions: AtomicU64,
+    registrations: AtomicU64,
 }
 
 impl Shared {
@@ -34,18 +35,24 @@ impl Shared {
         resources.set_tree_mb(allowance.tree_mb(config.hash_mb));
         let results = Results::open(config.store.as_deref())?;
         Ok(Arc::new(Self {
-            registry,
+            registry: registry.into(),
             config,
             resources,
             results,
             allowance: allowance.into(),
             sessions: AtomicU64::new(0),
+            registrations: AtomicU64::new(0),
         }))
     }
 
     /// A number for a new session, from 1.
     pub(super) fn next_session(&self) -> u64 {
         self.sessions.fetch_add(1, Relaxed) + 1
+    }
+
+    /// A number for a game that a client registers.
+    pub(super) fn next_registration(&self) -> u64 {
+        self.registrations.fetch_add(1, Relaxed)
     }
 
     /// Resizes the transposition table. On failure nothing changes.

@@ -1,9 +1,9 @@
 //! A position of a game in which all players move at once.
 
-use super::Error;
 use super::any_position::{AnyPosition, final_analysis};
+use super::{Error, MoveError};
 use crate::games::{Description, LegalMoves, MoveQuery, Player, SimultaneousGame};
-use crate::input::{IllegalMove, InputError, unknown_name, within};
+use crate::input::{InputError, unknown_name, within};
 use crate::search::simultaneous::{self, Algorithm};
 use crate::search::{Analysis, Context, Perft, Request};
 use std::collections::HashSet;
@@ -45,8 +45,8 @@ impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
         if self.0.is_over() { vec![] } else { (0..self.0.player_count()).map(Player).collect() }
     }
 
-    fn play(&mut self, text: &str) -> Result<String, IllegalMove> {
-        self.0.play(text)
+    fn play(&mut self, text: &str) -> Result<String, MoveError> {
+        Ok(self.0.play(text)?)
     }
 
     fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error> {
@@ -64,16 +64,16 @@ impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
         Ok(())
     }
 
-    fn analyse(&self, request: &Request, context: Context) -> Analysis {
+    fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error> {
         if self.0.is_over() {
             let ownership = request.ownership.then(|| self.0.final_ownership(Player(0)));
             let analysis = final_analysis(&self.describe(), Algorithm::<G>::named(&request.algorithm).name, ownership);
-            return Analysis { insights: serde_json::to_value(G::Insights::default()).ok(), ..analysis };
+            return Ok(Analysis { insights: serde_json::to_value(G::Insights::default()).ok(), ..analysis });
         }
-        let player = self.read_player(request.player).expect("the request was checked");
-        let root_moves = self.read_search_moves(request).expect("the request was checked");
-        let params = G::read_params(&request.game_params).expect("the request was checked");
-        simultaneous::analyse(&self.0, player, &root_moves, &params, request, context)
+        let player = self.read_player(request.player)?;
+        let root_moves = self.read_search_moves(request)?;
+        let params = G::read_params(&request.game_params)?;
+        Ok(simultaneous::analyse(&self.0, player, &root_moves, &params, request, context))
     }
 
     /// The opponent model is built from the moves, and plans are carried over from the round before.
@@ -90,7 +90,7 @@ impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
     }
 
     /// The engine refuses `perft` for a simultaneous game before it gets here.
-    fn perft(&self, _depth: u32, _context: Context) -> Perft {
-        Perft { nodes: 0, stopped: true }
+    fn perft(&self, _depth: u32, _context: Context) -> Result<Perft, Error> {
+        Ok(Perft { nodes: 0, stopped: true })
     }
 }

@@ -1,7 +1,7 @@
 //! A position of a game for two who move in turn.
 
-use super::Error;
 use super::any_position::{AnyPosition, final_analysis};
+use super::{Error, MoveError};
 use crate::games::{Description, Game, GameVisitor, LegalMoves, Move, MoveQuery, Player};
 use crate::input::{IllegalMove, InputError};
 use crate::search::{self, Analysis, Context, Perft, Request, RootPosition};
@@ -47,16 +47,23 @@ impl<G: Game> TurnBased<G> {
         }
         Ok(moves)
     }
+}
 
-    fn check_player(&self, player: Option<Player>) -> Result<(), InputError> {
-        match (player, self.to_move().first()) {
-            (Some(player), Some(mover)) if player != *mover => {
-                let message =
-                    format!("player {} is to move, not {}; leave `player` out in this game", mover.0, player.0);
-                Err(InputError::param("player", message))
-            }
-            _ => Ok(()),
+pub(super) fn check_player(position: &dyn AnyPosition, player: Option<Player>) -> Result<(), InputError> {
+    match (player, position.to_move().first()) {
+        (Some(player), Some(mover)) if player != *mover => {
+            let message = format!("player {} is to move, not {}; leave `player` out in this game", mover.0, player.0);
+            Err(InputError::param("player", message))
         }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses the params that only a simultaneous game has use for.
+pub(super) fn check_params(position: &dyn AnyPosition, request: &Request) -> Result<(), InputError> {
+    match request.game_params.keys().next() {
+        Some(name) => Err(InputError::param(name, "this game has no such param")),
+        None => check_player(position, request.player),
     }
 }
 
@@ -83,7 +90,7 @@ impl<G: Game> AnyPosition for TurnBased<G> {
         if self.game.is_over(&self.state) { vec![] } else { vec![self.game.player(&self.state)] }
     }
 
-    fn play(&mut self, text: &str) -> Result<String, IllegalMove> {
+    fn play(&mut self, text: &str) -> Result<String, MoveError> {
         let steps = self.read_move(text)?;
         self.waits = if self.game.is_waiting(&self.state, &steps) { self.waits.saturating_add(1) } else { 0 };
         self.state = self.game.as_root(search::after(&*self.game, &self.state, &steps));
@@ -91,7 +98,7 @@ impl<G: Game> AnyPosition for TurnBased<G> {
     }
 
     fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error> {
-        self.check_player(query.player)?;
+        check_player(self, query.player)?;
         let (game, state, partial) = (&*self.game, &self.state, query.partial.trim());
         let refuse = |reason| Error::illegal_move(0, &query.partial, reason);
         let (total, choices) = match (game.is_over(state), partial) {
@@ -110,26 +117,23 @@ impl<G: Game> AnyPosition for TurnBased<G> {
     }
 
     fn check(&self, request: &Request) -> Result<(), Error> {
-        if let Some(name) = request.game_params.keys().next() {
-            return Err(InputError::param(name, "this game has no such param").into());
-        }
-        self.check_player(request.player)?;
+        check_params(self, request)?;
         self.read_search_moves(request).map(drop)
     }
 
-    fn analyse(&self, request: &Request, context: Context) -> Analysis {
+    fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error> {
         let (game, state) = (&self.game, &self.state);
         if game.is_over(state) {
             let ownership = request.ownership.then(|| game.ownership(state, Player(0))).flatten();
-            return final_analysis(
+            return Ok(final_analysis(
                 &self.describe(),
                 if request.algorithm == "auto" { "minimax" } else { &request.algorithm },
                 ownership,
-            );
+            ));
         }
         let moves = self.read_search_moves(request).unwrap_or_default();
         let root = RootPosition { game, state, moves, must_progress: self.depends_on_history() };
-        search::turn_based::analyse(&root, request, context)
+        Ok(search::turn_based::analyse(&root, request, context))
     }
 
     fn depends_on_history(&self) -> bool {
@@ -141,14 +145,14 @@ impl<G: Game> AnyPosition for TurnBased<G> {
     }
 
     fn has_network(&self) -> bool {
-        self.game.network().is_some()
+        self.game.network_cost().is_some()
     }
 
     fn is_simultaneous(&self) -> bool {
         false
     }
 
-    fn perft(&self, depth: u32, context: Context) -> Perft {
-        search::perft(&*self.game, &self.state, depth, context)
+    fn perft(&self, depth: u32, context: Context) -> Result<Perft, Error> {
+        Ok(search::perft(&*self.game, &self.state, depth, context))
     }
 }

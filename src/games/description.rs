@@ -1,7 +1,7 @@
 //! What a game tells clients about a position. These types suit any number of players, moving in turn or at once.
 
 use super::Player;
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
 /// A position as clients see it.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,11 @@ pub struct Description {
     pub(crate) to_move: Vec<Player>,
     /// Empty until the game is over.
     pub(crate) winners: Vec<Player>,
+    /// The events that chance is about to pick from. Then nobody is to move, though the game goes on.
+    pub(crate) chance: Vec<Chance>,
+    /// A host's drawing, and its scores, which `scores` holds only roughly.
+    pub(crate) board: Option<Vec<String>>,
+    pub(crate) host_scores: Option<Vec<Number>>,
     /// Further fields of the State, such as Strands' `groups`.
     pub(crate) extras: Map<String, Value>,
 }
@@ -21,8 +26,19 @@ impl Description {
     /// `rules` has every default filled in, and with `position` it loads as this position again.
     /// `scores` has one entry for each player. The daemon works out who is to move and who has won.
     pub fn new(rules: Value, position: Value, scores: Vec<u32>) -> Self {
-        Self { rules, position, scores, to_move: vec![], winners: vec![], extras: Map::new() }
+        let (to_move, winners, chance, board, host_scores, extras) = Default::default();
+        Self { rules, position, scores, to_move, winners, chance, board, host_scores, extras }
     }
+}
+
+/// One way that a chance event can go.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[schemars(example = Chance { r#move: "6".into(), probability: 0.25 })]
+pub(crate) struct Chance {
+    /// The move to play for it.
+    pub r#move: String,
+    /// From 0 to 1.
+    pub probability: f64,
 }
 
 /// Which legal moves a client asks for.

@@ -1,6 +1,6 @@
 //! What MCTS asks about a leaf. Playouts answer for any game, and a game may bring a network of its own.
 
-use super::{Game, Player, Playouts, Rng, Steps};
+use super::{BatchEvaluator, Game, Player, Playouts, Rng, Steps};
 
 /// What a position is worth to one player.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,9 @@ pub struct Prospects {
 
 /// A position's prospects for every player. MCTS only averages them, and lets each player choose by their own.
 pub trait PlayerValues: Copy + Send + Sync + 'static {
+    /// What a mean starts from, before it has a sample.
+    const EVEN: Self;
+
     /// One player's part.
     fn of(&self, player: Player) -> Prospects;
 
@@ -27,8 +30,6 @@ pub trait PlayerValues: Copy + Send + Sync + 'static {
 pub struct ZeroSum(Prospects);
 
 impl ZeroSum {
-    pub(crate) const EVEN: Self = Self(Prospects { utility: 0.5, result: 0.5, margin: 0.0 });
-
     #[inline]
     pub(crate) fn new(player: Player, prospects: Prospects) -> Self {
         Self(Self(prospects).of(player))
@@ -36,6 +37,8 @@ impl ZeroSum {
 }
 
 impl PlayerValues for ZeroSum {
+    const EVEN: Self = Self(Prospects { utility: 0.5, result: 0.5, margin: 0.0 });
+
     #[inline]
     fn of(&self, player: Player) -> Prospects {
         let Prospects { utility, result, margin } = self.0;
@@ -58,8 +61,8 @@ impl PlayerValues for ZeroSum {
 
 /// An evaluator's verdict on a leaf.
 #[derive(Clone, Copy, Debug)]
-pub struct Evaluation {
-    pub(crate) values: ZeroSum,
+pub struct Evaluation<V = ZeroSum> {
+    pub(crate) values: V,
     /// How many visits it counts as: one for each playout.
     pub(crate) visits: u32,
     /// What it counts as towards a request's `nodes`.
@@ -67,11 +70,15 @@ pub struct Evaluation {
 }
 
 /// Evaluates leaves for one thread, so it may keep working memory. It cannot be named outside this crate.
-pub trait Evaluator<G: Game>: Send {
+pub trait Evaluator<G: Game, V = ZeroSum>: Send {
     /// Evaluates a position whose game is not over. A slow evaluator calls `keep_going` as it works, and gives up
     /// with None once that returns false.
-    fn evaluate(&mut self, state: &G::State, rng: &mut Rng, keep_going: &mut dyn FnMut() -> bool)
-    -> Option<Evaluation>;
+    fn evaluate(
+        &mut self,
+        state: &G::State,
+        rng: &mut Rng,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Option<Evaluation<V>>;
 
     /// Whether priors come out of [`Evaluator::evaluate`], so that a leaf is best expanded as it is evaluated.
     fn has_policy(&self) -> bool;
@@ -84,8 +91,13 @@ pub trait Evaluator<G: Game>: Send {
         None
     }
 
-    /// The utility of a result and a lead that are certain.
-    fn utility(&self, result: f32, margin: f32) -> f32;
+    /// For a hosted game, whose simulations all go through this.
+    fn in_batches(&mut self) -> Option<&mut dyn BatchEvaluator<G, V>> {
+        None
+    }
+
+    /// What becomes of `values` when a player's result and lead are certain.
+    fn settled(&self, values: V, player: Player, result: f32, margin: f32) -> V;
 
     /// The mover's calibrated chance in `state`, when search finds these prospects for a move.
     fn win_probability(&self, state: &G::State, prospects: Prospects) -> f64;

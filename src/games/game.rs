@@ -1,6 +1,6 @@
 //! The trait that both searches are written against.
 
-use super::{Description, Evaluator, Move, Player, Playouts, Rng, Step, Steps, Successor};
+use super::{Description, Evaluator, Interrupted, Move, Need, Player, Playouts, Rng, Step, Steps, Successor};
 use crate::input::IllegalMove;
 
 /// What a position is worth to the player to move: above 0 a win, below 0 a loss. It stays within ±16,384.
@@ -25,6 +25,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// swings with the depth, and a line's score is taken from fresh playouts after its move.
     #[doc(hidden)]
     const EVALUATES_BY_PLAYOUTS: bool = false;
+
+    /// Whether another program supplies the rules. [`Game::apply`] then gives only what has been fetched from it.
+    #[doc(hidden)]
+    const IS_HOSTED: bool = false;
 
     /// The player to move, 0 or 1. It keeps alternating when the game ends.
     fn player(&self, state: &Self::State) -> Player;
@@ -159,10 +163,40 @@ pub trait Game: Sized + Send + Sync + 'static {
         f64::from(value) / f64::from(self.value_per_point().unwrap_or(1))
     }
 
-    /// The game's network as an evaluator for one thread, and the nodes that each of its evaluations counts as.
+    /// The nodes that an evaluation by the game's network counts as, if it has one.
     #[doc(hidden)]
-    fn network(&self) -> Option<(Box<dyn Evaluator<Self> + '_>, u32)> {
+    fn network_cost(&self) -> Option<u32> {
         None
+    }
+
+    /// That network, as an evaluator for one thread.
+    #[doc(hidden)]
+    fn network(&self) -> Option<Box<dyn Evaluator<Self> + '_>> {
+        None
+    }
+
+    /// Whether the step by `mover` that led to `state` was the last of a whole move.
+    #[doc(hidden)]
+    #[inline]
+    fn ends_move(&self, state: &Self::State, mover: Player) -> bool {
+        self.player(state) != mover || self.is_over(state)
+    }
+
+    /// As [`Game::format_move`], where the name depends on the position. None if it cannot be told.
+    #[doc(hidden)]
+    fn name_move(&self, _state: &Self::State, steps: &[Step]) -> Option<String> {
+        Some(self.format_move(steps))
+    }
+
+    /// For a hosted game: the same position, holding all that is needed of it. It calls `keep_going` while it waits.
+    #[doc(hidden)]
+    fn fetch(
+        &self,
+        state: &Self::State,
+        _need: Need,
+        _keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Self::State, Interrupted> {
+        Ok(state.clone())
     }
 
     /// The position after a waiting move, with its lines cut short unless whoever waited makes progress on their next

@@ -1,5 +1,6 @@
 //! The games: rules, notation, evaluation and playouts. Nothing here knows of search threads, requests or I/O.
 
+mod batch;
 mod check;
 mod description;
 pub(crate) mod entry;
@@ -17,9 +18,10 @@ pub(crate) mod strands;
 mod successor;
 mod win_odds;
 
+pub(crate) use batch::{BatchEvaluator, BatchPlan, Chooser, Interrupted, Need};
 pub use check::{ContractError, check_game};
 pub use description::Description;
-pub(crate) use description::{LegalMoves, MoveQuery};
+pub(crate) use description::{Chance, LegalMoves, MoveQuery};
 pub(crate) use evaluator::{Evaluation, Evaluator, PlayerValues, Prospects, ZeroSum};
 pub(crate) use game::GameVisitor;
 pub use game::{Game, Value};

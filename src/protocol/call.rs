@@ -2,8 +2,10 @@
 
 use super::Session;
 use super::envelope::Id;
+use crate::hosted::Host;
 use jsonrpsee::MethodResponse;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// The transport's side of a call. None of its methods blocks.
 pub(crate) trait Caller: Send + Sync {
@@ -18,6 +20,12 @@ pub(crate) trait Caller: Send + Sync {
 
     /// Whether the client can send more while it waits, and so can stop a search.
     fn is_interactive(&self) -> bool;
+
+    /// The client as the host of a game, if the transport can carry requests to it.
+    fn as_host(&self, timeout: Duration) -> Option<Arc<dyn Host>>;
+
+    /// Whether the daemon serves no other client.
+    fn is_only_client(&self) -> bool;
 
     /// Ends the session after this message.
     fn end_session(&self);

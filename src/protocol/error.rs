@@ -15,6 +15,7 @@ pub(crate) const NO_POSITION: i32 = 1001;
 pub(crate) const ILLEGAL_MOVE: i32 = 1002;
 pub(crate) const INVALID_POSITION: i32 = 1003;
 pub(crate) const PAST_LIMIT: i32 = 1004;
+pub(crate) const HOST_FAILED: i32 = 1005;
 
 /// Every code, and what it means.
 pub(crate) const ERRORS: &[(i32, &str)] = &[
@@ -27,6 +28,7 @@ pub(crate) const ERRORS: &[(i32, &str)] = &[
     (ILLEGAL_MOVE, "A move is illegal. `data` is `{index, move}`."),
     (INVALID_POSITION, "The position is invalid. `data` is `{field}`."),
     (PAST_LIMIT, "The request is past a limit. `data` is `{limit, name}`."),
+    (HOST_FAILED, "The host of a game exited, stayed silent or answered nonsense. `data` is `{game}`."),
 ];
 
 /// Why a request failed. It changed nothing, and the session carries on.
@@ -65,6 +67,7 @@ impl From<Error> for RpcError {
                 (ILLEGAL_MOVE, Some(json!({"index": index, "move": excerpt(text, 4096)})))
             }
             Error::PastLimit { name, limit, .. } => (PAST_LIMIT, Some(json!({"limit": limit, "name": name}))),
+            Error::Host { game, .. } => (HOST_FAILED, Some(json!({"game": game}))),
             Error::Start(_) | Error::Internal(_) => (INTERNAL, None),
         };
         Self { code, message: error.to_string(), data }

@@ -6,6 +6,7 @@ use super::types::{DaemonLimits, GameInfo, InitializeResult, Setup, State, StopR
 use super::{Call, Options, RpcError, limits, openrpc};
 use crate::engine::{Error, MAX_QUEUED, Position};
 use crate::games::{LegalMoves, MoveQuery};
+use crate::hosted::HostDescription;
 use crate::input::InputError;
 use crate::search::{MAX_MULTI_PV, MAX_THREADS};
 use serde_json::Value;
@@ -15,12 +16,11 @@ pub(super) fn initialize(call: &Call, params: InitializeParams) -> Result<Initia
     if let Some(process) = params.process_id.as_u64().and_then(|id| id.try_into().ok()).filter(|&id| id > 0) {
         call.caller.watch_process(process);
     }
-    let games = shared.registry.games().iter();
     Ok(InitializeResult {
         name: env!("CARGO_PKG_NAME"),
         version: env!("CARGO_PKG_VERSION"),
         protocol: super::VERSION,
-        games: games.map(|game| GameInfo { name: game.name.clone(), algorithms: game.algorithms }).collect(),
+        games: call.session.engine.registry().games().iter().map(GameInfo::from).collect(),
         options: call.session.options(),
         limits: DaemonLimits {
             message_bytes: limits::MESSAGE_BYTES,
@@ -43,7 +43,7 @@ pub(super) fn set_options(call: &Call, params: SetOptionsParams) -> Result<Optio
 }
 
 pub(super) fn set_position(call: &Call, setup: Setup) -> Result<State, RpcError> {
-    let position = setup.load(&call.session.engine.shared().registry)?;
+    let position = setup.load(&call.session.engine.registry())?;
     let state = State::from(&position);
     *call.session.position.lock() = Some(position);
     Ok(state)
@@ -79,8 +79,16 @@ pub(super) fn cancel_request(call: &Call, params: CancelParams) -> Result<StopRe
     stop(call, StopParams { id: Some(params.id) })
 }
 
+pub(super) fn register_game(call: &Call, description: HostDescription) -> Result<GameInfo, RpcError> {
+    let (engine, name) = (&call.session.engine, description.name.clone());
+    let one_way = || InputError::param("params", "the daemon cannot ask for rules over HTTP; use WebSocket or stdio");
+    let host = call.caller.as_host(engine.registry().host_timeout).ok_or_else(one_way)?;
+    engine.register_game(description, host, call.caller.is_only_client())?;
+    Ok(engine.registry().game(&name)?.into())
+}
+
 pub(super) fn discover(call: &Call, _: NoParams) -> Result<Value, RpcError> {
-    Ok(openrpc::document(&call.session.engine.shared().registry))
+    Ok(openrpc::document(&call.session.engine.registry()))
 }
 
 pub(super) fn shutdown(call: &Call, _: NoParams) -> Result<(), RpcError> {
@@ -99,7 +107,7 @@ pub(super) fn with_position<T>(
     setup: Option<Setup>,
     work: impl FnOnce(&Position) -> Result<T, Error>,
 ) -> Result<T, RpcError> {
-    match setup.map(|setup| setup.load(&call.session.engine.shared().registry)) {
+    match setup.map(|setup| setup.load(&call.session.engine.registry())) {
         None => Ok(work(call.session.position.lock().as_ref().ok_or_else(no_position)?)?),
         Some(Ok(position)) => Ok(work(&position)?),
         Some(Err(Error::Input(error))) => Err(InputError { field: format!("setup.{}", error.field), ..error }.into()),

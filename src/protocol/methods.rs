@@ -1,12 +1,13 @@
 //! The method table. Dispatch and the OpenRPC document are both made from it, so they cannot differ.
 
-use super::error::{ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT};
+use super::error::{HOST_FAILED, ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT};
 use super::params::*;
 use super::results::{Analysis, Review};
-use super::types::{Info, InitializeResult, PerftResult, Reviewed, Setup, State, StopResult};
+use super::types::{GameInfo, Info, InitializeResult, PerftResult, Reviewed, Setup, State, StopResult};
 use super::{AnyAnalyseParams, Options};
 use super::{handlers, register, search_handlers};
 use crate::games::LegalMoves;
+use crate::hosted::HostDescription;
 use jsonrpsee::RpcModule;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
@@ -58,8 +59,8 @@ macro_rules! method {
     };
 }
 
-const POSITION_ERRORS: &[i32] = &[NO_POSITION, ILLEGAL_MOVE, INVALID_POSITION];
-const SEARCH_ERRORS: &[i32] = &[NO_POSITION, ILLEGAL_MOVE, INVALID_POSITION, PAST_LIMIT];
+const POSITION_ERRORS: &[i32] = &[NO_POSITION, ILLEGAL_MOVE, INVALID_POSITION, HOST_FAILED];
+const SEARCH_ERRORS: &[i32] = &[NO_POSITION, ILLEGAL_MOVE, INVALID_POSITION, PAST_LIMIT, HOST_FAILED];
 
 /// What a client can send.
 pub(crate) const METHODS: &[Method] = &[
@@ -72,16 +73,16 @@ pub(crate) const METHODS: &[Method] = &[
     .errors(&[PAST_LIMIT]),
     method!("setPosition"(Setup) -> State, sync_method handlers::set_position,
         "Sets the session's game, rules and position.")
-    .errors(&[ILLEGAL_MOVE, INVALID_POSITION]),
+    .errors(&[ILLEGAL_MOVE, INVALID_POSITION, HOST_FAILED]),
     method!("getPosition"(PositionParams) -> State, sync_method handlers::get_position,
         "Describes a position.")
     .errors(POSITION_ERRORS),
     method!("play"(PlayParams) -> State, sync_method handlers::play,
         "Plays a move in the session's position.")
-    .errors(&[NO_POSITION, ILLEGAL_MOVE]),
+    .errors(&[NO_POSITION, ILLEGAL_MOVE, HOST_FAILED]),
     method!("undo"(UndoParams) -> State, sync_method handlers::undo,
         "Takes back moves in the session's position.")
-    .errors(&[NO_POSITION]),
+    .errors(&[NO_POSITION, HOST_FAILED]),
     method!("legalMoves"(LegalMovesParams) -> LegalMoves, sync_method handlers::legal_moves,
         "Lists the legal moves, and the ways to go on with an unfinished one.")
     .errors(POSITION_ERRORS),
@@ -102,6 +103,9 @@ pub(crate) const METHODS: &[Method] = &[
     .errors(SEARCH_ERRORS),
     method!("clearTable"(NoParams) -> (), async_method search_handlers::clear_table,
         "Forgets the transposition table, the search trees and the results held in memory.")
+    .errors(&[PAST_LIMIT]),
+    method!("registerGame"(HostDescription) -> GameInfo, sync_method handlers::register_game,
+        "Adds a game for this session. The daemon then asks the client for its rules, with `rules/start` and others.")
     .errors(&[PAST_LIMIT]),
     method!("rpc.discover"(NoParams) -> Value, sync_method handlers::discover,
         "Gives the OpenRPC document."),

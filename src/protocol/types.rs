@@ -3,12 +3,13 @@
 use super::Options;
 use super::envelope::Id;
 use super::results::{Analysis, Judgement};
-use crate::games::Player;
+use crate::engine::registry::GameEntry;
+use crate::games::{Chance, Player};
 use crate::search::Perft;
 use crate::{Error, Position, Registry};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 use std::borrow::Cow;
 
 /// A move as a client writes it.
@@ -52,9 +53,8 @@ pub(crate) struct Setup {
     #[serde(default, skip_serializing_if = "Value::is_null")]
     #[schemars(with = "Option<Map<String, Value>>")]
     pub rules: Value,
-    /// The position before `moves`; by default the game's usual start.
+    /// The position before `moves`; by default the game's usual start. Only in a hosted game can it be other than an object.
     #[serde(default, skip_serializing_if = "Value::is_null")]
-    #[schemars(with = "Option<Map<String, Value>>")]
     pub position: Value,
     /// The moves played from `position`.
     #[serde(default)]
@@ -81,22 +81,27 @@ impl Setup {
 pub(crate) struct State {
     /// The name of the game.
     pub game: String,
-    /// The rules, with every default filled in.
-    #[schemars(with = "Map<String, Value>")]
+    /// The rules, with every default filled in. A hosted game has the Setup's, or null.
+    #[schemars(with = "Option<Map<String, Value>>")]
     pub rules: Value,
-    /// The current position. With `game` and `rules` it is a Setup.
-    #[schemars(with = "Map<String, Value>")]
+    /// The current position. With `game` and `rules` it is a Setup. Only in a hosted game can it be other than an object.
     pub position: Value,
     /// The moves played since the Setup's position.
     pub moves: Vec<String>,
-    /// The players to move: all of them in a simultaneous game, and nobody once the game is over.
+    /// The players to move: all of them in a simultaneous game, and nobody once the game is over or while chance is due.
     pub to_move: Vec<Player>,
-    /// Each player's cells owned, largest group or cells claimed.
-    pub scores: Vec<u32>,
+    /// Each player's cells owned, largest group or cells claimed. A hosted game has its host's scores, or none.
+    pub scores: Vec<Number>,
     /// Whether the game has ended.
     pub over: bool,
     /// Who has won, or everyone who shares a draw. Empty until the game is over.
     pub winners: Vec<Player>,
+    /// In a hosted game, while a chance event is due: the ways that it can go.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chance: Vec<Chance>,
+    /// In a hosted game: rows of text that draw the position, if its host gives them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub board: Option<Vec<String>>,
     /// What the game adds, such as Strands' `groups`.
     #[serde(flatten)]
     pub extras: Map<String, Value>,
@@ -104,9 +109,11 @@ pub(crate) struct State {
 
 impl From<&Position> for State {
     fn from(game: &Position) -> Self {
-        let crate::Description { rules, position, scores, to_move, winners, extras } = game.current().describe();
-        let (game, moves, over) = (game.game().into(), game.moves().into(), to_move.is_empty());
-        Self { game, rules, position, moves, to_move, scores, over, winners, extras }
+        let crate::Description { rules, position, scores, to_move, winners, chance, board, host_scores, extras } =
+            game.current().describe();
+        let scores = host_scores.unwrap_or_else(|| scores.into_iter().map(Number::from).collect());
+        let (game, moves, over) = (game.game().into(), game.moves().into(), game.current().is_over());
+        Self { game, rules, position, moves, to_move, scores, over, winners, chance, board, extras }
     }
 }
 
@@ -134,6 +141,12 @@ pub(crate) struct GameInfo {
     pub name: String,
     /// What `algorithm` may be for this game.
     pub algorithms: &'static [&'static str],
+}
+
+impl From<&GameEntry> for GameInfo {
+    fn from(game: &GameEntry) -> Self {
+        Self { name: game.name.clone(), algorithms: game.algorithms }
+    }
 }
 
 /// How much a client may ask for.

@@ -1,6 +1,6 @@
 //! What is proven of a value, and the scores that follow from it.
 
-use super::{Outcome, Score};
+use super::{Outcome, Score, rounded};
 use crate::games::{Game, Value};
 
 /// The least and the most that a position or a move is worth to one player.
@@ -53,6 +53,12 @@ impl Bounds {
         Self { lower: self.lower.max(other.lower), upper: self.upper.max(other.upper) }
     }
 
+    /// The bounds that hold whichever of two moves is made.
+    #[inline]
+    pub fn either(self, other: Self) -> Self {
+        Self { lower: self.lower.min(other.lower), upper: self.upper.max(other.upper) }
+    }
+
     /// The same bounds with nothing known from below: what a choice's bounds say of each move in it.
     pub fn upper_only<G: Game>(self, game: &G) -> Self {
         Self { upper: self.upper, ..Self::unknown(game) }
@@ -73,6 +79,11 @@ impl Bounds {
             false => margin,
         };
         match self.outcome() {
+            // A host's results may lie between a loss and a win, and its margins stand for them.
+            Some(outcome) if G::IS_HOSTED => Score {
+                win_probability: rounded(0.5 + 0.5 * margin, 4),
+                ..Score::proven(outcome, margin, self.is_solved())
+            },
             Some(outcome) => Score::proven(outcome, margin, has_margins && self.is_solved()),
             None if self.lower == 0 => Score::estimate(margin, win_probability.max(0.5)),
             None if self.upper == 0 => Score::estimate(margin, win_probability.min(0.5)),

@@ -47,8 +47,7 @@ impl<'a> Control<'a> {
         let mut threads = request.threads.clamp(1, context.resources.cores());
         if context.deterministic {
             threads = 1;
-            let as_nodes = |time: Duration| (time.as_millis() as u64).saturating_mul(hints.nodes_per_ms);
-            let timed = time_limit.take().map(|time| (as_nodes(time), Reason::Time));
+            let timed = time_limit.take().map(|time| (hints.nodes_in(time), Reason::Time));
             node_limit = node_limit.into_iter().chain(timed).min_by_key(|&(nodes, _)| nodes);
         }
         // A weak level plays the same whatever ran before, so it starts from an empty table of its own.

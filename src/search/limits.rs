@@ -33,6 +33,13 @@ pub(crate) struct TimeHints {
     pub nodes_per_ms: u64,
 }
 
+impl TimeHints {
+    /// The nodes that a time stands for.
+    pub fn nodes_in(self, time: Duration) -> u64 {
+        (time.as_millis() as u64).saturating_mul(self.nodes_per_ms)
+    }
+}
+
 impl Limits {
     pub fn check(&self) -> Result<(), InputError> {
         self.depth.map(|depth| within(depth, 1..=MAX_DEPTH, "depth", InputError::param)).transpose()?;

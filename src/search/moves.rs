@@ -1,6 +1,6 @@
 //! Between steps, which search takes, and whole moves, which players make.
 
-use crate::games::{Game, Move, Player, Step, Steps};
+use crate::games::{Game, Move, Step, Steps};
 
 pub(crate) fn after<G: Game>(game: &G, state: &G::State, steps: &[Step]) -> G::State {
     steps.iter().fold(state.clone(), |state, &step| game.apply(&state, step))
@@ -10,8 +10,14 @@ pub(super) fn after_line<G: Game>(game: &G, state: &G::State, line: &[Move]) -> 
     line.iter().fold(state.clone(), |state, steps| after(game, &state, steps))
 }
 
-pub(super) fn is_turn_over<G: Game>(game: &G, state: &G::State, mover: Player) -> bool {
-    game.player(state) != mover || game.is_over(state)
+/// The names of a line's moves, as far as they can be told.
+pub(super) fn name_line<G: Game>(game: &G, state: &G::State, line: &[Move]) -> Vec<String> {
+    let name = |state: &mut G::State, steps: &Move| {
+        let name = game.name_move(state, steps)?;
+        *state = after(game, state, steps);
+        Some(name)
+    };
+    line.iter().scan(state.clone(), name).collect()
 }
 
 /// Groups steps into whole moves, dropping an unfinished last one.
@@ -21,7 +27,7 @@ pub(super) fn whole_moves<G: Game>(game: &G, state: &G::State, steps: &[Step]) -
         let mover = game.player(&state);
         turn.push(step);
         state = game.apply(&state, step);
-        if is_turn_over(game, &state, mover) {
+        if game.ends_move(&state, mover) {
             moves.push(std::mem::take(&mut turn));
         }
     }

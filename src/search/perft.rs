@@ -1,7 +1,7 @@
 //! Counting move sequences, to check rules and measure their speed.
 
 use super::{Context, Control, Request, TimeHints, Worker, after};
-use crate::games::Game;
+use crate::games::{Game, Need};
 use parking_lot::Mutex;
 
 /// A count of move sequences.
@@ -37,7 +37,13 @@ fn count<G: Game>(game: &G, state: &G::State, depth: u32, worker: &mut Worker) -
             path.pop();
         } else if worker.tick(1) {
             *untried -= 1;
-            let next = game.as_root(after(game, state, &game.legal_move(state, *untried)));
+            let mut next = game.as_root(after(game, state, &game.legal_move(state, *untried)));
+            if G::IS_HOSTED {
+                let need = if path.len() as u32 + 1 == depth { Need::Position } else { Need::Children };
+                let fetched = worker.wait_for(|keep_going| game.fetch(&next, need, keep_going));
+                let Some(fetched) = fetched else { return (total, true) };
+                next = fetched;
+            }
             let untried = moves(&next);
             path.push((next, untried));
         } else {

@@ -1,8 +1,9 @@
 //! The search state that is kept between requests, such as MCTS graphs.
 
+use super::pool::{Pool, Pooled};
 use super::tree_budget::TreeBudget;
 use dashmap::DashMap;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::{Arc, OnceLock, mpsc};
 
 /// What one search leaves for the next.
@@ -22,6 +23,8 @@ pub(crate) enum Owner {
 /// One state for each owner.
 pub(crate) struct SearchStates {
     kept: DashMap<Owner, Box<dyn SearchState>>,
+    /// The pools that all sessions share, by the type of their items.
+    pools: DashMap<TypeId, Arc<dyn Any + Send + Sync>>,
     budget: Arc<TreeBudget>,
     /// Freeing a large graph takes longer than a deadline allows, so another thread does it.
     reclaimer: OnceLock<mpsc::Sender<Box<dyn SearchState>>>,
@@ -30,7 +33,12 @@ pub(crate) struct SearchStates {
 impl SearchStates {
     /// All trees together may take `capacity` bytes.
     pub(super) fn new(capacity: usize) -> Self {
-        Self { kept: DashMap::new(), budget: TreeBudget::new(capacity), reclaimer: OnceLock::new() }
+        Self {
+            kept: DashMap::new(),
+            pools: DashMap::new(),
+            budget: TreeBudget::new(capacity),
+            reclaimer: OnceLock::new(),
+        }
     }
 
     /// Takes the owner's state out. One of another type is discarded.
@@ -47,6 +55,17 @@ impl SearchStates {
         if let Some(old) = self.kept.insert(owner, Box::new(state)) {
             self.discard(old);
         }
+    }
+
+    /// The pool of this type that all sessions share.
+    pub fn shared_pool<T: Pooled>(&self) -> Arc<Pool<T>> {
+        let pool = self.pools.entry(TypeId::of::<T>()).or_insert_with(|| self.new_pool::<T>()).clone();
+        pool.downcast().expect("pools are kept by their types")
+    }
+
+    /// An empty pool that nobody else sees.
+    pub fn new_pool<T: Pooled>(&self) -> Arc<Pool<T>> {
+        Pool::new(&self.budget)
     }
 
     /// Drops what an owner kept. Call it when the owner goes away.
@@ -83,5 +102,6 @@ impl SearchStates {
 
     pub(super) fn clear(&self) {
         self.kept.clear();
+        self.pools.clear();
     }
 }

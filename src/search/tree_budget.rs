@@ -90,6 +90,11 @@ impl Account {
         }
     }
 
+    /// As [`TreeBudget::make_room`], after adding `bytes`, which may be more than one call recycles.
+    pub fn make_room(&self, bytes: usize) {
+        (0..=2 * bytes / RECYCLE_BYTES).for_each(|_| self.budget.make_room());
+    }
+
     pub fn set_idle(&self, is_idle: bool) {
         self.is_idle.store(is_idle, Relaxed);
     }

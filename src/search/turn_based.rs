@@ -4,12 +4,12 @@ use super::bounds::Bounds;
 use super::hybrid::Hybrid;
 use super::mcts::{self, Leaves, Mcts};
 use super::minimax::Minimax;
-use super::moves::after_line;
+use super::moves::{after_line, name_line};
 use super::root::{Candidate, RootResult, TurnSearch};
 use super::{
     Analysis, Context, Control, Line, Outcome, Request, RootPosition, Score, Search, TimeHints, Worker, skill,
 };
-use crate::games::{Game, Rng};
+use crate::games::{Game, PlayerValues, Rng};
 
 pub(crate) const ALGORITHMS: &[&str] = &["auto", "minimax", "mcts"];
 /// About how fast a proof runs on one thread, before there is a measurement.
@@ -24,12 +24,10 @@ const MIN_EVALUATIONS: u64 = 2;
 pub(crate) fn analyse<G: Game>(root: &RootPosition<G>, request: &Request, context: Context) -> Analysis {
     let (game, state) = (&**root.game, root.state);
     let hints = TimeHints { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS };
-    let leaves = choose_algorithm(game, &widened(root, request, skill::MCTS), hints);
-    let widened = widened(root, request, if leaves.is_some() { skill::MCTS } else { skill::MINIMAX });
+    let widened = widened(root, request, skill::MCTS);
+    let Some(leaves) = choose_leaves(game, &widened, hints) else { return by_minimax(root, request, context, hints) };
     let control = Control::new(&widened, context, hints);
     let run = |search: &dyn TurnSearch<G>| control.run(&Reporter { root, request, search });
-    let Some(leaves) = leaves else { return run(&Minimax::new(root, &control)) };
-
     let mcts = Mcts::new(root, &control, leaves);
     let by_depth = request.limits.depth.map_or(u64::MAX, |depth| u64::from(depth) * mcts::NODES_PER_DEPTH);
     let (difficulty, affordable) = (game.difficulty(state), control.nodes_left(0, PROOF_NODES_PER_MS).min(by_depth));
@@ -42,22 +40,47 @@ pub(crate) fn analyse<G: Game>(root: &RootPosition<G>, request: &Request, contex
     analysis
 }
 
+pub(crate) fn by_minimax<G: Game>(
+    root: &RootPosition<G>,
+    request: &Request,
+    context: Context,
+    hints: TimeHints,
+) -> Analysis {
+    let widened = widened(root, request, skill::MINIMAX);
+    let control = Control::new(&widened, context, hints);
+    control.run(&Reporter { root, request, search: &Minimax::new(root, &control) })
+}
+
+/// MCTS with no help from the solver, for a game that may have dice or any number of players.
+pub(crate) fn by_mcts<G: Game, V: PlayerValues>(
+    root: &RootPosition<G>,
+    request: &Request,
+    context: Context,
+    hints: TimeHints,
+    leaves: Leaves<G, V>,
+) -> Analysis {
+    let widened = widened(root, request, skill::MCTS);
+    let control = Control::new(&widened, context, hints);
+    let mcts = Mcts::new(root, &control, leaves);
+    let analysis = control.run(&Reporter { root, request, search: &mcts });
+    mcts.keep_graph();
+    analysis
+}
+
 /// What MCTS is to value its leaves by, or None for minimax.
-fn choose_algorithm<G: Game>(game: &G, request: &Request, hints: TimeHints) -> Option<Leaves> {
+fn choose_leaves<G: Game>(game: &G, request: &Request, hints: TimeHints) -> Option<Leaves<G>> {
     let limits = request.limits;
-    let timed = limits
-        .time_for_move(hints.moves_left)
-        .map(|time| (time.as_micros() as u64).saturating_mul(hints.nodes_per_ms) / 1000);
-    let nodes = limits.nodes.into_iter().chain(timed).min();
+    let nodes =
+        limits.nodes.into_iter().chain(limits.time_for_move(hints.moves_left).map(|time| hints.nodes_in(time))).min();
     let affords = |cost: u32| {
         nodes.is_none_or(|nodes| nodes / u64::from(cost) >= MIN_EVALUATIONS + 2 * (request.multi_pv as u64 - 1))
     };
     match request.algorithm.as_str() {
-        "mcts" => Some(Leaves::Playouts),
-        "network" => Some(Leaves::Network),
-        "auto" if game.network().is_some_and(|(_, cost)| affords(cost)) => Some(Leaves::Network),
+        "mcts" => Some(Leaves::playouts()),
+        "network" => Some(Leaves::network()),
+        "auto" if game.network_cost().is_some_and(affords) => Some(Leaves::network()),
         // Playouts reach a depth only slowly.
-        "auto" if G::PREFERS_MCTS && (nodes.is_some() || limits.depth.is_none()) => Some(Leaves::Playouts),
+        "auto" if G::PREFERS_MCTS && (nodes.is_some() || limits.depth.is_none()) => Some(Leaves::playouts()),
         _ => None,
     }
 }
@@ -129,10 +152,9 @@ impl<G: Game> Search for Reporter<'_, G> {
         // An unproven line is followed for one move, as it is one of many; a proven one shows how the game ends.
         let followed = if score.outcome.is_some() { &candidates[0].pv[..] } else { &candidates[0].pv[..1] };
         let ownership = || self.search.ownership(&after_line(game, state, followed));
-        let lines = candidates.iter().map(|candidate| Line {
-            pv: candidate.pv.iter().map(|steps| game.format_move(steps)).collect(),
-            score: candidate.score,
-        });
+        let lines = candidates
+            .iter()
+            .map(|candidate| Line { pv: name_line(game, state, &candidate.pv), score: candidate.score });
         Analysis::new(game.player(state), algorithm, depth, score, lines.collect())
             .with_ownership(self.request.ownership.then(ownership).flatten())
     }

@@ -3,6 +3,7 @@
 use super::cores::{Core, Loan};
 use super::reports::ReportSchedule;
 use super::{Analysis, Control, Reason};
+use crate::games::Interrupted;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -110,6 +111,20 @@ impl<'w> Worker<'w> {
             control.node_limit.map_or(self.check_interval, |(limit, _)| self.check_interval.min(limit - total));
         self.last_check = now;
         true
+    }
+
+    /// Makes a call to a hosted game's rules, keeping the limits while it waits. None if this thread is not to go on.
+    pub(super) fn wait_for<T>(
+        &mut self,
+        call: impl FnOnce(&mut dyn FnMut() -> bool) -> Result<T, Interrupted>,
+    ) -> Option<T> {
+        // How often the call checks depends on timing. With a check first, those checks change nothing.
+        let answer = if self.check() { call(&mut || self.check()) } else { Err(Interrupted::Halted) };
+        if let Err(Interrupted::Failed) = answer {
+            self.control.finish(Reason::Stopped);
+            self.check();
+        }
+        answer.ok()
     }
 
     /// How long before the deadline to stop, for an answer with many lines to be ready on time.

@@ -3,6 +3,8 @@
 //! A message takes effect on the thread that read it, unless the queue is full. Then it is held here as it came, and so
 //! is all that follows, until a thread of its own has passed them on in order. Reading goes on up to a bound, so that a
 //! stop or a closed connection is still seen. Past the bound the sender waits, as it does for any full pipe.
+//!
+//! All the messages of a client that hosts a game are held, since a call may wait for an answer that has yet to be read.
 
 use super::framing::Frame;
 use super::pump::Pump;
@@ -12,6 +14,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 /// With this much memory in held messages, no more are read.
@@ -42,19 +45,31 @@ pub(super) struct Inbox {
     pump: Arc<Pump>,
     state: Mutex<State>,
     changed: Condvar,
+    is_hosting: AtomicBool,
 }
 
 impl Inbox {
     pub fn new(pump: Arc<Pump>) -> Arc<Self> {
-        Arc::new(Self { pump, state: Mutex::default(), changed: Condvar::new() })
+        Arc::new(Self { pump, state: Mutex::default(), changed: Condvar::new(), is_hosting: false.into() })
+    }
+
+    /// Whether the client hosts a game, or may be about to with this message.
+    pub fn is_hosting(&self, frame: &Frame) -> bool {
+        let names_method = |bytes| str::from_utf8(bytes).is_ok_and(|text| text.contains("registerGame"));
+        let registers = || matches!(frame, Frame::Message { bytes, .. } if names_method(bytes));
+        self.is_hosting.load(Relaxed) || (registers() && !self.is_hosting.swap(true, Relaxed))
     }
 
     /// Returns once the next message may be read, or false if `is_gone` held while it waited for that.
     pub fn receive(self: &Arc<Self>, frame: Frame, is_gone: impl Fn() -> bool) -> bool {
-        let engine = self.pump.engine();
+        let (engine, is_hosting) = (self.pump.engine(), self.is_hosting(&frame));
+        if is_hosting && self.pump.receive_answer(&frame) {
+            return true;
+        }
         // A deterministic session searches within the pump, so all its messages are held, and none acts early.
         let is_live = !engine.shared().config.deterministic;
-        let fits = |searches| is_live && !self.state.lock().is_draining && engine.unanswered.has_room(searches);
+        let fits =
+            |searches| is_live && !is_hosting && !self.state.lock().is_draining && engine.unanswered.has_room(searches);
         if fits(limits::BATCH_CALLS) {
             self.pump.receive(frame);
             return true;
@@ -73,12 +88,16 @@ impl Inbox {
         let bytes = OVERHEAD_BYTES + text_bytes + preview.stops.iter().map(stop_bytes).sum::<usize>();
         let stops = preview.stops.into_iter().filter(|_| is_live).map(|name| engine.stop_early(name)).collect();
         self.hold(Held { frame, searches: preview.searches, bytes, stops });
+        if preview.exits {
+            self.pump.stop_asking();
+        }
         // The reader must see an `exit` take effect, or it would block on input that never comes.
         self.wait_while(|state| state.bytes > READ_AHEAD_BYTES || (preview.exits && state.is_draining), is_gone)
     }
 
-    /// Waits until every message has taken effect.
+    /// For the end of the input: waits until every message has taken effect.
     pub fn flush(&self) {
+        self.pump.stop_asking();
         self.changed.wait_while(&mut self.state.lock(), |state| state.is_draining);
     }
 

@@ -1,5 +1,6 @@
 //! Carrying messages to and from sessions. Every transport feeds the same ordered pump.
 
+mod client_host;
 pub(crate) mod framing;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;

@@ -9,10 +9,11 @@ use super::outbox::Outbox;
 use super::replies::{Batch, Replies, Sink};
 use super::transcript::Direction;
 use crate::engine::Engine;
+use crate::hosted::Response;
 use crate::input::excerpt;
 use crate::protocol::Session;
 use crate::protocol::envelope::{self, Id, Request};
-use crate::protocol::error::INVALID_REQUEST;
+use crate::protocol::error::{INVALID_REQUEST, PAST_LIMIT};
 use crate::protocol::{Call, RpcError, dispatch, limits};
 use serde_json::value::RawValue;
 use std::sync::Arc;
@@ -56,6 +57,27 @@ impl Pump {
         }
     }
 
+    /// Passes on a message that answers one of the daemon's own requests, and returns whether it was one.
+    pub(super) fn receive_answer(&self, frame: &Frame) -> bool {
+        let text = match frame {
+            Frame::Message { bytes, .. } => str::from_utf8(bytes).unwrap_or_default(),
+            Frame::Refused(error) if error.code == PAST_LIMIT => {
+                self.replies.host_calls.fail("the client sent a message longer than 8 MiB");
+                return false;
+            }
+            Frame::Refused(_) => return false,
+        };
+        let Some((number, _)) = Response::read(text) else { return false };
+        self.replies.record(Direction::Sent, text);
+        self.replies.host_calls.answer(number, text);
+        true
+    }
+
+    /// Fails the daemon's own requests, for when no more answers will be read.
+    pub(super) fn stop_asking(&self) {
+        self.replies.host_calls.close();
+    }
+
     /// As [`Pump::receive`], but the message's bounded searches are stopped before they start.
     pub(super) fn receive_cut_short(&self, frame: Frame) {
         self.session.engine.cutting_short(|| self.receive(frame));
@@ -95,6 +117,7 @@ impl Pump {
     /// Stops every search, for a client that has gone.
     pub fn abandon(&self) {
         self.session.engine.abandon();
+        self.stop_asking();
     }
 
     fn receive_batch(&self, message: &RawValue) {

@@ -1,9 +1,11 @@
 //! The way back to a client: exactly one answer for each request, alone or in its batch.
 
 use super::Daemon;
+use super::client_host::{ClientHost, HostCalls};
 use super::outbox::Outbox;
 use super::pump::Link;
 use super::transcript::{Direction, SessionRecorder};
+use crate::hosted::Host;
 use crate::input::excerpt;
 use crate::protocol::envelope::{Id, error_response, refusal, response_text};
 use crate::protocol::error::{INTERNAL, INVALID_REQUEST};
@@ -13,6 +15,7 @@ use parking_lot::Mutex;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 /// Where a transport takes a session's output.
 pub(crate) trait Sink: Send + Sync {
@@ -26,6 +29,16 @@ pub(crate) trait Sink: Send + Sync {
 
     /// Ends the session when the process does, if the transport is tied to one.
     fn watch_process(&self, _process: u32) {}
+
+    /// Whether the daemon serves no other client.
+    fn is_only_client(&self) -> bool {
+        false
+    }
+
+    /// What answers for the games that the client registers, if the client does not.
+    fn stand_in_host(&self) -> Option<Arc<dyn Host>> {
+        None
+    }
 }
 
 impl Sink for mpsc::Sender<String> {
@@ -37,6 +50,7 @@ impl Sink for mpsc::Sender<String> {
 pub(super) struct Replies {
     /// The session's number in the log.
     pub session: u64,
+    pub host_calls: HostCalls,
     sink: Arc<dyn Sink>,
     link: Link,
     is_deterministic: bool,
@@ -56,6 +70,7 @@ impl Replies {
         let is_deterministic = daemon.shared.config.deterministic;
         Self {
             session,
+            host_calls: HostCalls::default(),
             sink,
             link,
             is_deterministic,
@@ -182,6 +197,15 @@ impl Caller for Reply {
 
     fn is_interactive(&self) -> bool {
         self.replies.link == Link::Stream
+    }
+
+    fn as_host(&self, timeout: Duration) -> Option<Arc<dyn Host>> {
+        let client = || Arc::new(ClientHost { replies: Arc::downgrade(&self.replies), timeout }) as _;
+        self.is_interactive().then(|| self.replies.sink.stand_in_host().unwrap_or_else(client))
+    }
+
+    fn is_only_client(&self) -> bool {
+        self.replies.sink.is_only_client()
     }
 
     fn end_session(&self) {

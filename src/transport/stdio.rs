@@ -41,6 +41,10 @@ impl Sink for Stdout {
         Some(&self.outbox)
     }
 
+    fn is_only_client(&self) -> bool {
+        true
+    }
+
     fn watch_process(&self, process: u32) {
         if !os::is_visible(process) {
             return logging::print(&format!(
@@ -90,7 +94,7 @@ fn read(stdin: &File, pump: &Arc<Pump>, stdout: &Stdout) -> End {
         };
         *stdout.framing.lock() = reader.framing();
         // Reading ahead would gain a deterministic session nothing, and an answer's framing would depend on timing.
-        if pump.engine().shared().config.deterministic {
+        if pump.engine().shared().config.deterministic && !inbox.is_hosting(&frame) {
             pump.receive(frame);
         } else {
             // Another thread watches for a client that has gone.

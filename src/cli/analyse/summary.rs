@@ -1,7 +1,7 @@
 //! An analysis in words.
 
 use super::board;
-use crate::cli::terminal::{Table, compact, duration, show_score};
+use crate::cli::terminal::{Table, compact, duration, printable, show_score};
 use crate::games::Player;
 use crate::games::entry::{GameType, View};
 use crate::protocol::types::State;
@@ -31,8 +31,9 @@ fn search_stats(analysis: &Analysis) -> String {
 pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &Analysis, columns: usize) -> String {
     let best_move = analysis.best_move().unwrap_or_default();
     let insights = analysis.insights.as_ref();
+    let hosts_board = state.board.as_ref().map(|rows| rows.iter().map(|row| printable(row)).collect());
     let view = View { position: &state.position, player: analysis.player, best_move: analysis.best_move(), insights };
-    let mut lines = board::colored(game.draw(&view));
+    let mut lines = hosts_board.unwrap_or_else(|| board::colored(game.draw(&view)));
     if let Some(chances) = &analysis.ownership {
         lines = board::beside(lines, board::heat_map(chances).1, columns);
     }
@@ -46,14 +47,18 @@ pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &
             who(analysis.player)
         ));
     }
-    let scores: Vec<_> = state.scores.iter().map(u32::to_string).collect();
-    let scores = scores.join(" : ");
+    let scores: Vec<_> = state.scores.iter().map(ToString::to_string).collect();
+    let scores = if scores.is_empty() { String::new() } else { format!("Score {}", scores.join(" : ")) };
+    let after_scores = |gap: &str, text: String| match scores.is_empty() {
+        true => text[..1].to_uppercase() + &text[1..],
+        false => format!("{scores}{gap}{text}"),
+    };
     if state.over {
         let winners: Vec<_> = state.winners.iter().copied().map(who).collect();
-        let result = if winners.len() == 1 { "won by" } else { "drawn between" };
-        lines.push(format!("Score {scores}. The game is over, {result} {}.", winners.join(" and ")));
+        let result = ["won by nobody", "won by ", "drawn between "][winners.len().min(2)];
+        lines.push(after_scores(". ", format!("The game is over, {result}{}.", winners.join(" and "))));
     } else {
-        lines.push(format!("Score {scores}, {} to move.", who(analysis.player)));
+        lines.push(after_scores(", ", format!("{} to move.", who(analysis.player))));
         lines.push(format!("Play {}: {}", style(best_move).bold(), verdict(analysis)));
         lines.push(String::new());
         lines

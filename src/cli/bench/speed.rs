@@ -38,7 +38,11 @@ fn cases(run: &Run) -> BenchResult<Vec<Case>> {
                 depth,
                 is_peer_default,
             };
-            all.push(case("minimax", nodes, Some(depth), !peer_uses_mcts));
+            // A host does not declare its dice, but an opening shows them.
+            Positions::new(&game.name, boards).nth(run.seed, 0, run.registry)?;
+            if game.algorithms.contains(&"minimax") && !game.game_type.has_chance() {
+                all.push(case("minimax", nodes, Some(depth), !peer_uses_mcts));
+            }
             all.push(case("mcts", playouts, None, peer_uses_mcts));
         }
     }

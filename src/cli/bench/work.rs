@@ -4,7 +4,6 @@ use crate::Registry;
 use crate::cli::openings::{Opening, Openings, nth_seed};
 use crate::cli::peer::{Fault, Peer, Process};
 use crate::games::entry::Boards;
-use crate::input::InputError;
 use serde_json::{Value, json};
 use std::error::Error;
 use std::process::Command;
@@ -27,14 +26,16 @@ impl Positions {
         Self { name: format!("{game}{preset}{size}"), openings: Openings::new(game, boards) }
     }
 
-    pub fn nth(&self, seed: u64, index: u64, registry: &Registry) -> Result<Opening, InputError> {
+    pub fn nth(&self, seed: u64, index: u64, registry: &Registry) -> Result<Opening, crate::Error> {
         self.openings.generate(nth_seed(seed, index), registry)
     }
 }
 
 /// This program as a daemon in a process of its own.
 pub(super) fn own_command() -> std::io::Result<Command> {
-    std::env::current_exe().map(Command::new)
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(crate::cli::rules::arguments());
+    Ok(command)
 }
 
 pub(super) fn own_daemon(threads: u32) -> Result<Peer, Box<dyn Error>> {

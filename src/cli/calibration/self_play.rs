@@ -2,8 +2,8 @@
 
 use crate::cli::openings::{Openings, nth_seed};
 use crate::cli::terminal::progress_bar;
-use crate::games::Player;
 use crate::games::entry::SelfPlay;
+use crate::games::{Player, Rng};
 use crate::protocol::types::Setup;
 use crate::{Config, Engine, Position, Registry, Request, Score};
 use std::error::Error;
@@ -53,7 +53,7 @@ pub(in crate::cli) struct Played {
 impl Played {
     /// The player's share of the point.
     pub fn points(&self, player: Player) -> f64 {
-        f64::from(self.winners.contains(&player)) / self.winners.len() as f64
+        f64::from(self.winners.contains(&player)) / self.winners.len().max(1) as f64
     }
 
     /// The player's final score less the best rival's.
@@ -106,7 +106,12 @@ impl Series<'_> {
         let opening = self.openings[number as usize % self.openings.len()].generate(seed, self.registry)?;
         let (mut position, mut turns) = (Setup::read(&opening.setup, self.registry)?, vec![]);
         engine.clear()?;
-        while !position.to_move().is_empty() && turns.len() < MAX_MOVES {
+        let mut dice = Rng::new(!seed);
+        while !position.current().is_over() && position.moves().len() < MAX_MOVES {
+            if let Some(text) = position.current().roll(&mut dice) {
+                position.play(&text)?;
+                continue;
+            }
             let (mut scores, mut round) = (vec![], vec![]);
             for player in position.to_move() {
                 let analysis = engine.analyse(&position, self.request(seed).player(player), |_| ())?;
@@ -117,7 +122,7 @@ impl Series<'_> {
             position.play(&round.join("/"))?;
         }
         let end = position.current().describe();
-        if end.to_move.is_empty() {
+        if position.current().is_over() {
             return Ok(Played { seed, turns, scores: end.scores, winners: end.winners });
         }
         let scores = self.registry.game(self.game)?.game_type.adjudicate(&end);

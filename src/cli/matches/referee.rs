@@ -5,8 +5,9 @@ use super::seat::{Effort, Failure, Seat};
 use crate::cli::interrupt::interrupted;
 use crate::cli::openings::Opening;
 use crate::cli::record::{Ending, Forfeit, Record, VERSION};
+use crate::engine::MoveError;
 use crate::games::entry::GameType;
-use crate::games::{MoveQuery, Player};
+use crate::games::{MoveQuery, Player, Rng};
 use crate::input::excerpt;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -79,13 +80,16 @@ impl Referee<'_> {
         }
         let simultaneous = game.position.is_simultaneous();
         let mut seen = HashMap::<String, u8>::new();
+        let mut dice = Rng::new(!self.seed);
         while !interrupted() {
+            game.roll(&mut dice).map_err(|error| (Player(0), Failure::Fatal(error.to_string())))?;
             let movers = game.position.to_move();
             let Some(&first) = movers.first() else { return Ok(Some(Ending::Finished)) };
             if game.moves().len() >= self.max_moves {
                 return Ok(Some(Ending::MoveLimit));
             }
-            if !simultaneous {
+            // With dice, a position may come again although the game is going somewhere.
+            if !simultaneous && !self.game_type.has_chance() {
                 let times = seen.entry(game.position.describe().position.to_string()).or_default();
                 *times += 1;
                 if *times == REPETITIONS {
@@ -94,7 +98,10 @@ impl Referee<'_> {
             }
             let ask = |player: Player| self.ask(game, seats, player).map_err(|why| (player, why));
             let round = movers.into_iter().map(ask).collect::<Result<Vec<_>, _>>()?.join("/");
-            game.play(&round).map_err(|reason| (first, illegal(&round, &reason.to_string())))?;
+            game.play(&round).map_err(|error| match error {
+                MoveError::Illegal(reason) => (first, illegal(&round, &reason.to_string())),
+                MoveError::Host(failure) => (first, Failure::Fatal(failure.to_string())),
+            })?;
         }
         Ok(None)
     }

@@ -4,7 +4,7 @@ use super::Fault;
 use crate::cli::interrupt::interrupted;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -23,14 +23,20 @@ pub(in crate::cli) struct Process {
 }
 
 impl Process {
-    /// Splits a command line into words as a POSIX shell would, but runs no shell.
     pub fn from_command_line(line: &str) -> Result<Self, Fault> {
+        Self::spawn(&mut Self::command(line)?)
+    }
+
+    /// Splits a command line into words as a POSIX shell would, but runs no shell.
+    pub fn command(line: &str) -> Result<Command, Fault> {
         let escaped = if cfg!(windows) { line.replace('\\', "\\\\") } else { line.to_owned() };
         let words = if Path::new(line).is_file() { Some(vec![line.to_owned()]) } else { shlex::split(&escaped) };
         let Some((program, arguments)) = words.as_deref().and_then(<[_]>::split_first) else {
             return Err(Fault::Unstartable(format!("{line:?}: the command is empty or has an unclosed quote")));
         };
-        Self::spawn(Command::new(program).args(arguments))
+        let mut command = Command::new(program);
+        command.args(arguments);
+        Ok(command)
     }
 
     pub fn spawn(command: &mut Command) -> Result<Self, Fault> {
@@ -66,13 +72,25 @@ impl Process {
     /// The next line. Ctrl-C ends the wait as the deadline does.
     pub fn receive(&self, deadline: Instant) -> Result<String, Fault> {
         while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|_| !interrupted()) {
-            match self.output.recv_timeout(left.min(INTERRUPT_POLL_INTERVAL)) {
-                Ok(line) => return Ok(line),
-                Err(RecvTimeoutError::Disconnected) => return Err(Fault::Crashed),
-                Err(RecvTimeoutError::Timeout) => {}
+            if let Some(line) = self.poll(left.min(INTERRUPT_POLL_INTERVAL))? {
+                return Ok(line);
             }
         }
         Err(Fault::Silent)
+    }
+
+    /// The next line, if it comes within `timeout`.
+    pub fn poll(&self, timeout: Duration) -> Result<Option<String>, Fault> {
+        match self.output.recv_timeout(timeout) {
+            Ok(line) => Ok(Some(line)),
+            Err(RecvTimeoutError::Disconnected) => Err(Fault::Crashed),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+        }
+    }
+
+    /// Its stderr, if the command had that piped.
+    pub fn take_stderr(&mut self) -> Option<ChildStderr> {
+        self.child.stderr.take()
     }
 }
 

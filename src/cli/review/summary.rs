@@ -25,7 +25,11 @@ pub(super) fn text(place: &str, setup: &Value, review: &Review, columns: usize) 
     let stopped = if review.stopped { " judged before the review was stopped" } else { "" };
     let mut text = format!("{game}, {place}: {}{stopped}\n", counted(review.moves.len() as u64, "move"));
     if !review.moves.is_empty() {
-        text += &format!("\n{}\n{}", moves(&review.moves), sparkline(&review.moves, columns));
+        text += &format!("\n{}", moves(&review.moves));
+        // With more players, one's chance does not follow from another's.
+        if review.moves.iter().all(|judged| judged.player.0 < 2) {
+            text += &format!("\n{}", sparkline(&review.moves, columns));
+        }
         text += &format!("\n{}", totals(&review.moves, &setup["record"]["players"]));
     }
     text
@@ -66,7 +70,7 @@ fn sparkline(judgements: &[Judgement], columns: usize) -> String {
 
 fn totals(judgements: &[Judgement], names: &Value) -> Table {
     let mut table = Table::new(["player", "best moves", "inaccuracies", "mistakes", "blunders", "mean loss", ""]);
-    for player in [Player(0), Player(1)] {
+    for player in (0..=judgements.iter().map(|judged| judged.player.0).fold(1, u8::max)).map(Player) {
         let own: Vec<_> = judgements.iter().filter(|judged| judged.player == player).collect();
         let count = |verdict| own.iter().filter(|judged| judged.verdict == verdict).count().to_string();
         let name = printable(&excerpt(names[player.index()].as_str().unwrap_or_default(), 40));

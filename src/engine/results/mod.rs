@@ -51,7 +51,7 @@ impl Results {
         position: &dyn AnyPosition,
         request: &Request,
         context: Context,
-    ) -> Analysis {
+    ) -> Result<Analysis, Error> {
         let started = Instant::now();
         let Some(key) = key(game, position, request) else { return position.analyse(request, context) };
         let kept = self.find(&key, position, request);
@@ -60,7 +60,7 @@ impl Results {
             if let Some(reason) =
                 kept.meets(request.limits.depth.filter(|_| !kept.is_outclassed(request, position.has_network())))
             {
-                return kept.as_answer(request, Some(reason));
+                return Ok(kept.as_answer(request, Some(reason)));
             }
         }
         let mut remaining = request.clone();
@@ -71,13 +71,13 @@ impl Results {
         let on_report = |progress: &Analysis, report| {
             (context.on_report)(better_kept(progress).as_ref().unwrap_or(progress), report);
             // Progress goes to the file too, so that a long search survives being killed.
-            if self.store.is_some() && report == Report::Info {
-                self.keep(&key, request, progress);
+            if self.store_for(position).is_some() && report == Report::Info {
+                self.keep(&key, position, request, progress);
             }
         };
-        let analysis = position.analyse(&remaining, Context { on_report: &on_report, ..context });
-        self.keep(&key, request, &analysis);
-        better_kept(&analysis).unwrap_or(analysis)
+        let analysis = position.analyse(&remaining, Context { on_report: &on_report, ..context })?;
+        self.keep(&key, position, request, &analysis);
+        Ok(better_kept(&analysis).unwrap_or(analysis))
     }
 
     /// Forgets what is held in memory. The file keeps its results.
@@ -90,6 +90,11 @@ impl Results {
         self.store.iter().for_each(Store::close);
     }
 
+    /// Results stay out of the file if a later game of the same name might have other rules.
+    fn store_for(&self, position: &dyn AnyPosition) -> Option<&Store> {
+        self.store.as_ref().filter(|_| position.hosted().is_none_or(|game| game.is_lasting))
+    }
+
     fn find(&self, key: &Key, position: &dyn AnyPosition, request: &Request) -> Option<Arc<Entry>> {
         // Anyone can edit the file, and an answer's move must be legal all the same.
         let legal = |kept: &Arc<Entry>| {
@@ -97,7 +102,7 @@ impl Results {
             best_move.is_some() && position.check(&request.clone().search_moves(best_move)).is_ok()
         };
         // Another daemon may have written something better, so the file is asked even after a hit in memory.
-        let stored = self.store.iter().flat_map(|store| store.read(key)).filter(legal);
+        let stored = self.store_for(position).into_iter().flat_map(|store| store.read(key)).filter(legal);
         let stored = stored.map(|kept| Arc::new(Arc::unwrap_or_clone(kept).verified(position.proves_margins())));
         stored.chain(self.cache.get(key)).filter(|kept| kept.suits(request)).max_by_key(|kept| {
             let (proof, depth, nodes) = kept.rank();
@@ -105,9 +110,9 @@ impl Results {
         })
     }
 
-    fn keep(&self, key: &Key, request: &Request, analysis: &Analysis) {
+    fn keep(&self, key: &Key, position: &dyn AnyPosition, request: &Request, analysis: &Analysis) {
         let Some(kept) = Entry::new(request, analysis).map(Arc::new) else { return };
-        if let (true, Some(store)) = (self.cache.offer(key, &kept), &self.store) {
+        if let (true, Some(store)) = (self.cache.offer(key, &kept), self.store_for(position)) {
             store.write(key.clone(), kept);
         }
     }
@@ -123,6 +128,9 @@ fn key(game: &str, position: &dyn AnyPosition, request: &Request) -> Option<Key>
     let first_to_move = *shown.to_move.first()?;
     let player = request.player.unwrap_or(first_to_move);
     let mut key = json!({"game": game, "rules": shown.rules, "position": shown.position, "player": player});
+    if let Some(game) = position.hosted() {
+        key["host"] = game.identity.clone();
+    }
     key.sort_all_objects();
     Some(key.to_string().into())
 }

@@ -116,6 +116,11 @@ pub(crate) trait GameType: Send + Sync {
         4
     }
 
+    /// Whether the game is known to have chance events, which minimax cannot search.
+    fn has_chance(&self) -> bool {
+        false
+    }
+
     /// How a board is made symmetric, if it can be.
     fn mirror(&self) -> Option<Mirror> {
         None

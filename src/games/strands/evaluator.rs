@@ -62,9 +62,10 @@ impl<const W: usize> Evaluator<Strands<W>> for NetworkEvaluator<'_, W> {
         }
     }
 
-    /// What the network's value was trained to predict.
-    fn utility(&self, result: f32, margin: f32) -> f32 {
-        0.7 * result + 0.3 * (0.5 + 0.5 * libm::tanhf(margin / 10.0))
+    fn settled(&self, _: ZeroSum, player: Player, result: f32, margin: f32) -> ZeroSum {
+        // This is what the network's value was trained to predict.
+        let utility = 0.7 * result + 0.3 * (0.5 + 0.5 * libm::tanhf(margin / 10.0));
+        ZeroSum::new(player, Prospects { utility, result, margin })
     }
 
     fn win_probability(&self, state: &State<W>, prospects: Prospects) -> f64 {

@@ -226,8 +226,12 @@ impl<const W: usize> Game for Strands<W> {
         if value.abs() <= 1 { 0.0 } else { f64::from(value) / f64::from(STONE) }
     }
 
-    fn network(&self) -> Option<(Box<dyn Evaluator<Self> + '_>, u32)> {
-        Some((Box::new(NetworkEvaluator::new(self)), self.nodes_per_evaluation()))
+    fn network_cost(&self) -> Option<u32> {
+        Some(self.nodes_per_evaluation())
+    }
+
+    fn network(&self) -> Option<Box<dyn Evaluator<Self> + '_>> {
+        Some(Box::new(NetworkEvaluator::new(self)))
     }
 
     fn win_probability(&self, state: &State<W>, value: Value) -> f64 {

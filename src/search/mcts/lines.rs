@@ -3,11 +3,11 @@
 use super::Mcts;
 use super::node::Edge;
 use super::params::*;
-use super::playouts::PlayoutEvaluator;
+use super::playouts::mean;
 use super::root_lines::{RootLine, RootLines};
 use super::simulation::solved_values;
 use super::turns::Turn;
-use crate::games::{Evaluator, Game, Move, PlayerValues, Step, ZeroSum};
+use crate::games::{Evaluator, Game, Move, PlayerValues, Step};
 use crate::search::bounds::Bounds;
 use crate::search::moves::whole_moves;
 use crate::search::root::{Candidate, RootResult};
@@ -21,19 +21,20 @@ const FEW_MOVES: u64 = 16;
 /// How many turns may be read off the graph for each line wanted, as many are the same move in another order.
 const TRIES_PER_LINE: usize = 20;
 
-impl<G: Game> Mcts<'_, G> {
+impl<G: Game, V: PlayerValues> Mcts<'_, G, V> {
     /// Makes a root line of a turn, or updates the one that it has, and returns its index.
-    pub(super) fn add_turn(&self, Turn { steps, end, bounds, estimate }: Turn<G>) -> usize {
+    pub(super) fn add_turn(&self, Turn { steps, end, bounds, estimate }: Turn<G, V>) -> usize {
         // Only what is known of the position after the move counts, since simulations will go on from there.
         let below = self.graph.get(end.key).map(|node| node.lock().summary()).map(|below| (below.values, below.visits));
         let known = if steps.len() == 1 { estimate } else { below };
-        let (mut values, visits) = known.unwrap_or((ZeroSum::EVEN, 0));
+        let (mut values, visits) = known.unwrap_or((V::EVEN, 0));
         let mut lines = self.lines.lock();
         let index = lines.add(
-            self.game.format_move(&steps),
+            self.game.name_move(self.position.state, &steps),
             RootLine {
                 is_waiting: self.game.is_waiting(self.position.state, &steps),
                 edge: Edge { visits, ..Edge::new(Step(0), 0.0, bounds, values) },
+                first_estimate: Default::default(),
                 steps,
                 end,
             },
@@ -41,7 +42,9 @@ impl<G: Game> Mcts<'_, G> {
         let line = &mut lines.lines[index];
         if line.edge.bounds.is_solved() {
             values = match (line.edge.visits, self.game.value_per_point()) {
-                (0, None) => PlayoutEvaluator::new(self.game).mean(&line.end.state, UNSEARCHED_LINE_PLAYOUTS),
+                (0, None) => {
+                    mean(&mut *(self.leaves.quick_evaluator)(self.game), &line.end.state, UNSEARCHED_LINE_PLAYOUTS)
+                }
                 _ => line.edge.values,
             };
             line.edge.values = solved_values(self.game, &**self.evaluator.lock(), self.mover, line.edge.bounds, values);
@@ -109,19 +112,19 @@ impl<G: Game> Mcts<'_, G> {
     }
 
     /// What is known of a line, as it is reported.
-    fn candidate(&self, line: &RootLine<G>, estimate: Option<ZeroSum>, root: Bounds) -> Candidate {
+    fn candidate(&self, line: &RootLine<G, V>, estimate: Option<V>, root: Bounds) -> Candidate {
         let (game, state) = (self.game, self.position.state);
-        let chance_and_margin = |evaluator: &dyn Evaluator<G>, values: ZeroSum| {
+        let chance_and_margin = |evaluator: &dyn Evaluator<G, V>, values: V| {
             (evaluator.win_probability(state, values.of(self.mover)), values.of(self.mover).margin.into())
         };
         let (chance, margin) =
             match estimate.or((line.edge.visits > 0 || line.edge.bounds.is_solved()).then_some(line.edge.values)) {
                 Some(values) => chance_and_margin(&**self.evaluator.lock(), values),
-                None => {
-                    let mut playouts = PlayoutEvaluator::new(game);
-                    let values = playouts.mean(&line.end.state, UNSEARCHED_LINE_PLAYOUTS);
-                    chance_and_margin(&playouts, values)
-                }
+                None => *line.first_estimate.get_or_init(|| {
+                    let mut quick = (self.leaves.quick_evaluator)(game);
+                    let values = mean(&mut *quick, &line.end.state, UNSEARCHED_LINE_PLAYOUTS);
+                    chance_and_margin(&*quick, values)
+                }),
             };
         let bounds = line.edge.bounds.and(root.upper_only(game));
         let mut pv = vec![line.steps.clone()];
@@ -151,18 +154,19 @@ impl<G: Game> Mcts<'_, G> {
             Some((estimate, index)) => {
                 vec![self.one_line(&lines, self.candidate(&lines.lines[index], estimate, root), position)]
             }
-            None => self.several_lines(&lines, at_least, root),
+            // A report cannot wait for a host to estimate the lines that have not been searched.
+            None => self.several_lines(&lines, if G::IS_HOSTED { 1 } else { at_least }, root),
         };
         drop(lines);
-        RootResult { algorithm: self.leaves.algorithm(), depth: self.depth(), upper: position.upper, candidates }
+        RootResult { algorithm: self.leaves.algorithm, depth: self.depth(), upper: position.upper, candidates }
     }
 
     /// The root's own choice, unless another move is proven to be safer.
-    fn one_line(&self, lines: &RootLines<G>, own: Candidate, position: Bounds) -> Candidate {
+    fn one_line(&self, lines: &RootLines<G, V>, own: Candidate, position: Bounds) -> Candidate {
         let is_outdone = own.bounds.is_ruled_out(position)
             || (position.lower > 0 && own.bounds.lower <= 0)
             || (position.lower == 0 && own.score.win_probability < 0.5);
-        let is_safer = |line: &&RootLine<G>| match position.lower >= 0 || position.upper < 0 {
+        let is_safer = |line: &&RootLine<G, V>| match position.lower >= 0 || position.upper < 0 {
             true => line.edge.bounds.lower == position.lower,
             false => line.edge.bounds.upper >= 0,
         };
@@ -171,10 +175,10 @@ impl<G: Game> Mcts<'_, G> {
     }
 
     /// The best lines by their scores. Past `at_least`, those that have not been searched are left out.
-    fn several_lines(&self, lines: &RootLines<G>, at_least: usize, root: Bounds) -> Vec<Candidate> {
+    fn several_lines(&self, lines: &RootLines<G, V>, at_least: usize, root: Bounds) -> Vec<Candidate> {
         let mut best: Vec<_> =
             lines.best(self.request.multi_pv).into_iter().map(|index| (index, &lines.lines[index])).collect();
-        let is_searched = |line: &RootLine<G>| line.edge.visits > 0 || line.edge.bounds.is_solved();
+        let is_searched = |line: &RootLine<G, V>| line.edge.visits > 0 || line.edge.bounds.is_solved();
         best.sort_by_key(|&(index, line)| (!is_searched(line), line.is_waiting, Reverse(line.edge.visits), index));
         best.truncate(best.partition_point(|(_, line)| is_searched(line)).max(at_least));
         let mut scored: Vec<_> =

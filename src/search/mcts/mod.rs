@@ -1,7 +1,8 @@
 //! Monte Carlo tree search on a graph that all threads share. Each edge is one step, and where the game has
 //! transposition keys, all orders of the same steps lead to one node. An [`Evaluator`] values the leaves.
 
-mod graph;
+mod batch;
+mod leaves;
 mod lines;
 mod node;
 mod params;
@@ -12,70 +13,53 @@ mod selection;
 mod simulation;
 mod turns;
 
+pub(crate) use leaves::Leaves;
 pub(super) use params::NODES_PER_DEPTH;
-pub(super) use playouts::PlayoutEvaluator;
+pub(super) use playouts::{PlayoutEvaluator, mean};
 
 use super::bounds::Bounds;
 use super::moves::whole_moves;
 use super::root::{RootResult, TurnSearch};
 use super::tree_budget::{Recycle, TreeBudget};
 use super::{Context, Control, Owner, Reason, Request, RootPosition, Worker};
-use crate::games::{Evaluator, Game, Player};
-use graph::Graph;
+use crate::games::{Evaluator, Game, Player, PlayerValues, ZeroSum};
+use node::Graph;
 use parking_lot::Mutex;
 use place::{KeptGraph, Place};
 use root_lines::RootLines;
-use selection::Selection;
 use simulation::Simulator;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI16, AtomicU64, Ordering::Relaxed};
 
-/// What values the leaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Leaves {
-    Playouts,
-    /// The game must have one.
-    Network,
-}
-
-impl Leaves {
-    pub fn algorithm(self) -> &'static str {
-        match self {
-            Leaves::Playouts => "mcts",
-            Leaves::Network => "network",
-        }
-    }
-}
-
-pub(super) struct Mcts<'a, G: Game> {
+pub(super) struct Mcts<'a, G: Game, V = ZeroSum> {
     position: &'a RootPosition<'a, G>,
     game: &'a G,
     request: &'a Request,
     context: Context<'a>,
     mover: Player,
-    leaves: Leaves,
-    selection: Selection,
+    leaves: Leaves<G, V>,
     budget: &'a TreeBudget,
-    graph: Arc<Graph>,
+    graph: Arc<Graph<V>>,
     root: Place<G>,
-    lines: Mutex<RootLines<G>>,
+    lines: Mutex<RootLines<G, V>>,
     /// The node count at which to look for more lines in the graph.
     next_listing: AtomicU64,
     is_timed: bool,
     /// The most that the solver has left possible for any move.
     solver_upper: AtomicI16,
     /// For reports, which are not made by a simulator.
-    evaluator: Mutex<Box<dyn Evaluator<G> + 'a>>,
+    evaluator: Mutex<Box<dyn Evaluator<G, V> + 'a>>,
 }
 
-impl<'a, G: Game> Mcts<'a, G> {
-    pub fn new(position: &'a RootPosition<'a, G>, control: &Control<'a>, leaves: Leaves) -> Self {
+impl<'a, G: Game, V: PlayerValues> Mcts<'a, G, V> {
+    pub fn new(position: &'a RootPosition<'a, G>, control: &Control<'a>, leaves: Leaves<G, V>) -> Self {
         let (game, state, request, context) = (&**position.game, position.state, control.request, control.context);
         let (states, mover) = (&context.resources.states, game.player(state));
-        let kept =
-            (!request.is_handicapped()).then(|| states.take::<KeptGraph<G>>(Owner::Session(context.session))).flatten();
+        let kept = (!request.is_handicapped())
+            .then(|| states.take::<KeptGraph<G, V>>(Owner::Session(context.session)))
+            .flatten();
         let found =
-            kept.as_ref().filter(|kept| kept.algorithm == leaves.algorithm()).and_then(|kept| kept.find(game, state));
+            kept.as_ref().filter(|kept| kept.algorithm == leaves.algorithm).and_then(|kept| kept.find(game, state));
         let (graph, root) = match (kept, found) {
             (Some(kept), Some(root)) => (kept.graph, root),
             (kept, _) => {
@@ -90,12 +74,6 @@ impl<'a, G: Game> Mcts<'a, G> {
             request,
             context,
             mover,
-            leaves,
-            selection: match leaves {
-                Leaves::Network => Selection::Puct,
-                Leaves::Playouts if G::SUITS_RAVE => Selection::Rave,
-                Leaves::Playouts => Selection::Ucb1,
-            },
             budget: states.budget(),
             graph,
             root,
@@ -103,7 +81,8 @@ impl<'a, G: Game> Mcts<'a, G> {
             next_listing: AtomicU64::new(0),
             solver_upper: i16::MAX.into(),
             is_timed: control.deadline.is_some(),
-            evaluator: Mutex::new(new_evaluator(game, leaves)),
+            evaluator: Mutex::new((leaves.evaluator)(game)),
+            leaves,
         };
         search.list_given_lines();
         search
@@ -113,7 +92,7 @@ impl<'a, G: Game> Mcts<'a, G> {
     pub fn keep_graph(self) {
         let (states, game) = (&self.context.resources.states, self.position.game.clone());
         self.graph.account().set_idle(true);
-        let kept = KeptGraph { game, root: self.root, algorithm: self.leaves.algorithm(), graph: self.graph };
+        let kept = KeptGraph { game, root: self.root, algorithm: self.leaves.algorithm, graph: self.graph };
         match self.request.is_handicapped() {
             true => states.discard(Box::new(kept)),
             false => states.put(Owner::Session(self.context.session), kept),
@@ -121,16 +100,12 @@ impl<'a, G: Game> Mcts<'a, G> {
     }
 
     pub fn algorithm(&self) -> &'static str {
-        self.leaves.algorithm()
+        self.leaves.algorithm
     }
 
     /// Takes in the most that any move can be worth.
     pub fn add_upper_bound(&self, upper: i16) {
         self.solver_upper.fetch_min(upper, Relaxed);
-    }
-
-    fn new_evaluator(&self) -> Box<dyn Evaluator<G> + 'a> {
-        new_evaluator(self.game, self.leaves)
     }
 
     /// Whether the root may choose any move.
@@ -148,8 +123,9 @@ impl<'a, G: Game> Mcts<'a, G> {
     pub fn work_until(&self, worker: &mut Worker, until: u64, ends_at_depth: bool) {
         let (control, depth_limit) = (worker.control, self.request.limits.depth.filter(|_| ends_at_depth));
         let mut simulator = Simulator::new(self, worker);
+        let nodes_per_depth = if G::IS_HOSTED { params::HOSTED_NODES_PER_DEPTH } else { NODES_PER_DEPTH };
         for round in 0u64.. {
-            if worker.known_nodes() >= until || !worker.tick(0) {
+            if worker.known_nodes() >= until || !(if G::IS_HOSTED { worker.check() } else { worker.tick(0) }) {
                 return;
             }
             let for_lines = !self.is_unrestricted() || (self.request.multi_pv > 1 && round % 2 == 1);
@@ -166,8 +142,8 @@ impl<'a, G: Game> Mcts<'a, G> {
             if (has_proof || round % 256 == 0) && self.is_solved() {
                 return control.finish(Reason::Solved);
             }
-            if let Some(depth) = depth_limit.filter(|_| round % 16 == 15)
-                && (worker.total_nodes() >= u64::from(depth) * NODES_PER_DEPTH || self.depth() >= depth)
+            if let Some(depth) = depth_limit.filter(|_| G::IS_HOSTED || round % 16 == 15)
+                && (worker.total_nodes() >= u64::from(depth) * nodes_per_depth || self.depth() >= depth)
             {
                 return control.finish(Reason::Depth);
             }
@@ -175,11 +151,11 @@ impl<'a, G: Game> Mcts<'a, G> {
     }
 
     /// Runs one simulation for the root's own choice, and returns whether the search may now be solved.
-    fn search_from_root(&self, simulator: &mut Simulator<'_, 'a, G>, worker: &mut Worker) -> bool {
+    fn search_from_root(&self, simulator: &mut Simulator<'_, 'a, G, V>, worker: &mut Worker) -> bool {
         if !self.is_unrestricted() {
             return true;
         }
-        let share = if self.leaves == Leaves::Network { params::TURN_SHARE } else { 0.0 };
+        let share = if self.leaves.is_network() { params::TURN_SHARE } else { 0.0 };
         let neglected =
             (share > 0.0 || self.is_root_solved()).then(|| self.neglected_step(share, worker.number == 0)).flatten();
         let backup = match neglected {
@@ -190,16 +166,16 @@ impl<'a, G: Game> Mcts<'a, G> {
     }
 
     /// Runs a few simulations for one of the root lines, and returns whether it is solved. None if all are solved.
-    fn search_a_line(&self, simulator: &mut Simulator<'_, 'a, G>, worker: &mut Worker) -> Option<bool> {
+    fn search_a_line(&self, simulator: &mut Simulator<'_, 'a, G, V>, worker: &mut Worker) -> Option<bool> {
         let mut lines = self.lines.lock();
         let evenly = self.request.multi_pv > 1 && simulator.rng.below(3) > 0;
         let index = evenly.then(|| lines.least_visited(self.request.multi_pv, simulator.batch)).flatten();
         let index = index.or_else(|| lines.most_promising(simulator.batch))?;
         // Choosing takes time in proportion to the lines, which matters beside a quick evaluator.
-        let simulations = match (self.leaves, lines.lines[index].edge.visits) {
-            (Leaves::Network, _) => 1,
-            (Leaves::Playouts, 0) => params::FIRST_LINE_SIMULATIONS,
-            (Leaves::Playouts, _) => (1 + lines.lines.len() / 128).min(16),
+        let simulations = match lines.lines[index].edge.visits {
+            _ if G::IS_HOSTED || self.leaves.is_network() => 1,
+            0 => params::FIRST_LINE_SIMULATIONS,
+            _ => (1 + lines.lines.len() / 128).min(16),
         };
         let line = &mut lines.lines[index];
         line.edge.in_flight += 1;
@@ -218,7 +194,12 @@ impl<'a, G: Game> Mcts<'a, G> {
                 break;
             }
         }
-        self.lines.lock().lines[index].edge.in_flight -= 1;
+        let line = &mut self.lines.lock().lines[index];
+        line.edge.in_flight -= 1;
+        if G::IS_HOSTED {
+            // The position after the move may only now have come from the host.
+            line.end = self.root.after(self.game, &line.steps);
+        }
         Some(edge.bounds.is_solved())
     }
 
@@ -244,20 +225,16 @@ impl<'a, G: Game> Mcts<'a, G> {
 
     /// The length of the most visited line, in whole moves.
     fn depth(&self) -> u32 {
-        let most_visited =
-            |lines: &RootLines<G>| lines.lines.iter().max_by_key(|line| line.edge.visits).map(|line| line.end.clone());
+        let most_visited = |lines: &RootLines<G, V>| {
+            lines.lines.iter().max_by_key(|line| line.edge.visits).map(|line| line.end.clone())
+        };
         let line = (!self.is_unrestricted()).then(|| most_visited(&self.lines.lock())).flatten();
         let start = line.as_ref().unwrap_or(&self.root);
         u32::from(line.is_some()) + whole_moves(self.game, &start.state, &self.variation(start)).len() as u32
     }
 }
 
-fn new_evaluator<G: Game>(game: &G, leaves: Leaves) -> Box<dyn Evaluator<G> + '_> {
-    let network = (leaves == Leaves::Network).then(|| game.network()).flatten();
-    network.map_or_else(|| Box::new(PlayoutEvaluator::new(game)) as _, |(network, _)| network)
-}
-
-impl<G: Game> TurnSearch<G> for Mcts<'_, G> {
+impl<G: Game, V: PlayerValues> TurnSearch<G> for Mcts<'_, G, V> {
     fn work(&self, worker: &mut Worker) {
         self.work_until(worker, u64::MAX, true);
     }

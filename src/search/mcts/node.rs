@@ -2,10 +2,19 @@
 //!
 //! An edge counts its own visits, apart from those of the node that it leads to, and a node's value is the mean of
 //! its edges' values by those counts. So a node that several orders of steps share is not counted twice.
+//!
+//! An edge holds no pointer: a simulation works out each position's key and looks it up. So any node can be recycled
+//! at any time. The edges above it keep their statistics, and it is expanded again when it is next needed.
 
 use super::params::*;
-use crate::games::{Player, PlayerValues, Step, Steps};
+use crate::games::{Chooser, Player, PlayerValues, Step, Steps};
 use crate::search::bounds::Bounds;
+use crate::search::{Pool, Pooled};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+pub(super) type Graph<V> = Pool<Mutex<Node<V>>>;
+pub(super) type SharedNode<V> = Arc<Mutex<Node<V>>>;
 
 /// The mean result of the playouts in which a player took a step at any later time.
 #[derive(Clone, Copy, Default)]
@@ -84,7 +93,9 @@ impl<V: PlayerValues> Edge<V> {
 }
 
 pub(super) struct Node<V> {
+    /// The player whom the bounds are for.
     pub mover: Player,
+    pub chooser: Chooser,
     /// Likely best first.
     pub edges: Box<[Edge<V>]>,
     /// The visits to all edges.
@@ -100,7 +111,7 @@ pub(super) struct Node<V> {
     best_solved: Option<u16>,
     updates: u8,
     /// How many more times recycling will pass over this node, unless it is visited again.
-    pub grace: u8,
+    grace: u8,
 }
 
 impl<V: PlayerValues> Node<V> {
@@ -116,6 +127,7 @@ impl<V: PlayerValues> Node<V> {
         let edge = |&(step, priority)| Edge::new(step, (odds(priority) * scale).max(MIN_PRIOR), unknown, own.values);
         Self {
             mover: own.mover,
+            chooser: Chooser::Mover,
             edges: steps.0.iter().map(edge).collect(),
             edge_visits: 0,
             own: (own.values, own.visits),
@@ -133,9 +145,16 @@ impl<V: PlayerValues> Node<V> {
         self.own.1 + self.edge_visits
     }
 
-    /// What it takes in memory, with the graph's and the allocator's own shares.
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.edges) + 104
+    /// The player whose values decide the choice here.
+    #[inline]
+    pub fn player(&self) -> Player {
+        if let Chooser::Other(player) = self.chooser { player } else { self.mover }
+    }
+
+    /// Whether proofs show that the edge is not the one to take.
+    #[inline]
+    pub fn rules_out(&self, edge: &Edge<V>) -> bool {
+        self.chooser == Chooser::Mover && edge.bounds.is_ruled_out(self.bounds)
     }
 
     #[inline]
@@ -163,7 +182,7 @@ impl<V: PlayerValues> Node<V> {
             before.visits as f32 * share,
         );
         self.updates = self.updates.wrapping_add(1);
-        if self.updates == 0 {
+        if self.updates == 0 || self.chooser == Chooser::Chance {
             self.recompute_mean();
         }
         if has_new_bounds {
@@ -176,6 +195,12 @@ impl<V: PlayerValues> Node<V> {
     /// Small updates to a large count are lost in rounding, so now and then the mean is taken afresh.
     fn recompute_mean(&mut self) {
         let (mut mean, mut visits) = self.own;
+        if self.chooser == Chooser::Chance {
+            // The odds are known, so they weigh the outcomes. One with no visit has the node's own values.
+            let weigh = |mean: V, edge: &Edge<V>| mean.shifted(self.own.0, edge.values, edge.prior);
+            self.mean = self.edges.iter().fold(mean, weigh);
+            return;
+        }
         for edge in self.edges.iter().filter(|edge| edge.visits > 0) {
             visits += edge.visits;
             mean = mean.shifted(mean, edge.values, edge.visits as f32 / visits as f32);
@@ -185,9 +210,25 @@ impl<V: PlayerValues> Node<V> {
     }
 
     fn recompute_bounds(&mut self) {
-        self.bounds = self.edges.iter().map(|edge| edge.bounds).reduce(Bounds::or).unwrap_or(self.bounds);
+        let bounds = self.edges.iter().map(|edge| edge.bounds);
+        if self.chooser != Chooser::Mover {
+            self.bounds = bounds.reduce(Bounds::either).unwrap_or(self.bounds);
+            return;
+        }
+        self.bounds = bounds.reduce(Bounds::or).unwrap_or(self.bounds);
         let attains = |edge: &Edge<V>| edge.bounds.is_solved() && edge.bounds.lower == self.bounds.lower;
         self.best_solved = self.edges.iter().position(attains).map(|index| index as u16);
+    }
+}
+
+impl<V: PlayerValues> Pooled for Mutex<Node<V>> {
+    fn bytes(&self) -> usize {
+        size_of::<Node<V>>() + size_of_val(&*self.lock().edges) + 104
+    }
+
+    fn spare(&self) -> bool {
+        let grace = &mut self.lock().grace;
+        std::mem::replace(grace, grace.saturating_sub(1)) > 0
     }
 }
 
@@ -206,6 +247,8 @@ mod tests {
     struct ThreePlayers([f32; 3]);
 
     impl PlayerValues for ThreePlayers {
+        const EVEN: Self = Self([1.0 / 3.0; 3]);
+
         fn of(&self, player: Player) -> Prospects {
             Prospects { utility: self.0[player.index()], result: self.0[player.index()], margin: 0.0 }
         }

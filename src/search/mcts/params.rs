@@ -2,6 +2,7 @@
 
 /// A search to a depth ends after this many nodes for each unit of it, if the line is not that long by then.
 pub const NODES_PER_DEPTH: u64 = 100_000;
+pub const HOSTED_NODES_PER_DEPTH: u64 = 1000;
 /// The longest path from the root, in steps.
 pub const MAX_PATH: usize = 400;
 /// The most nodes looked at in finding the new root in a kept tree.
@@ -36,6 +37,18 @@ pub const POLICY_TEMPERATURE: f32 = 100.0;
 pub const PUCT_VIRTUAL_LOSS: f32 = 0.05;
 /// Within the turn to play, each position gets at least this share of the visits of the one before.
 pub const TURN_SHARE: f32 = 0.5;
+
+/// In a hosted game, the exploration constant is `.0 + .1 / sqrt(playouts from each leaf)`.
+pub const UCT_EXPLORATION: (f32, f32) = (0.2, 0.2);
+/// There, an edge starts from its node's value, which counts as this many visits.
+pub const UCT_PRIOR_VISITS: f32 = 0.5;
+/// As [`RAVE_EQUIVALENCE`], and the part of that weight that makes exploring less urgent.
+pub const UCT_RAVE_EQUIVALENCE: f32 = 100.0;
+pub const UCT_RAVE_CERTAINTY: f32 = 1.0;
+/// A batch has no more simulations than this fraction of the visits so far, since none of them learns from the others.
+pub const VISITS_PER_BATCHED_SIMULATION: i64 = 4;
+/// RAVE is scored once it has this weight, and is then trusted half at the second.
+pub const RAVE_SCORING_WEIGHTS: (f32, f32) = (3.0, 15.0);
 
 /// The exploration constant among root lines.
 pub const LINE_EXPLORATION: f32 = 0.08;

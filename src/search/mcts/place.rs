@@ -1,8 +1,8 @@
 //! Positions with their keys in the graph, and finding a new root in a graph that was kept.
 
-use super::graph::Graph;
+use super::node::Graph;
 use super::params::MAX_REUSE_NODES;
-use crate::games::{Game, Rng, Step};
+use crate::games::{Game, PlayerValues, Rng, Step};
 use crate::search::state::SearchState;
 use crate::search::tree_budget::Recycle;
 use std::sync::Arc;
@@ -39,15 +39,15 @@ impl<G: Game> Place<G> {
 }
 
 /// A graph that waits for its session's next request.
-pub(super) struct KeptGraph<G: Game> {
+pub(super) struct KeptGraph<G: Game, V> {
     pub game: Arc<G>,
     pub root: Place<G>,
     /// The algorithm whose values it holds.
     pub algorithm: &'static str,
-    pub graph: Arc<Graph>,
+    pub graph: Arc<Graph<V>>,
 }
 
-impl<G: Game> KeptGraph<G> {
+impl<G: Game, V: PlayerValues> KeptGraph<G, V> {
     /// Where `state` is in the graph, unless the graph is of no use for it. Its `game` may be another than the kept
     /// one, if the client has sent the position anew.
     pub fn find(&self, game: &G, state: &G::State) -> Option<Place<G>> {
@@ -63,22 +63,22 @@ impl<G: Game> KeptGraph<G> {
     }
 }
 
-impl<G: Game> SearchState for KeptGraph<G> {
+impl<G: Game, V: PlayerValues> SearchState for KeptGraph<G, V> {
     fn release(&self) {
         self.graph.account().close();
     }
 }
 
 /// Looks for the most visited node of a position, within a few turns of the old root.
-struct Finder<'a, G: Game> {
-    kept: &'a KeptGraph<G>,
+struct Finder<'a, G: Game, V> {
+    kept: &'a KeptGraph<G, V>,
     target: &'a G::State,
     key: u64,
     visited: usize,
     best: Option<(i64, Place<G>)>,
 }
 
-impl<G: Game> Finder<'_, G> {
+impl<G: Game, V: PlayerValues> Finder<'_, G, V> {
     fn visit(&mut self, place: &Place<G>, turns_left: u32) {
         let (game, Some(node)) = (&*self.kept.game, self.kept.graph.get(place.key)) else { return };
         self.visited += 1;

@@ -23,17 +23,22 @@ impl<'a, G: Game> PlayoutEvaluator<'a, G> {
         let values = ZeroSum::new(Player(0), Prospects { utility: result, result, margin });
         Evaluation { values, visits: count, nodes: count }
     }
+}
 
-    /// The mean of at least `playouts` playouts. The seed is fixed, so that positions compare fairly.
-    pub fn mean(&mut self, state: &G::State, playouts: u32) -> ZeroSum {
-        let (mut rng, mut mean, mut count) = (Rng::new(0), ZeroSum::EVEN, 0);
-        while count < playouts {
-            let Evaluation { values, visits, .. } = self.play_out(state, &mut rng);
-            count += visits;
-            mean = mean.shifted(mean, values, visits as f32 / count as f32);
-        }
-        mean
+/// The mean of at least `playouts` playouts. The seed is fixed, so that positions compare fairly.
+pub(in crate::search) fn mean<G: Game, V: PlayerValues>(
+    evaluator: &mut dyn Evaluator<G, V>,
+    state: &G::State,
+    playouts: u32,
+) -> V {
+    let (mut rng, mut mean, mut count) = (Rng::new(0), V::EVEN, 0);
+    while count < playouts
+        && let Some(Evaluation { values, visits, .. }) = evaluator.evaluate(state, &mut rng, &mut || true)
+    {
+        count += visits;
+        mean = mean.shifted(mean, values, visits as f32 / count as f32);
     }
+    mean
 }
 
 impl<G: Game> Evaluator<G> for PlayoutEvaluator<'_, G> {
@@ -53,8 +58,8 @@ impl<G: Game> Evaluator<G> for PlayoutEvaluator<'_, G> {
         G::SUITS_RAVE.then_some(&mut self.last)
     }
 
-    fn utility(&self, result: f32, _: f32) -> f32 {
-        result
+    fn settled(&self, _: ZeroSum, player: Player, result: f32, margin: f32) -> ZeroSum {
+        ZeroSum::new(player, Prospects { utility: result, result, margin })
     }
 
     fn win_probability(&self, state: &G::State, prospects: Prospects) -> f64 {

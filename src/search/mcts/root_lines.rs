@@ -7,35 +7,38 @@
 use super::node::Edge;
 use super::params::*;
 use super::place::Place;
-use crate::games::{Game, Move, Player, PlayerValues, ZeroSum};
+use crate::games::{Game, Move, Player, PlayerValues};
 use crate::search::bounds::Bounds;
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-pub(super) struct RootLine<G: Game> {
+pub(super) struct RootLine<G: Game, V> {
     pub steps: Move,
     pub end: Place<G>,
     /// The whole move as one edge.
-    pub edge: Edge<ZeroSum>,
+    pub edge: Edge<V>,
     pub is_waiting: bool,
+    /// The chance and the margin that reports give until the line is searched.
+    pub first_estimate: OnceCell<(f64, f64)>,
 }
 
-pub(super) struct RootLines<G: Game> {
+pub(super) struct RootLines<G: Game, V> {
     /// They are only ever added to, so an index stays valid.
-    pub lines: Vec<RootLine<G>>,
-    by_name: HashMap<String, usize>,
+    pub lines: Vec<RootLine<G, V>>,
+    by_name: HashMap<Option<String>, usize>,
     /// Whether every move that may be played is among them.
     pub is_complete: bool,
     mover: Player,
 }
 
-impl<G: Game> RootLines<G> {
+impl<G: Game, V: PlayerValues> RootLines<G, V> {
     pub fn new(mover: Player) -> Self {
         Self { lines: vec![], by_name: HashMap::new(), is_complete: false, mover }
     }
 
     /// Adds a line unless its move has one, and returns the index of that.
-    pub fn add(&mut self, name: String, line: RootLine<G>) -> usize {
+    pub fn add(&mut self, name: Option<String>, line: RootLine<G, V>) -> usize {
         let index = *self.by_name.entry(name).or_insert(self.lines.len());
         match self.lines.get_mut(index) {
             None => self.lines.push(line),
@@ -91,7 +94,7 @@ impl<G: Game> RootLines<G> {
         solved.sort_unstable_by_key(|&value| Reverse(value));
         let wanted = if self.is_complete { count.min(self.lines.len()) } else { count };
         let Some(&last) = solved.get(wanted.max(1) - 1) else { return false };
-        let is_settled = |line: &RootLine<G>| line.edge.bounds.is_solved() || line.edge.bounds.upper <= last;
+        let is_settled = |line: &RootLine<G, V>| line.edge.bounds.is_solved() || line.edge.bounds.upper <= last;
         (self.is_complete || root.upper <= last) && self.lines.iter().all(is_settled)
     }
 

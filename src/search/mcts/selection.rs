@@ -2,7 +2,7 @@
 
 use super::node::{Edge, Node};
 use super::params::*;
-use crate::games::{Player, PlayerValues};
+use crate::games::{Chooser, Player, PlayerValues};
 
 /// The rule that balances a step's value against the need to explore it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,13 +13,15 @@ pub(super) enum Selection {
     Rave,
     /// For an evaluator with a policy.
     Puct,
+    /// For a host's playouts, of which each visit has this many.
+    Uct { playouts: u32, uses_rave: bool },
 }
 
 impl Selection {
     /// The index of the edge to follow. `batch` is the visits that one simulation counts as.
     #[inline]
     pub fn select<V: PlayerValues>(self, node: &Node<V>, batch: f32) -> usize {
-        let (mover, total) = (node.mover, node.edge_visits as f32);
+        let (mover, total) = (node.player(), node.edge_visits as f32);
         let utility = |edge: &Edge<V>| edge.values.of(mover).utility;
         let virtual_loss = |edge: &Edge<V>| f32::from(edge.in_flight) * VIRTUAL_LOSS * batch;
         match self {
@@ -50,16 +52,36 @@ impl Selection {
                     }
                 })
             }
+            Selection::Uct { .. } if node.chooser == Chooser::Chance => {
+                // The outcome that is furthest behind its share: less noisy than a draw.
+                best_by(node, |edge, visits| edge.prior / (visits + f32::from(edge.in_flight) + 0.5))
+            }
+            Selection::Uct { playouts, uses_rave } => {
+                let constant = UCT_EXPLORATION.0 + UCT_EXPLORATION.1 / (playouts as f32).sqrt();
+                let spread = fast_ln(total + 2.0) * node.edges.len() as f32;
+                let from_node = UCT_PRIOR_VISITS * node.mean.of(mover).utility;
+                let equivalence = if uses_rave { UCT_RAVE_EQUIVALENCE } else { 0.0 };
+                best_by(node, |edge, visits| {
+                    if edge.visits == 0 && edge.in_flight > 0 {
+                        return -1.0;
+                    }
+                    let (rave, own) = (edge.rave.count.min(equivalence), visits + UCT_PRIOR_VISITS);
+                    let sum = visits * utility(edge) + rave * edge.rave.mean + from_node - virtual_loss(edge);
+                    let certainty = own + f32::from(edge.in_flight) + rave * UCT_RAVE_CERTAINTY;
+                    sum / (own + rave) + constant * (spread * edge.prior / certainty).sqrt()
+                })
+            }
         }
     }
 }
 
 /// The edge with the highest `score`, among those that proofs leave worth a visit.
 #[inline(always)]
-fn best_by<V>(node: &Node<V>, score: impl Fn(&Edge<V>, f32) -> f32) -> usize {
+fn best_by<V: PlayerValues>(node: &Node<V>, score: impl Fn(&Edge<V>, f32) -> f32) -> usize {
     let (mut best, mut best_score) = (0, f32::MIN);
     for (index, edge) in node.edges.iter().enumerate() {
         let score = match edge.bounds {
+            _ if node.chooser != Chooser::Mover => score(edge, edge.visits as f32),
             bounds if bounds.is_ruled_out(node.bounds) => -200.0,
             // There is no more to learn of a solved step, so half of the visits go to proving the others.
             bounds if bounds.is_solved() && edge.visits * 2 > node.edge_visits => -100.0,
@@ -80,8 +102,9 @@ fn rave_value<V: PlayerValues>(edge: &Edge<V>, mover: Player) -> f32 {
 }
 
 /// Orders a node's edges for play: proven wins, then by visits, and last those that proofs rule out.
-pub(super) fn play_rank<V>(node: &Node<V>, edge: &Edge<V>) -> (u8, i64, u32) {
-    let class = if edge.bounds.is_ruled_out(node.bounds) { 0 } else { 1 + u8::from(edge.bounds.lower > 0) };
+pub(super) fn play_rank<V: PlayerValues>(node: &Node<V>, edge: &Edge<V>) -> (u8, i64, u32) {
+    let is_won = node.chooser == Chooser::Mover && edge.bounds.lower > 0;
+    let class = if node.rules_out(edge) { 0 } else { 1 + u8::from(is_won) };
     // Positive floats are in the order of their bits.
     (class, edge.visits, (edge.rave.mean.max(0.0) + edge.prior / 64.0).to_bits())
 }
@@ -91,7 +114,7 @@ pub(super) fn edge_to_play<V: PlayerValues>(node: &Node<V>) -> &Edge<V> {
     let best = node.edges.iter().rev().max_by_key(|edge| play_rank(node, edge)).unwrap_or(&node.edges[0]);
     let utility = |edge: &Edge<V>| edge.values.of(node.mover).utility;
     let is_safer = |edge: &&Edge<V>| {
-        let is_sure = edge.bounds.is_solved() && !edge.bounds.is_ruled_out(node.bounds);
+        let is_sure = node.chooser == Chooser::Mover && edge.bounds.is_solved() && !node.rules_out(edge);
         is_sure && edge.bounds.lower > best.bounds.lower && utility(edge) > utility(best)
     };
     node.edges.iter().find(is_safer).unwrap_or(best)

@@ -6,29 +6,28 @@ use super::params::*;
 use super::place::Place;
 use super::selection::{edge_to_play, play_rank};
 use super::simulation::Arrival;
-use crate::games::{Game, Move, Step, Steps, ZeroSum};
+use crate::games::{Game, Move, PlayerValues, Step, Steps};
 use crate::search::bounds::Bounds;
-use crate::search::moves::is_turn_over;
 use std::collections::{BinaryHeap, HashSet};
 
 /// A whole turn from the root, and what the graph knows of it, for the root's mover.
-pub(super) struct Turn<G: Game> {
+pub(super) struct Turn<G: Game, V> {
     pub steps: Move,
     pub end: Place<G>,
     pub bounds: Bounds,
     /// The values and visits of the last position on the way that has a fair share of the visits.
-    pub estimate: Option<(ZeroSum, i64)>,
+    pub estimate: Option<(V, i64)>,
 }
 
-impl<G: Game> Mcts<'_, G> {
+impl<G: Game, V: PlayerValues> Mcts<'_, G, V> {
     /// The turn that starts with `prefix` and goes on by the best edges. `visit` sees each node that it chooses in,
     /// with the steps that lead there.
-    pub(super) fn turn_from(&self, prefix: &[Step], mut visit: impl FnMut(&Move, &Node<ZeroSum>, Step)) -> Turn<G> {
+    pub(super) fn turn_from(&self, prefix: &[Step], mut visit: impl FnMut(&Move, &Node<V>, Step)) -> Turn<G, V> {
         let game = self.game;
         let mut turn =
             Turn { steps: Move::default(), end: self.root.clone(), bounds: Bounds::unknown(game), estimate: None };
         let (mut last_node, mut enough) = (None, None);
-        while turn.steps.is_empty() || !is_turn_over(game, &turn.end.state, self.mover) {
+        while turn.steps.is_empty() || !game.ends_move(&turn.end.state, self.mover) {
             let (given, node) = (prefix.get(turn.steps.len()).copied(), self.graph.get(turn.end.key));
             let mut edge = None;
             if let Some(node) = node.as_ref().map(|node| node.lock()) {
@@ -46,7 +45,7 @@ impl<G: Game> Mcts<'_, G> {
             turn.end = turn.end.child(game, step);
 
             // A lower bound on part of a turn holds only for its best completion.
-            let is_whole = is_turn_over(game, &turn.end.state, self.mover);
+            let is_whole = game.ends_move(&turn.end.state, self.mover);
             let below = self.graph.get(turn.end.key).map(|node| node.lock().summary());
             for bounds in edge.map(|edge| edge.bounds).into_iter().chain(below.map(|below| self.for_mover(&below))) {
                 turn.bounds = turn.bounds.and(if is_whole { bounds } else { bounds.upper_only(game) });
@@ -66,7 +65,7 @@ impl<G: Game> Mcts<'_, G> {
     }
 
     /// The turn to play.
-    pub(super) fn principal_turn(&self) -> Turn<G> {
+    pub(super) fn principal_turn(&self) -> Turn<G, V> {
         self.turn_from(&[], |_, _, _| ())
     }
 
@@ -76,12 +75,12 @@ impl<G: Game> Mcts<'_, G> {
             .negated_unless(self.game.player(&place.state) == self.mover)
     }
 
-    pub(super) fn for_mover(&self, summary: &Summary<ZeroSum>) -> Bounds {
+    pub(super) fn for_mover(&self, summary: &Summary<V>) -> Bounds {
         summary.bounds.negated_unless(summary.mover == self.mover)
     }
 
     /// The step that did best in the last node that the turn passed, or else the one with the highest priority.
-    fn step_without_node(&self, place: &Place<G>, last_node: Option<&Node<ZeroSum>>) -> Step {
+    fn step_without_node(&self, place: &Place<G>, last_node: Option<&Node<V>>) -> Step {
         let merit = |step: &Step| {
             let edge = last_node?.edges.iter().find(|edge| edge.step == *step)?;
             Some(play_rank(last_node?, edge).2)
@@ -92,7 +91,7 @@ impl<G: Game> Mcts<'_, G> {
 
     /// Gives `take` the principal turn, and then again and again the most visited way to leave the turns so far,
     /// until it returns false. The same move may come in more than one order.
-    pub(super) fn for_each_turn(&self, mut take: impl FnMut(Turn<G>) -> bool) {
+    pub(super) fn for_each_turn(&self, mut take: impl FnMut(Turn<G, V>) -> bool) {
         let (mut prefixes, mut seen) = (vec![Move::default()], HashSet::new());
         // The rank of a deviation, the index of the steps before it, and its step.
         let mut deviations = BinaryHeap::new();
@@ -102,7 +101,7 @@ impl<G: Game> Mcts<'_, G> {
                 let turn = self.turn_from(&prefix, |before, node, chosen| {
                     let others = node.edges.iter().filter(|edge| edge.step != chosen);
                     let deviation =
-                        |edge: &Edge<ZeroSum>| (play_rank(node, edge), std::cmp::Reverse(prefixes.len()), edge.step);
+                        |edge: &Edge<V>| (play_rank(node, edge), std::cmp::Reverse(prefixes.len()), edge.step);
                     deviations.extend(others.map(deviation));
                     prefixes.push(before.clone());
                 });
@@ -116,8 +115,11 @@ impl<G: Game> Mcts<'_, G> {
 
     /// The steps from `start` along the best edges, as far as they have been visited.
     pub(super) fn variation(&self, start: &Place<G>) -> Vec<Step> {
-        let (mut place, mut steps) = (start.clone(), vec![]);
-        while let Some(node) = self.graph.get(place.key).filter(|_| steps.len() < MAX_PATH) {
+        let (mut place, mut steps, mut seen) = (start.clone(), vec![], vec![]);
+        while let Some(node) =
+            self.graph.get(place.key).filter(|_| steps.len() < MAX_PATH && !seen.contains(&place.key))
+        {
+            seen.push(place.key);
             let edge = *edge_to_play(&node.lock());
             if edge.visits == 0 {
                 break;
@@ -132,12 +134,12 @@ impl<G: Game> Mcts<'_, G> {
     ///
     /// Visits thin out with every step, and the many orders of a long turn thin them more. But all of the turn's steps
     /// must be played now, so each position on the way is kept at a share of the visits of the one before.
-    pub(super) fn neglected_step(&self, share: f32, may_expand: bool) -> Option<(Place<G>, Arrival)> {
+    pub(super) fn neglected_step(&self, share: f32, may_expand: bool) -> Option<(Place<G>, Arrival<V>)> {
         let (mut place, mut node) = (self.root.clone(), self.graph.get(self.root.key)?);
         loop {
             let (edge, visits) = Some(node.lock()).map(|node| (*edge_to_play(&node), node.visits()))?;
             place = place.child(self.game, edge.step);
-            if is_turn_over(self.game, &place.state, self.mover) {
+            if self.game.ends_move(&place.state, self.mover) {
                 return None;
             }
             let Some(below) = self.graph.get(place.key) else {

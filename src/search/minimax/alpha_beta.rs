@@ -4,7 +4,7 @@
 use super::continuations::PathHashes;
 use super::params::*;
 use super::searcher::{DEFERRED, Halt, Searcher, cutoff, negated_unless};
-use crate::games::{Game, Step, Successor, Value};
+use crate::games::{Game, Need, Step, Successor, Value};
 use crate::search::table::{Entry, UNBOUNDED};
 use std::cmp::Reverse;
 
@@ -30,8 +30,9 @@ impl<G: Game> Searcher<'_, '_, G> {
     ) -> Result<Value, Halt> {
         self.count(1)?;
         let same_side = self.game.player(child) == self.game.player(parent);
+        let ends_move = if G::IS_HOSTED { self.game.ends_move(child, self.game.player(parent)) } else { !same_side };
         let (depth, window) =
-            (frame.depth.saturating_sub(u32::from(!same_side)), negated_unless(frame.window, same_side));
+            (frame.depth.saturating_sub(u32::from(ends_move)), negated_unless(frame.window, same_side));
         let (lower, upper) = self.game.bounds(child);
         let value = match cutoff((lower, upper), window) {
             Some(value) => value,
@@ -56,7 +57,8 @@ impl<G: Game> Searcher<'_, '_, G> {
         let continuation = self.continuations.get(frame.paths, self.game.player(state));
         let hint = found.heuristic.or(found.proven).map(|entry| entry.step);
 
-        let first = self.children.len();
+        let fetched = self.fetch(state, Need::Evaluations)?;
+        let (state, first) = (fetched.as_ref().unwrap_or(state), self.children.len());
         self.ply += 1;
         let (value, step) = self.search_children(state, first, hint.or(continuation), frame)?;
         self.ply -= 1;

@@ -44,7 +44,8 @@ struct Shared<S> {
 impl<'a, G: Game> Minimax<'a, G> {
     pub fn new(position: &'a RootPosition<'a, G>, control: &Control) -> Self {
         control.table.begin_search();
-        let schedule = Schedule::new(position.game.difficulty(position.state), control.request.limits.depth);
+        let difficulty = (!G::IS_HOSTED).then(|| position.game.difficulty(position.state));
+        let schedule = Schedule::new(difficulty, control.request.limits.depth);
         let root = RootMoves::new(position, control.request.multi_pv, &control.table);
         Self {
             position,

@@ -3,7 +3,7 @@
 use super::params::EXHAUSTIVE_MOVES;
 use crate::games::{Game, Move, Steps};
 use crate::search::RootPosition;
-use crate::search::moves::{is_turn_over, single_step_moves};
+use crate::search::moves::single_step_moves;
 use std::collections::HashSet;
 
 /// The moves, likely best first, and whether the best of them is surely the best of all that are allowed.
@@ -43,9 +43,9 @@ fn with_other_legal_moves<G: Game>(
     let count = game.legal_move_count(state);
     let wanted = if count <= EXHAUSTIVE_MOVES { count as usize } else { lines };
     if moves.len() < wanted {
-        let listed: HashSet<_> = moves.iter().map(|steps| game.format_move(steps)).collect();
+        let listed: HashSet<_> = moves.iter().map(|steps| game.name_move(state, steps)).collect();
         let others = (0..count).map(|index| game.legal_move(state, index));
-        moves.extend(others.filter(|steps| !listed.contains(&game.format_move(steps))).take(wanted - moves.len()));
+        moves.extend(others.filter(|steps| !listed.contains(&game.name_move(state, steps))).take(wanted - moves.len()));
     }
     let complete = moves.len() as u64 >= count;
     (moves, complete)
@@ -76,7 +76,7 @@ impl<G: Game> MoveLister<'_, G> {
             if !self.seen.insert(self.game.key(&next) ^ self.game.banked(&next) as u64) {
                 continue;
             }
-            if is_turn_over(self.game, &next, self.game.player(state)) {
+            if self.game.ends_move(&next, self.game.player(state)) {
                 self.moves.push(longer);
             } else {
                 self.extend(&next, &longer);

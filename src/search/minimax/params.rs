@@ -16,6 +16,9 @@ pub const POINT: Value = 50;
 pub const MIN_EVAL_ORDERING_DEPTH: u32 = 4;
 /// From this work up, threads stay out of each other's subtrees.
 pub const MIN_DEFER_WORK: u32 = 7;
+/// Where the solver expects a cut-off, and where it does not: the children that all threads search together.
+pub const SHARED_AT_CUT_NODE: u32 = 1;
+pub const SHARED_AT_ALL_NODE: u32 = 1;
 /// The solver looks for cut-offs by other threads at one in this many positions with that work.
 pub const CUTOFF_CHECK_INTERVAL: u32 = 4;
 
@@ -37,6 +40,8 @@ pub const DEEPENING_BETWEEN_PROOFS: u64 = 8;
 pub const OUTCOME_SHARE: u64 = 8;
 /// as long as the margin costs at most this many times as much.
 pub const OUTCOME_REACH: u64 = 1 << 12;
+/// Where the cost of a proof cannot be told, attempts get this many times the nodes of deepening. Theirs need no playouts.
+pub const BLIND_PROOF_SHARE: u64 = 2;
 
 /// The playouts that give the scores of a report, in all and at least and at most for each line.
 pub const SCORING_PLAYOUTS: (u32, u32, u32) = (2048, 8, 512);

@@ -4,7 +4,7 @@ use super::params::SCORING_PLAYOUTS;
 use super::root_moves::{RootMove, RootMoves};
 use crate::games::{Game, PlayerValues, Value};
 use crate::search::RootPosition;
-use crate::search::mcts::PlayoutEvaluator;
+use crate::search::mcts::{PlayoutEvaluator, mean};
 use crate::search::moves::{after_line, whole_moves};
 use crate::search::root::{Candidate, RootResult};
 use std::cmp::Reverse;
@@ -42,7 +42,7 @@ impl<S> RootMoves<S> {
         let mut pv = vec![root_move.steps.clone()];
         pv.extend(whole_moves(game, &root_move.state, &root_move.line));
         let playout_margin =
-            |end: &S, playouts| f64::from(PlayoutEvaluator::new(game).mean(end, playouts).of(mover).margin);
+            |end: &S, playouts| f64::from(mean(&mut PlayoutEvaluator::new(game), end, playouts).of(mover).margin);
         let (bounds, unit) = (root_move.bounds(game), game.value_per_point());
         let value = match unit {
             Some(_) if bounds.is_solved() => root_move.lower,

@@ -59,20 +59,20 @@ pub(super) struct Schedule {
     phase: Phase,
     /// The new values of the reported moves, held back until all have one so that depths are never compared.
     pending: Vec<(Value, Vec<Step>)>,
-    /// The nodes that a solution is expected to take, and those spent on attempts.
-    proof_cost: u64,
+    /// The nodes that a solution is expected to take, if the game can tell, and those spent on attempts.
+    proof_cost: Option<u64>,
     proof_nodes: u64,
     proof_only: bool,
 }
 
 impl Schedule {
-    pub fn new(difficulty: u32, depth_limit: Option<u32>) -> Self {
+    pub fn new(difficulty: Option<u32>, depth_limit: Option<u32>) -> Self {
         Self {
             depth: 0,
             depth_limit: depth_limit.unwrap_or(u32::MAX),
             phase: Phase::Deepening { index: 0 },
             pending: vec![],
-            proof_cost: 1 << difficulty.min(62),
+            proof_cost: difficulty.map(|difficulty| 1 << difficulty.min(62)),
             proof_nodes: 0,
             proof_only: false,
         }
@@ -135,16 +135,20 @@ impl Schedule {
             since: nodes,
             until: nodes.saturating_add(budget),
         };
-        let is_due = deepening_nodes >= self.proof_cost / DEEPENING_BEFORE_PROOF
-            && deepening_nodes >= self.proof_nodes / DEEPENING_BETWEEN_PROOFS;
         if self.depth >= MAX_DEPTH {
-            proving(true, u64::MAX)
-        } else if self.depth >= self.depth_limit {
-            let deep_enough = self.proof_cost <= 1 << self.depth.min(FINAL_PROOF_UP_TO);
-            if deep_enough { proving(true, 64 * self.proof_cost) } else { Phase::Deepening { index: 0 } }
-        } else if is_due && self.proof_cost / 4 <= left {
+            return proving(true, u64::MAX);
+        }
+        let Some(proof_cost) = self.proof_cost else {
+            return proving(true, (deepening_nodes * BLIND_PROOF_SHARE).saturating_sub(self.proof_nodes));
+        };
+        let is_due = deepening_nodes >= proof_cost / DEEPENING_BEFORE_PROOF
+            && deepening_nodes >= self.proof_nodes / DEEPENING_BETWEEN_PROOFS;
+        if self.depth >= self.depth_limit {
+            let deep_enough = proof_cost <= 1 << self.depth.min(FINAL_PROOF_UP_TO);
+            if deep_enough { proving(true, 64 * proof_cost) } else { Phase::Deepening { index: 0 } }
+        } else if is_due && proof_cost / 4 <= left {
             proving(true, deepening_nodes.saturating_mul(PROOF_BUDGET).min(left / 4 * 3))
-        } else if deepening_nodes >= self.proof_cost / OUTCOME_REACH && self.proof_cost / 4 > left {
+        } else if deepening_nodes >= proof_cost / OUTCOME_REACH && proof_cost / 4 > left {
             proving(false, (deepening_nodes / OUTCOME_SHARE).saturating_sub(self.proof_nodes))
         } else {
             Phase::Deepening { index: 0 }

@@ -2,7 +2,7 @@
 
 use super::Minimax;
 use super::params::*;
-use crate::games::{Game, Steps, Successor, Value};
+use crate::games::{Game, Need, Steps, Successor, Value};
 use crate::search::Worker;
 use crate::search::table::{Entry, Table, UNBOUNDED};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -112,6 +112,14 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
             return Err(Halt::Aborted);
         }
         if self.ply >= MAX_PLY || self.worker.known_nodes() > self.until { Err(Halt::OverBudget) } else { Ok(()) }
+    }
+
+    /// In a hosted game, the position with what is needed of it from the host. Other games have it all at hand.
+    #[inline]
+    pub fn fetch(&mut self, state: &G::State, need: Need) -> Result<Option<G::State>, Halt> {
+        let game = self.game;
+        let fetch = || self.worker.wait_for(|keep_going| game.fetch(state, need, keep_going)).ok_or(Halt::Aborted);
+        G::IS_HOSTED.then(fetch).transpose()
     }
 
     /// Takes the unsearched child from `first` on with the highest ordering score. Given `in_progress`, a child that

@@ -3,7 +3,7 @@
 
 use super::params::*;
 use super::searcher::{HASH_STEP, Halt, SEARCHED, Searcher, SplitPoint, cutoff, negated_unless};
-use crate::games::{Game, Step, Successor, Value};
+use crate::games::{Game, Need, Step, Successor, Value};
 use crate::search::table::{Entry, PROVEN, UNBOUNDED};
 
 impl<G: Game> Searcher<'_, '_, G> {
@@ -11,7 +11,7 @@ impl<G: Game> Searcher<'_, '_, G> {
     pub fn solve_child(&mut self, parent: &G::State, child: &G::State, threshold: Value) -> Result<Value, Halt> {
         self.count(1)?;
         let same_side = self.game.player(child) == self.game.player(parent);
-        self.solve_for_parent(child, self.game.key(child), self.game.bounds(child), same_side, threshold)
+        self.solve_for_parent(child, self.game.key(child), self.game.bounds(child), same_side, threshold, true)
     }
 
     #[inline(always)]
@@ -22,8 +22,15 @@ impl<G: Game> Searcher<'_, '_, G> {
         bounds: (Value, Value),
         same_side: bool,
         threshold: Value,
+        expects_cutoff: bool,
     ) -> Result<Value, Halt> {
-        let value = self.solve(child, key, bounds, if same_side { threshold } else { 1 - threshold })?;
+        let value = self.solve(
+            child,
+            key,
+            bounds,
+            if same_side { threshold } else { 1 - threshold },
+            expects_cutoff == same_side,
+        )?;
         Ok(if same_side { value } else { -value })
     }
 
@@ -33,6 +40,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         key: u64,
         (mut lower, mut upper): (Value, Value),
         threshold: Value,
+        expects_cutoff: bool,
     ) -> Result<Value, Halt> {
         let (window, banked, found) = ((threshold - 1, threshold), self.game.banked(state), self.table.probe(key));
         if let Some(entry) = found.proven {
@@ -44,10 +52,14 @@ impl<G: Game> Searcher<'_, '_, G> {
             return Ok(value);
         }
         let hash_step = found.proven.filter(|entry| entry.lower > -UNBOUNDED).map(|entry| entry.step);
+        // A host seldom orders its moves, so the solver follows what alpha-beta found best.
+        let hash_step = hash_step.or(found.heuristic.filter(|_| G::IS_HOSTED).map(|entry| entry.step));
 
         if let Some(value) = self.game.shortcut(state, threshold) {
             return Ok(value.min(upper).max(lower));
         }
+        let fetched = self.fetch(state, Need::Children)?;
+        let state = fetched.as_ref().unwrap_or(state);
         let (first, work) = (self.children.len(), self.game.difficulty(state));
         self.game.successors(state, &mut self.children);
         debug_assert!(self.children.len() > first, "a position whose bounds differ has a step");
@@ -64,7 +76,7 @@ impl<G: Game> Searcher<'_, '_, G> {
                 self.split_points.push(SplitPoint { key, threshold: threshold - banked });
             }
             self.ply += 1;
-            let searched = self.solve_children(state, first, threshold, is_shared, best);
+            let searched = self.solve_children(state, first, threshold, (is_shared, expects_cutoff), best);
             self.ply = ply;
             self.split_points.truncate(level);
             best = match (searched, self.overtaken) {
@@ -126,18 +138,21 @@ impl<G: Game> Searcher<'_, '_, G> {
         state: &G::State,
         first: usize,
         threshold: Value,
-        is_shared: bool,
+        (is_shared, expects_cutoff): (bool, bool),
         mut best: (Value, Step),
     ) -> Result<(Value, Step), Halt> {
         if is_shared {
             self.check_for_cutoffs()?;
         }
-        // The first child is never deferred: most cut-offs come from it, so all threads share its work.
-        let (for_later_children, mut in_progress) = (self.search.in_progress.as_ref().filter(|_| is_shared), None);
-        while let Some((child, _claim)) = self.pick_child(first, in_progress) {
-            in_progress = for_later_children;
-            let same_side = self.game.player(&child.state) == self.game.player(state);
-            let value = self.solve_for_parent(&child.state, child.key, child.bounds, same_side, threshold)?;
+        // Most cut-offs come from the first children, so all threads share the work of those.
+        let first_split = if expects_cutoff { SHARED_AT_CUT_NODE } else { SHARED_AT_ALL_NODE };
+        let (in_progress, mut searched) = (self.search.in_progress.as_ref().filter(|_| is_shared), 0);
+        while let Some((child, _claim)) = self.pick_child(first, in_progress.filter(|_| searched >= first_split)) {
+            let (same_side, expects_cutoff) =
+                (self.game.player(&child.state) == self.game.player(state), expects_cutoff && searched < first_split);
+            searched += 1;
+            let value =
+                self.solve_for_parent(&child.state, child.key, child.bounds, same_side, threshold, expects_cutoff)?;
             best = best.max((value, child.step));
             if value >= threshold {
                 break;

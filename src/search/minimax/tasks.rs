@@ -5,7 +5,7 @@ use super::continuations::PathHashes;
 use super::params::{INFINITY, POINT};
 use super::schedule::{Goal, Task, TaskResult};
 use super::searcher::{Halt, Searcher};
-use crate::games::{Game, Step, Steps, Value};
+use crate::games::{Game, Need, Step, Steps, Value};
 
 impl<G: Game> Searcher<'_, '_, G> {
     /// `start` is the position after the task's root move, and `first_step` that move's first step. None if the task was aborted.
@@ -84,7 +84,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         while moves > 0 && !self.is_settled(&state) {
             let Some(step) = self.table_step(&state, false) else { break };
             let next = self.game.apply(&state, step);
-            moves -= u32::from(self.game.player(&next) != self.game.player(&state));
+            moves -= u32::from(self.game.ends_move(&next, self.game.player(&state)));
             line.push(step);
             state = next;
         }
@@ -94,6 +94,7 @@ impl<G: Game> Searcher<'_, '_, G> {
     /// Extends `line` with steps that are each proven to keep `value`, which is the mover's.
     fn extract_pv(&mut self, mut state: G::State, mut value: Value, line: &mut Vec<Step>) -> Result<(), Halt> {
         'line: while !self.is_settled(&state) && line.len() < super::params::MAX_PLY as usize {
+            state = self.fetch(&state, Need::Children)?.unwrap_or(state);
             let threshold = match self.game.value_per_point() {
                 Some(_) => value,
                 None if value < 0 => 1 - INFINITY,

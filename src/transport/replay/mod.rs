@@ -1,16 +1,20 @@
 //! Reading a transcript, and running its requests again.
 
 mod calls;
+mod recorded_host;
 mod stable;
 
 use super::Daemon;
 use super::framing::Frame;
 use super::pump::{Link, Pump};
+use super::replies::Sink;
 use super::transcript::{Direction, SessionTag, Settings, TITLE, VERSION};
 use crate::Registry;
 use crate::engine::Shared;
+use crate::hosted::Host;
 use crate::input::excerpt;
 use crate::protocol::envelope::cause;
+use recorded_host::RecordedHost;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::error::Error;
@@ -32,6 +36,29 @@ pub(crate) struct Transcript {
     exchanges: Vec<Exchange>,
     /// The lines that are not the daemon's, with their numbers. An update keeps them.
     kept: Vec<(usize, String)>,
+    /// By the number of the session.
+    hosts: HashMap<u64, RecordedHost>,
+}
+
+/// Stands for a session's client.
+struct Listener {
+    received: mpsc::Sender<String>,
+    host: Arc<RecordedHost>,
+    is_only_client: bool,
+}
+
+impl Sink for Listener {
+    fn send(&self, message: String) {
+        let _ = self.received.send(message);
+    }
+
+    fn is_only_client(&self) -> bool {
+        self.is_only_client
+    }
+
+    fn stand_in_host(&self) -> Option<Arc<dyn Host>> {
+        Some(self.host.clone())
+    }
 }
 
 /// An exchange whose answers have changed.
@@ -46,7 +73,8 @@ impl Transcript {
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.replace("\r\n", "\n");
         let mut lines = (1..).zip(text.split_terminator(['\n', '\r']).map(str::trim));
-        let mut transcript = Self { settings: Settings::default(), exchanges: vec![], kept: vec![] };
+        let mut transcript =
+            Self { settings: Settings::default(), exchanges: vec![], kept: vec![], hosts: HashMap::new() };
         let version = lines.find_map(|(number, line)| {
             transcript.kept.push((number, line.into()));
             line.strip_prefix(TITLE)
@@ -77,7 +105,10 @@ impl Transcript {
         const RECEIVED: char = Direction::Received as u8 as char;
         const UNREADABLE: char = Direction::Unreadable as u8 as char;
         let mut characters = line.chars();
+        let host = self.hosts.entry(session.number).or_default();
         match (characters.next(), characters.as_str().trim_start()) {
+            (Some(SENT), json) if host.add_answer(json) => {}
+            (Some(RECEIVED), json) if host.add_request(json) => {}
             (None | Some('#' | UNREADABLE), _) => {}
             (Some('='), json) => self.settings = serde_json::from_str(json)?,
             (Some('@'), name) => *session = SessionTag::parse(name).ok_or("expected a session, as in \"@ 2\"")?,
@@ -105,7 +136,14 @@ impl Transcript {
         let (mut replayed, mut sessions, (sink, received)) = (self.clone(), HashMap::new(), mpsc::channel::<String>());
         let cut_short = calls::cut_short(&self.exchanges);
         for (index, Exchange { line, session, sent, received: answers }) in replayed.exchanges.iter_mut().enumerate() {
-            let connect = |link: Link| Pump::new(&daemon, link, Arc::new(sink.clone()));
+            let connect = |link: Link| {
+                let host = self.hosts.get(&session.number).cloned().unwrap_or_default().into();
+                Pump::new(
+                    &daemon,
+                    link,
+                    Arc::new(Listener { received: sink.clone(), host, is_only_client: last.len() == 1 }),
+                )
+            };
             let pump = sessions.entry(session.number).or_insert_with(|| connect(session.link));
             let frame = Frame::Message { bytes: sent.clone().into_bytes(), line: 1 };
             if cut_short.contains(&index) {

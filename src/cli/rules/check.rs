@@ -1,0 +1,178 @@
+//! `kibitzer check`: plays random games with a host, and tells its author what is wrong.
+
+use super::Hosts;
+use crate::cli::game_args::setting;
+use crate::cli::interrupt::interrupted;
+use crate::cli::terminal::{counted, printable, progress_bar};
+use crate::games::Rng;
+use crate::hosted::{CallError, HostedGame, Node, Shown};
+use crate::input::excerpt;
+use clap::value_parser;
+use serde_json::{Map, Value};
+use std::error::Error;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+/// At each position, about this many moves are tried besides the one played.
+const TRIED_MOVES: usize = 16;
+/// Playouts are checked at one position in this many.
+const PLAYOUT_INTERVAL: usize = 8;
+/// A fault is shown with at most this many of the moves before it.
+const SHOWN_MOVES: usize = 60;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  kibitzer check --rules \"python pig.py\"\n\nExits with 1 if something is wrong.")]
+pub(in crate::cli) struct Args {
+    /// How many games to play
+    #[arg(short = 'n', long, default_value_t = 20, value_parser = value_parser!(u64).range(1..))]
+    games: u64,
+    /// A game that is longer than this is taken not to end
+    #[arg(long, value_name = "N", default_value_t = 5000)]
+    max_moves: usize,
+    /// One of the game's rules, such as size=7; repeat for more
+    #[arg(long = "rule", value_name = "NAME=VALUE", value_parser = setting)]
+    rules: Vec<(String, Value)>,
+    /// The seed of the random moves
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+pub(in crate::cli) fn run(args: Args, hosts: &Hosts, timeout: Duration) -> Result<ExitCode, Box<dyn Error>> {
+    if hosts.0.is_empty() {
+        return Err("name the host to check, as in: kibitzer check --rules \"python pig.py\"".into());
+    }
+    let rules = if args.rules.is_empty() { Value::Null } else { Map::from_iter(args.rules.clone()).into() };
+    let mut status = ExitCode::SUCCESS;
+    for (host, game) in &hosts.0 {
+        let (_, twin) = super::start(&host.line, timeout)?;
+        let rng = Rng::new(args.seed);
+        let mut checker = Checker { game, twin: &twin, rules: &rules, rng, moves: vec![] };
+        let verdict = checker.play_all(&args).unwrap_or_else(|fault| {
+            status = ExitCode::FAILURE;
+            format!("{fault}\n{}", checker.place())
+        });
+        writeln!(io::stdout(), "{}", printable(&format!("{}: {verdict}", game.description.name)))?;
+    }
+    Ok(status)
+}
+
+struct Checker<'a> {
+    game: &'a HostedGame,
+    /// Another copy of the host, which has seen only what it is sent.
+    twin: &'a HostedGame,
+    rules: &'a Value,
+    rng: Rng,
+    /// Of the game in progress.
+    moves: Vec<String>,
+}
+
+fn cause(error: CallError) -> String {
+    match error {
+        CallError::Refused { cause, .. } | CallError::Broken(cause) => cause,
+        CallError::Halted => "the check was given up".into(),
+    }
+}
+
+/// The first way in which two nodes differ.
+fn difference(one: &Node, other: &Node) -> Option<String> {
+    let state = |node: &Node| serde_json::from_str::<Value>(&node.state).ok();
+    let moves = |node: &Node| format!("{:?}", node.names().collect::<Vec<_>>());
+    let show = |what: &str, one: &str, other: &str| {
+        format!("{what} was {} and then {}", excerpt(one, 300), excerpt(other, 300))
+    };
+    if state(one) != state(other) {
+        Some(show("the state", &one.state, &other.state))
+    } else if one.turn != other.turn {
+        Some("the player or the result has changed".into())
+    } else if moves(one) != moves(other) {
+        Some(show("the list of moves", &moves(one), &moves(other)))
+    } else {
+        let changed = |index: usize| (one.weight(index) - other.weight(index)).abs() > 1e-6;
+        (0..one.move_count()).any(changed).then(|| "the odds or the priors have changed".into())
+    }
+}
+
+impl Checker<'_> {
+    fn play_all(&mut self, args: &Args) -> Result<String, String> {
+        let (bar, mut lengths) = (progress_bar(args.games, "games"), vec![]);
+        for _ in (0..args.games).take_while(|_| !interrupted()) {
+            self.play_game(args.max_moves)?;
+            lengths.push(self.moves.len());
+            bar.inc(1);
+        }
+        let (games, longest) =
+            (counted(lengths.len() as u64, "random game"), lengths.iter().max().copied().unwrap_or(0));
+        let advice = if self.game.offers_playouts() { "" } else { " Search would be much faster with rules/playOut." };
+        Ok(format!("ok. Nothing is wrong in {games} of up to {}.{advice}", counted(longest as u64, "move")))
+    }
+
+    fn play_game(&mut self, max_moves: usize) -> Result<(), String> {
+        self.moves.clear();
+        let mut shown = self.game.start(self.rules, &Value::Null).map_err(cause)?;
+        while !interrupted() {
+            self.check_loads_back(&shown)?;
+            let node = shown.node.clone();
+            if node.move_count() == 0 {
+                break;
+            }
+            if self.moves.len() >= max_moves {
+                return Err(format!("a game does not end: it still goes on after {max_moves} random moves."));
+            }
+            if self.game.offers_playouts() && self.moves.len().is_multiple_of(PLAYOUT_INTERVAL) {
+                self.check_playouts(&shown)?;
+            }
+            let index = node.draw(self.rng.fraction());
+            shown =
+                self.game.play(&node, index).map_err(|error| format!("{:?}: {}", node.name(index), cause(error)))?;
+            self.check_moves_repeat(&node, index, &shown.node)?;
+            self.moves.push(node.name(index).into());
+        }
+        Ok(())
+    }
+
+    fn check_loads_back(&self, shown: &Shown) -> Result<(), String> {
+        let fault = |detail: String| format!("a state does not load back through rules/start: {detail}");
+        let loaded = self.twin.start(self.rules, &shown.state).map_err(|error| fault(cause(error)))?;
+        difference(&shown.node, &loaded.node).map_or(Ok(()), |detail| Err(fault(detail)))
+    }
+
+    /// Makes some moves on both copies of the host, and the one played once more.
+    fn check_moves_repeat(&mut self, node: &Node, played: usize, after: &Node) -> Result<(), String> {
+        let stride = node.move_count().div_ceil(TRIED_MOVES);
+        let tried = (self.rng.below(stride)..node.move_count()).step_by(stride);
+        let jobs: Vec<_> = tried.chain([played]).map(|index| (node, index)).collect();
+        let [ours, theirs] = [self.game, self.twin].map(|game| game.apply(&jobs, &mut || true).map_err(cause));
+        let (ours, theirs) = (ours?, theirs?);
+        let pairs = ours.iter().zip(&theirs).chain(ours.last().map(|last| (after, last)));
+        for ((one, other), index) in pairs.zip(jobs.iter().map(|job| job.1).chain([played])) {
+            if let Some(detail) = difference(one, other) {
+                let advice =
+                    "A move must depend on the state alone and leave it unchanged, and dice must be chance moves";
+                return Err(format!("the move {:?} is not repeatable: {detail}. {advice}.", node.name(index)));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_playouts(&mut self, shown: &Shown) -> Result<(), String> {
+        let seed = self.rng.bits();
+        let results = |game: &HostedGame, wants_moves| {
+            let playouts = game.play_out(&[&shown.node], 4, wants_moves, &mut Rng::new(seed), &mut || true);
+            Ok::<Vec<_>, String>(playouts.map_err(cause)?.iter().flatten().map(|playout| playout.result).collect())
+        };
+        if results(self.game, true)? != results(self.twin, true)? {
+            return Err("playouts are not repeatable: the same seed gave other results.".into());
+        }
+        results(self.game, false).map(drop)
+    }
+
+    fn place(&self) -> String {
+        let skipped = self.moves.len().saturating_sub(SHOWN_MOVES);
+        match (self.moves.len(), skipped) {
+            (0, _) => "That was at the start of a game.".into(),
+            (_, 0) => format!("That was after the moves {:?}.", self.moves),
+            (count, _) => format!("That was after {count} moves, of which the last were {:?}.", &self.moves[skipped..]),
+        }
+    }
+}

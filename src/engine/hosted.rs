@@ -1,0 +1,204 @@
+//! A position of a game whose rules another program supplies.
+
+use super::any_position::{AnyPosition, final_analysis};
+use super::turn_based::{check_params, check_player};
+use super::{Error, MoveError};
+use crate::games::entry::{Benchmarks, Boards, GameType, SelfPlay, Workload};
+use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng};
+use crate::hosted::{self, CallError, HostedGame, Shown, Turn};
+use crate::input::{IllegalMove, InputError, excerpt};
+use crate::search::{Analysis, Context, Perft, Request, rounded};
+use serde_json::Value;
+use std::sync::Arc;
+
+/// What a hosted game declares.
+pub(super) struct HostedType(pub Arc<HostedGame>);
+
+impl GameType for HostedType {
+    fn name(&self) -> &str {
+        &self.0.description.name
+    }
+
+    fn algorithms(&self) -> Option<&'static [&'static str]> {
+        (self.0.players() != 2).then_some(&["auto", "mcts"])
+    }
+
+    fn setup_schemas(&self, _: &mut schemars::SchemaGenerator) -> [schemars::Schema; 2] {
+        [true.into(), true.into()]
+    }
+
+    fn size_rule(&self) -> Option<&'static str> {
+        Some("size")
+    }
+
+    fn opening_moves(&self) -> u32 {
+        2
+    }
+
+    fn has_chance(&self) -> bool {
+        self.0.has_chance()
+    }
+
+    fn benchmarks(&self) -> Benchmarks {
+        let boards = Boards::after(self.opening_moves());
+        Benchmarks {
+            speed: vec![Workload { boards, nodes: 2000, depth: 3, playouts: 2000 }],
+            threads_speed: vec![(boards, "mcts")],
+            calibration: vec![SelfPlay { kind: "", boards: vec![boards], algorithm: "mcts", nodes: 200 }],
+            ..Benchmarks::default()
+        }
+    }
+}
+
+#[derive(Clone)]
+struct HostedPosition {
+    game: Arc<HostedGame>,
+    rules: Arc<Value>,
+    shown: Arc<Shown>,
+}
+
+pub(super) fn load(game: &Arc<HostedGame>, rules: &Value, position: &Value) -> Result<Box<dyn AnyPosition>, Error> {
+    let shown = game.start(rules, position).map_err(|error| match error {
+        CallError::Refused { message, .. } => Error::from(InputError::position("position", message)),
+        error => game.failure(error).into(),
+    })?;
+    Ok(Box::new(HostedPosition { game: game.clone(), rules: rules.clone().into(), shown: shown.into() }))
+}
+
+impl HostedPosition {
+    /// A move is matched exactly, or else whatever its case and the spaces round it, if that fits only one.
+    fn read_move(&self, text: &str) -> Result<usize, IllegalMove> {
+        let node = &self.shown.node;
+        if let Some(index) = node.names().position(|name| name == text) {
+            return Ok(index);
+        }
+        let loose = text.trim().to_lowercase();
+        let alike: Vec<_> = (0..node.move_count()).filter(|&at| node.name(at).trim().to_lowercase() == loose).collect();
+        let list = |indices: &mut dyn Iterator<Item = usize>| {
+            indices.take(20).map(|index| excerpt(node.name(index), 40)).collect::<Vec<_>>().join(", ")
+        };
+        match alike[..] {
+            [index] => Ok(index),
+            [] if self.is_over() => Err(IllegalMove::new("the game is over")),
+            [] => {
+                Err(IllegalMove::new(format!("expected a legal move, such as {}", list(&mut (0..node.move_count())))))
+            }
+            _ => Err(IllegalMove::new(format!("it could be any of {}", list(&mut alike.into_iter())))),
+        }
+    }
+
+    fn read_search_moves(&self, request: &Request) -> Result<Vec<usize>, Error> {
+        let read =
+            |(index, text): (usize, &String)| self.read_move(text).map_err(|why| Error::illegal_move(index, text, why));
+        let mut moves = request.search_moves.iter().enumerate().map(read).collect::<Result<Vec<_>, _>>()?;
+        moves.sort_unstable();
+        moves.dedup();
+        Ok(moves)
+    }
+
+    /// Those with the best result, unless that is 0. Someone who plays alone must have more than half.
+    fn winners(&self) -> Vec<Player> {
+        let Turn::Over(results) = self.shown.node.turn else { return vec![] };
+        let results = &results.0[..self.game.players()];
+        let (best, floor) = (results.iter().copied().fold(0.0, f32::max), if results.len() == 1 { 0.5 } else { 0.0 });
+        (0..)
+            .map(Player)
+            .zip(results)
+            .filter(|&(_, &result)| result == best && best > floor)
+            .map(|(player, _)| player)
+            .collect()
+    }
+}
+
+impl AnyPosition for HostedPosition {
+    fn boxed_clone(&self) -> Box<dyn AnyPosition> {
+        Box::new(self.clone())
+    }
+
+    fn describe(&self) -> Description {
+        let Shown { node, state, scores, board } = &*self.shown;
+        let whole = |player| scores.get(player).and_then(serde_json::Number::as_f64).unwrap_or(0.0).round() as u32;
+        let outcome = |(index, name): (usize, &str)| Chance { r#move: name.into(), probability: node.weight(index) };
+        Description {
+            to_move: self.to_move(),
+            winners: self.winners(),
+            chance: if node.turn == Turn::Chance { node.names().enumerate().map(outcome).collect() } else { vec![] },
+            board: board.clone(),
+            host_scores: Some(scores.clone()),
+            ..Description::new((*self.rules).clone(), state.clone(), (0..self.game.players()).map(whole).collect())
+        }
+    }
+
+    fn to_move(&self) -> Vec<Player> {
+        if let Turn::Player(player) = self.shown.node.turn { vec![player] } else { vec![] }
+    }
+
+    fn is_over(&self) -> bool {
+        self.shown.node.move_count() == 0
+    }
+
+    fn roll(&self, rng: &mut Rng) -> Option<String> {
+        let node = &self.shown.node;
+        (node.turn == Turn::Chance).then(|| node.name(node.draw(rng.fraction())).into())
+    }
+
+    fn hosted(&self) -> Option<&HostedGame> {
+        Some(&self.game)
+    }
+
+    fn play(&mut self, text: &str) -> Result<String, MoveError> {
+        let (node, index) = (self.shown.node.clone(), self.read_move(text)?);
+        self.shown = self.game.play(&node, index).map_err(|error| self.game.failure(error))?.into();
+        Ok(node.name(index).into())
+    }
+
+    fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error> {
+        check_player(self, query.player)?;
+        let (node, complete) = (&self.shown.node, !query.partial.trim().is_empty());
+        if complete {
+            self.read_move(&query.partial).map_err(|reason| Error::illegal_move(0, &query.partial, reason))?;
+        }
+        let page = node.names().skip(query.offset.try_into().unwrap_or(usize::MAX)).take(query.limit);
+        Ok(LegalMoves {
+            moves: Some(page.map(String::from).collect()),
+            total: Some(node.move_count() as u64),
+            choices: if complete { vec![] } else { node.names().map(String::from).collect() },
+            complete,
+        })
+    }
+
+    fn check(&self, request: &Request) -> Result<(), Error> {
+        if self.shown.node.turn == Turn::Chance {
+            let message = "chance is due, so nobody has a move to choose; play one of the State's `chance` first";
+            return Err(InputError::position("position", message).into());
+        }
+        check_params(self, request)?;
+        self.read_search_moves(request).map(drop)
+    }
+
+    fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error> {
+        let Turn::Over(results) = self.shown.node.turn else {
+            return hosted::analyse(&self.game, &self.shown.node, &self.read_search_moves(request)?, request, context);
+        };
+        let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };
+        let (mut analysis, result) = (final_analysis(&self.describe(), algorithm, None), f64::from(results.0[0]));
+        (analysis.score.win_probability, analysis.score.margin) = (rounded(result, 4), rounded(2.0 * result - 1.0, 2));
+        Ok(analysis)
+    }
+
+    fn depends_on_history(&self) -> bool {
+        false
+    }
+
+    fn proves_margins(&self) -> bool {
+        true
+    }
+
+    fn is_simultaneous(&self) -> bool {
+        false
+    }
+
+    fn perft(&self, depth: u32, context: Context) -> Result<Perft, Error> {
+        Ok(hosted::perft(&self.game, &self.shown.node, depth, context)?)
+    }
+}

@@ -1,0 +1,53 @@
+//! What a host says of its game.
+
+use super::MAX_PLAYERS;
+use crate::input::{InputError, within};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+const MAX_NAME_CHARS: usize = 200;
+
+/// A game whose rules a host supplies: the result of `rules/describe`.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct HostDescription {
+    /// The name to give as `game`.
+    #[schemars(length(min = 1, max = MAX_NAME_CHARS))]
+    pub name: String,
+    /// How many play.
+    #[schemars(range(min = 1, max = MAX_PLAYERS))]
+    pub players: usize,
+    /// Changes whenever the rules do. Without it, results are not kept across restarts.
+    #[serde(default)]
+    #[schemars(with = "Option<Version>")]
+    pub version: Value,
+    /// Whether the host answers `rules/playOut`.
+    pub play_out: Option<bool>,
+    /// Whether `rules/playOut` may come with `moves: false`, for playouts without their moves.
+    pub optional_moves: Option<bool>,
+    /// Whether `rules/apply` may come with `drawing: false`, for nodes without `board` and `scores`.
+    pub optional_drawing: Option<bool>,
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Version {
+    Text(String),
+    Number(f64),
+}
+
+impl HostDescription {
+    pub fn check(&self) -> Result<(), InputError> {
+        if !(1..=MAX_NAME_CHARS).contains(&self.name.chars().count()) || self.name.contains(char::is_control) {
+            return Err(InputError::param("name", format!("expected 1 to {MAX_NAME_CHARS} printable characters")));
+        }
+        let is_short = |text: &str| text.chars().count() <= MAX_NAME_CHARS;
+        if !(self.version.is_null() || self.version.is_number() || self.version.as_str().is_some_and(is_short)) {
+            let message = format!("expected a number, or a string of at most {MAX_NAME_CHARS} characters");
+            return Err(InputError::param("version", message));
+        }
+        within(self.players, 1..=MAX_PLAYERS, "players", InputError::param).map(drop)
+    }
+}

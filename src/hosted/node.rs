@@ -1,0 +1,285 @@
+//! A position as its host describes it.
+
+use super::host::{parse, present};
+use super::{MAX_PLAYERS, hash, mix};
+use crate::games::{Player, PlayerValues, Prospects, Step};
+use crate::input::excerpt;
+use crate::search::Pooled;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Number, Value};
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+/// Search chooses among many moves in two steps. A message has no room for many more.
+const MAX_MOVES: usize = Step::LIMIT * Step::LIMIT;
+/// A state that clients see is parsed, which can take hundreds of times the memory of its text.
+const MAX_SHOWN_STATE_BYTES: usize = 1 << 20;
+/// No key has this bit, so a link can use it.
+const IS_LITERAL: u64 = 1 << 32;
+
+/// Each player's result, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Results(pub [f32; MAX_PLAYERS]);
+
+impl PlayerValues for Results {
+    const EVEN: Self = Self([0.5; MAX_PLAYERS]);
+
+    #[inline]
+    fn of(&self, player: Player) -> Prospects {
+        let result = self.0[player.index() % MAX_PLAYERS];
+        Prospects { utility: result, result, margin: 2.0 * result - 1.0 }
+    }
+
+    #[inline]
+    fn shifted(self, from: Self, to: Self, weight: f32) -> Self {
+        Self(std::array::from_fn(|player| self.0[player] + (to.0[player] - from.0[player]) * weight))
+    }
+}
+
+impl Results {
+    pub(super) fn read(results: &[f32], players: usize, field: &str) -> Result<Self, String> {
+        if results.len() != players || !results.iter().all(|result| (0.0..=1.0).contains(result)) {
+            let found = excerpt(&format!("{results:?}"), 80);
+            return Err(format!("{field} is {found}; expected a number from 0 to 1 for each of {players} players"));
+        }
+        Ok(Self(std::array::from_fn(|player| results.get(player).copied().unwrap_or(0.0))))
+    }
+
+    /// What is expected of a game of which nothing is known.
+    pub(super) fn unknown(players: usize) -> Self {
+        Self([1.0 / players.max(2) as f32; MAX_PLAYERS])
+    }
+}
+
+/// What happens next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Turn {
+    Player(Player),
+    Chance,
+    Over(Results),
+}
+
+#[derive(Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// A node as it comes.
+#[derive(Deserialize)]
+#[serde(expecting = "a node: an object with a state, and with a player and moves or a result")]
+pub(super) struct WireNode<'a> {
+    #[serde(borrow, default, deserialize_with = "present")]
+    state: Option<&'a RawValue>,
+    #[serde(default)]
+    player: Value,
+    #[serde(borrow)]
+    moves: Option<Vec<Name<'a>>>,
+    odds: Option<Vec<f64>>,
+    result: Option<Vec<f32>>,
+    key: Option<Name<'a>>,
+    estimate: Option<Vec<f32>>,
+    priors: Option<Vec<f64>>,
+    scores: Option<&'a RawValue>,
+    board: Option<&'a RawValue>,
+}
+
+/// What search keeps of a position.
+pub(crate) struct Node {
+    /// The game's, so that no two games share a key.
+    pub(super) salt: u64,
+    /// Equal for positions that search takes for the same.
+    pub key: u64,
+    /// Equal for equal states.
+    pub state_key: u64,
+    /// As JSON, exactly as the host wrote it.
+    pub state: Box<str>,
+    pub turn: Turn,
+    /// The names of the moves one after another, and where each ends.
+    names: Box<str>,
+    ends: Box<[u32]>,
+    /// The odds or the priors, adding up to 1. None if all are equal.
+    weights: Option<Box<[f64]>>,
+    pub(super) estimate: Option<Results>,
+    /// For minimax: player 0's expected result.
+    pub(super) evaluation: OnceLock<f32>,
+    /// The key that each move leads to, or 0 until the host has made it.
+    links: OnceLock<Box<[AtomicU64]>>,
+    was_used: AtomicBool,
+}
+
+impl Node {
+    pub(super) fn read(wire: &WireNode, players: usize, salt: u64) -> Result<Self, String> {
+        let state = wire.state.ok_or("a node has no state")?.get();
+        let turn = match (&wire.result, &wire.player) {
+            (Some(result), _) => Turn::Over(Results::read(result, players, "result")?),
+            (None, Value::String(word)) if word == "chance" => Turn::Chance,
+            (None, Value::Null) => return Err("a node has neither a player nor a result".into()),
+            (None, player) => match player.as_u64().filter(|&player| player < players as u64) {
+                Some(player) => Turn::Player(Player(player as u8)),
+                None => {
+                    let found = excerpt(&player.to_string(), 40);
+                    return Err(format!("player is {found}; expected 0 to {} or \"chance\"", players - 1));
+                }
+            },
+        };
+        let (moves, weights) = match (turn, wire.moves.as_deref()) {
+            (Turn::Over(_), _) => (&[][..], None),
+            (_, None | Some([])) => return Err("a node has no moves, and no result either".into()),
+            (_, Some(moves)) if moves.len() > MAX_MOVES => return Err(format!("a node has over {MAX_MOVES} moves")),
+            (Turn::Chance, Some(moves)) => (moves, read_weights(wire.odds.as_deref(), moves.len(), "odds")?),
+            (_, Some(moves)) => (moves, read_weights(wire.priors.as_deref(), moves.len(), "priors")?),
+        };
+        let names: String = moves.iter().map(|name| &*name.0).collect();
+        let ends = moves.iter().scan(0, |end, name| {
+            *end += name.0.len() as u32;
+            Some(*end)
+        });
+        let state_key = hash(salt, state) & !IS_LITERAL;
+        // Edges are numbered by the moves, so positions share a node only if those are alike too.
+        let by_key = |key: &Name| {
+            let turn = hash(mix(salt, moves.len() as u64), &format!("{turn:?}"));
+            hash(hash(turn, &names), &key.0) & !IS_LITERAL
+        };
+        Ok(Self {
+            salt,
+            key: wire.key.as_ref().map_or(state_key, by_key),
+            state_key,
+            state: state.into(),
+            turn,
+            ends: ends.collect(),
+            names: names.into(),
+            weights,
+            estimate: wire.estimate.as_ref().map(|each| Results::read(each, players, "estimate")).transpose()?,
+            evaluation: OnceLock::new(),
+            links: OnceLock::new(),
+            was_used: true.into(),
+        })
+    }
+
+    /// The same position, sharing its node with no other state.
+    pub(super) fn keyed_by_state(&self) -> Self {
+        Self {
+            key: self.state_key,
+            state: self.state.clone(),
+            names: self.names.clone(),
+            ends: self.ends.clone(),
+            weights: self.weights.clone(),
+            evaluation: OnceLock::new(),
+            links: OnceLock::new(),
+            was_used: true.into(),
+            ..*self
+        }
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn name(&self, index: usize) -> &str {
+        &self.names[index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)..self.ends[index] as usize]
+    }
+
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.move_count()).map(|index| self.name(index))
+    }
+
+    /// A move's probability if chance picks it, and otherwise its prior.
+    pub fn weight(&self, index: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0 / self.move_count() as f64, |weights| weights[index])
+    }
+
+    pub(super) fn has_weights(&self) -> bool {
+        self.weights.is_some()
+    }
+
+    /// A move drawn by the weights. `fraction` is from 0 up to 1.
+    pub fn draw(&self, mut fraction: f64) -> usize {
+        let mut possible = (0..self.move_count()).filter(|&index| self.weight(index) > 0.0);
+        let last = possible.next_back().unwrap_or(0);
+        let reaches = |&index: &usize| {
+            fraction -= self.weight(index);
+            fraction < 0.0
+        };
+        possible.find(reaches).unwrap_or(last)
+    }
+
+    /// The key that a move leads to, and whether the node of that key has the very state that the move gives.
+    pub(super) fn link(&self, index: usize) -> Option<(u64, bool)> {
+        self.was_used.store(true, Relaxed);
+        let link = self.links.get()?[index].load(Relaxed);
+        (link != 0).then_some((link & !IS_LITERAL, link & IS_LITERAL != 0))
+    }
+
+    pub(super) fn set_link(&self, index: usize, key: u64, is_literal: bool) {
+        let links = self.links.get_or_init(|| self.ends.iter().map(|_| AtomicU64::new(0)).collect());
+        links[index].store(if is_literal { key | IS_LITERAL } else { key }, Relaxed);
+    }
+
+    /// About the length of its JSON.
+    pub(super) fn wire_bytes(&self) -> usize {
+        64 + self.state.len() + self.names.len() + self.move_count() * if self.has_weights() { 24 } else { 4 }
+    }
+}
+
+impl Pooled for Node {
+    fn bytes(&self) -> usize {
+        let for_each_move = if self.has_weights() { 20 } else { 12 };
+        size_of::<Self>() + self.state.len() + self.names.len() + self.move_count() * for_each_move + 160
+    }
+
+    fn spare(&self) -> bool {
+        self.was_used.swap(false, Relaxed)
+    }
+}
+
+fn read_weights(weights: Option<&[f64]>, moves: usize, field: &str) -> Result<Option<Box<[f64]>>, String> {
+    let Some(weights) = weights else { return Ok(None) };
+    let sum: f64 = weights.iter().sum();
+    if weights.len() != moves || weights.iter().any(|&weight| weight < 0.0) || !sum.is_normal() {
+        return Err(format!("{field} must have a weight for each of the {moves} moves, none below 0 and not all 0"));
+    }
+    Ok(Some(weights.iter().map(|weight| weight / sum).collect()))
+}
+
+/// A position that clients see.
+pub(crate) struct Shown {
+    pub node: Arc<Node>,
+    pub state: Value,
+    pub scores: Vec<Number>,
+    pub board: Option<Vec<String>>,
+}
+
+impl Shown {
+    pub(super) fn read(wire: &WireNode, players: usize, salt: u64) -> Result<Self, String> {
+        fn field<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>, name: &str) -> Result<Option<T>, String> {
+            json.map(|json| parse(json.get()).map_err(|cause| format!("{name}: {cause}"))).transpose()
+        }
+        let node = Node::read(wire, players, salt)?;
+        let mut seen = HashSet::new();
+        if let Some(name) = node.names().find(|name| name.trim().is_empty() || !seen.insert(*name)) {
+            return Err(format!("the move {:?} is blank or listed twice", excerpt(name, 80)));
+        }
+        if node.state.len() > MAX_SHOWN_STATE_BYTES {
+            return Err("a state is longer than 1 MiB".into());
+        }
+        let state = field(wire.state, "state")?.unwrap_or_default();
+        if has_huge_number(&state) {
+            return Err("a state has a whole number beyond 64 bits, which JSON does not keep; use a string".into());
+        }
+        let scores: Option<Vec<Number>> = field(wire.scores, "scores")?;
+        if scores.as_ref().is_some_and(|scores| scores.len() != players) {
+            return Err(format!("scores must have a number for each of {players} players"));
+        }
+        Ok(Self { node: node.into(), state, scores: scores.unwrap_or_default(), board: field(wire.board, "board")? })
+    }
+}
+
+fn has_huge_number(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => number.is_f64() && number.as_f64().is_some_and(|number| number.abs() >= 2f64.powi(63)),
+        Value::Array(items) => items.iter().any(has_huge_number),
+        Value::Object(fields) => fields.values().any(has_huge_number),
+        _ => false,
+    }
+}

@@ -1,0 +1,144 @@
+//! Playing games to their end: by the host if it offers that, and otherwise move by move.
+
+use super::calls::{MESSAGE_TARGET_BYTES, counted};
+use super::host::parse;
+use super::node::Results;
+use super::{CallError, HostedGame, Node, Turn, hash, mix};
+use crate::games::{Player, PlayerValues, Rng};
+use serde::Deserialize;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// A playout of ours that is this long is scored by the estimate, because a game may allow endless play.
+const MAX_MOVES: usize = 1000;
+/// What a playout with its moves is taken to add to an answer.
+const PLAYOUT_BYTES: usize = 1024;
+
+pub(crate) struct Playout {
+    pub result: Results,
+    /// The players' moves by [`move_id`], if they were told.
+    pub(super) moves: Option<Vec<(Player, u64)>>,
+}
+
+/// The same for the same move by the same player, wherever it is made.
+pub(super) fn move_id(player: Player, name: &str) -> u64 {
+    hash(mix(0, player.0.into()), name)
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a playout: an object with a result")]
+struct WirePlayout<'a> {
+    result: Vec<f32>,
+    #[serde(borrow)]
+    moves: Option<Vec<WireMove<'a>>>,
+}
+
+/// The player may be `"chance"`.
+#[derive(Deserialize)]
+#[serde(expecting = "a player and a move")]
+struct WireMove<'a>(&'a serde_json::value::RawValue, #[serde(borrow)] Cow<'a, str>);
+
+impl HostedGame {
+    pub fn offers_playouts(&self) -> bool {
+        self.description.play_out == Some(true)
+    }
+
+    /// `count` playouts from each of the positions, none of which is over.
+    pub fn play_out(
+        &self,
+        nodes: &[&Arc<Node>],
+        count: usize,
+        wants_moves: bool,
+        rng: &mut Rng,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<Vec<Playout>>, CallError> {
+        if !self.offers_playouts() {
+            let starts = nodes.iter().flat_map(|&node| std::iter::repeat_n(node.clone(), count)).collect();
+            let mut all = self.play_move_by_move(starts, rng, keep_going)?.into_iter();
+            return Ok(nodes.iter().map(|_| all.by_ref().take(count).collect()).collect());
+        }
+        let largest = nodes.iter().map(|node| node.state.len()).max().unwrap_or(0) + count * PLAYOUT_BYTES;
+        let omits_moves = !wants_moves && self.description.optional_moves == Some(true);
+        let (mut all, moves) = (vec![], if omits_moves { r#","moves":false"# } else { "" });
+        for nodes in nodes.chunks((MESSAGE_TARGET_BYTES / largest).max(1)) {
+            let states: Vec<&str> = nodes.iter().map(|node| &*node.state).collect();
+            // A seed must be exact as a JavaScript number.
+            let (states, seed) = (states.join(","), rng.bits() >> 11);
+            let params = format!(r#"{{"states":[{states}],"count":{count},"seed":{seed}{moves}}}"#);
+            all.extend(self.call("rules/playOut", &params, Some(keep_going), |json| {
+                let read_all =
+                    |each| counted(each, count, "playouts")?.iter().map(|each| self.read_playout(each)).collect();
+                let lists = counted(parse::<Vec<Vec<WirePlayout>>>(json)?, nodes.len(), "states")?;
+                lists.into_iter().map(read_all).collect::<Result<Vec<Vec<_>>, String>>()
+            })?);
+        }
+        Ok(all)
+    }
+
+    fn read_playout(&self, wire: &WirePlayout) -> Result<Playout, String> {
+        let by_player = |WireMove(player, name): &WireMove| {
+            let player =
+                player.get().parse().ok().filter(|&player| usize::from(player) < self.players()).map(Player)?;
+            Some((player, move_id(player, name)))
+        };
+        let moves = wire.moves.as_ref().map(|moves| moves.iter().filter_map(by_player).collect());
+        Ok(Playout { result: Results::read(&wire.result, self.players(), "result")?, moves })
+    }
+
+    /// All the games go forward in step, so that each request makes a move in every one.
+    fn play_move_by_move(
+        &self,
+        mut nodes: Vec<Arc<Node>>,
+        rng: &mut Rng,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<Playout>, CallError> {
+        let mut moves = vec![vec![]; nodes.len()];
+        for _ in 0..MAX_MOVES {
+            let open = (0..nodes.len()).filter(|&game| nodes[game].move_count() > 0);
+            let chosen: Vec<_> = open.map(|game| (game, nodes[game].draw(rng.fraction()))).collect();
+            if chosen.is_empty() {
+                break;
+            }
+            let jobs: Vec<_> = chosen.iter().map(|&(game, index)| (&*nodes[game], index)).collect();
+            for (next, (game, index)) in self.apply(&jobs, keep_going)?.into_iter().zip(chosen) {
+                if let Turn::Player(player) = nodes[game].turn {
+                    moves[game].push((player, move_id(player, nodes[game].name(index))));
+                }
+                nodes[game] = next.into();
+            }
+        }
+        let playout = |(node, moves): (&Arc<Node>, _)| Playout { result: self.guess(node), moves: Some(moves) };
+        Ok(nodes.iter().zip(moves).map(playout).collect())
+    }
+
+    /// The most that can be said of a position without asking the host.
+    pub(super) fn guess(&self, node: &Node) -> Results {
+        match node.turn {
+            Turn::Over(results) => results,
+            _ => node.estimate.unwrap_or(Results::unknown(self.players())),
+        }
+    }
+
+    /// Each position's value and the playouts behind it. A host's estimate counts for half, and where playouts would
+    /// have to be made move by move, it takes their place.
+    pub(super) fn evaluate(
+        &self,
+        nodes: &[&Arc<Node>],
+        count: usize,
+        wants_moves: bool,
+        rng: &mut Rng,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<(Results, Vec<Playout>)>, CallError> {
+        let needs_playouts = |node: &Node| self.offers_playouts() || node.estimate.is_none();
+        let played: Vec<_> = nodes.iter().copied().filter(|node| needs_playouts(node)).collect();
+        let mut lists = self.play_out(&played, count, wants_moves, rng, keep_going)?.into_iter();
+        let evaluate = |node: &&Arc<Node>| {
+            let playouts = needs_playouts(node).then(|| lists.next()).flatten().unwrap_or_default();
+            let add =
+                |mean: Results, (each, count): (&Playout, u16)| mean.shifted(mean, each.result, 1.0 / f32::from(count));
+            let mean = playouts.iter().zip(1..).fold(self.guess(node), add);
+            (node.estimate.map_or(mean, |estimate| mean.shifted(mean, estimate, 0.5)), playouts)
+        };
+        Ok(nodes.iter().map(evaluate).collect())
+    }
+}
