@@ -27,6 +27,8 @@ pub(crate) struct GameEntry {
     pub load: Arc<Loader>,
     /// What else the game declares about itself.
     pub game_type: Arc<dyn GameType>,
+    /// The game, if another program supplies its rules.
+    pub hosted: Option<Arc<HostedGame>>,
 }
 
 impl GameEntry {
@@ -39,6 +41,7 @@ impl GameEntry {
             algorithms: game_type.algorithms().unwrap_or(ALGORITHMS),
             load: Arc::new(move |rules, position| load(rules, position).map_err(E::into)),
             game_type: Arc::new(game_type),
+            hosted: None,
         }
     }
 }
@@ -90,8 +93,9 @@ impl Registry {
     /// Adds a hosted game, or replaces the one of its name.
     pub(crate) fn add_hosted(&mut self, game: Arc<HostedGame>) {
         self.games.retain(|known| known.name != game.description.name);
-        let game_type = HostedType(game.clone());
-        self.games.push(GameEntry::new(game_type, move |rules, position| hosted::load(&game, rules, position)));
+        let (game_type, hosted) = (HostedType(game.clone()), Some(game.clone()));
+        let entry = GameEntry::new(game_type, move |rules, position| hosted::load(&game, rules, position));
+        self.games.push(GameEntry { hosted, ..entry });
     }
 
     pub(crate) fn games(&self) -> &[GameEntry] {

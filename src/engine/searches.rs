@@ -146,6 +146,9 @@ impl Engine {
         let registration = shared.next_registration();
         let origin = if is_only_client { Origin::OnlyClient { registration } } else { Origin::Client { registration } };
         Arc::make_mut(&mut registry).add_hosted(HostedGame::new(description, host, origin).into());
+        if let own @ [_, _, ..] = &registry.games()[shared.registry.games().len()..] {
+            own.iter().flat_map(|game| &game.hosted).for_each(|game| game.share_host());
+        }
         Ok(())
     }
 

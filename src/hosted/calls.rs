@@ -39,6 +39,8 @@ pub(crate) struct HostedGame {
     pub(super) pace: Mutex<Pace>,
     pub(super) rave: Arc<Mutex<RaveGauge>>,
     has_chance: AtomicBool,
+    /// Set once its client hosts other games too. Requests then say which game they are for.
+    shares_host: AtomicBool,
 }
 
 impl HostedGame {
@@ -53,7 +55,7 @@ impl HostedGame {
             Origin::OnlyClient { registration } | Origin::Client { registration } => mix(1, registration),
         };
         let (pace, rave) = Default::default();
-        Self { description, host, identity, is_lasting, salt, pace, rave, has_chance: false.into() }
+        Self { description, host, identity, is_lasting, salt, pace, rave, has_chance: false.into(), shares_host: false.into() }
     }
 
     /// Asks a host what its game is.
@@ -71,6 +73,10 @@ impl HostedGame {
     /// Whether any position so far has had a chance event.
     pub fn has_chance(&self) -> bool {
         self.has_chance.load(Relaxed)
+    }
+
+    pub fn share_host(&self) {
+        self.shares_host.store(true, Relaxed);
     }
 
     pub fn failure(&self, error: CallError) -> Failure {
@@ -119,7 +125,9 @@ impl HostedGame {
         keep_going: Option<&mut dyn FnMut() -> bool>,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, CallError> {
-        call(&*self.host, method, params, keep_going, read)
+        let name = || Value::from(&*self.description.name);
+        let named = self.shares_host.load(Relaxed).then(|| format!(r#"{{"game":{},{}"#, name(), &params[1..]));
+        call(&*self.host, method, named.as_deref().unwrap_or(params), keep_going, read)
     }
 
     fn read_shown(&self, wire: &WireNode) -> Result<Shown, String> {

@@ -141,11 +141,18 @@ pub(crate) struct GameInfo {
     pub name: String,
     /// What `algorithm` may be for this game.
     pub algorithms: &'static [&'static str],
+    /// True if another program supplies its rules.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hosted: bool,
+    /// For a hosted game: how many play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub players: Option<usize>,
 }
 
 impl From<&GameEntry> for GameInfo {
     fn from(game: &GameEntry) -> Self {
-        Self { name: game.name.clone(), algorithms: game.algorithms }
+        let players = game.hosted.as_ref().map(|game| game.players());
+        Self { name: game.name.clone(), algorithms: game.algorithms, hosted: players.is_some(), players }
     }
 }
 

@@ -8,6 +8,7 @@ mod bad_input;
 mod faults;
 mod figures;
 mod framing;
+mod hosted;
 mod load;
 mod logging;
 mod memory;

@@ -28,6 +28,9 @@ const bareReferences = (_key, value) => (typeof value?.$ref === "string" ? { $re
 async function protocolTypes() {
   const text = readFileSync(path("../../../schemas/openrpc.json"), "utf8");
   const document = JSON.parse(text.replaceAll("#/components/schemas/", "#/definitions/"), bareReferences);
+  // A hosted game's may be anything, but programs for the built-in games read their fields without a cast.
+  const { State, Setup } = document.components.schemas;
+  for (const field of [State.properties.rules, State.properties.position, Setup.properties.position]) field.tsType = "any";
   /** @type {[any[], any[]]} */
   const [methods, notifications] = [document.methods, document["x-notifications"]];
   /** @param {any} method */

@@ -19,7 +19,12 @@ enum Wire {
     Socket(Box<WebSocket<TcpStream>>),
 }
 
+/// Gives the result for the method and params of a request from the daemon, or None to stay silent.
+type Host = Box<dyn FnMut(&str, &Value) -> Option<Value> + Send>;
+
 pub struct Client {
+    /// It is asked while any other message is awaited.
+    pub host: Option<Host>,
     wire: Wire,
     incoming: mpsc::Receiver<String>,
     /// Messages that came while another was awaited.
@@ -51,7 +56,7 @@ impl Client {
     fn new(wire: Wire, mut messages: impl Iterator<Item = String> + Send + 'static) -> Self {
         let (sender, incoming) = mpsc::channel();
         std::thread::spawn(move || messages.try_for_each(|text| sender.send(text)));
-        Self { wire, incoming, passed_over: VecDeque::new(), last_id: 0 }
+        Self { host: None, wire, incoming, passed_over: VecDeque::new(), last_id: 0 }
     }
 
     pub fn process(&mut self) -> &mut Process {
@@ -151,6 +156,19 @@ impl Client {
     }
 
     fn receive(&mut self) -> Option<Value> {
+        loop {
+            let message = self.receive_any()?;
+            let (Some(method), Some(id), Some(host)) = (message["method"].as_str(), message.get("id"), &mut self.host)
+            else {
+                return Some(message);
+            };
+            if let Some(result) = host(method, &message["params"]) {
+                self.send_json(&json!({"jsonrpc": "2.0", "id": id, "result": result}));
+            }
+        }
+    }
+
+    fn receive_any(&mut self) -> Option<Value> {
         match self.incoming.recv_timeout(HANG) {
             Ok(text) => Some(serde_json::from_str(&text).unwrap_or_else(|error| panic!("{error}: {text}"))),
             Err(RecvTimeoutError::Disconnected) => None,

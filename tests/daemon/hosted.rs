@@ -1,0 +1,258 @@
+//! Games that the client hosts. `tests/hosted/` has those of commands and of the clients' helpers.
+
+use crate::support::*;
+use serde_json::{Value, json};
+use std::collections::HashSet;
+use std::sync::mpsc;
+
+/// A game's node for a state, and the state after a move.
+#[derive(Clone, Copy)]
+struct Rules {
+    node: fn(&Value) -> Value,
+    apply: fn(&Value, &str) -> Value,
+}
+
+fn number(value: &Value) -> u64 {
+    value.as_u64().unwrap()
+}
+
+/// The state is the stones left and the player. Take 1 to 3, and whoever takes the last wins.
+const NIM: Rules = Rules {
+    node: |state| match (number(&state[0]), number(&state[1])) {
+        (0, player) => json!({"state": state, "result": [player, 1 - player]}),
+        (left, player) => json!({"state": state, "player": player, "moves": (["1", "2", "3"][..left.min(3) as usize])}),
+    },
+    apply: |state, text| json!([number(&state[0]) - text.parse::<u64>().unwrap(), 1 - number(&state[1])]),
+};
+
+/// A game that is far too large to solve, whose state is the moves so far.
+const WIDE: Rules = Rules {
+    node: |state| match items(state) {
+        moves if moves.len() < 6 => {
+            json!({"state": state, "player": moves.len() % 2, "moves": Vec::from_iter((0..40).map(|n| n.to_string()))})
+        }
+        moves => {
+            let winner = moves.iter().fold(0, |hash, each| Rng::new(hash ^ number(each)).bits()) % 2;
+            json!({"state": state, "result": [1 - winner, winner]})
+        }
+    },
+    apply: |state, text| json!([items(state), &[text.parse::<u64>().unwrap().into()]].concat()),
+};
+
+/// Registers the game, and returns each job that the daemon then sends.
+fn host(client: &mut Client, players: usize, rules: Rules) -> mpsc::Receiver<String> {
+    let (log, jobs) = mpsc::channel();
+    client.host = Some(Box::new(move |method, params| {
+        let apply = |job: &Value| {
+            let _ = log.send(job.to_string());
+            (rules.node)(&(rules.apply)(&job["state"], job["move"].as_str().unwrap()))
+        };
+        Some(if method == "rules/start" {
+            (rules.node)(&params["position"])
+        } else {
+            items(&params["jobs"]).iter().map(apply).collect()
+        })
+    }));
+    client.call("registerGame", json!({"name": "own", "players": players}));
+    jobs
+}
+
+fn setup(position: Value) -> Value {
+    json!({"game": "own", "position": position})
+}
+
+#[test]
+fn every_line_of_nim_is_proven_as_theory_has_it() {
+    on_each_transport(|client| {
+        host(client, 2, NIM);
+        for (algorithm, stones) in ["minimax", "mcts"].into_iter().flat_map(|name| (1..14).map(move |n| (name, n))) {
+            let params = json!({"setup": setup(json!([stones, stones % 2])), "algorithm": algorithm, "multiPv": 3});
+            let analysis = client.call("analyse", with(&params, json!({"nodes": 1_000_000})));
+            assert_eq!((&analysis["reason"], items(&analysis["lines"]).len()), (&json!("solved"), stones.min(3)));
+            for line in items(&analysis["lines"]) {
+                let wins = (stones - line["move"].as_str().unwrap().parse::<usize>().unwrap()) % 4 == 0;
+                assert_eq!(line["score"]["outcome"], if wins { "win" } else { "loss" }, "{params} {line}");
+                client.call("getPosition", json!({"setup": after(&params["setup"], items(&line["pv"]))}));
+            }
+        }
+    });
+}
+
+#[test]
+fn no_move_is_asked_for_twice() {
+    let estimated = Rules { node: |state| with(&(WIDE.node)(state), json!({"estimate": [0.5, 0.5]})), ..WIDE };
+    let mut client = Client::stdio(&[]);
+    let jobs = host(&mut client, 2, estimated);
+    for algorithm in ["mcts", "minimax", "mcts"] {
+        client.call("analyse", json!({"setup": setup(json!([])), "algorithm": algorithm, "nodes": 3000}));
+    }
+    let jobs: Vec<_> = jobs.try_iter().collect();
+    // Two threads of minimax may meet in one position, but they do not repeat what was known before.
+    let distinct = HashSet::<_>::from_iter(&jobs).len();
+    assert!(distinct > 3000 && HashSet::<_>::from_iter(&jobs[..2000]).len() == 2000, "{distinct} of {}", jobs.len());
+}
+
+#[test]
+fn a_chance_is_the_mean_by_the_odds_and_no_proof() {
+    let gamble = Rules {
+        node: |state| match state.as_str().unwrap() {
+            "" => json!({"state": state, "player": 0, "moves": ["bank", "bet"]}),
+            "bet" => json!({"state": state, "player": "chance", "moves": ["up", "down", "never"], "odds": [7, 3, 0]}),
+            end => json!({"state": state, "result": [match end { "bank" => 0.6, "up" => 1.0, _ => 0.0 }]}),
+        },
+        apply: |_, text| json!(text),
+    };
+    let mut client = Client::stdio(&[]);
+    host(&mut client, 1, gamble);
+    let analysis = client.call("analyse", json!({"setup": setup(json!("")), "nodes": 2000, "multiPv": 2}));
+    let scores: Vec<_> = items(&analysis["lines"]).iter().map(|line| (&line["move"], &line["score"])).collect();
+    let estimate =
+        |chance: f64, margin: f64| json!({"margin": margin, "winProbability": chance, "outcome": null, "exact": false});
+    assert_eq!(scores, [(&json!("bet"), &estimate(0.7, 0.4)), (&json!("bank"), &estimate(0.6, 0.2))]);
+
+    let state = client.call("setPosition", setup(json!("bet")));
+    assert_eq!((&state["toMove"], &state["over"]), (&json!([]), &json!(false)));
+    assert_eq!(state["chance"][1], json!({"move": "down", "probability": 0.3}));
+    assert_eq!(client.refused("analyse", json!({}))["code"], 1003);
+}
+
+#[test]
+fn with_three_players_only_what_holds_whatever_the_others_do_is_proven() {
+    // Player 1 would rather win than let player 0 do so, but nothing makes them.
+    let kingmaker = Rules {
+        node: |state| match state.as_str().unwrap() {
+            "" => json!({"state": state, "player": 0, "moves": ["ask", "yield"]}),
+            "ask" => json!({"state": state, "player": 1, "moves": ["0", "1"]}),
+            "yield" => json!({"state": state, "player": 2, "moves": ["1", "2"]}),
+            winner => json!({"state": state, "result": (["0", "1", "2"].map(|each| u8::from(each == winner)))}),
+        },
+        apply: |_, text| json!(text),
+    };
+    let mut client = Client::stdio(&[]);
+    host(&mut client, 3, kingmaker);
+    let analysis = client.call("analyse", json!({"setup": setup(json!("")), "nodes": 3000, "multiPv": 2}));
+    let [ask, give_up] = items(&analysis["lines"]) else { panic!("{analysis}") };
+    assert_eq!((&ask["pv"], &ask["score"]["outcome"]), (&json!(["ask", "1"]), &Value::Null));
+    assert!(ask["score"]["winProbability"].as_f64().unwrap() < 0.05, "{ask}");
+    assert_eq!((&give_up["score"]["outcome"], &analysis["score"]["outcome"]), (&json!("loss"), &Value::Null));
+}
+
+#[test]
+fn one_winning_move_is_found_among_more_moves_than_there_are_steps() {
+    let needle = Rules {
+        node: |state| match state.as_u64() {
+            None => json!({"state": state, "player": 0, "moves": Vec::from_iter((0..1500).map(|n| n.to_string()))}),
+            Some(guess) => json!({"state": state, "result": [u8::from(guess == 1234), u8::from(guess != 1234)]}),
+        },
+        apply: |_, text| text.parse::<u64>().unwrap().into(),
+    };
+    let mut client = Client::stdio(&[]);
+    host(&mut client, 2, needle);
+    for algorithm in ["minimax", "mcts"] {
+        let analysis =
+            client.call("analyse", json!({"setup": setup(json!("?")), "algorithm": algorithm, "nodes": 1e6}));
+        assert_eq!((&analysis["bestMove"], &analysis["score"]["outcome"]), (&json!("1234"), &json!("win")));
+    }
+    assert_eq!(client.call("perft", json!({"setup": setup(json!("?")), "depth": 1}))["nodes"], 1500);
+}
+
+#[test]
+fn a_key_shares_values_but_never_another_states_moves() {
+    // The two states are mirror images: the way to win is the state's own name.
+    let mirrored = Rules {
+        node: |state| match state.as_str() {
+            Some(_) => json!({"state": state, "key": "either", "player": 0, "moves": ["left", "right"]}),
+            None => json!({"state": state, "result": [state]}),
+        },
+        apply: |state, text| json!(u8::from(state == text)),
+    };
+    let mut client = Client::stdio(&[]);
+    host(&mut client, 1, mirrored);
+    for side in ["left", "right"] {
+        assert_eq!(client.call("analyse", json!({"setup": setup(json!(side)), "nodes": 100}))["bestMove"], side);
+    }
+}
+
+#[test]
+fn a_silent_host_still_gets_a_move_by_a_limit_or_a_stop_and_otherwise_an_error() {
+    for algorithm in ["minimax", "mcts"] {
+        let mut client = Client::stdio(&["--rules-timeout", "1000000"]);
+        host(&mut client, 2, NIM);
+        client.call("setPosition", setup(json!([9, 0])));
+        client.host = Some(Box::new(|_, _| None));
+        let timed = client.call("analyse", json!({"timeMs": 20, "algorithm": algorithm}));
+        let endless = client.send("analyse", json!({"infinite": true, "algorithm": algorithm}));
+        client.call("stop", json!({}));
+        for analysis in [timed, client.result(endless)] {
+            assert!(["1", "2", "3"].contains(&analysis["bestMove"].as_str().unwrap()) && analysis["nodes"] == 0);
+        }
+    }
+    let mut client = Client::stdio(&["--rules-timeout", "20"]);
+    client.call("registerGame", json!({"name": "own", "players": 2}));
+    client.host = Some(Box::new(|_, _| None));
+    let error = client.refused("setPosition", setup(json!([9, 0])));
+    assert_eq!((&error["code"], &error["data"]), (&json!(1005), &json!({"game": "own"})));
+}
+
+#[test]
+fn an_undo_that_the_host_fails_changes_nothing() {
+    let mut client = Client::stdio(&[]);
+    host(&mut client, 2, NIM);
+    let before = client.call("setPosition", after(&setup(json!([9, 0])), &[json!("1"), json!("2"), json!("3")]));
+    client.host = Some(Box::new(|_, _| Some(json!([{"state": 1, "player": 7, "moves": ["1"]}]))));
+    let error = client.refused("undo", json!({}));
+    assert!(error["message"].as_str().unwrap().contains("player is 7"), "{error}");
+    assert_eq!(client.call("getPosition", json!({})), before);
+}
+
+#[test]
+fn sessions_with_games_of_one_name_share_nothing() {
+    let misere = Rules {
+        node: |state| match (NIM.node)(state) {
+            node if state[0] == 0 => with(&node, json!({"result": [node["result"][1], node["result"][0]]})),
+            node => node,
+        },
+        ..NIM
+    };
+    let server = Server::start(&[]);
+    for (rules, best) in [(NIM, "3"), (misere, "2")] {
+        let mut client = server.connect();
+        assert_eq!(client.refused("setPosition", setup(json!([7, 0])))["code"], -32602);
+        host(&mut client, 2, rules);
+        client.call("registerGame", json!({"name": "own", "players": 2, "version": "1"}));
+        for algorithm in ["minimax", "mcts"] {
+            let params = json!({"setup": setup(json!([7, 0])), "algorithm": algorithm, "nodes": 1e6});
+            assert_eq!(client.call("analyse", params)["bestMove"], best);
+        }
+        assert_eq!(client.refused("registerGame", json!({"name": "fill", "players": 2}))["data"]["field"], "name");
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
+fn large_states_stay_within_the_budget() {
+    let padded = Rules {
+        node: |state| with(&(WIDE.node)(&state[0]), json!({"state": state, "estimate": [0.5, 0.5]})),
+        apply: |state, text| json!([(WIDE.apply)(&state[0], text), "x".repeat(20_000)]),
+    };
+    let mut client = Client::stdio(&["--hash-mb", "4"]);
+    drop(host(&mut client, 2, padded));
+    client.call("analyse", json!({"setup": setup(json!([[], ""])), "nodes": 4000}));
+    // Keeping every state would take 80 MB.
+    assert!(client.process().peak_memory_mb() < 50.0);
+}
+
+#[test]
+fn a_deterministic_session_replays_without_its_host() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nim.txt");
+    let mut client = Client::stdio(&["--deterministic", "--record", path.to_str().unwrap()]);
+    host(&mut client, 2, NIM);
+    client.call("setPosition", setup(json!([3, 0])));
+    client.call("play", json!({"move": " 1"}));
+    client.call("analyse", json!({"depth": 2}));
+    client.call("review", json!({"nodes": 40}));
+    insta::assert_snapshot!(std::fs::read_to_string(&path).unwrap());
+    let replayed = run(&["replay", path.to_str().unwrap()], "");
+    assert!(replayed.status.success(), "{}", String::from_utf8_lossy(&replayed.stdout));
+}
