@@ -146,6 +146,10 @@ export interface Methods {
     params: NoParams;
     result: null;
   };
+  registerGame: {
+    params: HostDescription;
+    result: GameInfo;
+  };
   "rpc.discover": {
     params: NoParams;
     result: unknown;
@@ -222,6 +226,14 @@ export interface GameInfo {
    * What `algorithm` may be for this game.
    */
   algorithms: string[];
+  /**
+   * True if another program supplies its rules.
+   */
+  hosted?: boolean;
+  /**
+   * For a hosted game: how many play.
+   */
+  players?: number | null;
 }
 /**
  * The options in force.
@@ -358,9 +370,9 @@ export interface Setup {
    */
   rules?: Record<string, any> | null;
   /**
-   * The position before `moves`; by default the game's usual start.
+   * The position before `moves`; by default the game's usual start. Only in a hosted game can it be other than an object.
    */
-  position?: Record<string, any> | null;
+  position?: any;
   /**
    * The moves played from `position`.
    */
@@ -382,23 +394,23 @@ export interface State {
    */
   game: string;
   /**
-   * The rules, with every default filled in.
+   * The rules, with every default filled in. A hosted game has the Setup's, or null.
    */
-  rules: Record<string, any>;
+  rules: any;
   /**
-   * The current position. With `game` and `rules` it is a Setup.
+   * The current position. With `game` and `rules` it is a Setup. Only in a hosted game can it be other than an object.
    */
-  position: Record<string, any>;
+  position: any;
   /**
    * The moves played since the Setup's position.
    */
   moves: string[];
   /**
-   * The players to move: all of them in a simultaneous game, and nobody once the game is over.
+   * The players to move: all of them in a simultaneous game, and nobody once the game is over or while chance is due.
    */
   toMove: Player[];
   /**
-   * Each player's cells owned, largest group or cells claimed.
+   * Each player's cells owned, largest group or cells claimed. A hosted game has its host's scores, or none.
    */
   scores: number[];
   /**
@@ -410,10 +422,34 @@ export interface State {
    */
   winners: Player[];
   /**
+   * In a hosted game, while a chance event is due: the ways that it can go.
+   */
+  chance?: Chance[];
+  /**
+   * In a hosted game: rows of text that draw the position, if its host gives them.
+   */
+  board?: string[] | null;
+  /**
    * For Strands: each player's group sizes, largest first.
    */
   groups?: number[][];
   [k: string]: unknown;
+}
+/**
+ * One way that a chance event can go.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Chance".
+ */
+export interface Chance {
+  /**
+   * The move to play for it.
+   */
+  move: string;
+  /**
+   * From 0 to 1.
+   */
+  probability: number;
 }
 /**
  * Which position is meant.
@@ -953,6 +989,38 @@ export interface PerftResult {
    * True if the count was stopped, and so is too low.
    */
   stopped?: boolean;
+}
+/**
+ * A game whose rules a host supplies: the result of `rules/describe`.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostDescription".
+ */
+export interface HostDescription {
+  /**
+   * The name to give as `game`.
+   */
+  name: string;
+  /**
+   * How many play.
+   */
+  players: number;
+  /**
+   * Changes whenever the rules do. Without it, results are not kept across restarts.
+   */
+  version?: (string | number) | null;
+  /**
+   * Whether the host answers `rules/playOut`.
+   */
+  playOut?: boolean | null;
+  /**
+   * Whether `rules/playOut` may come with `moves: false`, for playouts without their moves.
+   */
+  optionalMoves?: boolean | null;
+  /**
+   * Whether `rules/apply` may come with `drawing: false`, for nodes without `board` and `scores`.
+   */
+  optionalDrawing?: boolean | null;
 }
 /**
  * What to cancel.

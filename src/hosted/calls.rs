@@ -55,7 +55,17 @@ impl HostedGame {
             Origin::OnlyClient { registration } | Origin::Client { registration } => mix(1, registration),
         };
         let (pace, rave) = Default::default();
-        Self { description, host, identity, is_lasting, salt, pace, rave, has_chance: false.into(), shares_host: false.into() }
+        Self {
+            description,
+            host,
+            identity,
+            is_lasting,
+            salt,
+            pace,
+            rave,
+            has_chance: false.into(),
+            shares_host: false.into(),
+        }
     }
 
     /// Asks a host what its game is.
