@@ -57,7 +57,7 @@ impl From<Failure> for Error {
 }
 
 /// Why a move was not played.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum MoveError {
     #[error(transparent)]
     Illegal(#[from] IllegalMove),

@@ -110,8 +110,9 @@ fn search(
     };
     let request = Request { limits, threads, info_interval: Duration::ZERO, ..request.clone() };
     let (stop, on_report) = (&StopSignal::default(), &|analysis: &Analysis, _| check(analysis));
-    let analysis =
-        position.analyse(&request, Context { resources, session: 0, stop, deterministic: threads == 1, on_report });
+    let analysis = position
+        .analyse(&request, Context { resources, session: 0, stop, deterministic: threads == 1, on_report })
+        .unwrap();
     check(&analysis);
     analysis
 }

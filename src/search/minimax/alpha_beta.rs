@@ -110,7 +110,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         self.count(steps.len() - lazy)?;
         let (in_progress, mut rank) = (self.search.in_progress.as_ref(), lazy);
         let top = self.children[first..].iter().map(|child| child.order_score).max().unwrap_or(0);
-        while let Some((child, _claim)) = self.pick_child(first, in_progress.filter(|_| rank > 0)) {
+        while let Some((child, _claim)) = self.pick_child(first, in_progress.filter(|_| rank > 0), true) {
             let behind = if child.order_score == DEFERRED { 0 } else { top - child.order_score };
             let value =
                 self.search_with_reductions(state, (&child.state, Some(child.key)), child.step, frame, rank, behind)?;

@@ -16,9 +16,6 @@ pub const POINT: Value = 50;
 pub const MIN_EVAL_ORDERING_DEPTH: u32 = 4;
 /// From this work up, threads stay out of each other's subtrees.
 pub const MIN_DEFER_WORK: u32 = 7;
-/// Where the solver expects a cut-off, and where it does not: the children that all threads search together.
-pub const SHARED_AT_CUT_NODE: u32 = 1;
-pub const SHARED_AT_ALL_NODE: u32 = 1;
 /// The solver looks for cut-offs by other threads at one in this many positions with that work.
 pub const CUTOFF_CHECK_INTERVAL: u32 = 4;
 

@@ -17,14 +17,17 @@ impl InProgress {
         Self((0..Self::SLOTS).map(|_| AtomicU64::new(0)).collect())
     }
 
-    /// Claims a position until the claim is dropped. None if another thread has it, unless `anyway` is set.
     #[inline]
-    fn claim(&self, key: u64, anyway: bool) -> Option<Claim<'_>> {
+    fn is_claimed(&self, key: u64) -> bool {
+        self.0[key as usize % Self::SLOTS].load(Relaxed) == key
+    }
+
+    /// Claims a position until the claim is dropped.
+    #[inline]
+    fn claim(&self, key: u64) -> Claim<'_> {
         let slot = &self.0[key as usize % Self::SLOTS];
-        (anyway || slot.load(Relaxed) != key).then(|| {
-            slot.store(key, Relaxed);
-            Claim(slot)
-        })
+        slot.store(key, Relaxed);
+        Claim(slot)
     }
 }
 
@@ -123,12 +126,13 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
     }
 
     /// Takes the unsearched child from `first` on with the highest ordering score. Given `in_progress`, a child that
-    /// another thread is in is deferred until the others are done, and the one taken is claimed.
+    /// another thread is in is deferred until the others are done, and with `claims` the one taken is claimed.
     #[inline(always)]
     pub fn pick_child(
         &mut self,
         first: usize,
         in_progress: Option<&'a InProgress>,
+        claims: bool,
     ) -> Option<(Successor<G::State>, Option<Claim<'a>>)> {
         loop {
             // The index rides in the low bits, so that one maximum finds the first of the best.
@@ -139,14 +143,13 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
                 return None;
             }
             let child = &mut children[usize::from(best.wrapping_neg() as u16)];
-            match in_progress.map(|in_progress| in_progress.claim(child.key, child.order_score == DEFERRED)) {
-                Some(None) => child.order_score = DEFERRED,
-                claim => {
-                    let picked = child.clone();
-                    child.order_score = SEARCHED;
-                    return Some((picked, claim.flatten()));
-                }
+            if child.order_score != DEFERRED && in_progress.is_some_and(|all| all.is_claimed(child.key)) {
+                child.order_score = DEFERRED;
+                continue;
             }
+            let picked = (child.clone(), in_progress.filter(|_| claims).map(|all| all.claim(child.key)));
+            child.order_score = SEARCHED;
+            return Some(picked);
         }
     }
 

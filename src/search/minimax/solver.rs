@@ -11,7 +11,7 @@ impl<G: Game> Searcher<'_, '_, G> {
     pub fn solve_child(&mut self, parent: &G::State, child: &G::State, threshold: Value) -> Result<Value, Halt> {
         self.count(1)?;
         let same_side = self.game.player(child) == self.game.player(parent);
-        self.solve_for_parent(child, self.game.key(child), self.game.bounds(child), same_side, threshold, true)
+        self.solve_for_parent(child, self.game.key(child), self.game.bounds(child), same_side, threshold)
     }
 
     #[inline(always)]
@@ -22,15 +22,8 @@ impl<G: Game> Searcher<'_, '_, G> {
         bounds: (Value, Value),
         same_side: bool,
         threshold: Value,
-        expects_cutoff: bool,
     ) -> Result<Value, Halt> {
-        let value = self.solve(
-            child,
-            key,
-            bounds,
-            if same_side { threshold } else { 1 - threshold },
-            expects_cutoff == same_side,
-        )?;
+        let value = self.solve(child, key, bounds, if same_side { threshold } else { 1 - threshold })?;
         Ok(if same_side { value } else { -value })
     }
 
@@ -40,7 +33,6 @@ impl<G: Game> Searcher<'_, '_, G> {
         key: u64,
         (mut lower, mut upper): (Value, Value),
         threshold: Value,
-        expects_cutoff: bool,
     ) -> Result<Value, Halt> {
         let (window, banked, found) = ((threshold - 1, threshold), self.game.banked(state), self.table.probe(key));
         if let Some(entry) = found.proven {
@@ -76,7 +68,7 @@ impl<G: Game> Searcher<'_, '_, G> {
                 self.split_points.push(SplitPoint { key, threshold: threshold - banked });
             }
             self.ply += 1;
-            let searched = self.solve_children(state, first, threshold, (is_shared, expects_cutoff), best);
+            let searched = self.solve_children(state, first, threshold, is_shared, best);
             self.ply = ply;
             self.split_points.truncate(level);
             best = match (searched, self.overtaken) {
@@ -138,21 +130,19 @@ impl<G: Game> Searcher<'_, '_, G> {
         state: &G::State,
         first: usize,
         threshold: Value,
-        (is_shared, expects_cutoff): (bool, bool),
+        is_shared: bool,
         mut best: (Value, Step),
     ) -> Result<(Value, Step), Halt> {
         if is_shared {
             self.check_for_cutoffs()?;
         }
-        // Most cut-offs come from the first children, so all threads share the work of those.
-        let first_split = if expects_cutoff { SHARED_AT_CUT_NODE } else { SHARED_AT_ALL_NODE };
-        let (in_progress, mut searched) = (self.search.in_progress.as_ref().filter(|_| is_shared), 0);
-        while let Some((child, _claim)) = self.pick_child(first, in_progress.filter(|_| searched >= first_split)) {
-            let (same_side, expects_cutoff) =
-                (self.game.player(&child.state) == self.game.player(state), expects_cutoff && searched < first_split);
-            searched += 1;
-            let value =
-                self.solve_for_parent(&child.state, child.key, child.bounds, same_side, threshold, expects_cutoff)?;
+        // The first child is not claimed: most cut-offs come from it, so all threads share its work. A thread that comes
+        // later still defers a claimed child, though it is the first that the table leaves open.
+        let (in_progress, mut claims) = (self.search.in_progress.as_ref().filter(|_| is_shared), false);
+        while let Some((child, _claim)) = self.pick_child(first, in_progress, claims) {
+            claims = true;
+            let same_side = self.game.player(&child.state) == self.game.player(state);
+            let value = self.solve_for_parent(&child.state, child.key, child.bounds, same_side, threshold)?;
             best = best.max((value, child.step));
             if value >= threshold {
                 break;

@@ -65,7 +65,7 @@ impl<'a> Ugi<'a> {
     /// `startpos` if the Setup starts where its rules do by default, so that most games need no `fen` of ours.
     fn name_start(&self, setup: &Value) -> String {
         let game = self.registry.game(setup["game"].as_str().unwrap_or_default());
-        match game.and_then(|game| (game.load)(&setup["rules"], &Value::Null)) {
+        match game.map_err(crate::Error::from).and_then(|game| (game.load)(&setup["rules"], &Value::Null)) {
             Ok(usual) if usual.describe().position == setup["position"] => "startpos".into(),
             _ => format!("fen {}", fen::write(&setup["position"])),
         }
