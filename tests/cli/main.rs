@@ -8,5 +8,6 @@ mod matches;
 mod review;
 mod store;
 mod support;
+mod text_games;
 mod ugi;
 mod ugi_seat;

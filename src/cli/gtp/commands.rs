@@ -8,6 +8,7 @@ use crate::cli::terminal::printable;
 use crate::games::Player;
 use crate::input::{excerpt, unknown_name};
 use crate::protocol::limits::MILLISECONDS;
+use crate::search::rounded;
 use std::time::Duration;
 
 /// It holds no empty line, which would end the response.
@@ -145,9 +146,15 @@ fn time_left(session: &mut Session, arguments: &[&str]) -> Answer {
 }
 
 /// The winner of a finished game, with their lead if the scores show one. None for a draw.
-fn victory(session: &Session) -> Option<(Player, Option<u32>)> {
-    let (winner, scores) = (shell::winner(&session.position)?, session.position.scores());
-    Some((winner, scores[winner.index()].checked_sub(scores[winner.opponent().index()]).filter(|&lead| lead > 0)))
+fn victory(session: &Session) -> Option<(Player, Option<f64>)> {
+    let (winner, end) = (shell::winner(&session.position)?, session.position.current().describe());
+    // A host's scores may have fractions, such as a komi.
+    let score = |player: Player| match &end.host_scores {
+        Some(scores) => scores.get(player.index())?.as_f64(),
+        None => Some(f64::from(end.scores[player.index()])),
+    };
+    let lead = score(winner).zip(score(winner.opponent())).map(|(own, other)| rounded(own - other, 4));
+    Some((winner, lead.filter(|&lead| lead > 0.0)))
 }
 
 fn final_score(session: &mut Session, _: &[&str]) -> Answer {

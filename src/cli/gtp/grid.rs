@@ -46,7 +46,9 @@ impl Grid {
         }
         let row_and_number = |text: &String| {
             let number: usize = text.strip_prefix(char::is_alphabetic)?.parse().ok()?;
-            Some((grid.new_stone(shell, start, text)?.0, number))
+            let mut next = start.clone();
+            next.play(text).ok()?;
+            Some((grid.new_stone(shell, start, &next)?.0, number))
         };
         let samples: Vec<_> = start.legal_moves(SAMPLE_MOVES)?.iter().filter_map(row_and_number).collect();
         let explains = |&from_top: &bool| samples.iter().all(|&(row, number)| grid.number(row, from_top) == number);
@@ -75,9 +77,9 @@ impl Grid {
         Ok(cells.iter().map(row).collect::<Vec<_>>().join("\n"))
     }
 
-    /// Where a move puts its stone, such as `D3`. None unless it fills one empty cell.
-    pub fn vertex(self, vertices: Vertices, shell: &Shell, position: &Position, text: &str) -> Option<String> {
-        let (row, column) = self.new_stone(shell, position, text)?;
+    /// Where the move from `position` to `next` puts its stone, such as `D3`. None unless it fills one empty cell.
+    pub fn vertex(self, vertices: Vertices, shell: &Shell, position: &Position, next: &Position) -> Option<String> {
+        let (row, column) = self.new_stone(shell, position, next)?;
         let (letter, from_top) = match vertices {
             Vertices::Go => (GO_LETTERS[column], false),
             Vertices::Hex => (b'a' + column as u8, true),
@@ -89,11 +91,9 @@ impl Grid {
         if from_top { row + 1 } else { self.height - row }
     }
 
-    /// The row and column of the one cell that a move fills. A swap of the first stone may fill one too, and is left out.
-    fn new_stone(self, shell: &Shell, position: &Position, text: &str) -> Option<(usize, usize)> {
-        let mut next = position.clone();
-        next.play(text).ok()?;
-        let (before, after) = (self.cells(shell, position)?.concat(), self.cells(shell, &next)?.concat());
+    /// The row and column of the one cell that a move fills. A swap of the first stone does not count.
+    fn new_stone(self, shell: &Shell, position: &Position, next: &Position) -> Option<(usize, usize)> {
+        let (before, after) = (self.cells(shell, position)?.concat(), self.cells(shell, next)?.concat());
         let filled: Vec<_> = (0..before.len()).filter(|&cell| before[cell] == EMPTY && after[cell] != EMPTY).collect();
         let [cell] = filled[..] else { return None };
         let is_swap = stones(&before) == 1 && stones(&after) == 1;

@@ -21,6 +21,7 @@ Black is player 0. With no limit here and no time_settings, a move takes a secon
 
 Examples:
   kibitzer gtp strands --time 500
+  kibitzer gtp hex --rules 'python hex.py'
   printf 'play black e6\\ngenmove white\\nshowboard\\n' | kibitzer gtp strands";
 
 #[derive(clap::Args)]

@@ -79,7 +79,7 @@ impl Session {
         let moves = self.position.legal_moves(LISTED_MOVES + 1).filter(|moves| moves.len() <= LISTED_MOVES);
         let moves = moves.ok_or_else(|| Failure::new("there are too many moves to list"))?;
         let position = self.position.clone();
-        Ok(moves.iter().map(|text| self.name(&position, text)).collect())
+        moves.iter().map(|text| Ok(self.name(&position, text)?)).collect()
     }
 
     /// A colour whose turn it is not may pass, which changes nothing. So a controller that alternates can follow a
@@ -87,9 +87,9 @@ impl Session {
     pub fn play(&mut self, color: Player, name: &str) -> Result<(), Failure> {
         let illegal = |cause: String| Failure::standard("illegal move", cause);
         let is_pass = name.eq_ignore_ascii_case(PASS);
-        let position = match self.turn_of(color) {
+        let position = match self.turn_of(color)? {
             Some(mut position) => {
-                let text = self.find(&position, name);
+                let text = self.find(&position, name)?;
                 let text = text.ok_or_else(|| illegal(format!("no legal move is at {:?}", excerpt(name, 40))))?;
                 match shell::play(&mut position, &text) {
                     Err(error @ Error::IllegalMove { .. }) => return Err(illegal(error.to_string())),
@@ -130,18 +130,20 @@ impl Session {
     }
 
     /// The position in which a colour moves: this one, or the one after a forced pass that the controller left out.
-    fn turn_of(&self, color: Player) -> Option<Position> {
+    fn turn_of(&self, color: Player) -> Result<Option<Position>, Error> {
         let mut position = self.position.clone();
-        if position.to_move() != [color] {
-            let [only] = <[String; 1]>::try_from(position.legal_moves(2)?).ok()?;
-            only.eq_ignore_ascii_case(PASS).then(|| shell::play(&mut position, &only))?.ok()?;
+        if position.to_move() != [color]
+            && let Some([only]) = position.legal_moves(2).as_deref()
+            && only.eq_ignore_ascii_case(PASS)
+        {
+            shell::play(&mut position, only)?;
         }
-        (position.to_move() == [color]).then_some(position)
+        Ok((position.to_move() == [color]).then_some(position))
     }
 
     /// The name of the best move, and the position after it.
     fn choose(&mut self, color: Player) -> Result<(String, Position), Error> {
-        let Some(mut position) = self.turn_of(color) else { return Ok((PASS.into(), self.position.clone())) };
+        let Some(mut position) = self.turn_of(color)? else { return Ok((PASS.into(), self.position.clone())) };
         let request =
             self.shell.request(AnalyseParams { clock: self.clocks[color.index()].params(), ..Default::default() })?;
         let analysis = self.shell.engine.analyse(&position, request, |_| {
@@ -150,27 +152,34 @@ impl Session {
             }
         })?;
         let text = analysis.best_move().unwrap_or(PASS);
-        let name = self.name(&position, text);
+        let name = self.name(&position, text)?;
         shell::play(&mut position, text)?;
         Ok((name, position))
     }
 
     /// What the controller calls a legal move.
-    fn name(&mut self, position: &Position, text: &str) -> String {
-        let naming = self.grid.zip(self.vertices);
-        let vertex = naming.and_then(|(grid, vertices)| grid.vertex(vertices, &self.shell, position, text));
+    fn name(&mut self, position: &Position, text: &str) -> Result<String, Error> {
+        let Some((grid, vertices)) = self.grid.zip(self.vertices) else { return Ok(words::from_move(text)) };
+        let mut next = position.clone();
+        next.play(text)?;
+        let vertex = grid.vertex(vertices, &self.shell, position, &next);
         self.likely_moves.extend(vertex.as_ref().map(|vertex| (vertex.to_ascii_uppercase(), text.into())));
-        vertex.unwrap_or_else(|| words::from_move(text))
+        Ok(vertex.unwrap_or_else(|| words::from_move(text)))
     }
 
     /// The move that the controller means. Where vertices are in use, it is a legal one.
-    fn find(&mut self, position: &Position, name: &str) -> Option<String> {
+    fn find(&mut self, position: &Position, name: &str) -> Result<Option<String>, Error> {
         if self.grid.is_none() || self.vertices.is_none() {
-            return Some(words::to_move(name));
+            return Ok(Some(words::to_move(name)));
         }
         let likely = self.likely_moves.get(&name.to_ascii_uppercase()).cloned();
-        let mut moves = position.legal_moves(LISTED_MOVES)?;
+        let mut moves = position.legal_moves(LISTED_MOVES).unwrap_or_default();
         moves.sort_by_key(|text| Some(text) != likely.as_ref());
-        moves.into_iter().find(|text| self.name(position, text).eq_ignore_ascii_case(name))
+        for text in moves {
+            if self.name(position, &text)?.eq_ignore_ascii_case(name) {
+                return Ok(Some(text));
+            }
+        }
+        Ok(None)
     }
 }

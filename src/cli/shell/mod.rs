@@ -102,6 +102,9 @@ impl Shell {
     /// The board as lines of plain text.
     pub fn draw(&self, position: &Position) -> Vec<String> {
         let shown = position.current().describe();
+        if let Some(rows) = &shown.board {
+            return rows.iter().map(|row| printable(row)).collect();
+        }
         let view = View { position: &shown.position, player: Player(0), best_move: None, insights: None };
         let lines = self.entry.game_type.draw(&view).into_iter();
         lines.map(|spans| spans.iter().map(|span| printable(&span.text)).collect()).collect()
@@ -114,7 +117,7 @@ pub(super) fn play(position: &mut Position, text: &str) -> Result<(), Error> {
     playable::check_no_dice(&***position.current()).or_else(|error| position.undo(1).and(Err(error.into())))
 }
 
-/// The winner of a finished game. None for a draw.
+/// The winner of a finished game. None for a draw, which includes a game that nobody wins.
 pub(super) fn winner(position: &Position) -> Option<Player> {
     <[Player; 1]>::try_from(position.winners()).ok().map(|[winner]| winner)
 }

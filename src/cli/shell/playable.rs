@@ -35,6 +35,6 @@ pub(in crate::cli) fn check_start(start: &dyn AnyPosition) -> Result<(), InputEr
 }
 
 pub(super) fn check_no_dice(position: &dyn AnyPosition) -> Result<(), InputError> {
-    let is_chance_due = position.to_move().is_empty() && position.describe().winners.is_empty();
+    let is_chance_due = position.to_move().is_empty() && !position.is_over();
     if is_chance_due { Err(refusal("it has dice")) } else { Ok(()) }
 }

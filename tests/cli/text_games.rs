@@ -1,0 +1,112 @@
+//! UGI and GTP on hosted games, which have what the built-in ones lack: grids, passes, extra turns and dice.
+
+use crate::gtp::{assert_dialogue, gtp};
+use crate::matches::play;
+use crate::support::*;
+
+/// The arguments that choose a game of `text_games.py`.
+fn hosted(game: &str) -> String {
+    format!("{game} --rules \"python3 '{}/tests/cli/text_games.py' {game}\"", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// UGI's answers, without the searches' reports.
+fn ugi(arguments: &str, input: &str) -> Vec<String> {
+    let output = run(&mut kibitzer(&format!("ugi {arguments}")), input).succeeded().out;
+    output.lines().filter(|line| !line.starts_with("info depth")).map(String::from).collect()
+}
+
+#[test]
+fn ugi_follows_a_player_who_moves_twice() {
+    let input = "position startpos moves take%202\nquery p1turn\nquery fen\n\
+                 position fen 2 1 moves take%202\nquery result\n\
+                 position fen 2 1\nquery p1turn\ngo depth 9";
+    let expected = ["response true", "response 5 0", "response p2win", "response false", "bestmove take%202"];
+    assert_eq!(ugi(&hosted("nim"), input), expected);
+}
+
+#[test]
+fn a_ugi_engine_plays_a_hosted_game_in_a_match() {
+    let (game, mut command) = (hosted("nim"), kibitzer("match -n 2 --opening-moves 0 --each depth=9 -e name=own -e"));
+    let (_, games) = play(command.arg(format!("ugi='{BINARY}' ugi {game}")).args(shlex::split(&game).unwrap()));
+    assert_eq!([&games[0]["record"]["ending"], &games[1]["record"]["ending"]], ["finished"; 2]);
+    assert_eq!(games[0]["record"]["winners"], games[1]["record"]["winners"]);
+}
+
+#[test]
+fn dice_and_more_players_are_refused() {
+    for command in ["ugi", "gtp", "match -e ugi=true"] {
+        run(&mut kibitzer(&format!("{command} {}", hosted("dice"))), "").failed_with("it has dice");
+        run(&mut kibitzer(&format!("{command} {}", hosted("trio"))), "").failed_with("it has 3 players");
+    }
+    let late = hosted("dice") + " --rule steps=100";
+    let answers = ugi(&late, "position fen 2 moves step\nposition fen 2 moves step step\nquery fen");
+    assert!(answers[0].contains("it has dice") && answers[1] == "response 1", "{answers:?}");
+    assert_eq!(ugi(&late, "position fen -1\nquery gameover\nquery result"), ["response true", "response draw"]);
+}
+
+#[test]
+fn gtp_lets_a_controller_alternate_through_an_extra_turn() {
+    assert_dialogue(
+        &(hosted("nim") + " --depth 9"),
+        &[
+            ("gogui-rules_legal_moves", "= take%201 take%202"),
+            ("play b take%202", "="),
+            ("play w take 1", "? illegal move"),
+            ("genmove w", "= pass"),
+            ("play b take 2", "="),
+            ("play b take%201", "="),
+            ("genmove w", "= take%202"),
+            ("final_score", "= W+"),
+            ("gogui-rules_final_result", "= White wins."),
+        ],
+    );
+}
+
+#[test]
+fn gogui_sees_othello_with_its_own_names() {
+    assert_dialogue(
+        &hosted("othello"),
+        &[
+            ("gogui-rules_game_id", "= Othello"),
+            ("boardsize 8", "? unacceptable size"),
+            ("boardsize 4", "="),
+            ("gogui-rules_board_size", "= 4"),
+            ("gogui-rules_legal_moves", "= B1 A2 D3 C4"),
+            ("play B A1", "? illegal move"),
+            ("play B B1", "="),
+            ("gogui-rules_board", "= . . . .\n. X O .\n. X X .\n. X . ."),
+            ("showboard", "= \nOthello\n  a b c d\n1 - x - -\n2 - x x -\n3 - x o -\n4 - - - -"),
+            ("play W c1", "="),
+            ("play B D1", "="),
+            ("play W A1", "="),
+            ("play B A3", "="),
+            ("gogui-rules_legal_moves", "= pass"),
+            // The forced pass is left out here, and given below.
+            ("play B D4", "="),
+            ("final_score", "= B+7.5"),
+            ("undo", "="),
+            ("gogui-rules_side_to_move", "= white"),
+            ("play W PASS", "="),
+            ("genmove B", "= D4"),
+            ("gogui-rules_legal_moves", "="),
+            ("gogui-rules_final_result", "= Black wins by 7.5."),
+        ],
+    );
+}
+
+#[test]
+fn each_gui_names_the_cells_of_a_slanted_board_its_own_way() {
+    for (options, greeting, name) in [
+        ("", "name", "put%208"),
+        ("", "gogui-rules_game_id", "J9"),
+        ("", "hexgui-analyze_commands", "i1"),
+        ("--vertices go", "name", "J9"),
+        ("--vertices hex", "gogui-rules_game_id", "i1"),
+    ] {
+        let input =
+            format!("{greeting}\nboardsize 9 9\nplay b {name}\nplay w {name}\nshowboard\ngogui-rules_board_size");
+        let responses = gtp(&format!("{} {options}", hosted("rhombus")), &input);
+        assert_eq!([&responses[2], &responses[3], &responses[5]], ["=", "? illegal move", "= 9 hex"]);
+        assert!(responses[4].starts_with("= \n. . . . . . . . X\n . ."), "{name}: {responses:?}");
+    }
+}
