@@ -11,6 +11,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   { ignores: ["web/src/**"], languageOptions: { globals: globals.node } },
-  { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/**", "js/examples/nim.js"], languageOptions: { globals: globals.browser } },
   { files: ["web/src/**"], rules: { "no-restricted-properties": ["error", ...keepTextAsText] } },
 ];

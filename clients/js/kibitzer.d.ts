@@ -116,6 +116,11 @@ export class LimitError extends RequestError {
     /** @returns {unknown} */
     get limit(): unknown;
 }
+/** The host of a game failed, on this call alone. */
+export class HostFailedError extends RequestError {
+    /** @returns {string} */
+    get game(): string;
+}
 /**
  * A request that is still running. Iterate over it for its progress; leaving the loop early stops it.
  * @template Update, Answer
@@ -159,6 +164,12 @@ export class Engine {
      * @param {Params<"setOptions">} [params] @param {CallOptions} [options] @returns {Promise<Result<"setOptions">>}
      */
     setOptions(params?: Params<"setOptions">, options?: CallOptions): Promise<Result<"setOptions">>;
+    /**
+     * Adds a game to this session. Its rules run on this thread, a batch of moves or playouts at a time.
+     * @param {new (rules: any) => import("./rules.js").Rules} rules A subclass of Rules.
+     * @param {CallOptions} [options] @returns {Promise<Result<"registerGame">>}
+     */
+    registerGame(rules: new (rules: any) => import("./rules.js").Rules, options?: CallOptions): Promise<Result<"registerGame">>;
     /** Sets the session's position. @param {Setup} setup @param {CallOptions} [options] @returns {Promise<State>} */
     setPosition(setup: Setup, options?: CallOptions): Promise<State>;
     /**

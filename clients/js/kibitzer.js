@@ -97,6 +97,15 @@ export class LimitError extends RequestError {
   }
 }
 
+/** The host of a game failed, on this call alone. */
+export class HostFailedError extends RequestError {
+  name = "HostFailedError";
+  /** @returns {string} */
+  get game() {
+    return this.data.game;
+  }
+}
+
 /** @type {Record<number, typeof RequestError>} */
 const ERRORS = {
   [-32602]: InvalidParamsError,
@@ -104,8 +113,10 @@ const ERRORS = {
   1002: IllegalMoveError,
   1003: InvalidPositionError,
   1004: LimitError,
+  1005: HostFailedError,
 };
 
+const HOST = Symbol.for("kibitzer.host");
 const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const EXIT_GRACE_MS = 2000;
 const HANDSHAKE_MS = 10_000;
@@ -335,6 +346,8 @@ export class Engine {
 
   /** @type {Map<unknown, {resolve(result: any): void, reject(error: unknown): void, progress?(update: any): void}>} */
   #calls = new Map();
+  /** The registered games by name, each as a function that answers the daemon. @type {Map<string, (request: any) => string>} */
+  #games = new Map();
   #lastId = 0;
   #transport;
   /** @type {ConnectionError | undefined} */
@@ -369,6 +382,27 @@ export class Engine {
    */
   setOptions(params, options) {
     return this.call("setOptions", params, options);
+  }
+
+  /**
+   * Adds a game to this session. Its rules run on this thread, a batch of moves or playouts at a time.
+   * @param {new (rules: any) => import("./rules.js").Rules} rules A subclass of Rules.
+   * @param {CallOptions} [options] @returns {Promise<Result<"registerGame">>}
+   */
+  async registerGame(rules, options) {
+    const host = /** @type {any} */ (rules)?.[HOST];
+    if (!host) throw new TypeError("expected a subclass of Rules: the class itself, not an instance");
+    const description = host.describe(rules);
+    const earlier = this.#games.get(description.name);
+    // The daemon may ask about the game before it answers.
+    this.#games.set(description.name, (request) => host.answer(rules, request));
+    try {
+      return await this.call("registerGame", description, options);
+    } catch (error) {
+      if (error instanceof RequestError && earlier) this.#games.set(description.name, earlier);
+      else if (error instanceof RequestError) this.#games.delete(description.name);
+      throw error;
+    }
   }
 
   /** Sets the session's position. @param {Setup} setup @param {CallOptions} [options] @returns {Promise<State>} */
@@ -535,11 +569,22 @@ export class Engine {
     if (!message) return this.#end(new ConnectionError(`expected JSON-RPC but received: ${text.slice(0, 200)}`));
     const { id, method, params, result, error } = message;
     if (method === "info" || method === "reviewed") this.#calls.get(params?.id)?.progress?.(params);
+    else if (method && id !== undefined) this.#answer(message);
     else if (method) return;
     else if (!error) this.#take(id)?.resolve(result);
     else if (id !== null) this.#take(id)?.reject(new (ERRORS[error.code] ?? RequestError)(error));
     // Some call will never be answered, and there is no telling which.
     else this.#end(new ConnectionError(`the daemon refused a message: ${error.message}`));
+  }
+
+  /** Answers one of the daemon's own requests. @param {{id: unknown, method: string, params?: any}} request */
+  #answer(request) {
+    if (this.#ended) return;
+    const { id, method, params } = request;
+    // The daemon names the game only once there are several.
+    const answer = this.#games.get(params?.game ?? this.#games.keys().next().value);
+    const refuse = () => encode({ id, error: { code: -32601, message: `no game here answers ${method}` } });
+    this.#transport.send(answer ? answer(request) : refuse());
   }
 
   /** @param {ConnectionError} cause */

@@ -1,7 +1,8 @@
-// Writes the package's type declarations: protocol.d.ts from the OpenRPC document, kibitzer.d.ts from the JSDoc.
-// With --check it writes nothing, and fails if either is stale.
+// Writes the package's type declarations: protocol.d.ts from the OpenRPC document, the others from the JSDoc.
+// With --check it writes nothing, and fails if any is stale.
 
 import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { compile } from "json-schema-to-typescript";
 import ts from "typescript";
@@ -30,7 +31,8 @@ async function protocolTypes() {
   const document = JSON.parse(text.replaceAll("#/components/schemas/", "#/definitions/"), bareReferences);
   // A hosted game's may be anything, but programs for the built-in games read their fields without a cast.
   const { State, Setup } = document.components.schemas;
-  for (const field of [State.properties.rules, State.properties.position, Setup.properties.position]) field.tsType = "any";
+  for (const field of [State.properties.rules, State.properties.position, Setup.properties.position])
+    field.tsType = "any";
   /** @type {[any[], any[]]} */
   const [methods, notifications] = [document.methods, document["x-notifications"]];
   /** @param {any} method */
@@ -58,6 +60,9 @@ async function protocolTypes() {
   return declarations.replaceAll(/\{\s+\[k: string\]: unknown;\s+\}/g, "Record<string, any>");
 }
 
+const MODULES = ["index", "kibitzer", "rules", "boardgame"];
+
+/** The declarations of the public modules, by file name. */
 function clientTypes() {
   const options = {
     allowJs: true,
@@ -70,13 +75,18 @@ function clientTypes() {
     newLine: ts.NewLineKind.LineFeed,
     types: [],
   };
-  let declarations = "";
-  ts.createProgram([path("../kibitzer.js")], options).emit(undefined, (_name, text) => (declarations = text));
-  return banner("kibitzer.js") + declarations;
+  /** @type {Record<string, string>} */
+  const files = {};
+  const sources = MODULES.map((module) => path(`../${module}.js`));
+  ts.createProgram(sources, options).emit(undefined, (name, text) => {
+    const module = basename(name, ".d.ts");
+    if (MODULES.includes(module)) files[`${module}.d.ts`] = banner(`${module}.js`) + text;
+  });
+  return files;
 }
 
-for (const [name, generate] of Object.entries({ "protocol.d.ts": protocolTypes, "kibitzer.d.ts": clientTypes })) {
-  const [file, text] = [path(`../${name}`), await generate()];
+for (const [name, text] of Object.entries({ "protocol.d.ts": await protocolTypes(), ...clientTypes() })) {
+  const file = path(`../${name}`);
   if (!process.argv.includes("--check")) writeFileSync(file, text);
   else if (readFileSync(file, "utf8").replaceAll("\r\n", "\n") !== text) {
     console.error(`${name} is stale: run \`npm run types\``);

@@ -21,7 +21,7 @@ const run = (cwd, command, ...args) =>
   );
 
 const TYPED_USE = `
-import { connect, IllegalMoveError, type Analysis } from "kibitzer";
+import { CHANCE, connect, IllegalMoveError, Rules, type Analysis } from "kibitzer";
 import type { Setup, StrandsRules } from "kibitzer/protocol";
 
 const rules: StrandsRules = { cover: "upTo" };
@@ -35,6 +35,20 @@ for await (const analysis of engine.liveAnalysis({ setup, timeMs: 100 }, { signa
 // @ts-expect-error: no such param
 await engine.analyse({ movetime: 100 });
 await engine.play("e6").catch((error) => error instanceof IllegalMoveError && error.index.toFixed());
+
+class Dice extends Rules {
+  static name = "dice";
+  face = 0;
+  constructor(public rules: { sides?: number }) {
+    super();
+  }
+  toMove() {
+    return this.face ? 0 : CHANCE;
+  }
+}
+await engine.registerGame(Dice);
+// @ts-expect-error: it takes the class
+await engine.registerGame(new Dice({}));
 `;
 
 describe("the package", { timeout: 5 * TIMEOUT_MS }, () => {
@@ -60,13 +74,16 @@ describe("the package", { timeout: 5 * TIMEOUT_MS }, () => {
       const what = source === "folder" ? copy : `./${(await run(project, "npm", "pack", "--silent", copy)).trim()}`;
       await run(project, "npm", "install", "--offline", "--no-audit", "--no-fund", what);
 
-      const [, example] = /```js\r?\n(.*?)```/s.exec(await readFile(join(FOLDER, "README.md"), "utf8"));
+      const readme = await readFile(join(FOLDER, "README.md"), "utf8");
+      const [example, hostingExample] = [...readme.matchAll(/```js\r?\n(.*?)```/gs)].map(([, code]) => code);
       const connecting = example.replace("{ spawn }", "{ connect }").replace("spawn()", `connect("${daemon.url}")`);
       for (const script of [example, connecting]) {
         await writeFile(join(project, "example.js"), script);
         assert.match(await run(project, process.execPath, "example.js"), /^White plays [a-k]\d/);
       }
       if (source === "folder") return;
+      await writeFile(join(project, "example.js"), hostingExample);
+      assert.equal((await run(project, process.execPath, "example.js")).trim(), "2 win");
       await writeFile(join(project, "typed.ts"), TYPED_USE);
       const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"];
       await run(project, process.execPath, TSC, ...flags, "typed.ts");

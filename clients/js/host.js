@@ -1,0 +1,151 @@
+// Answers the daemon's `rules/*` requests from a Rules class, as a command or for an Engine.
+
+import { copy } from "./copy.js";
+
+/** @typedef {typeof import("./rules.js").Rules} RulesClass */
+
+const [METHOD_NOT_FOUND, INTERNAL_ERROR, INVALID_POSITION] = [-32601, -32603, 1003];
+const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
+const LIBRARIES = /^node:|[/\\]node_modules[/\\]/;
+const OWN_FILES = ["host.js", "rules.js", "boardgame.js", "boardgame/"].map((name) =>
+  import.meta.url.replace(/[^/]*$/, name),
+);
+
+/** An error that is not a fault in the author's code, and so needs no stack trace. */
+class Refusal extends Error {
+  /** @param {number} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** The answer to `rules/describe`, and the params of `registerGame`. @param {RulesClass} rules */
+export function describe(rules) {
+  // A `static name` is enumerable, and the name that a class is born with is not.
+  const name = Object.keys(rules).includes("name") ? rules.name : rules.name.toLowerCase();
+  const version = rules.version?.toString();
+  return { name, players: rules.players, version, playOut: true, optionalMoves: true, optionalDrawing: true };
+}
+
+/** @param {InstanceType<RulesClass>} game @param {boolean} drawing */
+function nodeOf(game, drawing) {
+  const result = game.result() || undefined;
+  const player = result ? undefined : game.toMove();
+  return {
+    result,
+    player,
+    moves: result ? undefined : game.legalMoves(),
+    odds: (player === "chance" && game.odds()) || undefined,
+    priors: (typeof player === "number" && game.priors()) || undefined,
+    estimate: (!result && game.estimate()) || undefined,
+    key: game.key() ?? undefined,
+    scores: (drawing && game.showScores()) || undefined,
+    board: (drawing && game.showBoard()) || undefined,
+    state: game.save(),
+  };
+}
+
+/** Fails a playout that has gone on too long. @param {number} moves @returns {never} */
+export function endless(moves) {
+  throw new Error(
+    `a random game did not end in ${moves} moves: add a rule that ends it, or an \`estimate\` to score it by`,
+  );
+}
+
+/** Numbers from 0 up to 1, by Chris Doty-Humphrey's sfc32 algorithm. @param {number} seed Below 2^53. */
+export function seeded(seed) {
+  const state = Int32Array.of(0, seed % 2 ** 32, seed / 2 ** 32, 1);
+  const next = () => {
+    const [a, b, c] = [state[0], state[1], state[2]];
+    const output = (a + b + state[3]++) | 0;
+    state[0] = b ^ (b >>> 9);
+    state[1] = c + (c << 3);
+    state[2] = ((c << 21) | (c >>> 11)) + output;
+    return (output >>> 0) / 2 ** 32;
+  };
+  // Close seeds take some rounds to drift apart.
+  for (let round = 0; round < 16; round++) next();
+  return next;
+}
+
+/** @type {Record<string, (rules: RulesClass, params: any) => unknown>} */
+const METHODS = {
+  "rules/describe": describe,
+
+  "rules/start"(rules, { rules: settings = null, position = null }) {
+    if (typeof settings !== "object" || Array.isArray(settings)) {
+      throw new Refusal(INVALID_POSITION, "rules must be an object");
+    }
+    try {
+      return nodeOf(rules.start(settings ?? {}, position), true);
+    } catch (error) {
+      throw error instanceof RangeError ? new Refusal(INVALID_POSITION, error.message) : error;
+    }
+  },
+
+  "rules/apply": (rules, { jobs, drawing = true }) =>
+    jobs.map((/** @type {{state: unknown, move: string}} */ { state, move }) => {
+      const game = rules.load(state);
+      game.play(move);
+      return nodeOf(game, drawing);
+    }),
+
+  "rules/playOut"(rules, { states, count, seed, moves: withMoves = true }) {
+    const random = seeded(seed);
+    return states.map((/** @type {unknown} */ state) =>
+      Array.from({ length: count }, () => {
+        const moves = withMoves ? [] : null;
+        return { result: rules.load(copy(state)).playOut(random, moves), moves: moves ?? undefined };
+      }),
+    );
+  },
+};
+
+/** An exception, and the innermost place in the author's own files. @param {unknown} error */
+function summary(error) {
+  if (!(error instanceof Error)) return String(error);
+  const frames = [...(error.stack ?? "").matchAll(/([^\s(@]+):(\d+):\d+\)?$/gm)];
+  const [, file, line] =
+    frames.find(([, file]) => !LIBRARIES.test(file) && !OWN_FILES.some((own) => file.startsWith(own))) ?? [];
+  return `${error.name}: ${error.message}${file ? ` (${file.split(/[/\\]/).at(-1)}, line ${line})` : ""}`;
+}
+
+/**
+ * The response to a request, whatever the author's code does.
+ * @param {RulesClass} rules @param {{id: unknown, method: string, params?: unknown}} request
+ */
+export function answer(rules, { id, method, params }) {
+  try {
+    if (!Object.hasOwn(METHODS, method)) throw new Refusal(METHOD_NOT_FOUND, `no game here answers ${method}`);
+    const text = JSON.stringify({ jsonrpc: "2.0", id, result: METHODS[method](rules, params ?? {}) });
+    if (text.length * 3 > MAX_MESSAGE_BYTES && new TextEncoder().encode(text).length > MAX_MESSAGE_BYTES) {
+      throw new Refusal(INTERNAL_ERROR, "the answer is larger than the 8 MiB that the daemon takes");
+    }
+    return text;
+  } catch (error) {
+    if (!(error instanceof Refusal)) console.error(error);
+    const { code, message } = error instanceof Refusal ? error : { code: INTERNAL_ERROR, message: summary(error) };
+    return JSON.stringify({ jsonrpc: "2.0", id, error: { code, message } });
+  }
+}
+
+/** Answers requests on stdin, and exits when it ends. @param {RulesClass} rules */
+export function serve(rules) {
+  const { stdin, stdout, stderr } = process;
+  const write = stdout.write.bind(stdout);
+  stdout.write = stderr.write.bind(stderr);
+  if (stdin.isTTY)
+    console.error(`This program hosts a game. Start it with: kibitzer serve --rules "node ${process.argv[1]}"`);
+  let unfinished = "";
+  stdin.setEncoding("utf8").on("data", (text) => {
+    const lines = (unfinished + text).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const request of lines.filter((line) => line.trim()).map((line) => JSON.parse(line))) {
+      if ("id" in request) write(`${answer(rules, request)}\n`);
+    }
+  });
+  // The author's timers and sockets must not keep the host alive, and a closed pipe means that the daemon has gone.
+  stdin.on("end", () => write("", () => process.exit()));
+  stdout.on("error", () => process.exit());
+}

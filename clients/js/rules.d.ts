@@ -1,0 +1,61 @@
+// Generated from rules.js by `npm run types`. Do not edit.
+/** What `Rules.toMove` returns when dice are due. */
+export const CHANCE: "chance";
+/**
+ * A game for the daemon to play. An instance is a position, which `play` changes in place.
+ *
+ * The constructor sets up a new game. It gets the Setup's `rules`, and may refuse them with a RangeError. The public
+ * fields are the whole state. They travel as JSON, unless you write `save` and `load`.
+ *
+ * Clients give the class's name in lower case as `game`, unless it has a `static name`.
+ */
+export class Rules {
+    static players: number;
+    /** Lets the daemon keep results across restarts. Change it whenever the rules change. @type {string | undefined} */
+    static version: string | undefined;
+    /** A playout of this many moves ends with `estimate`, or with an error if there is none. */
+    static longestPlayout: number;
+    /** The inverse of `save`. It may keep and change `state`. @param {any} state @returns {Rules} */
+    static load(state: any): Rules;
+    /**
+     * The game that a Setup asks for.
+     * @param {Record<string, any>} rules
+     * @param {any} position Unless null, a state that the client may have written.
+     * @returns {Rules}
+     */
+    static start(rules: Record<string, any>, position: any): Rules;
+    /** Hosts the game on stdin and stdout, for `kibitzer --rules` (Node only). From here on, `console.log` writes to stderr. */
+    static serve(): void;
+    /** For each player, from 0 (lost) to 1 (won). Nothing until the game is over. @returns {number[] | null | undefined} */
+    result(): number[] | null | undefined;
+    /** The player to move, from 0, or `CHANCE`. @returns {number | "chance"} */
+    toMove(): number | "chance";
+    /** The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass". @returns {string[]} */
+    legalMoves(): string[];
+    /** Plays one of `legalMoves`. @param {string} move @returns {void} */
+    play(move: string): void;
+    /** When dice are due, a weight for each of `legalMoves`. They are equal by default. @returns {number[] | null | undefined} */
+    odds(): number[] | null | undefined;
+    /**
+     * Text that two positions share only if all that can follow is the same, for a state that holds history.
+     * @returns {string | null | undefined}
+     */
+    key(): string | null | undefined;
+    /** A guess at `result`. @returns {number[] | null | undefined} */
+    estimate(): number[] | null | undefined;
+    /** A weight for each of `legalMoves`, higher for the more promising. @returns {number[] | null | undefined} */
+    priors(): number[] | null | undefined;
+    /** Each player's score, for people to read. @returns {number[] | null | undefined} */
+    showScores(): number[] | null | undefined;
+    /** The position as rows of text. @returns {string[] | null | undefined} */
+    showBoard(): string[] | null | undefined;
+    /** The position and its rules, as JSON values. @returns {any} */
+    save(): any;
+    /**
+     * Plays at random to the end. Replace it with a quicker or wiser policy if you have one.
+     * @param {() => number} random Like `Math.random`, but repeatable. Use no other randomness.
+     * @param {[number, string][] | null} played Unless null, gets each `[player, move]`.
+     * @returns {number[]} The result.
+     */
+    playOut(random: () => number, played: [number, string][] | null): number[];
+}

@@ -1,0 +1,179 @@
+// The class that a game's author fills in.
+
+import { answer, describe, endless, serve } from "./host.js";
+
+/** What `Rules.toMove` returns when dice are due. */
+export const CHANCE = "chance";
+
+/**
+ * A game for the daemon to play. An instance is a position, which `play` changes in place.
+ *
+ * The constructor sets up a new game. It gets the Setup's `rules`, and may refuse them with a RangeError. The public
+ * fields are the whole state. They travel as JSON, unless you write `save` and `load`.
+ *
+ * Clients give the class's name in lower case as `game`, unless it has a `static name`.
+ */
+export class Rules {
+  static players = 2;
+  /** Lets the daemon keep results across restarts. Change it whenever the rules change. @type {string | undefined} */
+  static version;
+  /** A playout of this many moves ends with `estimate`, or with an error if there is none. */
+  static longestPlayout = 20_000;
+
+  /** For each player, from 0 (lost) to 1 (won). Nothing until the game is over. @returns {number[] | null | undefined} */
+  result() {
+    throw missing(this, "result");
+  }
+
+  /** The player to move, from 0, or `CHANCE`. @returns {number | "chance"} */
+  toMove() {
+    throw missing(this, "toMove");
+  }
+
+  /** The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass". @returns {string[]} */
+  legalMoves() {
+    throw missing(this, "legalMoves");
+  }
+
+  /** Plays one of `legalMoves`. @param {string} move @returns {void} */
+  play(move) {
+    throw missing(this, `play, to play ${move}`);
+  }
+
+  /** When dice are due, a weight for each of `legalMoves`. They are equal by default. @returns {number[] | null | undefined} */
+  odds() {
+    return null;
+  }
+
+  /**
+   * Text that two positions share only if all that can follow is the same, for a state that holds history.
+   * @returns {string | null | undefined}
+   */
+  key() {
+    return null;
+  }
+
+  /** A guess at `result`. @returns {number[] | null | undefined} */
+  estimate() {
+    return null;
+  }
+
+  /** A weight for each of `legalMoves`, higher for the more promising. @returns {number[] | null | undefined} */
+  priors() {
+    return null;
+  }
+
+  /** Each player's score, for people to read. @returns {number[] | null | undefined} */
+  showScores() {
+    return null;
+  }
+
+  /** The position as rows of text. @returns {string[] | null | undefined} */
+  showBoard() {
+    return null;
+  }
+
+  /** The position and its rules, as JSON values. @returns {any} */
+  save() {
+    return { ...this };
+  }
+
+  /** The inverse of `save`. It may keep and change `state`. @param {any} state @returns {Rules} */
+  static load(state) {
+    return Object.assign(Object.create(this.prototype), state);
+  }
+
+  /**
+   * The game that a Setup asks for.
+   * @param {Record<string, any>} rules
+   * @param {any} position Unless null, a state that the client may have written.
+   * @returns {Rules}
+   */
+  static start(rules, position) {
+    const game = construct(this, rules);
+    if (game.save === Rules.prototype.save) checkFields(game, position);
+    return position === null ? game : this.load(position);
+  }
+
+  /**
+   * Plays at random to the end. Replace it with a quicker or wiser policy if you have one.
+   * @param {() => number} random Like `Math.random`, but repeatable. Use no other randomness.
+   * @param {[number, string][] | null} played Unless null, gets each `[player, move]`.
+   * @returns {number[]} The result.
+   */
+  playOut(random, played) {
+    const { longestPlayout } = /** @type {typeof Rules} */ (this.constructor);
+    for (let count = 0; count < longestPlayout; count++) {
+      const result = this.result();
+      if (result) return result;
+      const [player, moves] = [this.toMove(), this.legalMoves()];
+      if (!(moves?.length > 0)) {
+        throw new Error(`there is neither a result nor a legal move in ${JSON.stringify(this.save()).slice(0, 300)}`);
+      }
+      const odds = player === CHANCE && this.odds();
+      const move = moves[odds ? weightedIndex(odds, random()) : Math.floor(random() * moves.length)];
+      if (player !== CHANCE) played?.push([player, move]);
+      this.play(move);
+    }
+    return this.result() || this.estimate() || endless(longestPlayout);
+  }
+
+  /** Hosts the game on stdin and stdout, for `kibitzer --rules` (Node only). From here on, `console.log` writes to stderr. */
+  static serve() {
+    serve(this);
+  }
+}
+
+// `Engine.registerGame` finds the host here, so that kibitzer.js imports nothing.
+Object.assign(Rules, { [Symbol.for("kibitzer.host")]: { describe, answer } });
+
+/** @param {Rules} game @param {string} method */
+function missing(game, method) {
+  return new TypeError(`${game.constructor.name} must define ${method}`);
+}
+
+/** @param {number[]} weights @param {number} fraction From 0 up to 1. */
+function weightedIndex(weights, fraction) {
+  let left = fraction * weights.reduce((sum, weight) => sum + weight, 0);
+  const index = weights.findIndex((weight) => (left -= weight) < 0);
+  // Rounding can leave a little over.
+  return index < 0 ? weights.findLastIndex((weight) => weight > 0) : index;
+}
+
+/**
+ * Starts a game, and refuses any rule that the constructor does not read, since it is probably misspelt.
+ * @param {new (rules: any) => Rules} Game @param {Record<string, any>} rules
+ */
+function construct(Game, rules) {
+  const read = new Set();
+  const watched = new Proxy(rules, { get: (_, name) => (read.add(name), Reflect.get(rules, name)) });
+  const game = new Game(watched);
+  const unknown = Object.keys(rules).find((name) => !read.has(name));
+  // A game that keeps its rules whole may read them later.
+  if (unknown === undefined || Object.values(game).includes(watched)) return game;
+  const known = [...read].filter((name) => typeof name === "string").join(", ") || "none";
+  throw new RangeError(`rules: unknown \`${unknown}\`; the rules of this game are: ${known}`);
+}
+
+/** @param {unknown} value @returns {boolean} */
+function survivesJson(value) {
+  if (typeof value === "number") return Number.isFinite(value);
+  if (typeof value !== "object" || value === null) return value === null || /string|boolean/.test(typeof value);
+  if (Array.isArray(value)) return Array.from(value).every(survivesJson);
+  return Object.getPrototypeOf(value) === Object.prototype && Object.values(value).every(survivesJson);
+}
+
+/** @param {Rules} game @param {any} position */
+function checkFields(game, position) {
+  const fields = Object.entries(game).filter(([, value]) => value !== undefined);
+  const [lost] = fields.find(([, value]) => !survivesJson(value)) ?? [];
+  if (lost !== undefined) {
+    throw new TypeError(
+      `the field \`${lost}\` would not come back from JSON as it is: use plain arrays and objects, or write \`save\` and \`load\``,
+    );
+  }
+  const names = fields.map(([name]) => name);
+  if (position !== null && !(typeof position === "object" && names.every((name) => name in position))) {
+    throw new RangeError(`a position must be an object with the fields ${names.join(", ")}`);
+  }
+}

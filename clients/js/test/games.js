@@ -1,0 +1,122 @@
+// Hosted games for the tests of the client and of the web board. `node serve.js NAME` hosts one.
+
+import { fileURLToPath } from "node:url";
+import { CHANCE, Rules } from "../index.js";
+
+export const MARKUP = '<img id="planted" src="x">';
+
+/** The arguments that make a daemon host a script, given relative to this folder. */
+export function hosting(script, ...args) {
+  const words = [process.execPath, fileURLToPath(new URL(script, import.meta.url)), ...args];
+  return ["--rules", words.map((word) => JSON.stringify(word)).join(" ")];
+}
+
+/** Take one or two stones; whoever takes the last wins. With over two players, taking two earns another move. */
+export class Stones extends Rules {
+  player = 0;
+
+  constructor({ stones = 7 }) {
+    super();
+    if (!(stones > 0)) throw new RangeError("stones must be positive");
+    this.stones = stones;
+  }
+
+  result() {
+    if (this.stones > 0) return null;
+    return Array.from({ length: this.constructor.players }, (_, player) => Number(player === this.player));
+  }
+
+  toMove() {
+    return this.player;
+  }
+
+  legalMoves() {
+    return ["1", "2"].slice(0, this.stones);
+  }
+
+  play(move) {
+    const { players } = this.constructor;
+    this.stones -= Number(move);
+    if (this.stones > 0 && (players <= 2 || move === "1")) this.player = (this.player + 1) % players;
+  }
+}
+
+export class Solo extends Stones {
+  static players = 1;
+}
+
+export class Crowd extends Stones {
+  static players = 8;
+
+  showBoard() {
+    return [MARKUP, `  ${"●".repeat(this.stones)}`];
+  }
+}
+
+/** Player 0 calls a bent coin, which shows heads three times in four. */
+export class Coin extends Rules {
+  static name = "bent-coin";
+  call = null;
+  face = null;
+
+  result() {
+    return this.face && (this.face === this.call ? [1, 0] : [0, 1]);
+  }
+
+  toMove() {
+    return this.call ? CHANCE : 0;
+  }
+
+  legalMoves() {
+    return ["tails", "heads"];
+  }
+
+  odds() {
+    return [1, 3];
+  }
+
+  play(move) {
+    this[this.call ? "face" : "call"] = move;
+  }
+
+  showScores() {
+    return this.result() ?? [0, 0];
+  }
+}
+
+/** Each player marks one of 900 cells, whose names hold the separators of links and rounds. The later cell wins. */
+export class Wide extends Rules {
+  marked = [];
+
+  result() {
+    const [first, second] = this.marked;
+    return second === undefined ? null : [Number(first > second), Number(first < second)];
+  }
+
+  toMove() {
+    return this.marked.length;
+  }
+
+  legalMoves() {
+    return [...Array(900).keys()].filter((cell) => !this.marked.includes(cell)).map((cell) => `c;/\\${cell}`);
+  }
+
+  play(move) {
+    this.marked.push(Number(move.slice(4)));
+  }
+
+  showBoard() {
+    const symbol = (cell) => "XO"[this.marked.indexOf(cell)] ?? ".";
+    return Array.from({ length: 30 }, (_, row) => Array.from({ length: 30 }, (_, x) => symbol(30 * row + x)).join(" "));
+  }
+}
+
+/** It prints on every move, and throws when a move would leave three stones. */
+export class Faulty extends Stones {
+  play(move) {
+    console.log("playing", move);
+    process.stdout.write("half a line");
+    super.play(move);
+    if (this.stones === 3) throw new TypeError(`three is ${MARKUP}`);
+  }
+}
