@@ -26,22 +26,22 @@ export function mountAddress({ connection, match }) {
     history.replaceState(null, "", link);
   }
 
-  async function loadFirstGame() {
-    const [{ name: game }] = connection.engine.about.games;
-    await match.load({ game, ...viewOf(game).setup({}) });
-  }
+  /** @param {import("./games/view.js").GameInfo} game */
+  const begin = (game) => match.load({ game: game.name, ...viewOf(game).setup({}) });
 
   function read() {
     clearTimeout(pendingWrite);
     const { hash } = location;
     match.act(async () => {
+      const { games } = connection.engine.about;
       isReading = true;
       try {
-        await (hash ? match.load(...readLink(hash)) : loadFirstGame());
+        // Whoever serves a hosted game has come for that one.
+        await (hash ? match.load(...readLink(hash)) : begin(games.find(({ hosted }) => hosted) ?? games[0]));
       } catch (error) {
         isShowingFallback = true;
-        if (!match.isLoaded) await loadFirstGame();
-        showProblem(`The link cannot be opened: ${messageOf(error)}`);
+        if (!match.isLoaded) await begin(games[0]);
+        showProblem(`The ${hash ? "link" : "game"} cannot be opened: ${messageOf(error)}`);
       } finally {
         isReading = isShowingFallback = false;
       }

@@ -19,7 +19,7 @@ export class App {
   }
 
   get view() {
-    return viewOf(this.match.state.game);
+    return viewOf(this.match.game);
   }
 
   /** Queues a person's input, which is dropped if by then it is the engine's move. @param {() => unknown} action */

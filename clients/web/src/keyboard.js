@@ -9,7 +9,7 @@ const SHORTCUTS = [
   { keys: ["ArrowRight", "j"], shown: "→ or J", target: "#next", does: "Next move" },
   { keys: ["Home"], shown: "Home", target: "#first", does: "First move" },
   { keys: ["End"], shown: "End", target: "#last", does: "Last move" },
-  { keys: [" "], shown: "Space", target: "#best", does: "Play the best move" },
+  { keys: [" "], shown: "Space", target: "#best", does: "Play the best move, or roll" },
   {
     keys: ["b"],
     shown: "B",
@@ -18,7 +18,7 @@ const SHORTCUTS = [
   },
   { keys: ["m"], shown: "M", target: "#typed input", does: "Type a move" },
   { keys: ["l"], shown: "L", target: "#live", does: "Live analysis on or off" },
-  { keys: ["o"], shown: "O", target: "[name=ownership]", does: "Ownership map on or off" },
+  { keys: ["o"], shown: "O", target: "#ownership-switch:not([hidden]) input", does: "Ownership map on or off" },
   { keys: ["p"], shown: "P", target: "#pause:not([hidden])", does: "Pause or resume the engine's play" },
   { keys: ["r"], shown: "R", target: "#start-review", does: "Review the game" },
   { keys: ["?"], shown: "?", target: "#open-help", does: "This help" },

@@ -2,6 +2,15 @@ import { html, options, setChildren } from "../dom.js";
 
 /** @typedef {import("../games/view.js").Field} Field */
 
+/** @param {string} name @param {string} text */
+function readJson(name, text) {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new SyntaxError(`${name}: expected JSON, such as {"size": 5}`, { cause });
+  }
+}
+
 /** A group of a form's fields, made from their descriptions. */
 export class Fields {
   /** @type {Map<string, HTMLInputElement | HTMLSelectElement>} */
@@ -20,6 +29,7 @@ export class Fields {
   get values() {
     const entries = [...this.#inputs].map(([name, input]) => {
       if (input instanceof HTMLSelectElement) return [name, input.value];
+      if (input.type === "text") return [name, input.value.trim() === "" ? NaN : readJson(name, input.value)];
       return [name, input.type === "checkbox" ? input.checked : input.valueAsNumber];
     });
     return Object.fromEntries(entries.filter(([, value]) => !Number.isNaN(value)));
@@ -32,11 +42,11 @@ export class Fields {
   }
 
   /** @param {Field} field */
-  #create({ name, value, options: labels, min, max, implies }) {
-    const kind =
-      typeof value === "boolean"
-        ? { type: "checkbox", role: "switch" }
-        : { type: "number", min, max, required: value !== "", placeholder: value === "" && "any" };
+  #create({ name, value, options: labels, json, min, max, implies }) {
+    /** @type {import("../dom.js").Attributes} */
+    let kind = { type: "number", min, max, required: value !== "", placeholder: value === "" && "any" };
+    if (typeof value === "boolean") kind = { type: "checkbox", role: "switch" };
+    if (json) kind = { placeholder: "the game's defaults", autocapitalize: "off", spellcheck: "false" };
     const input = labels ? html("select", { name }, ...options(labels)) : html("input", { name, ...kind });
     if (implies) input.addEventListener("change", () => (this.values = implies[input.value]));
     this.#inputs.set(name, input);

@@ -23,7 +23,9 @@ export function mountNewGame(app) {
     const [{ view }, { game }] = [app, match.state];
     if (form?.game !== game) {
       form = { game, fields: new Fields(find("#new-game-fields"), view.fields) };
-      const against = Object.fromEntries([0, 1].map((player) => [player, `${view.playerName(player)} v engine`]));
+      // Where the rules set the number of players, only two are sure to exist.
+      const sides = [...Array(match.game.players ?? 2).keys()].filter(() => match.game.players !== 1);
+      const against = Object.fromEntries(sides.map((player) => [player, `${view.playerName(player)} v engine`]));
       setChildren(side, options({ ...against, all: "every side", none: "none: just watch" }));
       find("#new-game-title").textContent = `New game of ${view.title}`;
     }

@@ -48,6 +48,15 @@ export function icon(...parts) {
   return svg("svg", { class: "icon", viewBox: "-0.5 -0.5 1 1", "aria-hidden": "true" }, ...parts);
 }
 
+/** The icon of chance. */
+export function die() {
+  const pips = [-0.19, 0, 0.19].map((offset) => circle([offset, offset], 0.075));
+  return icon(
+    svg("rect", { class: "die", x: -0.38, y: -0.38, width: 0.76, height: 0.76, rx: 0.14 }),
+    path("pips", pips.join("")),
+  );
+}
+
 /**
  * One path for each class that `classOf` gives to some cell.
  * @param {Grid} grid @param {(cell: Cell) => string | false} classOf @param {(cell: Cell) => string} [draw]

@@ -1,11 +1,12 @@
 import { fill } from "./fill/index.js";
+import { hosted } from "./hosted.js";
 import { plain } from "./plain.js";
 import { rectangle } from "./rectangle/index.js";
 import { strands } from "./strands/index.js";
 
 const VIEWS = new Map(Object.entries({ fill, strands, rectangle }));
 
-/** @param {string} game @returns {import("./view.js").GameView} */
+/** @param {import("./view.js").GameInfo} game @returns {import("./view.js").GameView} */
 export function viewOf(game) {
-  return VIEWS.get(game) ?? plain(game);
+  return game.hosted ? hosted(game) : (VIEWS.get(game.name) ?? plain(game.name));
 }

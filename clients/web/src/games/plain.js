@@ -1,4 +1,4 @@
-// The view of a game that someone has added to the daemon: its board as characters, and a button for each choice.
+// The view of a game that is compiled into the daemon: its board as characters, and a button for each choice.
 
 import { allCells, squareGrid } from "../draw/grids.js";
 import { cellPaths, icon, label, path, shape } from "../draw/shapes.js";

@@ -1,16 +1,18 @@
 // What the page needs from each game. A view draws and takes input; the rules stay in the daemon.
 
 /** @typedef {import("../../kibitzer.js").State} State */
+/** @typedef {import("../../kibitzer.js").Result<"initialize">["games"][number]} GameInfo */
 /** @typedef {import("../draw/grids.js").Cell} Cell */
 /** @typedef {import("../model/match.js").Match} Match */
 
 /**
- * A field of a form: a choice if it has `options`, a switch if its value is a boolean, and otherwise a number.
+ * A field of a form: a choice if it has `options`, a switch if its value is a boolean, text if `json`, or else a number.
  * @typedef {object} Field
  * @property {string} name
  * @property {string} label
  * @property {string | number | boolean} value
  * @property {Record<string, string>} [options] Labels by value.
+ * @property {boolean} [json]
  * @property {number} [min]
  * @property {number} [max]
  * @property {Record<string, Record<string, string | number | boolean>>} [implies] What each option sets other fields to.
@@ -30,7 +32,7 @@
  * @property {string} label
  * @property {(Node | string)[]} [face] What it shows, if not its label.
  * @property {string} [className]
- * @property {string[]} keys The keys that press it, lower-case if letters. The first also identifies it.
+ * @property {string[]} keys The keys that press it, lower-case if letters. The first, or else the label, identifies it.
  * @property {boolean} enabled
  * @property {() => unknown} run Runs inside `match.act`.
  */
@@ -41,6 +43,9 @@
  * @property {string} help
  * @property {string} exampleMove
  * @property {boolean} [simultaneous]
+ * @property {boolean} [freeOrder] Whether moves need not alternate between two players.
+ * @property {boolean} [ownScores] Whether a score is shown for the analysed player, since it cannot be turned into player 0's.
+ * @property {boolean} [chancesOnly] Whether the search knows only who wins: no margin, and no ownership.
  * @property {Field[]} fields What a new game asks.
  * @property {(values: Record<string, any>) => {rules?: any, position?: any}} setup Turns the answers into a setup.
  * @property {(state: State) => string} summary The rules in force, in a line.
@@ -49,6 +54,7 @@
  * @property {(player: number) => SVGElement} token
  * @property {(move: string) => Node | string} moveFace
  * @property {(state: State, player: number) => string} [scoreNote]
+ * @property {(state: State) => string[]} [text] Rows of text to show in place of a drawn board.
  * @property {(state: State) => import("../draw/grids.js").Grid} grid
  * @property {(state: State, cell: Cell) => boolean} isOpen Whether the cell has no owner yet.
  * @property {(state: State, cell: Cell) => string} describe

@@ -8,7 +8,7 @@ import { ENGINE, HUMAN, playerParam } from "./match.js";
 const MIN_MOVE_MS = 300;
 
 /**
- * Runs one search at a time: for the engine's move when it has the turn, and otherwise live analysis.
+ * Does one job at a time: the engine's move when it has the turn, a roll when chance has, and otherwise live analysis.
  * @extends {Emitter<"analysis">}
  */
 export class Analyser extends Emitter {
@@ -16,6 +16,8 @@ export class Analyser extends Emitter {
   analysis = null;
   /** Each player's latest insights. They outlast a round so that plans do not flicker. @type {Map<number, any>} */
   insights = new Map();
+  /** Whether the daemon refused to search this position, as when a host fails. */
+  hasFailed = false;
   /** The latest analysis of any position in this game. @type {Analysis | null} */
   #latest = null;
   #job = new AbortController();
@@ -51,7 +53,8 @@ export class Analyser extends Emitter {
 
   /** While the engine plays, the last analysis stays in view until the next, so that the page does not flicker. */
   get shown() {
-    return this.analysis ?? (this.#settings.live && this.#match.isEnginesTurn ? this.#latest : null);
+    const { isEnginesTurn, isRolling } = this.#match;
+    return this.analysis ?? (this.#settings.live && (isEnginesTurn || isRolling) ? this.#latest : null);
   }
 
   /** Suspends or resumes searching, so that a review can use the session. @param {boolean} isSuspended */
@@ -60,9 +63,10 @@ export class Analyser extends Emitter {
     this.#restart();
   }
 
-  /** Plays the best move known for the mover, searching first if none is. Runs inside `match.act`. */
+  /** Plays the best move known for the mover, searching first if none is, or rolls. Runs inside `match.act`. */
   async playBest() {
     if (!this.#match.awaitsInput) return;
+    if (this.#match.isChanceDue) return this.#match.roll();
     const { player, bestMove } = this.analysis ?? {};
     if (bestMove && player === this.#match.mover) return this.#match.choose(bestMove);
     this.#isAsked = true;
@@ -70,7 +74,7 @@ export class Analyser extends Emitter {
   }
 
   get #isMoving() {
-    return this.#isAsked || this.#match.isEnginesTurn;
+    return this.#isAsked || this.#match.isEnginesTurn || this.#match.isRolling;
   }
 
   /** The player whose analysis is shown. */
@@ -87,15 +91,34 @@ export class Analyser extends Emitter {
     if (!match.isLoaded) return;
     if (!this.#settings.live || this.analysis?.player !== this.#viewpoint) this.analysis = null;
     if (!this.#settings.live || !match.playing) this.insights.clear();
+    this.hasFailed = false;
     this.emit("analysis");
     if (this.#isSuspended || !this.#connection.isUp) return;
+    if (match.isChanceDue) return this.#roll(signal);
     const work = this.#isMoving ? this.#move(signal) : this.#analyse(signal);
     work.catch((error) => {
       if (signal.aborted) return;
       match.report(error);
       // The page must not go on saying that the engine is thinking. A lost connection resumes by itself.
-      if (match.isEnginesTurn && error instanceof RequestError) match.act(() => match.setPlaying(false));
+      if (!(error instanceof RequestError)) return;
+      this.hasFailed = true;
+      this.analysis = null;
+      this.emit("analysis");
+      if (match.isEnginesTurn) match.act(() => match.setPlaying(false));
     });
+  }
+
+  /** @param {AbortSignal} signal */
+  #roll(signal) {
+    const match = this.#match;
+    if (!match.isRolling) return;
+    /** @param {unknown} error */
+    const pause = (error) => {
+      match.report(error);
+      if (error instanceof RequestError) match.act(() => match.setPlaying(false));
+    };
+    const roll = () => match.act(() => signal.aborted || match.roll(), pause);
+    setTimeout(roll, Math.min(this.#settings.timeMs, MIN_MOVE_MS));
   }
 
   /** @param {AbortSignal} signal */

@@ -34,9 +34,9 @@ export class Connection extends Emitter {
     return this.#engine;
   }
 
-  /** The algorithms that the daemon has for a game, `auto` first. @param {string} game */
-  algorithms(game) {
-    return this.about?.games.find(({ name }) => name === game)?.algorithms ?? [];
+  /** What the daemon says of a game. @param {string} name @returns {import("../games/view.js").GameInfo} */
+  game(name) {
+    return this.about?.games.find((game) => game.name === name) ?? { name, algorithms: [] };
   }
 
   /** @param {URL} address */

@@ -10,15 +10,21 @@ export function writeLink({ start, node, seats }) {
   const fields = {
     v: VERSION,
     game: start.game,
-    rules: start.rules && JSON.stringify(start.rules),
-    position: start.position && JSON.stringify(start.position),
-    moves: end.moves().join(";"),
+    rules: JSON.stringify(start.rules ?? undefined),
+    position: JSON.stringify(start.position ?? undefined),
+    moves: joinMoves(end.moves()),
     ply: node !== end && String(node.ply),
     seats: seats.some((seat) => seat !== HUMAN) && seats.join(","),
   };
   const pairs = Object.entries(fields).filter(([, value]) => value);
   return `#${pairs.map(([name, value]) => `${name}=${escape(String(value))}`).join("&")}`;
 }
+
+/** A backslash protects a semicolon or backslash within a move. @param {string[]} moves */
+const joinMoves = (moves) => moves.map((move) => move.replace(/[;\\]/g, "\\$&")).join(";");
+
+/** @param {string} text */
+const splitMoves = (text) => text.match(/(\\[;\\]|[^;])+/g)?.map((move) => move.replace(/\\([;\\])/g, "$1"));
 
 /** Leaves the punctuation of moves readable. @param {string} text */
 function escape(text) {
@@ -38,7 +44,7 @@ export function readLink(fragment) {
       throw new SyntaxError(`its ${name} is not JSON, so the link may have been cut short`, { cause });
     }
   };
-  const moves = fields.get("moves")?.split(";").filter(Boolean);
+  const moves = splitMoves(fields.get("moves") ?? "");
   const ply = /^\d+$/.test(fields.get("ply") ?? "") ? Number(fields.get("ply")) : undefined;
   const setup = /** @type {any} */ ({
     game: fields.get("game"),

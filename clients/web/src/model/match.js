@@ -16,6 +16,7 @@ export const ENGINE = "engine";
  * @extends {Emitter<"game" | "position" | "turn" | "draft">}
  */
 export class Match extends Emitter {
+  game = /** @type {import("../games/view.js").GameInfo} */ ({});
   /** The setup without its moves. */
   start = /** @type {Setup} */ ({});
   node = new MoveNode();
@@ -24,6 +25,8 @@ export class Match extends Emitter {
   seats = [];
   /** Whether engine seats move. Stepping through the game turns it off. */
   playing = false;
+  /** Whether chance outcomes are drawn while the game is being played, rather than entered. */
+  autoRoll = true;
   /** Where players move at once: the moves chosen so far this round. @type {Map<number, string>} */
   chosen = new Map();
   /** The mover's unfinished move, and what may extend it. */
@@ -46,7 +49,7 @@ export class Match extends Emitter {
     return this.seats.length > 0;
   }
 
-  /** The player who chooses next, people before engines. Undefined once the game is over. */
+  /** The player who chooses next, people before engines. Undefined while chance is due, and once the game is over. */
   get mover() {
     return firstToChoose(this.state, this.seats, this.chosen);
   }
@@ -55,8 +58,16 @@ export class Match extends Emitter {
     return this.playing && this.mover !== undefined && this.seats[this.mover] !== HUMAN;
   }
 
+  get isChanceDue() {
+    return !this.state.over && this.state.toMove.length === 0;
+  }
+
+  get isRolling() {
+    return this.playing && this.autoRoll && this.isChanceDue;
+  }
+
   get awaitsInput() {
-    return this.mover !== undefined && !this.isEnginesTurn;
+    return !this.state.over && !this.isEnginesTurn && !this.isRolling;
   }
 
   /** @param {MoveNode} [node] @param {string[]} [further] @returns {Setup} */
@@ -79,10 +90,14 @@ export class Match extends Emitter {
     const node = line[Math.min(ply, line.length - 1)];
     const { game, rules, position } = setup;
     const start = /** @type {Setup} */ ({ game, rules, position });
-    const known = [ENGINE, ...this.#connection.algorithms(game)];
-    const seated = end.scores.map((_, player) => (known.includes(seats[player]) ? seats[player] : HUMAN));
+    const info = this.#connection.game(end.game);
+    const known = [ENGINE, ...info.algorithms];
+    const length = info.players ?? end.scores.length;
+    const seated = Array.from({ length }, (_, player) => (known.includes(seats[player]) ? seats[player] : HUMAN));
+    if (info.hosted)
+      await this.#findPlayers(await this.#connection.engine.getPosition({ setup: start }), line.slice(1));
     const view = await this.#fetchPosition({ ...start, moves: node.moves() }, seated);
-    Object.assign(this, { ...view, start, node, seats: seated, playing });
+    Object.assign(this, { ...view, game: info, start, node, seats: seated, playing });
     this.#announce("game");
   }
 
@@ -98,12 +113,22 @@ export class Match extends Emitter {
   async play(moves, playing = this.playing) {
     const view = await this.#fetchPosition(this.setup(this.node, moves));
     const node = view.state.moves.slice(this.node.ply).reduce((parent, move) => parent.after(move), this.node);
+    if (this.game.hosted) await this.#findPlayers(this.state, node.path().slice(this.node.ply + 1));
     Object.assign(this, { ...view, node, playing });
     this.#announce("position");
   }
 
+  /** Plays an outcome of the chance event that is due, drawn by its probability. */
+  async roll() {
+    const outcomes = this.state.chance ?? [];
+    let left = Math.random();
+    const drawn = outcomes.find(({ probability }) => (left -= probability) < 0) ?? outcomes.at(-1);
+    if (drawn) await this.choose(drawn.move);
+  }
+
   /** Gives one player's move, and plays once all who are to move have chosen. @param {string} move */
   async choose(move, player = this.mover) {
+    if (this.isChanceDue) return this.play([move], true);
     if (player === undefined) return;
     const playing = this.playing || this.seats[player] === HUMAN;
     const chosen = new Map(this.chosen).set(player, move);
@@ -138,6 +163,22 @@ export class Match extends Emitter {
     if (chosenBy.length > 0 && !chosenBy.includes(HUMAN)) Object.assign(this, await this.#fetchPosition(this.setup()));
     this.playing = playing;
     this.#announce("turn");
+  }
+
+  /** @param {boolean} autoRoll */
+  setAutoRoll(autoRoll) {
+    this.autoRoll = autoRoll;
+    this.#announce("turn");
+  }
+
+  /** Steps through moves to note who made each. @param {State} state The position before them. @param {MoveNode[]} nodes */
+  async #findPlayers(state, nodes) {
+    for (const node of nodes) {
+      node.player = state.toMove.at(0) ?? "chance";
+      if (node === nodes.at(-1)) return;
+      const { game, rules, position } = state;
+      state = await this.#connection.engine.getPosition({ setup: { game, rules, position, moves: [node.move] } });
+    }
   }
 
   /** Fetches a position, with nothing chosen in it yet. @param {Setup} setup */

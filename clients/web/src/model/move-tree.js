@@ -4,6 +4,8 @@ export class MoveNode {
   children = [];
   /** The child that the current line goes through. @type {MoveNode | undefined} */
   next;
+  /** Who made the move, where turns do not simply alternate. @type {number | "chance" | undefined} */
+  player;
   /** The review's judgement of the move. @type {import("../../kibitzer.js").Reviewed | undefined} */
   judgement;
 

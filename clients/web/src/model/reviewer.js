@@ -46,7 +46,8 @@ export class Reviewer extends Emitter {
     const setup = this.#match.setup(line.at(-1));
     for await (const judgement of this.#connection.engine.liveReview({ setup, timeMs, algorithm }, { signal })) {
       line[judgement.ply + 1].judgement = judgement;
-      progress.done += 1;
+      // A review works backwards, and has nothing to say of chance moves.
+      progress.done = progress.total - judgement.ply;
       this.emit("progress");
     }
   }

@@ -1,7 +1,7 @@
 // The evaluation: its headline, the bar beside the board, and the game's insights.
 
 import { find, html, setChildren, setText } from "../dom.js";
-import { asShown, marginText, verdictText } from "./scores.js";
+import { asShown, figureText, verdictText } from "./scores.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
@@ -22,11 +22,19 @@ export function mountAnalysis(app) {
   /** @param {number} side @param {number} chance */
   function setGauge(side, chance) {
     const { view } = app;
-    gauge.className = view.simultaneous ? "" : view.playerClass(1 - side);
+    gauge.className = view.ownScores ? "" : view.playerClass(1 - side);
     gauge.children[0].className = view.playerClass(side);
     gauge.style.setProperty("--chance", `${100 * chance}%`);
     gauge.setAttribute("aria-valuenow", String(Math.round(100 * chance)));
     gauge.setAttribute("aria-label", `${view.playerName(side)}'s chance of winning`);
+  }
+
+  /** Why there is no score. */
+  function absence() {
+    if (!settings.live) return "Live analysis is off";
+    if (reviewer.progress) return "Waiting for the review";
+    if (match.isChanceDue) return "Waiting for chance";
+    return analyser.hasFailed ? "The analysis failed" : "Analysing…";
   }
 
   match.on(["game"], () => setGauge(0, 0.5));
@@ -34,13 +42,12 @@ export function mountAnalysis(app) {
     const [{ view }, analysis] = [app, analyser.shown];
     find("#analysis").classList.toggle("outdated", analysis !== analyser.analysis);
     const score = analysis && asShown(view, analysis.score, analysis.player);
-    const waiting = reviewer.progress ? "Waiting for the review" : "Analysing…";
-    setText(find("#score"), score ? marginText(score) : "");
-    setText(find("#verdict"), score ? verdictText(view, score) : settings.live ? waiting : "Live analysis is off");
+    setText(find("#score"), score && !view.chancesOnly ? figureText(view, score) : "");
+    setText(find("#verdict"), score ? verdictText(view, score) : absence());
     setText(find("#effort"), analysis ? effortText(analysis) : "");
     find("#cached").hidden = !analysis?.cached;
     find(".effort").hidden = !settings.live;
-    gauge.toggleAttribute("data-off", !settings.live);
+    gauge.toggleAttribute("data-off", !settings.live || (!score && (match.isChanceDue || analyser.hasFailed)));
     if (score) setGauge(score.side, score.winProbability);
     const notes = [...analyser.insights].flatMap(([player, insights]) =>
       (view.explain?.(insights, player) ?? []).map((note) => html("li", {}, view.token(player), note)),

@@ -24,6 +24,7 @@ export function mountBoard(app) {
 
   function render() {
     const { view } = app;
+    if (view.text) return;
     const state = preview.state ?? match.state;
     if (state !== drawn) {
       drawn = state;
@@ -63,6 +64,7 @@ export function mountBoard(app) {
   analyser.on(["analysis"], render);
   preview.on(["change"], render);
   match.on(["game"], () => {
+    if (app.view.text) return;
     const { lengths } = app.view.grid(match.state);
     const row = Math.floor(lengths.length / 2);
     surface.setGrid(app.view.grid(match.state));

@@ -1,9 +1,13 @@
 import { html } from "../dom.js";
 
+/** What identifies a control from one drawing to the next. @param {import("../games/view.js").Control} control */
+export const idOf = ({ keys, label }) => keys.at(0) ?? label;
+
 /** @param {import("../games/view.js").Control} control @param {() => void} click */
-export function controlButton({ label, face = [label], className, keys: [key], enabled }, click) {
-  const title = `${label} (${key.length === 1 ? key.toUpperCase() : key})`;
+export function controlButton(control, click) {
+  const { label, face = [label], className, keys, enabled } = control;
+  const title = keys.length > 0 && `${label} (${keys[0].length === 1 ? keys[0].toUpperCase() : keys[0]})`;
   // Not `disabled`, which would drop the keyboard's focus on every move.
-  const attributes = { "aria-label": label, "aria-disabled": !enabled && "true", "data-key": key };
+  const attributes = { "aria-label": label, "aria-disabled": !enabled && "true", "data-key": idOf(control) };
   return html("button", { type: "button", class: className, title, ...attributes, click }, ...face);
 }

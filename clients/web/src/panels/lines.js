@@ -2,7 +2,7 @@
 // A touch screen has no hover, so the first tap previews and the second plays.
 
 import { find, html, setChildren, setText } from "../dom.js";
-import { asShown, marginText } from "./scores.js";
+import { asShown, figureText } from "./scores.js";
 
 /** @typedef {{line: number, move: number}} Place */
 
@@ -82,7 +82,7 @@ export function mountLines(app) {
     const rows = resize(list, count, () => html("li", {}, html("strong"), html("span")));
     for (const [line, row] of rows.entries()) {
       const { score, pv = [] } = lines.at(line) ?? {};
-      setText(row.children[0], score ? marginText(asShown(view, score, player)) : "");
+      setText(row.children[0], score ? figureText(view, asShown(view, score, player)) : "");
       const buttons = resize(row.children[1], Math.min(pv.length, MOVES_SHOWN), (move) => moveButton({ line, move }));
       for (const [move, button] of buttons.entries()) {
         if (button.textContent !== pv[move]) setChildren(button, [view.moveFace(pv[move])]);

@@ -1,6 +1,7 @@
 // The move list, the buttons that step through it, and the field for typing a move.
 
-import { control, find, html, refill } from "../dom.js";
+import { control, find, html, refill, setText } from "../dom.js";
+import { die } from "../draw/shapes.js";
 import { FAULTS } from "./verdicts.js";
 
 /** @typedef {import("../model/move-tree.js").MoveNode} MoveNode */
@@ -24,6 +25,14 @@ export function mountMoves(app) {
     return html("button", { ...attributes, click: () => app.navigate(() => node) }, app.view.moveFace(node.move), sign);
   }
 
+  /** Who made a move, where its column does not say. @param {MoveNode} node */
+  function author({ player }) {
+    if (player === undefined) return null;
+    const [title, token] =
+      player === "chance" ? ["Chance", die()] : [app.view.playerName(player), app.view.token(player)];
+    return html("i", { role: "img", title }, token);
+  }
+
   /** @param {MoveNode} node */
   function variations(node) {
     const others = node.parent?.children.filter((child) => child !== node) ?? [];
@@ -34,16 +43,19 @@ export function mountMoves(app) {
 
   function render() {
     const nodes = match.node.line().slice(1);
-    const perRow = app.view.simultaneous ? 1 : 2;
+    const { simultaneous, freeOrder } = app.view;
+    const perRow = simultaneous || freeOrder ? 1 : 2;
     const rows = [];
     for (let start = 0; start < nodes.length; start += perRow) {
       const cells = nodes
         .slice(start, start + perRow)
         .map((node) => html("div", {}, moveButton(node), variations(node)));
       // Round 0 is the placement.
-      rows.push(html("div", {}, html("span", {}, String(perRow === 1 ? start : start / perRow + 1)), ...cells));
+      const number = html("span", {}, String(simultaneous ? start : start / perRow + 1));
+      rows.push(html("div", {}, number, author(nodes[start]), ...cells));
     }
-    list.classList.toggle("rounds", perRow === 1);
+    list.classList.toggle("rounds", Boolean(simultaneous));
+    list.classList.toggle("free-order", Boolean(freeOrder));
     refill(list, rows.length > 0 ? rows : [html("p", { class: "muted" }, "No moves yet.")]);
     const current = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
     // Not scrollIntoView, which on a phone would scroll the board away.
@@ -54,7 +66,10 @@ export function mountMoves(app) {
 
   match.on(["position"], render);
   reviewer.on(["progress"], render);
-  match.on(["turn"], () => (find("#best").ariaDisabled = String(!match.awaitsInput)));
+  match.on(["turn"], () => {
+    find("#best").ariaDisabled = String(!match.awaitsInput);
+    setText(find("#best"), match.isChanceDue && match.awaitsInput ? "Random" : "Best move");
+  });
   match.on(["game"], () => {
     const { exampleMove } = app.view;
     control(typed, "move").placeholder = exampleMove ? `Type a move, such as ${exampleMove}` : "Type a move";
@@ -71,7 +86,7 @@ export function mountMoves(app) {
     const move = field.value.trim();
     if (move === "") return;
     app.input(async () => {
-      await (move.includes("/") ? match.play([move]) : match.choose(move));
+      await (app.view.simultaneous && move.includes("/") ? match.play([move]) : match.choose(move));
       if (field.value.trim() === move) field.value = "";
     });
   });

@@ -3,13 +3,14 @@ import { ENGINE, HUMAN } from "../model/match.js";
 
 /** Each player's score and seat. @param {import("../app.js").App} app */
 export function mountPlayers(app) {
-  const { connection, match } = app;
+  const { match } = app;
   const [list, pause] = [find("#players"), find("#pause")];
+  const autoRoll = find("#auto-roll input", HTMLInputElement);
 
   /** @param {number} player */
   function row(player) {
     const name = app.view.playerName(player);
-    const algorithms = connection.algorithms(match.state.game).map((algorithm) => [algorithm, algorithm]);
+    const algorithms = match.game.algorithms.map((algorithm) => [algorithm, algorithm]);
     /** @param {{target: HTMLSelectElement}} event */
     const change = ({ target: { value } }) => match.act(() => match.seat(player, value));
     const seat = html(
@@ -31,19 +32,27 @@ export function mountPlayers(app) {
       list,
       rows.map(({ item }) => item),
     );
+    find("#auto-roll").hidden = !match.node.line().some(({ player }) => player === "chance");
   });
   match.on(["turn"], () => {
     const { state, seats, playing } = match;
     for (const [player, { item, seat, score, note }] of rows.entries()) {
       item.classList.toggle("to-move", player === match.mover && state.toMove.length === 1);
       seat.value = seats[player];
-      setText(score, String(state.scores[player]));
+      setText(score, String(state.scores[player] ?? ""));
       setText(note, app.view.scoreNote?.(state, player) ?? "");
     }
+    // Nothing says that a game has chance until some is due.
+    if (match.isChanceDue) find("#auto-roll").hidden = false;
+    autoRoll.checked = match.autoRoll;
     pause.hidden = state.over || seats.every((seat) => seat === HUMAN);
     pause.classList.toggle("primary", !playing);
     setText(pause, playing ? "Pause" : "Resume");
     setText(find("#rules"), app.view.summary(state));
+  });
+  autoRoll.addEventListener("change", () => {
+    const { checked } = autoRoll;
+    match.act(() => match.setAutoRoll(checked));
   });
   pause.addEventListener("click", () => match.act(() => match.setPlaying(!match.playing)));
 }

@@ -1,17 +1,14 @@
-// The review: a graph of player 0's winning chances, with the mistakes marked.
+// The review: a graph of winning chances, with the mistakes marked.
 
 import { find, html, refill, setChildren, setText, svg } from "../dom.js";
 import { path } from "../draw/shapes.js";
-import { forFirstPlayer, marginText } from "./scores.js";
+import { asShown, figureText, leadIn } from "./scores.js";
 import { FAULTS } from "./verdicts.js";
 
 /** @typedef {import("../model/move-tree.js").MoveNode} MoveNode */
 /** @typedef {import("../../kibitzer.js").Reviewed} Judgement */
 
 const [WIDTH, HEIGHT, INSET] = [360, 96, 9];
-
-/** @param {import("../../kibitzer.js").Score} score @param {number} player */
-const heightOf = (score, player) => INSET + (HEIGHT - 2 * INSET) * (1 - forFirstPlayer(score, player).winProbability);
 
 /** @param {import("../app.js").App} app */
 export function mountReview(app) {
@@ -20,11 +17,16 @@ export function mountReview(app) {
   const progress = find("#review-progress", HTMLProgressElement);
   graph.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
 
+  /** @param {import("../../kibitzer.js").Score} score @param {number} player */
+  const heightOf = (score, player) =>
+    INSET + (HEIGHT - 2 * INSET) * (1 - asShown(app.view, score, player).winProbability);
+
   /** @param {Judgement} judgement */
   function describe({ ply, player, move, bestMove, score, bestScore, verdict }) {
-    const [played, best] = [score, bestScore].map((each) => marginText(forFirstPlayer(each, player)));
+    const { view } = app;
+    const [played, best] = [score, bestScore].map((each) => figureText(view, asShown(view, each, player)));
     const better = verdict === "best" ? "" : ` Best was ${bestMove} (${best}).`;
-    return `${Math.floor(ply / 2) + 1}. ${app.view.playerName(player)} ${move} (${played}): ${verdict}.${better}`;
+    return `${Math.floor(view.freeOrder ? ply : ply / 2) + 1}. ${leadIn(view.playerName(player))} ${move} (${played}): ${verdict}.${better}`;
   }
 
   /** @param {MoveNode[]} line @param {Judgement[]} judgements */
@@ -61,9 +63,17 @@ export function mountReview(app) {
     // Marks come last so that their neighbours' columns do not cover them.
     columns.sort((a, b) => a.children.length - b.children.length);
     const [left, right] = [points[0][0], points[points.length - 1][0]];
-    refill(graph, [
+    const areas = [
       path(`area ${app.view.playerClass(1)}`, `M${left} 0L${points.join(" ")}L${right} 0z`),
       path(`area ${app.view.playerClass(0)}`, `M${left} ${HEIGHT}L${points.join(" ")}L${right} ${HEIGHT}z`),
+    ];
+    // A judgement gives only the mover's chance, so each trace joins one player's own moves.
+    const traces = match.seats.map((_, player) => {
+      const own = points.slice(1).filter((_, index) => judgements[index].player === player);
+      return own.length > 0 && path(`trace ${app.view.playerClass(player)}`, `M${own[0]}L${own.join(" ")}`);
+    });
+    refill(graph, [
+      ...(app.view.ownScores ? traces : areas),
       path("even", `M0 ${HEIGHT / 2}H${WIDTH}`),
       path("now", `M${x(match.node.ply)} 0V${HEIGHT}`),
       ...columns,

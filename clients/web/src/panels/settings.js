@@ -40,14 +40,16 @@ export function mountSettings(app) {
     settings.update({ threads: Math.min(threads, settings.threads) });
   });
   match.on(["game"], () => {
-    const algorithms = connection.algorithms(match.state.game);
+    const { algorithms } = match.game;
     setChildren(field("algorithm"), options(Object.fromEntries(algorithms.map((name) => [name, name]))));
     const players = Object.fromEntries(match.seats.map((_, player) => [player, app.view.playerName(player)]));
     setChildren(field("viewpoint"), [...options({ "": "the mover" }), ...options(players)]);
     find("#viewpoint").hidden = !app.view.simultaneous;
+    find("#ownership-switch").hidden = Boolean(app.view.chancesOnly);
     // The new game's first search is about to start, so no change event is needed.
     Object.assign(settings, {
       viewpoint: null,
+      ownership: settings.ownership && !app.view.chancesOnly,
       algorithm: algorithms.includes(settings.algorithm) ? settings.algorithm : "auto",
     });
     show();

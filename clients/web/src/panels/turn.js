@@ -1,30 +1,30 @@
-// What is under the board: the score, whose turn it is, and the game's own buttons.
+// The line under the board: the score, and whose turn it is.
 
-import { find, refill, setChildren, setText } from "../dom.js";
-import { controlButton } from "./controls.js";
+import { find, setChildren, setText } from "../dom.js";
+
+const names = new Intl.ListFormat("en-GB");
 
 /** @param {import("../app.js").App} app */
 export function mountTurn(app) {
   const { match } = app;
 
+  function result() {
+    const winners = match.state.winners.map(app.view.playerName);
+    if (winners.length === 0) return "Nobody wins";
+    return `${names.format(winners)} ${winners.length === 1 ? "wins" : "draw"}`;
+  }
+
   function status() {
     const [{ view }, { state, mover }] = [app, match];
+    if (match.isChanceDue) return match.isRolling ? "Rolling…" : "Chance: roll, or choose the outcome";
     if (mover !== undefined) {
       return match.isEnginesTurn
         ? `${view.playerName(mover)} is thinking…`
         : `${view.playerName(mover)}: ${view.prompt(match)}`;
     }
-    const winners = state.winners.map(view.playerName);
-    const result = winners.length === 1 ? `${winners[0]} wins` : `${winners.join(" and ")} draw`;
-    return `Game over. ${result}, ${state.scores.toSorted((a, b) => b - a).join("–")}.`;
+    const scores = state.scores.toSorted((a, b) => b - a).join("–");
+    return `Game over. ${result()}${scores && `, ${scores}`}.`;
   }
-
-  /** @param {string} key */
-  const press = (key) =>
-    app.view
-      .controls(match)
-      .find(({ keys, enabled }) => enabled && keys[0] === key)
-      ?.run();
 
   match.on(["position"], () => {
     const { scores } = match.state;
@@ -33,19 +33,5 @@ export function mountTurn(app) {
       setChildren(find(id), scores.length === 2 ? [app.view.token(player), String(scores[player])] : []);
     }
   });
-
-  let shown = "";
-  match.on(["draft"], () => {
-    setText(find("#status"), status());
-    const controls = app.view
-      .controls(match)
-      .map((control) => ({ ...control, enabled: control.enabled && match.awaitsInput }));
-    const signature = JSON.stringify(controls);
-    if (signature === shown) return;
-    shown = signature;
-    refill(
-      find("#turn-controls"),
-      controls.map((control) => controlButton(control, () => app.input(() => press(control.keys[0])))),
-    );
-  });
+  match.on(["draft"], () => setText(find("#status"), status()));
 }

@@ -14,6 +14,7 @@ export const rectangle = {
     "a chaser.",
   exampleMove: "3,4 9,4 or NE",
   simultaneous: true,
+  ownScores: true,
   fields: [
     { name: "size", label: "Grid size", value: 30, min: 4, max: 200 },
     { name: "players", label: "Players", value: 2, min: 2, max: 8 },

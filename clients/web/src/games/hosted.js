@@ -1,0 +1,51 @@
+// The view of a hosted game: the host's own drawing as text, and a button for each move or chance outcome.
+
+import { html } from "../dom.js";
+import { plain } from "./plain.js";
+
+const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });
+
+/** A position for people to read, a field to a row. @param {unknown} position */
+function positionRows(position) {
+  if (typeof position === "string") return [position];
+  if (typeof position !== "object" || position === null || Array.isArray(position)) return [JSON.stringify(position)];
+  return Object.entries(position).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+}
+
+/** Breaks a long row, after a comma where it can. @param {string} row */
+const wrap = (row) => row.match(/.{1,48}(?:,|$)|.{48}/gm) ?? [];
+
+/** A move of one character is also a key. @param {string} move */
+const keysOf = (move) => (move.length === 1 ? [move] : []);
+
+/** @param {import("./view.js").Match} match @returns {import("./view.js").Control[]} */
+function chanceControls(match) {
+  const outcomes = (match.state.chance ?? []).map(({ move, probability }) => ({
+    label: `${move} (${percent.format(probability)})`,
+    face: [move, html("small", { class: "muted" }, percent.format(probability))],
+    keys: keysOf(move),
+    enabled: true,
+    run: () => match.choose(move),
+  }));
+  return [{ label: "Roll", className: "primary", keys: [], enabled: true, run: () => match.roll() }, ...outcomes];
+}
+
+/** @param {import("./view.js").GameInfo} game @returns {import("./view.js").GameView} */
+export const hosted = ({ name, players }) => ({
+  ...plain(name),
+  help:
+    "Choose a move with the buttons under the board, or type it. When chance is due, Roll draws an outcome by the " +
+    "odds. To enter real dice, turn off Roll automatically and choose each outcome.",
+  freeOrder: true,
+  ownScores: players !== 2,
+  chancesOnly: true,
+  fields: [{ name: "rules", label: "Rules, as JSON", value: "", json: true }],
+  setup: ({ rules }) => ({ rules }),
+  summary: ({ rules }) => (rules === null || rules === undefined ? "" : JSON.stringify(rules)),
+  text: (state) => state.board ?? positionRows(state.position).flatMap(wrap),
+  controls(match) {
+    if (match.isChanceDue) return chanceControls(match);
+    const { choices } = match.legal;
+    return choices.map((move) => ({ label: move, keys: keysOf(move), enabled: true, run: () => match.choose(move) }));
+  },
+});

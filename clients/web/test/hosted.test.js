@@ -1,0 +1,167 @@
+// Hosted games on the board, and the example page that hosts its own.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { listen } from "../../js/test/daemon.js";
+import { hosting, MARKUP } from "../../js/test/games.js";
+import { PHONE } from "./board.js";
+import { boardTest, linkTo } from "./suite.js";
+
+/** Starts a daemon that hosts a class of games.js, or a script, and gives the address of a link on it. */
+async function serving(t, host, link = "/") {
+  const daemon = await listen({ args: host.endsWith(".js") ? hosting(host) : hosting("serve.js", host) });
+  t.after(daemon.stop);
+  return new URL(link, daemon.url);
+}
+
+const choose = (board, move) => board.page.locator("#turn-controls").getByLabel(move, { exact: true }).click();
+const authors = (board) => board.page.locator("#moves i").evaluateAll((marks) => marks.map(({ title }) => title));
+
+boardTest("a hosted game opens first, is solved, and is played under other rules", async (open, t) => {
+  const board = await open(await serving(t, "Stones"));
+  await board.sees("#text-board", "stones: 7");
+  await board.sees("#verdict", /^Proven: Player 0 wins$/);
+  await board.sees("#lines li", /^100%1/);
+  await board.click("New game");
+  await board.fill({ rules: "{stones" });
+  await board.click("Start");
+  await board.sees("#new-game .error", "rules: expected JSON");
+  await board.fill({ rules: '{"stones": 0}' });
+  await board.click("Start");
+  await board.sees("#new-game .error", "stones must be positive");
+  await board.fill({ side: "0", rules: '{"stones": 3}' });
+  await board.click("Start");
+  await board.sees("#text-board", "stones: 3");
+  await board.press("1");
+  assert.equal(await board.sees("#status", "Game over"), "Game over. Player 1 wins.");
+  assert.deepEqual(await board.moves(2), ["1", "2"]);
+  await board.click("Strands");
+  await board.counts("#text-board[hidden], #board:not([hidden])", 2);
+});
+
+boardTest("eight players are seated, one may move twice, and the board stays text", async (open, t) => {
+  const board = await open(await serving(t, "Crowd", linkTo({ game: "crowd", moves: ["1", "2"] })));
+  assert.equal(await board.sees("#text-board pre", "●"), `${MARKUP}\n  ●●●●`);
+  await board.counts("#planted", 0);
+  await board.counts("#players li", 8);
+  await board.sees("#status", "Player 1: choose a move");
+  await choose(board, "1");
+  await board.sees("#verdict", /Player 2/);
+  await board.press("2", "1");
+  await board.sees("#status", "Game over. Player 2 wins.");
+  assert.deepEqual(
+    await authors(board),
+    [0, 1, 1, 2, 2].map((player) => `Player ${player}`),
+  );
+  await board.fill({ timeMs: 10 });
+  await board.click("Review game");
+  await board.counts("#graph [role=button]", 5);
+  await board.counts("#graph .trace", 3);
+  await board.newGame({ side: "7", rules: '{"stones": 40}' });
+  await board.sees("#status", /Player 7: choose|Game over/);
+});
+
+boardTest("the engine plays a game of one player", async (open, t) => {
+  const board = await open(await serving(t, "Solo"));
+  await board.fill({ timeMs: 10 });
+  await board.newGame({ side: "none" });
+  await board.sees("#status", "Game over. Player 0 wins.");
+});
+
+boardTest("chance is chosen by hand, or rolled by its odds", async (open, t) => {
+  const board = await open(await serving(t, "Coin", linkTo({ game: "bent-coin", moves: ["heads"] })));
+  await board.sees("#verdict", "Waiting for chance");
+  await board.click("tails (25%)");
+  await board.sees("#status", "Game over. Player 1 wins, 1–0.");
+  assert.deepEqual(await authors(board), ["Player 0", "Chance"]);
+  for (const [fraction, winner] of [
+    [0.26, "Player 0"],
+    [0.24, "Player 1"],
+  ]) {
+    await board.page.evaluate((fraction) => void (Math.random = () => fraction), fraction);
+    await board.press("ArrowLeft");
+    await board.click("Roll");
+    await board.sees("#status", `${winner} wins`);
+  }
+  await board.press("Home");
+  await choose(board, "tails");
+  await board.sees("#status", "Player 0 wins");
+  await board.fill({ autoRoll: false });
+  await board.press("Escape", "Home");
+  await choose(board, "heads");
+  await board.sees("#status", "Chance: roll, or choose the outcome");
+  assert.ok(await board.page.locator("#problem").isHidden());
+});
+
+boardTest("the engine plays itself at Pig, and the game is reviewed", async (open, t) => {
+  const board = await open(await serving(t, "../examples/pig.js"));
+  await board.fill({ timeMs: 10 });
+  await board.newGame({ side: "none", rules: '{"goal": 10}' });
+  await board.sees("#status", /Game over\. Player \d wins/);
+  const decisions = (await authors(board)).filter((author) => author !== "Chance");
+  await board.click("Review game");
+  await board.counts("#graph [role=button]", decisions.length);
+  assert.ok(await board.page.locator("#problem").isHidden());
+});
+
+boardTest("one of 900 moves is found on a phone, and survives a link", async (open, t) => {
+  const board = await open(await serving(t, "Wide"), PHONE);
+  await board.sees("#filter output", "400 of 900");
+  assert.equal(await board.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  await board.fill({ filter: "89" });
+  await board.sees("#filter output", "19 of 900");
+  await board.click("c;/\\899");
+  await board.sees("#filter output", "400 of 899");
+  await board.fill({ filter: "C;/\\1" });
+  await board.press("Enter");
+  await board.sees("#status", "Player 0 wins");
+  await board.page.waitForURL(/moves=.*899;.*1$/);
+  await board.page.reload();
+  assert.deepEqual(await board.moves(2), ["c;/\\899", "c;/\\1"]);
+});
+
+boardTest("a host's error is shown as text, and play goes on", async (open, t) => {
+  const board = await open(await serving(t, "Faulty", linkTo({ game: "faulty", rules: { stones: 4 } })));
+  await board.sees("#verdict", "The analysis failed");
+  await board.sees("#problem", `three is ${MARKUP}`);
+  await board.counts("#planted", 0);
+  await choose(board, "2");
+  await board.sees("#verdict", "Proven: Player 1 wins");
+  assert.ok(await board.page.locator("#problem").isHidden());
+});
+
+boardTest("the example page hosts Nim, which the engine wins", async (open, t) => {
+  const files = createServer(async ({ url }, response) => {
+    const path = url.split("?")[0];
+    const content = await readFile(new URL(`../../js${path}`, import.meta.url)).catch(() => null);
+    response.writeHead(content ? 200 : 404, { "content-type": path.endsWith(".js") ? "text/javascript" : "text/html" });
+    response.end(content);
+  }).listen(0, "127.0.0.1");
+  t.after(() => files.close());
+  await once(files, "listening");
+  const board = await open("/");
+  await board.press("l");
+  const page = await board.page.context().newPage();
+  page.on("pageerror", (error) => board.faults.push(error.stack));
+  const daemon = new URL(board.page.url()).host;
+  await page.goto(`http://127.0.0.1:${files.address().port}/examples/nim.html?daemon=${daemon}`);
+  // From 2, 3 and 3 the only wins leave heaps whose sizes XOR to 0.
+  await page.getByTitle("2:3").click();
+  await page.waitForFunction(
+    () => document.querySelectorAll("#heaps button").length < 8 && !document.querySelector("#heaps").disabled,
+  );
+  const sizes = await page.locator("#heaps p").evaluateAll((rows) => rows.map((row) => row.children.length));
+  assert.equal(sizes[0] ^ sizes[1] ^ sizes[2], 0);
+  while ((await page.locator("#status").textContent()) === "Your move.") {
+    const before = await page.locator("#heaps button").count();
+    await page.locator("#heaps button").first().click();
+    await page.waitForFunction(
+      (before) =>
+        document.querySelectorAll("#heaps button").length < before && !/Thinking/.test(document.body.textContent),
+      before,
+    );
+  }
+  assert.equal(await page.locator("#status").textContent(), "The engine wins.");
+});
