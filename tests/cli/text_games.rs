@@ -110,3 +110,18 @@ fn each_gui_names_the_cells_of_a_slanted_board_its_own_way() {
         assert!(responses[4].starts_with("= \n. . . . . . . . X\n . ."), "{name}: {responses:?}");
     }
 }
+
+#[test]
+fn the_legal_moves_follow_the_size_and_the_game() {
+    assert_dialogue(
+        &(hosted("rhombus") + " --size 2"),
+        &[
+            ("gogui-rules_legal_moves", "= A2 B2 A1 B1"),
+            ("gogui-rules_legal_moves", "= A2 B2 A1 B1"),
+            ("boardsize 3", "="),
+            ("gogui-rules_legal_moves", "= A3 B3 C3 A2 B2 C2 A1 B1 C1"),
+            ("play b B2", "="),
+            ("gogui-rules_legal_moves", "= A3 B3 C3 A2 C2 A1 B1 C1"),
+        ],
+    );
+}

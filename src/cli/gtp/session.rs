@@ -29,6 +29,9 @@ pub(super) struct Session {
     history: Vec<(Player, usize)>,
     /// The move that each vertex last stood for. Trying it first saves playing every legal move.
     likely_moves: HashMap<String, String>,
+    /// The moves of the game when its legal moves were last named, and those names. GoGui asks for them many times a
+    /// turn, and each vertex costs a call to the game's host.
+    last_listing: Option<(Vec<String>, Vec<String>)>,
 }
 
 impl Session {
@@ -42,6 +45,7 @@ impl Session {
             vertices: None,
             history: vec![],
             likely_moves: HashMap::new(),
+            last_listing: None,
         }
     }
 
@@ -63,7 +67,7 @@ impl Session {
             if let Some((width, height)) = grid.map(Grid::size).filter(|&drawn| drawn != size) {
                 return Err(format!("the game's board is {width}x{height}"));
             }
-            (self.shell.start, self.grid) = (start, grid);
+            (self.shell.start, self.grid, self.last_listing) = (start, grid, None);
         }
         self.clear();
         Ok(())
@@ -76,10 +80,15 @@ impl Session {
     }
 
     pub fn legal_moves(&mut self) -> Result<Vec<String>, Failure> {
+        if let Some((_, names)) = self.last_listing.as_ref().filter(|(played, _)| played == self.position.moves()) {
+            return Ok(names.clone());
+        }
         let moves = self.position.legal_moves(LISTED_MOVES + 1).filter(|moves| moves.len() <= LISTED_MOVES);
         let moves = moves.ok_or_else(|| Failure::new("there are too many moves to list"))?;
         let position = self.position.clone();
-        moves.iter().map(|text| Ok(self.name(&position, text)?)).collect()
+        let names = moves.iter().map(|text| self.name(&position, text)).collect::<Result<Vec<_>, _>>()?;
+        self.last_listing = Some((position.moves().into(), names.clone()));
+        Ok(names)
     }
 
     /// A colour whose turn it is not may pass, which changes nothing. So a controller that alternates can follow a
