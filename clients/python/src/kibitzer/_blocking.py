@@ -120,6 +120,7 @@ class Engine:
     call = _blocking(AsyncEngine.call)
     is_ready = _blocking(AsyncEngine.is_ready)
     set_options = _blocking(AsyncEngine.set_options)
+    register_game = _blocking(AsyncEngine.register_game)
     set_position = _blocking(AsyncEngine.set_position)
     get_position = _blocking(AsyncEngine.get_position)
     play = _blocking(AsyncEngine.play)

@@ -6,11 +6,11 @@ import json
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from ._errors import LIMIT_EXCEEDED, EngineTerminated, LimitExceeded, rpc_error
+from ._errors import LIMIT_EXCEEDED, LONGEST_MESSAGE, EngineTerminated, LimitExceeded, rpc_error
+from ._hosting import Hosting
 from ._params import wire_value
 from ._transports import Transport
 
-_LONGEST_MESSAGE = 8 << 20
 # The timeout is counted in steps, so that a pause of this program, as in a debugger, counts as only one.
 _SILENT_STEPS = 4
 
@@ -33,6 +33,7 @@ class Connection:
         self._ids = itertools.count(1)
         self._pending: dict[int, Listener] = {}
         self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self.hosting = Hosting(self._outbox.put_nowait)
         self._why_ended: str | None = None
         self._silent_steps = 0
         self._tasks = [asyncio.create_task(self._write()), asyncio.create_task(self._read())]
@@ -73,9 +74,9 @@ class Connection:
         text = json.dumps({"jsonrpc": "2.0", **message}, default=wire_value, allow_nan=False, ensure_ascii=False)
         encoded = text.encode()
         # The daemon would refuse it without reading its id.
-        if len(encoded) > _LONGEST_MESSAGE:
-            complaint = f"the message is {len(encoded)} bytes; the daemon takes at most {_LONGEST_MESSAGE}"
-            raise LimitExceeded(LIMIT_EXCEEDED, complaint, {"limit": _LONGEST_MESSAGE})
+        if len(encoded) > LONGEST_MESSAGE:
+            complaint = f"the message is {len(encoded)} bytes; the daemon takes at most {LONGEST_MESSAGE}"
+            raise LimitExceeded(LIMIT_EXCEEDED, complaint, {"limit": LONGEST_MESSAGE})
         self._outbox.put_nowait(encoded)
 
     async def _write(self) -> None:
@@ -99,13 +100,16 @@ class Connection:
         """Tells a frozen daemon from a long, quiet search: during a search it still answers `isReady`."""
         while self._silent_steps <= _SILENT_STEPS:
             await asyncio.sleep(timeout / _SILENT_STEPS)
-            self._silent_steps = self._silent_steps + 1 if self._pending else 0
+            # A daemon that is waiting for this program's rules has a reason to be silent.
+            self._silent_steps = self._silent_steps + 1 if self._pending and not self.hosting.unanswered else 0
             if self._silent_steps == _SILENT_STEPS - 1:
                 self._send({"id": "ping", "method": "isReady"})
         self._end(f"the daemon did not answer within {timeout} s")
 
     def _deliver(self, message: dict[str, Any]) -> None:
-        if "method" in message:
+        if "method" in message and "id" in message:
+            self.hosting.take(message)
+        elif "method" in message:
             params = message.get("params")
             call_id = params.get("id") if isinstance(params, dict) else None
             if isinstance(call_id, int) and (listener := self._pending.get(call_id)):
@@ -129,6 +133,7 @@ class Connection:
     def _end(self, why: str) -> None:
         self._why_ended = self._why_ended or why
         self._ended.set()
+        self.hosting.close()
         for task in self._tasks:
             task.cancel()
         while self._pending:

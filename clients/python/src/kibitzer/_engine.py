@@ -5,8 +5,11 @@ from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping, 
 from typing import Any, Self, TypeVar, Unpack
 
 from ._connection import Connection
+from ._errors import RpcError
+from ._host import describe
 from ._params import AnalyseParams, ReviewParams, SetOptionsParams, Setup, SetupLike, wire_params
-from ._results import Analysis, InitializeResult, LegalMoves, Options, PerftResult, Review, Reviewed, State
+from ._results import Analysis, GameInfo, InitializeResult, LegalMoves, Options, PerftResult, Review, Reviewed, State
+from ._rules import Rules
 from ._stream import AsyncStream, Progress
 from ._transports import ChildProcess, Command, Transport, WebSocket
 
@@ -105,12 +108,27 @@ class AsyncEngine:
         """Changes the given options, and returns all that are in force."""
         return await self._call("setOptions", Options.from_json, options)
 
+    async def register_game(self, rules: type[Rules]) -> GameInfo:
+        """Adds a game to this session. Its rules run in this program, on a thread of their own."""
+        description = describe(rules)
+        games, name = self._connection.hosting.games, description["name"]
+        # The daemon may ask about the game before it answers.
+        earlier, games[name] = games.get(name), rules
+        try:
+            return await self._call("registerGame", GameInfo.from_json, description)
+        except RpcError:
+            if earlier:
+                games[name] = earlier
+            else:
+                games.pop(name, None)
+            raise
+
     async def set_position(
         self,
         game: str | SetupLike,
         *,
         rules: Mapping[str, Any] | None = None,
-        position: Mapping[str, Any] | None = None,
+        position: Any = None,
         moves: Sequence[str | int] | None = None,
     ) -> State:
         """Sets the session's position from a game's name or a Setup. Keywords replace the Setup's fields."""
