@@ -10,6 +10,7 @@ from ._blocking import Engine, Stream
 from ._engine import AsyncEngine
 from ._errors import (
     EngineTerminated,
+    HostFailed,
     IllegalMove,
     InternalError,
     InvalidParams,
@@ -55,6 +56,7 @@ __all__ = [
     "Engine",
     "EngineTerminated",
     "GameInfo",
+    "HostFailed",
     "IllegalMove",
     "InitializeResult",
     "Insights",

@@ -67,12 +67,21 @@ class LimitExceeded(RpcError):
         return self.data.get("limit")
 
 
+class HostFailed(RpcError):
+    """The host of a game raised an exception, exited, stayed silent or answered nonsense."""
+
+    @property
+    def game(self) -> str | None:
+        """The game's name."""
+        return self.data.get("game")
+
+
 class MethodNotFound(RpcError):
     """The daemon has no such method."""
 
 
 class InternalError(RpcError):
-    """The daemon, or the host of a game, failed on this call alone."""
+    """The daemon failed on this call alone."""
 
 
 METHOD_NOT_FOUND = -32601
@@ -89,6 +98,7 @@ _BY_CODE: dict[int, type[RpcError]] = {
     1002: IllegalMove,
     INVALID_POSITION: InvalidPosition,
     LIMIT_EXCEEDED: LimitExceeded,
+    1005: HostFailed,
 }
 
 

@@ -25,6 +25,7 @@ class Hosting:
 
     def take(self, request: Json) -> None:
         """Queues a request from the daemon."""
+        # The daemon names the game only once there are several.
         name = (request.get("params") or {}).get("game", next(iter(self.games), ""))
         self._requests.put((self.games.get(name), request))
         self.unanswered += 1

@@ -55,7 +55,8 @@ class State(Result):
     """A position, and how the game stands in it."""
 
     game: str
-    rules: dict[str, Any]
+    rules: Any
+    """An object, or in a hosted game the Setup's, which may be None."""
     position: Any
     """An object, or in a hosted game whatever JSON its host uses."""
     moves: list[str]
@@ -225,6 +226,9 @@ class GameInfo(Result):
 
     name: str
     algorithms: list[str]
+    hosted: bool = False
+    players: int | None = None
+    """Set for a hosted game."""
 
 
 @dataclass(frozen=True, kw_only=True)
