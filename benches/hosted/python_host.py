@@ -50,7 +50,7 @@ def playouts_a_second(script: Path, name: str, threads: int, time_ms: int, seed:
 def seconds_in_rules(rules: type[kibitzer.Rules], requests: list[bytes]) -> float:
     """Notes the calls that each request makes to the author's methods, and times those calls again on their own.
 
-    A profiler would distort calls as short as these.
+    A profiler would distort calls as short as these. The figure is only as steady as the machine's speed.
     """
     noted: list[tuple[Callable[..., object], str | None]] = []
 
@@ -84,6 +84,13 @@ def seconds_in_rules(rules: type[kibitzer.Rules], requests: list[bytes]) -> floa
     return seconds
 
 
+def cpu_time_once_idle(process: Any) -> float:
+    """A search can end while its host is still working on requests."""
+    while process.cpu_percent(interval=0.1):
+        pass
+    return float(sum(process.cpu_times()))
+
+
 def shares(script: Path, rules: type[kibitzer.Rules], time_ms: int, seed: int) -> tuple[float, float]:
     """The time in the author's rules, over the host's CPU time and over the time of the search."""
     with tempfile.NamedTemporaryFile() as log:
@@ -91,10 +98,10 @@ def shares(script: Path, rules: type[kibitzer.Rules], time_ms: int, seed: int) -
         with ready(host, describe(rules)["name"], threads=1) as engine:
             children = psutil.Process().children(recursive=True)
             (process,) = [child for child in children if child.cmdline()[1:] == [str(script)]]
+            before = cpu_time_once_idle(process)
             log.seek(0, os.SEEK_END)
-            before = sum(process.cpu_times())
             elapsed = engine.analyse(time_ms=time_ms, seed=seed).time_ms / 1000
-            busy = sum(process.cpu_times()) - before
+            busy = cpu_time_once_idle(process) - before
         in_rules = seconds_in_rules(rules, log.readlines())
     return in_rules / busy, in_rules / elapsed
 
@@ -111,8 +118,8 @@ def report(what: str, samples: list[float], style: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("scripts", nargs="*", type=Path, default=[EXAMPLES / "hex.py", EXAMPLES / "pig.py"])
-    parser.add_argument("--rounds", type=int, default=8, help="of each measurement; the intervals need 5 or more")
-    parser.add_argument("--time-ms", type=int, default=1000, help="for each search")
+    parser.add_argument("--rounds", type=int, default=6, help="of each measurement; the intervals need 5 or more")
+    parser.add_argument("--time-ms", type=int, default=2000, help="for each search")
     parser.add_argument("--seed", type=int, default=secrets.randbits(31), help="fresh for each run")
     options = parser.parse_args()
 

@@ -265,7 +265,9 @@ def test_a_command_that_exits_is_quoted_and_started_afresh():
         assert engine.analyse(nodes=ENOUGH).reason == "solved"
 
 
-def test_a_command_may_print():
+def test_a_command_may_print(monkeypatch):
+    # What it prints before `serve` is caught only while Python buffers it.
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     with Engine.spawn([BINARY, flag(broken_games.Noisy)]) as engine:
         check_proof(engine, "noisy", Nim())
 
@@ -338,7 +340,7 @@ def test_check_passes_a_sound_host(rules):
         (broken_games.Exits, "my last words"),
         (broken_games.Nonsense, "player"),
         (broken_games.Endless, "not end"),
-        (broken_games.Stuck, "moves"),
+        (broken_games.Stuck, "legal move"),
         (broken_games.Unrepeatable, "repeat"),
         (broken_games.Forgetful, "load"),
     ],
