@@ -47,10 +47,11 @@ def playouts_a_second(script: Path, name: str, threads: int, time_ms: int, seed:
     return 1000 * analysis.nodes / analysis.time_ms
 
 
-def seconds_in_rules(rules: type[kibitzer.Rules], requests: list[bytes]) -> float:
+def seconds_in_rules(rules: type[kibitzer.Rules], requests: list[bytes]) -> tuple[float, float]:
     """Notes the calls that each request makes to the author's methods, and times those calls again on their own.
 
-    A profiler would distort calls as short as these. The figure is only as steady as the machine's speed.
+    A profiler would distort calls as short as these. It also returns the time of answering the same requests,
+    taken in turn with those calls, so that a change in the machine's speed affects both alike.
     """
     noted: list[tuple[Callable[..., object], str | None]] = []
 
@@ -70,8 +71,11 @@ def seconds_in_rules(rules: type[kibitzer.Rules], requests: list[bytes]) -> floa
         method: noting(method) for method in METHODS if getattr(rules, method) != getattr(kibitzer.Rules, method)
     }
     spy = type("Spy", (kibitzer.Rules,), {**written, "load": classmethod(load), "save": lambda game: game.now.save()})
-    seconds = 0.0
+    seconds = answering = 0.0
     for request in requests:
+        started = time.thread_time()
+        answer(rules, json.loads(request))
+        answering += time.thread_time() - started
         noted.clear()
         assert "result" in json.loads(answer(spy, json.loads(request)))
         started = time.thread_time()
@@ -81,7 +85,7 @@ def seconds_in_rules(rules: type[kibitzer.Rules], requests: list[bytes]) -> floa
         for call, move in noted:  # The same loop without the calls, to take its cost off.
             _ = call if move is None else move
         seconds += (halfway - started) - (time.thread_time() - halfway)
-    return seconds
+    return seconds, answering
 
 
 def cpu_time_once_idle(process: Any) -> float:
@@ -91,8 +95,8 @@ def cpu_time_once_idle(process: Any) -> float:
     return float(sum(process.cpu_times()))
 
 
-def shares(script: Path, rules: type[kibitzer.Rules], time_ms: int, seed: int) -> tuple[float, float]:
-    """The time in the author's rules, over the host's CPU time and over the time of the search."""
+def shares(script: Path, rules: type[kibitzer.Rules], time_ms: int, seed: int) -> tuple[float, float, float]:
+    """The time in the author's rules, over that of answering without pipes, the live host's CPU time, and the search's."""
     with tempfile.NamedTemporaryFile() as log:
         host = shlex.join(["sh", "-c", 'tee "$0" | "$1" "$2"', log.name, sys.executable, str(script)])
         with ready(host, describe(rules)["name"], threads=1) as engine:
@@ -102,8 +106,8 @@ def shares(script: Path, rules: type[kibitzer.Rules], time_ms: int, seed: int) -
             log.seek(0, os.SEEK_END)
             elapsed = engine.analyse(time_ms=time_ms, seed=seed).time_ms / 1000
             busy = cpu_time_once_idle(process) - before
-        in_rules = seconds_in_rules(rules, log.readlines())
-    return in_rules / busy, in_rules / elapsed
+        in_rules, answering = seconds_in_rules(rules, log.readlines())
+    return in_rules / answering, in_rules / busy, in_rules / elapsed
 
 
 def report(what: str, samples: list[float], style: str) -> None:
@@ -137,8 +141,8 @@ def main() -> None:
         report("playouts a second, two copies", rates[2], ",.0f")
         report("two over one", [two / one for one, two in zip(rates[1], rates[2], strict=True)], ".2f")
         measured = [shares(script, rules, options.time_ms, seed) for seed in seeds]
-        report("author's rules, of the host's CPU time", [busy for busy, _ in measured], ".1%")
-        report("author's rules, of the search's whole time", [whole for _, whole in measured], ".1%")
+        for index, whole in enumerate(["answering, replayed", "the host's CPU time", "the search's whole time"]):
+            report(f"author's rules, of {whole}", [each[index] for each in measured], ".1%")
 
 
 if __name__ == "__main__":
