@@ -96,7 +96,7 @@ def cpu_time_once_idle(process: Any) -> float:
 
 
 def shares(script: Path, rules: type[kibitzer.Rules], time_ms: int, seed: int) -> tuple[float, float, float]:
-    """The time in the author's rules, over that of answering without pipes, the live host's CPU time, and the search's."""
+    """The time in the author's rules, as a share of replayed answers, of the live host's CPU and of the search."""
     with tempfile.NamedTemporaryFile() as log:
         host = shlex.join(["sh", "-c", 'tee "$0" | "$1" "$2"', log.name, sys.executable, str(script)])
         with ready(host, describe(rules)["name"], threads=1) as engine:
