@@ -11,7 +11,8 @@ pub(super) fn script(shell: Shell, command: Command, registry: &Registry) -> Vec
     let mut algorithms: Vec<&str> = games.iter().flat_map(|game| game.algorithms).copied().collect();
     algorithms.sort_unstable();
     algorithms.dedup();
-    let names: Vec<&str> = games.iter().map(|game| &*game.name.clone().leak()).collect();
+    // A host chooses its game's name, which must not become part of a script.
+    let names: Vec<&str> = games.iter().filter(|game| game.hosted.is_none()).map(|game| &*game.name.clone().leak()).collect();
     let presets: Vec<&str> = games.iter().flat_map(|game| game.game_type.presets()).copied().collect();
     let layouts: Vec<&str> = games.iter().flat_map(|game| game.game_type.layouts()).copied().collect();
     let mut command = command.mut_subcommands(|subcommand| {

@@ -5,6 +5,7 @@ use super::game::{Hosted, State};
 use super::node::Results;
 use super::pace::Pace;
 use super::playouts::{Playout, move_id};
+use super::rave_gauge::RaveGauge;
 use crate::games::{
     BatchEvaluator, BatchPlan, Chooser, Evaluation, Evaluator, Game, Interrupted, Player, PlayerValues, Prospects, Rng,
     Step, Steps,
@@ -38,13 +39,15 @@ struct Tally {
 }
 
 impl Leaf {
-    fn new(mean: Results, playouts: &[Playout]) -> Self {
+    fn new(mean: Results, playouts: &[Playout], gauge: &mut RaveGauge) -> Self {
         let count_all = || {
             let mut tallies = HashMap::<u64, Tally, _>::default();
             for (playout, number) in playouts.iter().zip(1..) {
                 for &(player, id) in playout.moves.as_ref()? {
                     let Tally { count, sum, playout: last } = tallies.entry(id).or_default();
-                    if std::mem::replace(last, number) != number {
+                    let is_repeat = std::mem::replace(last, number) == number;
+                    gauge.count_move(is_repeat);
+                    if !is_repeat {
                         (*count, *sum) = (*count + 1.0, *sum + playout.result.of(player).result);
                     }
                 }
@@ -158,12 +161,12 @@ impl BatchEvaluator<Hosted, Results> for HostEvaluator<'_> {
     ) -> Result<Vec<Evaluation<Results>>, Interrupted> {
         let (hosted, started) = (self.hosted, Instant::now());
         let (nodes, wants_moves): (Vec<_>, _) =
-            (leaves.iter().map(|state| &state.node).collect(), hosted.rave.lock().wants_moves());
+            (leaves.iter().map(|state| &state.node).collect(), hosted.rave.lock().helps());
         let evaluated = hosted.game.evaluate(&nodes, self.playouts as usize, wants_moves, rng, keep_going);
         let evaluated = evaluated.map_err(|error| hosted.interrupted(error))?;
         self.change_pace(|pace| pace.record_playouts(leaves.len(), started.elapsed()));
-        hosted.rave.lock().count_leaves(leaves.len());
-        self.leaves = evaluated.iter().map(|(mean, playouts)| Leaf::new(*mean, playouts)).collect();
+        let mut gauge = hosted.rave.lock();
+        self.leaves = evaluated.iter().map(|(mean, playouts)| Leaf::new(*mean, playouts, &mut gauge)).collect();
         let evaluation = |leaf: &Leaf| Evaluation { values: leaf.mean, visits: 1, nodes: (leaf.count as u32).max(1) };
         Ok(self.leaves.iter().map(evaluation).collect())
     }
@@ -184,6 +187,6 @@ impl BatchEvaluator<Hosted, Results> for HostEvaluator<'_> {
     }
 
     fn score_rave(&mut self, expected: f32, found: f32) {
-        self.hosted.rave.lock().add(expected.into(), found.into(), f64::from(self.playouts).sqrt());
+        self.hosted.rave.lock().add_trial(expected.into(), found.into());
     }
 }

@@ -1,47 +1,46 @@
-//! Finding out whether RAVE helps a game.
+//! Finding out from playouts whether RAVE helps a game.
 //!
-//! When a move is first tried, RAVE has already said how it compares with the others, from playouts in which it came
-//! later. If a move is worth about the same whenever it is made, the playouts that follow bear that out. So the slope
-//! of what was found on what was expected is near 1 where RAVE helps, and near 0 where it misleads.
+//! RAVE takes a move to be worth about the same whenever it is made. Two things show that this is not so. A player may
+//! make the same move again and again, as with the columns of Connect Four, so that its name says little. Or what RAVE
+//! expects of a move that has not been tried may go against what its first playouts then find.
 
-/// The slope that is assumed at first, and how much evidence that counts as.
-const PRIOR: (f64, f64) = (0.3, 1.0);
-const USEFUL_SLOPE: f64 = 0.4;
-/// After so many leaves, playouts come without their moves unless RAVE helps.
-const TRIAL_LEAVES: u64 = 5000;
+/// RAVE is left out if more than this share of the moves in playouts repeat one of the same playout.
+const MAX_REPEATS: f64 = 0.3;
+/// That share is judged once there have been so many moves.
+const MIN_MOVES: u64 = 2000;
+/// RAVE is also left out if the covariance of expected and found is this many standard errors below 0.
+const MISLEADING: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct RaveGauge {
-    leaves: u64,
-    /// The weighted sums of a linear regression.
-    weight: f64,
+    moves: u64,
+    repeats: u64,
+    /// Over the moves that were tried for the first time: their count, and sums for the covariance and its error.
+    trials: f64,
     expected: f64,
     found: f64,
-    squares: f64,
     products: f64,
+    squared_products: f64,
 }
 
 impl RaveGauge {
-    pub fn count_leaves(&mut self, leaves: usize) {
-        self.leaves += leaves as u64;
+    pub fn count_move(&mut self, is_repeat: bool) {
+        self.moves += 1;
+        self.repeats += u64::from(is_repeat);
     }
 
-    pub fn add(&mut self, expected: f64, found: f64, weight: f64) {
-        self.weight += weight;
-        self.expected += weight * expected;
-        self.found += weight * found;
-        self.squares += weight * expected * expected;
-        self.products += weight * expected * found;
+    pub fn add_trial(&mut self, expected: f64, found: f64) {
+        self.trials += 1.0;
+        self.expected += expected;
+        self.found += found;
+        self.products += expected * found;
+        self.squared_products += expected * found * expected * found;
     }
 
     pub fn helps(&self) -> bool {
-        let mean = self.expected / self.weight.max(1.0);
-        let (covariance, variance) = (self.products - mean * self.found, self.squares - mean * self.expected);
-        (covariance + PRIOR.0 * PRIOR.1) / (variance + PRIOR.1) >= USEFUL_SLOPE
-    }
-
-    pub fn wants_moves(&self) -> bool {
-        self.leaves < TRIAL_LEAVES || self.helps()
+        let has_repeats = self.moves >= MIN_MOVES && self.repeats as f64 > MAX_REPEATS * self.moves as f64;
+        let covariance = self.products - self.expected * self.found / self.trials.max(1.0);
+        !has_repeats && covariance >= -MISLEADING * self.squared_products.sqrt()
     }
 }
 
@@ -51,15 +50,14 @@ mod tests {
     use crate::games::Rng;
 
     #[test]
-    fn rave_is_used_only_where_playouts_bear_it_out() {
-        for (slope, helps) in [(1.0, true), (0.0, false), (-1.0, false)] {
+    fn rave_is_left_out_where_playouts_go_against_it() {
+        for (slope, helps) in [(1.0, true), (0.2, true), (-1.0, false)] {
             let (mut gauge, mut rng) = (RaveGauge::default(), Rng::new(1));
-            for _ in 0..TRIAL_LEAVES {
+            for _ in 0..5000 {
                 let expected = 0.3 * rng.fraction() - 0.1;
-                gauge.add(expected, f64::from(rng.fraction() < 0.4 + slope * expected) - 0.5, 1.0);
-                gauge.count_leaves(1);
+                gauge.add_trial(expected, f64::from(rng.fraction() < 0.4 + slope * expected) - 0.5);
             }
-            assert_eq!((gauge.helps(), gauge.wants_moves()), (helps, helps), "{slope}");
+            assert_eq!(gauge.helps(), helps, "{slope}");
         }
     }
 }

@@ -174,6 +174,28 @@ fn a_key_shares_values_but_never_another_states_moves() {
 }
 
 #[test]
+fn playouts_keep_their_moves_only_where_rave_can_use_them() {
+    for (names, is_wanted) in [(20, true), (4, false)] {
+        let (mut client, (log, asked), mut rng) = (Client::stdio(&[]), mpsc::channel(), Rng::new(1));
+        client.host = Some(Box::new(move |method, params| {
+            let apply = |job: &Value| (WIDE.node)(&(WIDE.apply)(&job["state"], job["move"].as_str().unwrap()));
+            let mut play_out = |_| {
+                let (winner, moves) = (rng.below(2), Vec::from_iter((0..20).map(|n| (n % 2, (n % names).to_string()))));
+                json!([{"result": [1 - winner, winner], "moves": moves}])
+            };
+            Some(match method {
+                "rules/start" => (WIDE.node)(&json!([])),
+                "rules/apply" => items(&params["jobs"]).iter().map(apply).collect(),
+                _ => log.send(params["moves"] != false).map(|()| items(&params["states"]).iter().map(&mut play_out).collect()).unwrap(),
+            })
+        }));
+        client.call("registerGame", json!({"name": "own", "players": 2, "playOut": true, "optionalMoves": true}));
+        client.call("analyse", json!({"setup": {"game": "own"}, "nodes": 300}));
+        assert_eq!((asked.try_recv(), asked.try_iter().last()), (Ok(true), Some(is_wanted)));
+    }
+}
+
+#[test]
 fn a_silent_host_still_gets_a_move_by_a_limit_or_a_stop_and_otherwise_an_error() {
     for algorithm in ["minimax", "mcts"] {
         let mut client = Client::stdio(&["--rules-timeout", "1000000"]);

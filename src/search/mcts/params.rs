@@ -39,7 +39,7 @@ pub const PUCT_VIRTUAL_LOSS: f32 = 0.05;
 pub const TURN_SHARE: f32 = 0.5;
 
 /// In a hosted game, the exploration constant is `.0 + .1 / sqrt(playouts from each leaf)`.
-pub const UCT_EXPLORATION: (f32, f32) = (0.2, 0.2);
+pub const UCT_EXPLORATION: (f32, f32) = (0.15, 0.15);
 /// There, an edge starts from its node's value, which counts as this many visits.
 pub const UCT_PRIOR_VISITS: f32 = 0.5;
 /// As [`RAVE_EQUIVALENCE`], and the part of that weight that makes exploring less urgent.
