@@ -9,7 +9,7 @@ use crate::cpu::Isa;
 use crate::games::entry::GameType;
 use crate::games::{Game, GameVisitor, fill, rectangle, strands};
 use crate::hosted::{DEFAULT_TIMEOUT, HostedGame};
-use crate::input::{InputError, unknown_name};
+use crate::input::{InputError, normalise, unknown_name};
 use crate::search::turn_based::ALGORITHMS;
 use serde_json::Value;
 use std::sync::Arc;
@@ -85,7 +85,7 @@ impl Registry {
     ) -> Self {
         self.games.retain(|game| game.name != name);
         self.games.push(GameEntry::new(Registered(name.into()), move |rules, position| {
-            load(rules, position).map(|(game, state)| Erase.visit(game, state))
+            load(&normalise(rules), &normalise(position)).map(|(game, state)| Erase.visit(game, state))
         }));
         self
     }

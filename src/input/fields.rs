@@ -20,6 +20,8 @@ fn parse_as<T: DeserializeOwned>(value: &Value, path: &str, kind: InputErrorKind
     let own_name = if path.is_empty() { "params" } else { path };
     let normalised = match value {
         Value::Null => Value::Object(Map::new()),
+        // A Setup's `rules` and `position` are its game's to read, and a host must get them untouched.
+        Value::Object(_) if path.is_empty() => normalise_but(value, &["rules", "position"]),
         Value::Object(_) => normalise(value),
         _ => {
             return Err(InputError {
@@ -55,12 +57,17 @@ fn parse_as<T: DeserializeOwned>(value: &Value, path: &str, kind: InputErrorKind
 }
 
 /// Drops null fields and turns whole floats into integers, at every depth.
-fn normalise(value: &Value) -> Value {
+pub(crate) fn normalise(value: &Value) -> Value {
+    normalise_but(value, &[])
+}
+
+fn normalise_but(value: &Value, kept: &[&str]) -> Value {
+    let normalise = |value| normalise_but(value, kept);
     match value {
         Value::Object(fields) => fields
             .iter()
             .filter(|(_, field)| !field.is_null())
-            .map(|(name, field)| (name.clone(), normalise(field)))
+            .map(|(name, field)| (name.clone(), if kept.contains(&&**name) { field.clone() } else { normalise(field) }))
             .collect(),
         Value::Array(items) => items.iter().map(normalise).collect(),
         Value::Number(number) if number.is_f64() => match number.as_f64() {

@@ -186,7 +186,10 @@ fn playouts_keep_their_moves_only_where_rave_can_use_them() {
             Some(match method {
                 "rules/start" => (WIDE.node)(&json!([])),
                 "rules/apply" => items(&params["jobs"]).iter().map(apply).collect(),
-                _ => log.send(params["moves"] != false).map(|()| items(&params["states"]).iter().map(&mut play_out).collect()).unwrap(),
+                _ => log
+                    .send(params["moves"] != false)
+                    .map(|()| items(&params["states"]).iter().map(&mut play_out).collect())
+                    .unwrap(),
             })
         }));
         client.call("registerGame", json!({"name": "own", "players": 2, "playOut": true, "optionalMoves": true}));
@@ -214,6 +217,17 @@ fn a_silent_host_still_gets_a_move_by_a_limit_or_a_stop_and_otherwise_an_error()
     client.host = Some(Box::new(|_, _| None));
     let error = client.refused("setPosition", setup(json!([9, 0])));
     assert_eq!((&error["code"], &error["data"]), (&json!(1005), &json!({"game": "own"})));
+}
+
+#[test]
+fn a_host_gets_rules_and_position_untouched() {
+    let mut client = Client::stdio(&[]);
+    client.host = Some(Box::new(|_, params| Some(json!({"state": params, "result": [1]}))));
+    client.call("registerGame", json!({"name": "own", "players": 1}));
+    let given = json!({"rules": {"limit": null}, "position": {"winner": null, "cells": [1.0, {"owner": null}]}});
+    let setup = with(&given, json!({"game": "own"}));
+    assert_eq!(client.call("setPosition", setup.clone())["position"], given);
+    assert_eq!(client.call("getPosition", json!({"setup": setup}))["position"], given);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::search::bounds::Bounds;
 use parking_lot::Mutex;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 /// How long a thread rests when all that it could search is being searched by others.
@@ -35,7 +36,7 @@ enum Stage<V> {
     Leaf(Summary<V>),
     /// With the leaf's place in the call that evaluated it, if one did.
     Done(Backup<V>, Option<usize>),
-    /// Another simulation is already waiting for the same leaf.
+    /// It would get in the way of another that is waiting for the host, and is dropped.
     Collided,
 }
 
@@ -56,7 +57,14 @@ impl<'a, G: Game, V: PlayerValues> Simulator<'_, 'a, G, V> {
             descent.stage = self.advance(&mut descent, selection);
             descents.push(descent);
         }
+        let needs_host = descents.iter().any(|descent| matches!(descent.stage, Stage::Unloaded | Stage::Leaf(_)));
+        // Going over known ground is so quick that it would outweigh what another thread is still finding out.
+        if !needs_host && self.search.open_batches.load(Relaxed) > 0 {
+            descents.iter_mut().for_each(|descent| descent.stage = Stage::Collided);
+        }
+        self.search.open_batches.fetch_add(needs_host.into(), Relaxed);
         let nodes = self.ask_host(&mut descents, selection, worker);
+        self.search.open_batches.fetch_sub(needs_host.into(), Relaxed);
         let mut total: Option<Backup<V>> = None;
         for descent in descents {
             let Some(backup) = self.back_up_descent(descent) else { continue };

@@ -29,7 +29,7 @@ use place::{KeptGraph, Place};
 use root_lines::RootLines;
 use simulation::Simulator;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI16, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI16, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 pub(super) struct Mcts<'a, G: Game, V = ZeroSum> {
     position: &'a RootPosition<'a, G>,
@@ -45,6 +45,8 @@ pub(super) struct Mcts<'a, G: Game, V = ZeroSum> {
     /// The node count at which to look for more lines in the graph.
     next_listing: AtomicU64,
     is_timed: bool,
+    /// The batches that are waiting for a host.
+    open_batches: AtomicUsize,
     /// The most that the solver has left possible for any move.
     solver_upper: AtomicI16,
     /// For reports, which are not made by a simulator.
@@ -80,6 +82,7 @@ impl<'a, G: Game, V: PlayerValues> Mcts<'a, G, V> {
             lines: Mutex::new(RootLines::new(mover)),
             next_listing: AtomicU64::new(0),
             solver_upper: i16::MAX.into(),
+            open_batches: AtomicUsize::new(0),
             is_timed: control.deadline.is_some(),
             evaluator: Mutex::new((leaves.evaluator)(game)),
             leaves,

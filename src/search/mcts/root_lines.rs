@@ -43,6 +43,10 @@ impl<G: Game, V: PlayerValues> RootLines<G, V> {
         match self.lines.get_mut(index) {
             None => self.lines.push(line),
             Some(old) => {
+                if G::IS_HOSTED {
+                    // The position after the move may only now have come from the host.
+                    old.end = line.end;
+                }
                 old.edge.bounds = old.edge.bounds.and(line.edge.bounds);
                 if line.edge.visits >= old.edge.visits {
                     (old.edge.visits, old.edge.values) = (line.edge.visits, line.edge.values);

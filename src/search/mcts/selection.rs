@@ -65,6 +65,10 @@ impl Selection {
                     if edge.visits == 0 && edge.in_flight > 0 {
                         return -1.0;
                     }
+                    // A call to the host is better spent on any step that may still be proven.
+                    if node.chooser == Chooser::Mover && edge.bounds.is_solved() {
+                        return -100.0;
+                    }
                     let (rave, own) = (edge.rave.count.min(equivalence), visits + UCT_PRIOR_VISITS);
                     let sum = visits * utility(edge) + rave * edge.rave.mean + from_node - virtual_loss(edge);
                     let certainty = own + f32::from(edge.in_flight) + rave * UCT_RAVE_CERTAINTY;
