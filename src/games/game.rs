@@ -163,7 +163,7 @@ pub trait Game: Sized + Send + Sync + 'static {
         f64::from(value) / f64::from(self.value_per_point().unwrap_or(1))
     }
 
-    /// The nodes that an evaluation by the game's network counts as, if it has one.
+    /// The nodes that an evaluation by the game's network counts as, if it has one that `auto` should use.
     #[doc(hidden)]
     fn network_cost(&self) -> Option<u32> {
         None

@@ -227,7 +227,8 @@ impl<const W: usize> Game for Strands<W> {
     }
 
     fn network_cost(&self) -> Option<u32> {
-        Some(self.nodes_per_evaluation())
+        // On the smallest board playouts do as well, and better where a tie is a draw.
+        (self.layout.side() > 3).then(|| self.nodes_per_evaluation())
     }
 
     fn network(&self) -> Option<Box<dyn Evaluator<Self> + '_>> {
