@@ -148,6 +148,14 @@ impl Hosted {
         Ok(count)
     }
 
+    /// As [`Game::fetch`] for the root of minimax, whose moves are listed whole and not group by group.
+    pub fn fetch_root(&self, state: &State, keep_going: &mut dyn FnMut() -> bool) -> Result<State, Interrupted> {
+        let state = self.fetch(state, Need::Children, keep_going)?;
+        self.evaluate_all(std::slice::from_ref(&state), keep_going)?;
+        self.evaluate_all(state.children.as_deref().unwrap_or_default(), keep_going)?;
+        Ok(state)
+    }
+
     pub fn interrupted(&self, error: CallError) -> Interrupted {
         if error == CallError::Halted { Interrupted::Halted } else { self.fail(Fault::Host(error)) }
     }
@@ -328,16 +336,6 @@ impl Game for Hosted {
         if let (Need::Evaluations, 1, Some(children)) = (need, state.step_size(), &state.children) {
             self.evaluate_all(&children[state.moves()], keep_going)?;
         }
-        Ok(state)
-    }
-}
-
-impl Hosted {
-    /// As [`Game::fetch`] for the root of minimax, whose moves are listed whole and not group by group.
-    pub fn fetch_root(&self, state: &State, keep_going: &mut dyn FnMut() -> bool) -> Result<State, Interrupted> {
-        let state = self.fetch(state, Need::Children, keep_going)?;
-        self.evaluate_all(std::slice::from_ref(&state), keep_going)?;
-        self.evaluate_all(state.children.as_deref().unwrap_or_default(), keep_going)?;
         Ok(state)
     }
 }

@@ -223,7 +223,10 @@ impl<'a, G: Game, V: PlayerValues> Mcts<'a, G, V> {
         if self.is_unrestricted() {
             self.add_turn(self.principal_turn());
         }
-        self.lines.lock().is_solved(self.request.multi_pv, self.root_bounds())
+        let (root, mut lines) = (self.root_bounds(), self.lines.lock());
+        // A line that was once the principal one is not searched again, but it cannot beat the position.
+        lines.lines.iter_mut().for_each(|line| line.edge.bounds = line.edge.bounds.and(root.upper_only(self.game)));
+        lines.is_solved(self.request.multi_pv, root)
     }
 
     /// The length of the most visited line, in whole moves.
