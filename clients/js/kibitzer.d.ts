@@ -56,6 +56,7 @@ export function axialToCell(row: number, col: number, side?: number): string;
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
+/** @typedef {{text?: string, image?: string | Uint8Array | ArrayBuffer, game?: string, rules?: any, position?: any, boards?: "one" | "many"}} ImportParams */
 /**
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal] Aborting stops the daemon's work and rejects the call with the signal's reason.
@@ -110,6 +111,8 @@ export class IllegalMoveError extends RequestError {
 export class InvalidPositionError extends RequestError {
     /** @returns {string | undefined} */
     get field(): string | undefined;
+    /** The rows of a screenshot that was not wholly readable, with `?` for each doubtful cell. @returns {string[] | undefined} */
+    get draft(): string[] | undefined;
 }
 /** A request is past one of the daemon's limits. */
 export class LimitError extends RequestError {
@@ -120,6 +123,14 @@ export class LimitError extends RequestError {
 export class HostFailedError extends RequestError {
     /** @returns {string} */
     get game(): string;
+}
+/** The input of `import` can be read in several ways. The message asks which. */
+export class AmbiguousError extends RequestError {
+    /** To answer, call again with `{ ...params, ...choice.hints }`. @returns {{label: string, hints: ImportParams}[]} */
+    get choices(): {
+        label: string;
+        hints: ImportParams;
+    }[];
 }
 /**
  * A request that is still running. Iterate over it for its progress; leaving the loop early stops it.
@@ -177,6 +188,14 @@ export class Engine {
      * @param {Params<"getPosition">} [params] @param {CallOptions} [options] @returns {Promise<State>}
      */
     getPosition(params?: Params<"getPosition">, options?: CallOptions): Promise<State>;
+    /**
+     * Reads boards or games from `text`, or from `image`: a PNG or JPEG screenshot, as bytes or in base64.
+     * @param {ImportParams} params @param {CallOptions} [options] @returns {Promise<{setups: Setup[], notes: string[]}>}
+     */
+    import(params: ImportParams, options?: CallOptions): Promise<{
+        setups: Setup[];
+        notes: string[];
+    }>;
     /** Plays one move. @param {string | number} move @param {CallOptions} [options] @returns {Promise<State>} */
     play(move: string | number, options?: CallOptions): Promise<State>;
     /** Takes moves back. @param {number} [count] @param {CallOptions} [options] @returns {Promise<State>} */
@@ -244,6 +263,14 @@ export type Score = import("./protocol.js").Score;
 export type Reviewed = import("./protocol.js").Notifications["reviewed"];
 export type Params<M extends keyof Methods> = Methods[M]["params"];
 export type Result<M extends keyof Methods> = Methods[M]["result"];
+export type ImportParams = {
+    text?: string;
+    image?: string | Uint8Array | ArrayBuffer;
+    game?: string;
+    rules?: any;
+    position?: any;
+    boards?: "one" | "many";
+};
 export type CallOptions = {
     /**
      * Aborting stops the daemon's work and rejects the call with the signal's reason.

@@ -8,6 +8,7 @@
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
+/** @typedef {{text?: string, image?: string | Uint8Array | ArrayBuffer, game?: string, rules?: any, position?: any, boards?: "one" | "many"}} ImportParams */
 
 /**
  * @typedef {object} CallOptions
@@ -86,6 +87,10 @@ export class InvalidPositionError extends RequestError {
   get field() {
     return this.data.field;
   }
+  /** The rows of a screenshot that was not wholly readable, with `?` for each doubtful cell. @returns {string[] | undefined} */
+  get draft() {
+    return this.data.draft;
+  }
 }
 
 /** A request is past one of the daemon's limits. */
@@ -106,6 +111,15 @@ export class HostFailedError extends RequestError {
   }
 }
 
+/** The input of `import` can be read in several ways. The message asks which. */
+export class AmbiguousError extends RequestError {
+  name = "AmbiguousError";
+  /** To answer, call again with `{ ...params, ...choice.hints }`. @returns {{label: string, hints: ImportParams}[]} */
+  get choices() {
+    return this.data.choices;
+  }
+}
+
 /** @type {Record<number, typeof RequestError>} */
 const ERRORS = {
   [-32602]: InvalidParamsError,
@@ -114,6 +128,7 @@ const ERRORS = {
   1003: InvalidPositionError,
   1004: LimitError,
   1005: HostFailedError,
+  1006: AmbiguousError,
 };
 
 const HOST = Symbol.for("kibitzer.host");
@@ -418,6 +433,16 @@ export class Engine {
     return this.call("getPosition", params, options);
   }
 
+  /**
+   * Reads boards or games from `text`, or from `image`: a PNG or JPEG screenshot, as bytes or in base64.
+   * @param {ImportParams} params @param {CallOptions} [options] @returns {Promise<{setups: Setup[], notes: string[]}>}
+   */
+  import(params, options) {
+    const image = params?.image;
+    const isBytes = image instanceof Uint8Array || image instanceof ArrayBuffer;
+    return this.call("import", isBytes ? { ...params, image: base64(new Uint8Array(image)) } : params, options);
+  }
+
   /** Plays one move. @param {string | number} move @param {CallOptions} [options] @returns {Promise<State>} */
   play(move, options) {
     return this.call("play", { move }, options);
@@ -607,6 +632,15 @@ function encode(message) {
     throw new LimitError({ code: 1004, message: "a message may be at most 8 MiB", data: { limit: MAX_MESSAGE_BYTES } });
   }
   return text;
+}
+
+/** @param {Uint8Array} bytes */
+function base64(bytes) {
+  // A call takes only so many arguments.
+  const step = 8192;
+  let text = "";
+  for (let at = 0; at < bytes.length; at += step) text += String.fromCharCode(...bytes.subarray(at, at + step));
+  return btoa(text);
 }
 
 /** @param {string} text @returns {any} The message, or null if it is not JSON-RPC. */

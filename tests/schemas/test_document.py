@@ -100,7 +100,7 @@ def test_the_schemas_refuse_what_is_wrong(name, wrong):
 def test_the_python_client_has_every_field(name):
     fields = {_params.wire_name(field.name) for field in dataclasses.fields(getattr(kibitzer, name))}
     schema = TYPES.get(name) or TYPES[f"Rectangle{name}"]
-    assert fields - {"raw"} == schema["properties"].keys() - {"record"}
+    assert fields - {"raw"} == schema["properties"].keys()
 
 
 @pytest.mark.parametrize("name", ["AnalyseParams", "ReviewParams", "SetOptionsParams"])

@@ -9,6 +9,8 @@ from . import strands
 from ._blocking import Engine, Stream
 from ._engine import AsyncEngine
 from ._errors import (
+    Ambiguous,
+    Choice,
     EngineTerminated,
     HostFailed,
     IllegalMove,
@@ -27,6 +29,7 @@ from ._results import (
     Chance,
     Chase,
     GameInfo,
+    ImportResult,
     InitializeResult,
     Insights,
     Judgement,
@@ -47,17 +50,20 @@ from ._stream import AsyncStream
 
 __all__ = [
     "CHANCE",
+    "Ambiguous",
     "Analysis",
     "AsyncEngine",
     "AsyncStream",
     "Chance",
     "Chase",
+    "Choice",
     "Clock",
     "Engine",
     "EngineTerminated",
     "GameInfo",
     "HostFailed",
     "IllegalMove",
+    "ImportResult",
     "InitializeResult",
     "Insights",
     "InternalError",

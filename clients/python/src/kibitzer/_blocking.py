@@ -123,6 +123,7 @@ class Engine:
     register_game = _blocking(AsyncEngine.register_game)
     set_position = _blocking(AsyncEngine.set_position)
     get_position = _blocking(AsyncEngine.get_position)
+    import_ = _blocking(AsyncEngine.import_)
     play = _blocking(AsyncEngine.play)
     undo = _blocking(AsyncEngine.undo)
     legal_moves = _blocking(AsyncEngine.legal_moves)

@@ -1,14 +1,26 @@
 """The protocol's methods, for asyncio. The blocking engine runs these same ones."""
 
+import base64
 import os
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Mapping, Sequence
-from typing import Any, Self, TypeVar, Unpack
+from typing import Any, Literal, Self, TypeVar, Unpack
 
 from ._connection import Connection
 from ._errors import RpcError
 from ._host import describe
 from ._params import AnalyseParams, ReviewParams, SetOptionsParams, Setup, SetupLike, wire_params
-from ._results import Analysis, GameInfo, InitializeResult, LegalMoves, Options, PerftResult, Review, Reviewed, State
+from ._results import (
+    Analysis,
+    GameInfo,
+    ImportResult,
+    InitializeResult,
+    LegalMoves,
+    Options,
+    PerftResult,
+    Review,
+    Reviewed,
+    State,
+)
 from ._rules import Rules
 from ._stream import AsyncStream, Progress
 from ._transports import ChildProcess, Command, Transport, WebSocket
@@ -139,6 +151,25 @@ class AsyncEngine:
     async def get_position(self, *, setup: SetupLike | None = None) -> State:
         """The session's position, or the one that `setup` leads to."""
         return await self._call("getPosition", State.from_json, {"setup": setup})
+
+    async def import_(
+        self,
+        text: str | None = None,
+        *,
+        image: bytes | bytearray | memoryview | str | None = None,
+        game: str | None = None,
+        rules: Mapping[str, Any] | None = None,
+        position: Mapping[str, Any] | None = None,
+        boards: Literal["one", "many"] | None = None,
+    ) -> ImportResult:
+        """Reads boards or games from text, or from a PNG or JPEG screenshot given as bytes or in base64.
+
+        The other keywords are hints. Without one that is needed it raises `Ambiguous`, whose choices supply it.
+        """
+        if isinstance(image, bytes | bytearray | memoryview):
+            image = base64.b64encode(image).decode()
+        params = {"text": text, "image": image, "game": game, "rules": rules, "position": position, "boards": boards}
+        return await self._call("import", ImportResult.from_json, params)
 
     async def play(self, move: str | int) -> State:
         """Plays a move. In Rectangle that is a whole round."""

@@ -1,7 +1,7 @@
 """The exceptions: one for a lost daemon, and one for each error code."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class KibitzerError(Exception):
@@ -38,6 +38,11 @@ class InvalidParams(_FieldError):
 
 class InvalidPosition(_FieldError):
     """The game cannot be in this position."""
+
+    @property
+    def draft(self) -> list[str] | None:
+        """The rows of a screenshot that was not wholly readable, with `?` for each doubtful cell."""
+        return self.data.get("draft")
 
 
 class IllegalMove(RpcError):
@@ -76,6 +81,23 @@ class HostFailed(RpcError):
         return self.data.get("game")
 
 
+class Choice(NamedTuple):
+    """One answer to the question of an `Ambiguous` error."""
+
+    label: str
+    hints: dict[str, Any]
+    """Keywords for `import_`, each replacing any that was given before."""
+
+
+class Ambiguous(RpcError):
+    """The input of `import_` can be read in several ways. The message asks which."""
+
+    @property
+    def choices(self) -> list[Choice]:
+        """The possible answers."""
+        return [Choice(each["label"], each["hints"]) for each in self.data.get("choices", [])]
+
+
 class MethodNotFound(RpcError):
     """The daemon has no such method."""
 
@@ -99,6 +121,7 @@ _BY_CODE: dict[int, type[RpcError]] = {
     INVALID_POSITION: InvalidPosition,
     LIMIT_EXCEEDED: LimitExceeded,
     1005: HostFailed,
+    1006: Ambiguous,
 }
 
 

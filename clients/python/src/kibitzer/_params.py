@@ -14,14 +14,16 @@ class Setup:
     rules: Mapping[str, Any] | None = None
     position: Any = None
     moves: Sequence[str | int] = ()
+    record: Mapping[str, Any] | None = None
+    """The `players`, `winners` and `ending` of an imported game. The daemon ignores it."""
 
 
 @dataclass(frozen=True)
 class Clock:
     """The mover's clock. The engine decides how much of it to spend."""
 
-    remaining_ms: int
-    increment_ms: int | None = None
+    remaining_ms: float
+    increment_ms: float | None = None
     moves_to_go: int | None = None
 
 
@@ -33,7 +35,7 @@ class ReviewParams(TypedDict, total=False):
 
     setup: SetupLike | None
     depth: int | None
-    time_ms: int | None
+    time_ms: float | None
     nodes: int | None
     clock: Clock | None
     algorithm: str | None
@@ -44,6 +46,7 @@ class AnalyseParams(ReviewParams, total=False):
     """The params of `analyse`."""
 
     infinite: bool | None
+    info: bool | None
     multi_pv: int | None
     search_moves: Sequence[str | int] | None
     ownership: bool | None
@@ -57,8 +60,9 @@ class SetOptionsParams(TypedDict, total=False):
 
     threads: int | None
     hash_mb: int | None
-    move_overhead_ms: int | None
-    info_interval_ms: int | None
+    move_overhead_ms: float | None
+    info: bool | None
+    info_interval_ms: float | None
     algorithm: str | None
     multi_pv: int | None
     skill: int | None

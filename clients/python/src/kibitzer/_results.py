@@ -39,6 +39,8 @@ def _read(kind: Any, value: Any) -> Any:
     if origin is list:
         (item_kind,) = typing.get_args(kind)
         return value if item_kind in (str, int, float) else [_read(item_kind, item) for item in value]
+    if kind is Setup:
+        return Setup(**{each.name: value[each.name] for each in dataclasses.fields(Setup) if each.name in value})
     return kind.from_json(value) if isinstance(kind, type) and issubclass(kind, Result) else value
 
 
@@ -74,6 +76,14 @@ class State(Result):
     def setup(self) -> Setup:
         """A Setup that starts from this position."""
         return Setup(self.game, self.rules, self.position)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportResult(Result):
+    """The positions or games that were read, and sentences for the user on what was inferred."""
+
+    setups: list[Setup]
+    notes: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -218,6 +228,7 @@ class Options(Result):
     multi_pv: int
     skill: int
     seed: int
+    info: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
