@@ -1,6 +1,6 @@
 //! The driver that every search runs under: it keeps the limits and counts, and starts the threads.
 
-use super::cores::Core;
+use super::cores::{Core, Loan};
 use super::reports::ReportSchedule;
 use super::table::Table;
 use super::worker::{MainThread, Worker};
@@ -23,7 +23,7 @@ pub(crate) trait Search: Sync {
     fn analysis(&self) -> Analysis;
 }
 
-/// One running search, shared by its threads. Its time runs from [`Control::new`].
+/// One running search, shared by its threads. Its time runs from [`Control::start`].
 pub(crate) struct Control<'a> {
     pub request: &'a Request,
     pub context: Context<'a>,
@@ -39,8 +39,24 @@ pub(crate) struct Control<'a> {
     reason: OnceLock<Reason>,
 }
 
+/// What a search is set up on and starts on: a core or a loan. It has neither if it ended while waiting for them.
+pub(crate) struct FirstSlice<'a> {
+    core: Option<Core<'a>>,
+    loan: Option<Loan<'a>>,
+}
+
 impl<'a> Control<'a> {
-    pub fn new(request: &'a Request, context: Context<'a>, hints: TimeHints) -> Self {
+    /// Starts the clock and waits for the first slice, since setting a search up is work too.
+    pub fn start(request: &'a Request, context: Context<'a>, hints: TimeHints) -> (Self, FirstSlice<'a>) {
+        let (control, cores) = (Self::new(request, context, hints), &context.resources.cores);
+        context.stop.wake_this_thread();
+        let idle = cores.try_take();
+        let loan = idle.is_none().then(|| cores.try_borrow()).flatten();
+        let core = if idle.is_none() && loan.is_none() { control.wait_for_core(true) } else { idle };
+        (control, FirstSlice { core, loan })
+    }
+
+    fn new(request: &'a Request, context: Context<'a>, hints: TimeHints) -> Self {
         let started = Instant::now();
         let mut time_limit = request.limits.time_for_move(hints.moves_left);
         let mut node_limit = request.limits.nodes.map(|nodes| (nodes, Reason::Nodes));
@@ -98,8 +114,8 @@ impl<'a> Control<'a> {
     }
 
     /// Runs the search to its end, reporting as it goes.
-    pub fn run(&self, search: &dyn Search) -> Analysis {
-        self.run_threads(&|worker| search.work(worker), Some(&|| search.analysis()));
+    pub fn run(&self, first: FirstSlice, search: &dyn Search) -> Analysis {
+        self.run_threads(first, &|worker| search.work(worker), Some(&|| search.analysis()));
         let analysis = Analysis { reason: self.reason(), ..self.with_counts(search.analysis()) };
         debug_assert!(analysis.reason.is_some(), "the main thread always leaves a reason");
         debug_assert!(!analysis.lines.is_empty(), "every search has a legal move");
@@ -107,18 +123,14 @@ impl<'a> Control<'a> {
     }
 
     /// Runs `work` on this thread and on helpers. A panic on any of them ends the others and resumes here.
-    pub fn run_threads(&self, work: &(dyn Fn(&mut Worker) + Sync), progress: Option<&dyn Fn() -> Analysis>) {
+    pub fn run_threads(&self, FirstSlice { core, loan }: FirstSlice, work: &(dyn Fn(&mut Worker) + Sync), progress: Option<&dyn Fn() -> Analysis>) {
         let cores = &self.context.resources.cores;
         let _running = cores.begin_search();
-        self.context.stop.wake_this_thread();
         let run_main = |start_helpers: &dyn Fn()| {
             let reports = match self.context.deterministic {
                 true => ReportSchedule::by_nodes(),
                 false => ReportSchedule::by_time(self.request.info_interval, self.started),
             };
-            let idle = cores.try_take();
-            let loan = idle.is_none().then(|| cores.try_borrow()).flatten();
-            let core = if idle.is_none() && loan.is_none() { self.wait_for_core(true) } else { idle };
             let main = MainThread { start_helpers, progress, reports, loan, slice_start: Instant::now() };
             work(&mut Worker::new(self, 0, core, Some(main)));
         };

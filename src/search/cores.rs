@@ -12,6 +12,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::{self, Thread};
 use std::time::Instant;
 
+/// The waiting searches for each core beyond which the daemon counts as overloaded.
+const OVERLOAD: usize = 4;
+
 pub(super) struct Cores {
     count: usize,
     queue: Mutex<Queue>,
@@ -71,6 +74,11 @@ impl Cores {
 
     pub fn is_contended(&self) -> bool {
         self.waiting.load(Relaxed) > 0
+    }
+
+    /// Whether so many searches wait that reading and answering their requests is much of the machine's work.
+    pub fn is_overloaded(&self) -> bool {
+        self.waiting.load(Relaxed) > OVERLOAD * self.count
     }
 
     /// The most cores that one search should hold just now.

@@ -15,9 +15,9 @@ pub(crate) struct Perft {
 /// Counts the sequences of `depth` whole moves.
 pub(crate) fn perft<G: Game>(game: &G, state: &G::State, depth: u32, context: Context) -> Perft {
     let request = Request::default().threads(1);
-    let control = Control::new(&request, context, TimeHints { moves_left: 1, nodes_per_ms: 1 });
+    let (control, first) = Control::start(&request, context, TimeHints { moves_left: 1, nodes_per_ms: 1 });
     let result = Mutex::new((0, true));
-    control.run_threads(&|worker| *result.lock() = count(game, state, depth, worker), None);
+    control.run_threads(first, &|worker| *result.lock() = count(game, state, depth, worker), None);
     let (nodes, stopped) = result.into_inner();
     Perft { nodes, stopped }
 }

@@ -26,8 +26,8 @@ pub(crate) fn analyse<G: Game>(root: &RootPosition<G>, request: &Request, contex
     let hints = TimeHints { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS };
     let widened = widened(root, request, skill::MCTS);
     let Some(leaves) = choose_leaves(game, &widened, hints) else { return by_minimax(root, request, context, hints) };
-    let control = Control::new(&widened, context, hints);
-    let run = |search: &dyn TurnSearch<G>| control.run(&Reporter { root, request, search });
+    let (control, first) = Control::start(&widened, context, hints);
+    let run = |search: &dyn TurnSearch<G>| control.run(first, &Reporter { root, request, search });
     let mcts = Mcts::new(root, &control, leaves);
     let by_depth = request.limits.depth.map_or(u64::MAX, |depth| u64::from(depth) * mcts::NODES_PER_DEPTH);
     let (difficulty, affordable) = (game.difficulty(state), control.nodes_left(0, PROOF_NODES_PER_MS).min(by_depth));
@@ -47,8 +47,8 @@ pub(crate) fn by_minimax<G: Game>(
     hints: TimeHints,
 ) -> Analysis {
     let widened = widened(root, request, skill::MINIMAX);
-    let control = Control::new(&widened, context, hints);
-    control.run(&Reporter { root, request, search: &Minimax::new(root, &control) })
+    let (control, first) = Control::start(&widened, context, hints);
+    control.run(first, &Reporter { root, request, search: &Minimax::new(root, &control) })
 }
 
 /// MCTS with no help from the solver, for a game that may have dice or any number of players.
@@ -60,9 +60,9 @@ pub(crate) fn by_mcts<G: Game, V: PlayerValues>(
     leaves: Leaves<G, V>,
 ) -> Analysis {
     let widened = widened(root, request, skill::MCTS);
-    let control = Control::new(&widened, context, hints);
+    let (control, first) = Control::start(&widened, context, hints);
     let mcts = Mcts::new(root, &control, leaves);
-    let analysis = control.run(&Reporter { root, request, search: &mcts });
+    let analysis = control.run(first, &Reporter { root, request, search: &mcts });
     mcts.keep_graph();
     analysis
 }

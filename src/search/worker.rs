@@ -155,6 +155,10 @@ impl<'w> Worker<'w> {
             control.finish(if control.context.stop.is_stopped() { Reason::Stopped } else { Reason::Time });
             return false;
         }
+        if cores.is_overloaded() {
+            // Threads with an answer to send go first.
+            std::thread::yield_now();
+        }
         (main.start_helpers)();
         true
     }

@@ -70,7 +70,7 @@ pub(crate) fn analyse<G: SimultaneousGame>(
     }
     let request = &request;
     let nodes_per_ms = state.nodes_per_ms();
-    let control = Control::new(request, context, TimeHints { moves_left: state.rounds_left(), nodes_per_ms });
+    let (control, slice) = Control::start(request, context, TimeHints { moves_left: state.rounds_left(), nodes_per_ms });
 
     let seat = Seat { player, algorithm, skill: request.skill };
     let mut memory = seat.load(state, context);
@@ -83,7 +83,7 @@ pub(crate) fn analyse<G: SimultaneousGame>(
     let lines = request.multi_pv;
     let initial_plans = scripted.map_or_else(|| planner.initial_plans(lines, &mut Rng::new(seed)), |plan| vec![plan]);
     let search = PlanSearch::new(&planner, method, initial_plans, lines, seed, nodes_per_ms);
-    let analysis = control.run(&Reporter { search: &search, request, player, algorithm });
+    let analysis = control.run(slice, &Reporter { search: &search, request, player, algorithm });
 
     let plans = search.into_plans();
     let first_move = <G::Planner<'_>>::first_move;
