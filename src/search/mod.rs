@@ -12,6 +12,7 @@ mod minimax;
 mod moves;
 mod perft;
 mod pool;
+mod reclaimer;
 mod reports;
 mod request;
 mod resources;

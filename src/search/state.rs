@@ -1,6 +1,7 @@
 //! The search state that is kept between requests, such as MCTS graphs.
 
 use super::pool::{Pool, Pooled};
+use super::reclaimer;
 use super::tree_budget::TreeBudget;
 use dashmap::DashMap;
 use std::any::{Any, TypeId};
@@ -26,7 +27,6 @@ pub(crate) struct SearchStates {
     /// The pools that all sessions share, by the type of their items.
     pools: DashMap<TypeId, Arc<dyn Any + Send + Sync>>,
     budget: Arc<TreeBudget>,
-    /// Freeing a large graph takes longer than a deadline allows, so another thread does it.
     reclaimer: OnceLock<mpsc::Sender<Box<dyn SearchState>>>,
 }
 
@@ -86,14 +86,7 @@ impl SearchStates {
 
     pub(super) fn discard(&self, state: Box<dyn SearchState>) {
         state.release();
-        let reclaimer = self.reclaimer.get_or_init(|| {
-            let (reclaimer, states) = mpsc::channel();
-            // If the thread cannot start, sending fails and the state is dropped here instead.
-            let _ =
-                std::thread::Builder::new().name("reclaimer".into()).spawn(move || states.into_iter().for_each(drop));
-            reclaimer
-        });
-        let _ = reclaimer.send(state);
+        let _ = self.reclaimer.get_or_init(reclaimer::start).send(state);
     }
 
     pub(super) fn set_capacity(&self, bytes: usize) {
