@@ -38,6 +38,8 @@ mod cpu;
 mod engine;
 mod games;
 mod hosted;
+#[cfg(feature = "cli")]
+mod import;
 mod input;
 #[cfg(feature = "cli")]
 mod protocol;

@@ -12,8 +12,11 @@ pub(super) fn script(shell: Shell, command: Command, registry: &Registry) -> Vec
     algorithms.sort_unstable();
     algorithms.dedup();
     // A host chooses its game's name, which must not become part of a script.
-    let names: Vec<&str> =
-        games.iter().filter(|game| game.hosted.is_none()).map(|game| &*game.name.clone().leak()).collect();
+    let names: Vec<&str> = registry
+        .by_name()
+        .filter(|(_, game)| game.hosted.is_none())
+        .map(|(name, _)| &*name.to_owned().leak())
+        .collect();
     let presets: Vec<&str> = games.iter().flat_map(|game| game.game_type.presets()).copied().collect();
     let layouts: Vec<&str> = games.iter().flat_map(|game| game.game_type.layouts()).copied().collect();
     let mut command = command.mut_subcommands(|subcommand| {

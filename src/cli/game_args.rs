@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Game")]
 pub(super) struct GameArgs {
-    /// The game: fill, strands, rectangle, or one from --rules or that this program has registered
+    /// The game: fill, filler, strands, rectangle, or one from --rules or that this program has registered
     #[arg(help_heading = None)]
     pub game: String,
     /// Fill's set of rules: battle or filler
@@ -21,7 +21,7 @@ pub(super) struct GameArgs {
     /// The size of a generated board, such as 15 or 8x7
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
     pub size: Option<(u32, u32)>,
-    /// Strands' board: classic, side4 to side7, random3 to random8, or rows of digits joined by /
+    /// Strands' board: classic, side4 to side7, side6low, random3 to random8, or rows of digits joined by /
     #[arg(long)]
     pub layout: Option<String>,
 }
@@ -42,12 +42,11 @@ impl GameArgs {
     /// The `position` of a game's start.
     pub fn start(&self, game: &dyn GameType, seed: u64) -> Map<String, Value> {
         let size = self.size.filter(|_| game.size_rule().is_none());
-        let layout = self.layout.clone().map(|name| game.generate_layout(&name, seed).unwrap_or(name));
         let fields = [
-            ("layout", json!(layout)),
+            ("layout", json!(self.layout)),
             ("width", json!(size.map(|(width, _)| width))),
             ("height", json!(size.map(|(_, height)| height))),
-            ("seed", json!(game.has_seeded_boards().then_some(seed))),
+            ("seed", json!(game.is_seeded(self.layout.as_deref()).then_some(seed))),
         ];
         fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
     }

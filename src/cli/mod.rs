@@ -21,6 +21,7 @@ mod schema;
 mod search_args;
 mod serve;
 mod shell;
+mod source;
 mod statistics;
 mod terminal;
 mod trainer;
@@ -36,7 +37,7 @@ use std::process::ExitCode;
 
 const FIRST_STEPS: &str = "\
 Examples:
-  kibitzer analyse fill --preset filler     prove a Filler board
+  kibitzer analyse filler shot.png          prove the board in a screenshot
   kibitzer analyse strands --moves e6       choose a Strands move
   kibitzer serve --listen 127.0.0.1:7420    serve the web board, WebSocket and HTTP
 
@@ -60,7 +61,7 @@ struct Cli {
 enum Command {
     /// Serve the protocol on stdin and stdout, or on a network address
     Serve(Box<serve::Args>),
-    /// Analyse one position
+    /// Analyse one position, or a file of them
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Args>),
     /// Judge every move of recorded games

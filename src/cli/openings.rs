@@ -88,7 +88,7 @@ impl Openings {
                 let Ok(mirrored) = self.game.load(game, mirrored) else { continue };
                 position = mirrored;
             }
-            let mut opening = Opening::new(&self.game.game, position);
+            let mut opening = Opening::new(&game.name, position);
             opening.roll(&mut rng)?;
             for _ in 0..self.random_moves {
                 opening.play_at_random(&mut rng)?;

@@ -3,7 +3,7 @@
 use crate::games::Player;
 use serde::Serialize;
 
-pub(super) const VERSION: u64 = 1;
+pub(super) use crate::import::RECORD_VERSION as VERSION;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -50,14 +50,4 @@ pub(super) struct Record {
     pub ending: Ending,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<Forfeit>,
-}
-
-/// Refuses a Setup's `record` if a later release wrote it, since its moves may not mean the same.
-pub(super) fn check_version(record: Option<&serde_json::Value>) -> Result<(), String> {
-    match record.and_then(|record| record["version"].as_u64()) {
-        Some(version) if version > VERSION => {
-            Err(format!("the record has version {version}, newer than this kibitzer's {VERSION}; upgrade kibitzer"))
-        }
-        _ => Ok(()),
-    }
 }

@@ -9,6 +9,9 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The table of each search in a batch, unless `--hash` is given.
+const SIDE_BY_SIDE_HASH_MB: usize = 32;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchArgs {
@@ -47,5 +50,23 @@ impl SearchArgs {
         let running = Arc::downgrade(&engine);
         on_ctrl_c(move || running.upgrade().iter().for_each(|engine| engine.stop()))?;
         Ok((engine, options))
+    }
+
+    /// An engine of one core for each of `--threads`, and their options.
+    pub fn start_many(
+        &self,
+        registry: &Registry,
+        store: Option<PathBuf>,
+    ) -> Result<(Vec<Arc<Engine>>, Options), crate::Error> {
+        let config = Config { store, ..Config::default() };
+        let count = self.threads.map_or(config.cores, |threads| config.cores.min(threads as usize)).max(1);
+        let start =
+            |_| Engine::new(registry.clone(), config.clone().cores(1).hash_mb(SIDE_BY_SIDE_HASH_MB)).map(Arc::new);
+        let engines = (0..count).map(start).collect::<Result<Vec<_>, _>>()?;
+        let mut options = Options::initial(&engines[0]);
+        for engine in &engines {
+            options = options.changed(params::read(&json!({"threads": self.threads, "hashMb": self.hash}))?, engine)?;
+        }
+        Ok((engines, options))
     }
 }

@@ -1,8 +1,10 @@
 //! What the commands' output has in common: tables, numbers, scores and progress bars.
 
+use crate::games::entry::GameType;
 use crate::search::{Outcome, Score};
 use console::{Alignment, measure_text_width, pad_str, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::Value;
 use std::fmt::{self, Display};
 use std::io::Write;
 
@@ -92,6 +94,20 @@ pub(super) fn progress_bar(length: u64, things: &str) -> ProgressBar {
     let bar = ProgressBar::new(length).with_style(look.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear);
     bar.tick();
     bar
+}
+
+/// As [`progress_bar`], for work of unknown length.
+pub(super) fn progress_count(things: &str) -> ProgressBar {
+    let template = format!("{{spinner:.cyan}} {{human_pos}} {things} in {{elapsed}}");
+    let look = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let bar = ProgressBar::no_length().with_style(look).with_finish(ProgressFinish::AndClear);
+    bar.tick();
+    bar
+}
+
+/// A move's notation, and what people call it if that differs.
+pub(super) fn show_move(game: &dyn GameType, rules: &Value, notation: &str) -> String {
+    game.move_name(rules, notation).map_or_else(|| notation.into(), |name| format!("{notation} ({name})"))
 }
 
 /// Writes a line to stderr, above the bar.

@@ -47,9 +47,10 @@ impl Position {
         position: &Value,
         moves: impl IntoIterator<Item = &'a str>,
     ) -> Result<Self, Error> {
-        let start = Arc::new((registry.game(game)?.load)(rules, position)?);
+        let game = registry.game(game)?;
+        let start = Arc::new((game.load)(rules, position)?);
         let mut loaded =
-            Self { game: game.into(), moves: vec![], current: start.clone(), checkpoints: vec![(0, start)] };
+            Self { game: game.name.clone(), moves: vec![], current: start.clone(), checkpoints: vec![(0, start)] };
         moves.into_iter().try_for_each(|text| loaded.play(text))?;
         Ok(loaded)
     }
@@ -120,6 +121,12 @@ impl Position {
             self.moves.splice(at.., later);
             (self.current, self.checkpoints) = (current, checkpoints);
         })
+    }
+
+    /// The position before the first move.
+    pub(crate) fn start(&self) -> Self {
+        let start = self.checkpoints[0].clone();
+        Self { game: self.game.clone(), moves: vec![], current: start.1.clone(), checkpoints: vec![start] }
     }
 
     pub(crate) fn current(&self) -> &Snapshot {

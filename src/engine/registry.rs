@@ -9,7 +9,7 @@ use crate::cpu::Isa;
 use crate::games::entry::GameType;
 use crate::games::{Game, GameVisitor, fill, rectangle, strands};
 use crate::hosted::{DEFAULT_TIMEOUT, HostedGame};
-use crate::input::{InputError, normalise, unknown_name};
+use crate::input::{InputError, excerpt, normalise, unknown_name};
 use crate::search::turn_based::ALGORITHMS;
 use serde_json::Value;
 use std::sync::Arc;
@@ -21,6 +21,8 @@ type Loader = dyn Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, Error> + Se
 #[derive(Clone)]
 pub(crate) struct GameEntry {
     pub name: String,
+    /// The preset that `load` applies, if the game was asked for by an alias.
+    pub preset: Option<&'static str>,
     /// What `algorithm` may be, `auto` first.
     pub algorithms: &'static [&'static str],
     /// Builds the position of a Setup's `rules` and `position`, each null if absent.
@@ -38,12 +40,34 @@ impl GameEntry {
     ) -> Self {
         Self {
             name: game_type.name().into(),
+            preset: None,
             algorithms: game_type.algorithms().unwrap_or(ALGORITHMS),
             load: Arc::new(move |rules, position| load(rules, position).map_err(E::into)),
             game_type: Arc::new(game_type),
             hosted: None,
         }
     }
+
+    /// The game under a preset whose name stands for it.
+    fn alias(&self, preset: &'static str) -> Self {
+        let load = self.load.clone();
+        let load = move |rules: &Value, position: &Value| load(&with_preset(rules, preset)?, position);
+        Self { preset: Some(preset), load: Arc::new(load), ..self.clone() }
+    }
+}
+
+/// The rules of a game that was named by its preset.
+pub(crate) fn with_preset(rules: &Value, preset: &str) -> Result<Value, InputError> {
+    if !rules["preset"].is_null() && rules["preset"] != preset {
+        let message =
+            format!("the game is {preset}, so the preset cannot be {}", excerpt(&rules["preset"].to_string(), 60));
+        return Err(InputError::param("rules.preset", message));
+    }
+    let mut rules = rules.clone();
+    if rules.is_null() || rules.is_object() {
+        rules["preset"] = preset.into();
+    }
+    Ok(rules)
 }
 
 /// A game from outside the crate, which declares only its name.
@@ -59,6 +83,8 @@ impl GameType for Registered {
 #[derive(Clone)]
 pub struct Registry {
     games: Vec<GameEntry>,
+    /// Each is found by its `preset`, unless a game has that name.
+    aliases: Vec<GameEntry>,
     /// How long the host of a game may owe an answer.
     pub(crate) host_timeout: Duration,
 }
@@ -70,7 +96,9 @@ impl Default for Registry {
             GameEntry::new(strands::entry::Entry, |rules, start| strands::load(rules, start, Isa::chosen(), Erase)),
             GameEntry::new(rectangle::entry::Entry, |rules, start| rectangle::State::load(rules, start).map(erase)),
         ];
-        Self { games, host_timeout: DEFAULT_TIMEOUT }
+        let aliases =
+            games.iter().flat_map(|game| game.game_type.aliases().iter().map(|preset| game.alias(preset))).collect();
+        Self { games, aliases, host_timeout: DEFAULT_TIMEOUT }
     }
 }
 
@@ -84,6 +112,7 @@ impl Registry {
         load: impl Fn(&Value, &Value) -> Result<(G, G::State), InputError> + Send + Sync + 'static,
     ) -> Self {
         self.games.retain(|game| game.name != name);
+        self.aliases.retain(|alias| alias.name != name);
         self.games.push(GameEntry::new(Registered(name.into()), move |rules, position| {
             load(&normalise(rules), &normalise(position)).map(|(game, state)| Erase.visit(game, state))
         }));
@@ -103,10 +132,16 @@ impl Registry {
     }
 
     pub(crate) fn game(&self, name: &str) -> Result<&GameEntry, InputError> {
-        self.games.iter().find(|game| game.name == name).ok_or_else(|| {
-            let names: Vec<_> = self.games.iter().map(|game| game.name.as_str()).collect();
+        let found = self.by_name().find(|(known, _)| *known == name).map(|(_, game)| game);
+        found.ok_or_else(|| {
+            let names: Vec<_> = self.by_name().map(|(name, _)| name).collect();
             InputError::param("game", unknown_name("game", name, &names))
         })
+    }
+
+    /// Every name that `game` may be, the aliases last.
+    pub(crate) fn by_name(&self) -> impl Iterator<Item = (&str, &GameEntry)> {
+        self.games.iter().chain(&self.aliases).map(|game| (game.preset.unwrap_or(&game.name), game))
     }
 }
 

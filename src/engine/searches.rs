@@ -165,10 +165,10 @@ impl Engine {
         let (game, current) = (position.game().to_owned(), position.current().clone());
         let handle = TaskHandle::new(name, if request.infinite { Kind::Infinite } else { Kind::Bounded });
         let result = SessionResult::pending(handle.clone());
-        let (updated, finished) = (result.clone(), result.clone());
+        let (updated, finished, sends_info) = (result.clone(), result.clone(), request.sends_info);
         let search = move |session: &Session, stop: &StopSignal| {
             let on_report = |analysis: &Analysis, report| {
-                if report == Report::Info {
+                if report == Report::Info && sends_info {
                     on_info(analysis);
                 }
                 updated.update(analysis);

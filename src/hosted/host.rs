@@ -101,8 +101,7 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, String> 
     // Tracking the place is slow, so it is done only once there is an error to place.
     serde_json::from_str(json).or_else(|_| {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
-            let message = error.inner().to_string();
-            let cause = excerpt(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause), 200);
+            let cause = crate::input::json_cause(error.inner());
             match error.path().iter().next() {
                 Some(_) => format!("{}: {cause}", error.path()),
                 None => cause,

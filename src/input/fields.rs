@@ -92,20 +92,32 @@ fn in_plain_words(message: &str) -> String {
     format!("{}, expected {expected}", excerpt(found, 100))
 }
 
-/// The known name that is spelled most like `given`.
-fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
+/// The known name that is spelled most like `given`, if that is near enough to be a slip or a short form.
+pub(crate) fn nearest<'a>(given: &str, known: &[&'a str]) -> Option<&'a str> {
     let given = excerpt(given, 60).to_lowercase();
+    let is_near = |name: &&str| {
+        let name = name.to_lowercase();
+        let is_part = given.len().min(name.len()) >= 4 && (name.starts_with(&given) || given.starts_with(&name));
+        is_part || strsim::normalized_damerau_levenshtein(&given, &name) >= 0.6
+    };
     let similarity = |name: &str| strsim::jaro_winkler(&given, &name.to_lowercase());
-    known.iter().copied().rev().max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+    known.iter().copied().filter(is_near).rev().max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
 }
 
 /// The message for a name of some `kind` (field, game, method) that is not among the known ones.
 pub(crate) fn unknown_name(kind: &str, given: &str, known: &[&str]) -> String {
-    let shown = excerpt(given, 60);
+    let (shown, all) = (excerpt(given, 60), known.join(", "));
     match nearest(given, known) {
-        Some(near) => format!("unknown {kind} \"{shown}\"; did you mean \"{near}\"? Known: {}", known.join(", ")),
-        None => format!("unknown {kind} \"{shown}\"; none is accepted here"),
+        Some(near) => format!("unknown {kind} \"{shown}\"; did you mean \"{near}\"? Known: {all}"),
+        None if known.is_empty() => format!("unknown {kind} \"{shown}\"; none is accepted here"),
+        None => format!("unknown {kind} \"{shown}\". Known: {all}"),
     }
+}
+
+/// Why JSON could not be read, without the place that serde's message ends in.
+pub(crate) fn json_cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    excerpt(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause), 200)
 }
 
 /// Checks that the param `field` is one of the `known` names.

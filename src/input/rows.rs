@@ -1,8 +1,9 @@
 //! A board as text: one character a cell.
 
-use super::InputError;
+use super::{InputError, excerpt};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use serde_json::Value;
 use std::borrow::Cow;
 
 /// A board's rows, top first, without the separators and blank lines that people and editors add.
@@ -24,6 +25,16 @@ impl Rows {
                 .map(|(row, length)| (0..length).map(|at| cell(row, at)).collect())
                 .collect(),
         )
+    }
+
+    /// Cuts a board of this size into its rows, if it was written as one run of cells.
+    pub fn folded(self, width: usize, height: usize) -> Self {
+        let cells: Vec<char> = self.0.iter().flat_map(|row| row.chars()).collect();
+        let is_flat = self.0.len() == 1 || self.0.len() == cells.len();
+        if !is_flat || cells.is_empty() || width.checked_mul(height) != Some(cells.len()) {
+            return self;
+        }
+        Self(cells.chunks(width).map(String::from_iter).collect())
     }
 
     /// Checks that the rows have the given lengths and hold only `allowed` characters, and returns them as bytes.
@@ -48,6 +59,22 @@ fn cells_only(row: &str) -> String {
     row.chars().filter(|&cell| !cell.is_whitespace() && cell != ',' && cell != '\u{feff}').collect()
 }
 
+/// A row is a string, or an array with one cell in each item. A board of one run may have a cell in place of a row.
+fn row_text(row: &Value) -> Result<String, String> {
+    let cell = |item: &Value| match item {
+        Value::String(text) if text.len() == 1 || text.contains(|c: char| !c.is_ascii_digit() && c != '.') => {
+            Ok(text.clone())
+        }
+        Value::Number(number) if number.as_u64().is_some_and(|number| number < 10) => Ok(number.to_string()),
+        _ => Err(format!("has {} for a cell; a cell is one digit", excerpt(&item.to_string(), 20))),
+    };
+    match row {
+        Value::String(text) => Ok(text.clone()),
+        Value::Array(items) => items.iter().map(cell).collect(),
+        _ => cell(row),
+    }
+}
+
 impl<'de> Deserialize<'de> for Rows {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct RowsVisitor;
@@ -55,7 +82,7 @@ impl<'de> Deserialize<'de> for Rows {
             type Value = Rows;
 
             fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("an array of row strings, or one string with \"/\" between its rows")
+                formatter.write_str("an array of rows, or one string with \"/\" between its rows")
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Rows, E> {
@@ -64,8 +91,10 @@ impl<'de> Deserialize<'de> for Rows {
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Rows, A::Error> {
                 let mut rows = Vec::new();
-                while let Some(row) = items.next_element::<String>()? {
-                    rows.push(cells_only(&row));
+                while let Some(row) = items.next_element::<Value>()? {
+                    let text =
+                        row_text(&row).map_err(|cause| de::Error::custom(format!("row {} {cause}", rows.len() + 1)))?;
+                    rows.push(cells_only(&text));
                 }
                 Ok(Rows(rows))
             }
@@ -81,8 +110,8 @@ impl JsonSchema for Rows {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "A board, top row first, one character a cell. On input it may be one string with `/` or newlines between its rows.",
-            "anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "string"}],
+            "description": "A board, top row first, one character a cell. On input it may be one string with `/` or newlines between its rows, and a row may be an array of cells.",
+            "anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "string"}, {"type": "array", "items": {"type": "array", "items": {"type": ["integer", "string"]}}}],
             "examples": [["012", "120"], "012/120"],
         })
     }

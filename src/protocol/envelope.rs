@@ -3,7 +3,6 @@
 use super::error::{INVALID_REQUEST, PARSE_ERROR};
 use super::nesting::Nesting;
 use super::{RpcError, limits};
-use crate::input::excerpt;
 use jsonrpsee::{MethodResponse, types};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -136,11 +135,9 @@ pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError
     Ok(message)
 }
 
-/// Serde's message, without the place that it ends in.
+/// Why JSON could not be read, in the protocol's terms.
 pub(crate) fn cause(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    excerpt(cause, 200).replace("recursion limit exceeded", &too_deep())
+    crate::input::json_cause(error).replace("recursion limit exceeded", &too_deep())
 }
 
 fn too_deep() -> String {

@@ -16,6 +16,7 @@ pub(crate) const ILLEGAL_MOVE: i32 = 1002;
 pub(crate) const INVALID_POSITION: i32 = 1003;
 pub(crate) const PAST_LIMIT: i32 = 1004;
 pub(crate) const HOST_FAILED: i32 = 1005;
+pub(crate) const AMBIGUOUS: i32 = 1006;
 
 /// Every code, and what it means.
 pub(crate) const ERRORS: &[(i32, &str)] = &[
@@ -26,9 +27,10 @@ pub(crate) const ERRORS: &[(i32, &str)] = &[
     (INTERNAL, "The daemon failed. The session carries on."),
     (NO_POSITION, "No position is set."),
     (ILLEGAL_MOVE, "A move is illegal. `data` is `{index, move}`."),
-    (INVALID_POSITION, "The position is invalid. `data` is `{field}`."),
+    (INVALID_POSITION, "The position is invalid. `data` is `{field}`, and for a doubtful picture also has a `draft`."),
     (PAST_LIMIT, "The request is past a limit. `data` is `{limit, name}`."),
     (HOST_FAILED, "The host of a game exited, stayed silent or answered nonsense. `data` is `{game}`."),
+    (AMBIGUOUS, "What `import` was given can be read in several ways. `data` is `{choices}`, each `{label, hints}`."),
 ];
 
 /// Why a request failed. It changed nothing, and the session carries on.

@@ -13,6 +13,7 @@ pub(crate) const PARAM_VALUES: usize = 250_000;
 pub(crate) const NESTING: usize = 127;
 pub(crate) const ID_BYTES: usize = 4096;
 pub(crate) const PERFT_DEPTH: u32 = 100;
+pub(crate) const IMPORTED_SETUPS: usize = 1000;
 pub(crate) const LISTED_MOVES: usize = 100_000;
 /// About 30 years.
 pub(crate) const MILLISECONDS: u64 = 1_000_000_000_000;
@@ -23,6 +24,11 @@ pub(crate) fn message_too_long() -> RpcError {
 
 pub(crate) fn too_many_values() -> Error {
     Error::past_limit("paramValues", PARAM_VALUES, format!("params may hold at most {PARAM_VALUES} JSON values"))
+}
+
+pub(crate) fn too_many_setups() -> RpcError {
+    let message = format!("the text holds more than {IMPORTED_SETUPS} positions; send it in parts");
+    Error::past_limit("importedSetups", IMPORTED_SETUPS, message).into()
 }
 
 pub(crate) fn batch_too_long(calls: usize) -> RpcError {

@@ -1,6 +1,7 @@
 //! The method table. Dispatch and the OpenRPC document are both made from it, so they cannot differ.
 
-use super::error::{HOST_FAILED, ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT};
+use super::error::{AMBIGUOUS, HOST_FAILED, ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT};
+use super::import::{self, ImportParams, ImportResult};
 use super::params::*;
 use super::results::{Analysis, Review};
 use super::types::{GameInfo, Info, InitializeResult, PerftResult, Reviewed, Setup, State, StopResult};
@@ -77,6 +78,9 @@ pub(crate) const METHODS: &[Method] = &[
     method!("getPosition"(PositionParams) -> State, sync_method handlers::get_position,
         "Describes a position.")
     .errors(POSITION_ERRORS),
+    method!("import"(ImportParams) -> ImportResult, sync_method import::import,
+        "Reads Setups from text or a screenshot. The session does not change.")
+    .errors(&[ILLEGAL_MOVE, INVALID_POSITION, PAST_LIMIT, HOST_FAILED, AMBIGUOUS]),
     method!("play"(PlayParams) -> State, sync_method handlers::play,
         "Plays a move in the session's position.")
     .errors(&[NO_POSITION, ILLEGAL_MOVE, HOST_FAILED]),

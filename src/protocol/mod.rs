@@ -5,6 +5,7 @@ mod dispatch;
 pub(crate) mod envelope;
 pub(crate) mod error;
 mod handlers;
+mod import;
 pub(crate) mod limits;
 mod methods;
 pub(crate) mod nesting;

@@ -1,9 +1,9 @@
 //! The params of the methods.
 
 use super::envelope::Id;
-use super::types::{MoveText, Setup};
 use super::{limits, times};
 use crate::games::Player;
+use crate::import::{MoveText, Setup};
 use crate::input::{InputError, parse};
 use crate::search::{FULL_SKILL, MAX_DEPTH, MAX_MULTI_PV, MAX_THREADS};
 use schemars::JsonSchema;
@@ -72,6 +72,8 @@ pub(crate) struct SetOptionsParams {
     pub skill: Option<u8>,
     /// The default for `seed`; at first 0.
     pub seed: Option<u64>,
+    /// The default for `info`; at first true.
+    pub info: Option<bool>,
 }
 
 /// Which position is meant.
@@ -168,6 +170,8 @@ pub(crate) struct AnalyseParams {
     pub skill: Option<u8>,
     /// The seed of the search's random choices.
     pub seed: Option<u64>,
+    /// Whether to send `info` notifications.
+    pub info: Option<bool>,
     /// Whose move is wanted, in a simultaneous game; by default 0.
     pub player: Option<Player>,
 }

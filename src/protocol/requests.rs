@@ -85,6 +85,7 @@ impl AnalyseParams {
             player: self.player,
             game_params: Map::new(),
             threads: options.threads,
+            sends_info: self.info.unwrap_or(options.info),
             info_interval: Duration::from_millis(options.info_interval_ms),
         })
     }

@@ -32,12 +32,14 @@ pub(crate) struct Options {
     pub skill: u8,
     /// The default for `seed`.
     pub seed: u64,
+    /// The default for `info`.
+    pub info: bool,
 }
 
 impl Options {
     /// The options that a session starts with.
     pub fn initial(engine: &Engine) -> Self {
-        let (Request { algorithm, multi_pv, skill, seed, info_interval, .. }, shared) =
+        let (Request { algorithm, multi_pv, skill, seed, sends_info, info_interval, .. }, shared) =
             (Request::default(), engine.shared());
         Self {
             threads: shared.resources.cores(),
@@ -48,6 +50,7 @@ impl Options {
             multi_pv,
             skill,
             seed,
+            info: sends_info,
         }
     }
 
@@ -70,6 +73,7 @@ impl Options {
             multi_pv: ranged(params.multi_pv, 1..=MAX_MULTI_PV, "multiPv")?.unwrap_or(self.multi_pv),
             skill: ranged(params.skill, 0..=FULL_SKILL, "skill")?.unwrap_or(self.skill),
             seed: params.seed.unwrap_or(self.seed),
+            info: params.info.unwrap_or(self.info),
         };
         if params.hash_mb == Some(0) {
             ranged(params.hash_mb, 1..=shared.config.max_hash_mb, "hashMb")?;

@@ -3,77 +3,15 @@
 use super::Options;
 use super::envelope::Id;
 use super::results::{Analysis, Judgement};
+use crate::Position;
 use crate::engine::registry::GameEntry;
 use crate::games::{Chance, Player};
 use crate::search::Perft;
-use crate::{Error, Position, Registry};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
-use std::borrow::Cow;
 
-/// A move as a client writes it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Value")]
-pub(crate) struct MoveText(pub String);
-
-impl TryFrom<Value> for MoveText {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        match value {
-            Value::String(text) => Ok(Self(text)),
-            Value::Number(number) => Ok(Self(number.to_string())),
-            _ => Err("a move must be a string"),
-        }
-    }
-}
-
-impl JsonSchema for MoveText {
-    fn schema_name() -> Cow<'static, str> {
-        "Move".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({
-            "description": "A move in the game's notation. A number stands for its digits.",
-            "type": ["string", "integer"],
-            "examples": ["3", "e6,e7", "N./EE"],
-        })
-    }
-}
-
-/// A game, its rules, where it starts and the moves played from there.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Setup {
-    /// The name of a game that `initialize` lists.
-    pub game: String,
-    /// The game's rules. Those left out take their defaults.
-    #[serde(default, skip_serializing_if = "Value::is_null")]
-    #[schemars(with = "Option<Map<String, Value>>")]
-    pub rules: Value,
-    /// The position before `moves`; by default the game's usual start. Only in a hosted game can it be other than an object.
-    #[serde(default, skip_serializing_if = "Value::is_null")]
-    pub position: Value,
-    /// The moves played from `position`.
-    #[serde(default)]
-    pub moves: Vec<MoveText>,
-    /// Anything; it is ignored. Game records keep their players and result here.
-    #[serde(default, skip_serializing_if = "Value::is_null")]
-    pub record: Value,
-}
-
-impl Setup {
-    /// The position of a Setup that is still JSON.
-    pub fn read(setup: &Value, registry: &Registry) -> Result<Position, Error> {
-        super::params::read::<Self>(setup)?.load(registry)
-    }
-
-    pub fn load(&self, registry: &Registry) -> Result<Position, Error> {
-        Position::load(registry, &self.game, &self.rules, &self.position, self.moves.iter().map(|text| &*text.0))
-    }
-}
+pub(crate) use crate::import::{MoveText, Setup};
 
 /// A position, and how the game stands in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -123,7 +123,12 @@ impl<'a> Control<'a> {
     }
 
     /// Runs `work` on this thread and on helpers. A panic on any of them ends the others and resumes here.
-    pub fn run_threads(&self, FirstSlice { core, loan }: FirstSlice, work: &(dyn Fn(&mut Worker) + Sync), progress: Option<&dyn Fn() -> Analysis>) {
+    pub fn run_threads(
+        &self,
+        FirstSlice { core, loan }: FirstSlice,
+        work: &(dyn Fn(&mut Worker) + Sync),
+        progress: Option<&dyn Fn() -> Analysis>,
+    ) {
         let cores = &self.context.resources.cores;
         let _running = cores.begin_search();
         let run_main = |start_helpers: &dyn Fn()| {

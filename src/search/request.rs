@@ -34,6 +34,8 @@ pub struct Request {
     /// Params that only one game knows, as the client sent them.
     pub(crate) game_params: Map<String, Value>,
     pub(crate) threads: usize,
+    /// Whether the caller is told of progress.
+    pub(crate) sends_info: bool,
     pub(crate) info_interval: Duration,
 }
 
@@ -51,6 +53,7 @@ impl Default for Request {
             player: None,
             game_params: Map::new(),
             threads: MAX_THREADS,
+            sends_info: true,
             info_interval: Duration::from_millis(100),
         }
     }

@@ -45,32 +45,6 @@ fn colour_is_only_for_terminals_that_want_it() {
 }
 
 #[test]
-fn a_board_reads_the_same_however_it_was_saved() {
-    let lines =
-        |input: &[u8]| run(&mut kibitzer("analyse fill - --json --threads 1 --depth 40"), input).json()["lines"].take();
-    let rows: Vec<_> = BOARD.lines().collect();
-    let separated =
-        |by: &str| rows.iter().map(|row| row.chars().map(String::from).collect::<Vec<_>>().join(by) + "\n").collect();
-    let setup = format!("{:#}", json!({"game": "fill", "position": {"colors": rows}}));
-    let forms: [String; 10] = [
-        separated(" "),
-        separated(","),
-        separated("\t"),
-        separated(";"),
-        format!("# from my phone\n{BOARD}"),
-        format!("```\n{BOARD}```\n"),
-        format!("// from my phone\n{setup}"),
-        json!(rows).to_string(),
-        json!({"colors": rows}).to_string(),
-        setup.clone(),
-    ];
-    let clean = lines(BOARD.as_bytes());
-    for form in forms.map(String::into_bytes).into_iter().chain(as_people_save(BOARD)).chain(as_people_save(&setup)) {
-        assert_eq!(lines(&form), clean, "{}", String::from_utf8_lossy(&form));
-    }
-}
-
-#[test]
 fn bad_input_is_named() {
     for (arguments, input, words) in [
         ("analyse fil", "", "did you mean \"fill\""),

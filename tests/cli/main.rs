@@ -1,7 +1,9 @@
 //! The command line and the store, through the real binary.
 
 mod analyse;
+mod batch;
 mod bench;
+mod files;
 mod gtp;
 mod help;
 mod matches;

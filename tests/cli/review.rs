@@ -92,7 +92,7 @@ fn a_bad_record_is_reported_and_the_rest_are_reviewed() {
         "{ran:?}"
     );
     assert_eq!(ran.code, Some(1));
-    run(&mut kibitzer(EXACTLY), "\n").failed_with("there is no game");
+    run(&mut kibitzer(EXACTLY), "\n").failed_with("there is no board or game");
 }
 
 #[test]

@@ -1,48 +1,47 @@
-//! Analysing one position.
+//! Analysing one position, or a batch.
 
+mod batch;
 mod board;
-pub(super) mod board_file;
 mod live;
 mod summary;
 
-use super::game_args::{GameArgs, setting};
+use super::game_args::setting;
 use super::search_args::SearchArgs;
+use super::source::{self, SourceArgs};
 use super::terminal::columns;
 use super::user_file;
 use crate::Registry;
 use crate::games::entry::GameType;
-use crate::protocol::types::{Setup, State};
+use crate::import::{Found, Hints};
+use crate::protocol::types::State;
 use crate::protocol::{AnyAnalyseParams, params, results};
+use batch::{Batch, Format};
 use live::Live;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use std::error::Error;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 With no limit, the search takes a second. Ctrl-C prints the best so far.
 
 Examples:
-  kibitzer analyse fill --preset filler
+  kibitzer analyse filler shot.png
   kibitzer analyse fill board.txt --moves 3 1 --multi-pv 4
   kibitzer analyse strands --moves e6 f5,f7 --ownership
-  kibitzer analyse rectangle --rule robots=1 --moves 3,3/20,20 E/W --player 1";
+  kibitzer analyse rectangle --rule robots=1 --moves 3,3/20,20 E/W --player 1
+  kibitzer analyse --batch positions.jsonl --nodes 100000 --csv";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("game", |game| game.index(1).required(false).required_unless_present("batch").default_value("").hide_default_value(true)))]
 pub(super) struct Args {
     #[command(flatten)]
-    game: GameArgs,
-    /// A file of rows or of JSON, - for standard input, or rows joined by /
-    #[arg(help_heading = None, conflicts_with = "seed")]
+    source: SourceArgs,
+    /// A file of rows, moves or JSON, a screenshot, - for standard input, or rows joined by /
+    #[arg(index = 2, help_heading = None)]
     board: Option<PathBuf>,
-    /// The seed of a generated Fill board [default: 0]
-    #[arg(long)]
-    seed: Option<u64>,
-    /// The player to move on the board as given
-    #[arg(long, value_name = "PLAYER")]
-    turn: Option<u8>,
     /// Moves to play first
     #[arg(short, long, num_args = 1.., value_name = "MOVE")]
     moves: Vec<String>,
@@ -75,35 +74,73 @@ pub(super) struct Args {
     /// Print the Analysis as a line of JSON
     #[arg(long, help_heading = "Output")]
     json: bool,
+    /// Analyse every Setup or game record in this file, side by side, and print a row for each
+    #[arg(long, value_name = "FILE", help_heading = "Batch", conflicts_with_all = ["board", "moves", "search_moves"])]
+    batch: Option<PathBuf>,
+    /// Analyse every position of each game, and not only its last
+    #[arg(long, help_heading = "Batch", requires = "batch")]
+    every_position: bool,
+    /// Print the rows as CSV, in place of lines of JSON
+    #[arg(long, help_heading = "Batch", requires = "batch", conflicts_with_all = ["json", "ownership"])]
+    csv: bool,
 }
 
 /// The node limit of `--infinite`, too high to reach. The protocol's `infinite` would not end on a solved position.
 const UNREACHABLE_NODES: u64 = 1 << 52;
 
-pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let game = &*registry.game(&args.game.game)?.game_type;
-    let file = args.board.as_ref().map(|path| board_file::read(path, game)).transpose()?.unwrap_or_default();
-    let setup = args.setup(game, file.setup.clone())?;
-    let (engine, options) = args.search.start(&registry, args.store.clone())?;
-    let position = Setup::read(&setup, &registry).map_err(|error| {
-        let message = error.to_string();
-        let place = args.board.as_deref().zip(file.line_of_error(&message));
-        place.map_or(String::new(), |(path, line)| format!("{}: line {line}: ", user_file::name(path))) + &message
-    })?;
-    let (inline, request) = params::read::<AnyAnalyseParams>(&args.analyse_params(game))?.read(&registry, options)?;
-    let position = inline.map_or(Ok(position), |setup| setup.load(&registry))?;
+pub(super) fn run(mut args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    // A file may say which game it is of.
+    let first = &mut args.source.game.game;
+    if args.board.is_none()
+        && args.batch.is_none()
+        && registry.game(first).is_err()
+        && (first == "-" || Path::new(first).is_file())
+    {
+        args.board = Some(std::mem::take(first).into());
+    }
+    let hints = args.source.hints(&registry)?;
+    match &args.batch {
+        Some(path) => run_batch(&args, path, &registry, &hints),
+        None => run_one(&args, &registry, &hints),
+    }
+}
+
+fn run_batch(args: &Args, path: &Path, registry: &Registry, hints: &Hints) -> Result<ExitCode, Box<dyn Error>> {
+    let (engines, options) = args.search.start_many(registry, args.store.clone())?;
+    let (inline, request) = params::read::<AnyAnalyseParams>(&args.analyse_params(vec![]))?.read(registry, options)?;
+    if inline.is_some() {
+        return Err("a batch takes its Setups from its file, and not from --param".into());
+    }
+    request.check()?;
+    let format = if args.csv { Format::Csv } else { Format::Json };
+    let hints = Hints { boards: hints.boards.or(Some(crate::import::Boards::Many)), ..hints.clone() };
+    Batch { path, engines, request, every_position: args.every_position, format }
+        .run(source::open(path, registry, &hints)?)
+}
+
+fn run_one(args: &Args, registry: &Registry, hints: &Hints) -> Result<ExitCode, Box<dyn Error>> {
+    let found = args.read(registry, hints)?;
+    source::print_notes(&found);
+    let mut position = found.position;
+    let game = &*registry.game(position.game())?.game_type;
+    game.split_moves(&args.moves).iter().try_for_each(|text| position.play(text))?;
+    let (engine, options) = args.search.start(registry, args.store.clone())?;
+    let params = args.analyse_params(game.split_moves(&args.search_moves));
+    let (inline, request) = params::read::<AnyAnalyseParams>(&params)?.read(registry, options)?;
+    let position = inline.map_or(Ok(position), |setup| setup.load(registry))?;
     let state = State::from(&position);
+    let origin = args.origin(game, &state);
     let (mut live, draws) = (Live::start(), !args.json && io::stdout().is_terminal());
     let analysis = engine.analyse(&position, request, |analysis| {
         let Some(live) = &mut live else { return };
-        let text = draws.then(|| summary::text(game, &args.origin(game), &state, analysis, columns()));
+        let text = draws.then(|| summary::text(game, &origin, &state, analysis, columns()));
         let _ = live.show(text.as_deref(), &summary::brief(analysis));
     })?;
     drop(live);
     let lacks_ownership = args.ownership && analysis.ownership.is_none();
     let text = match args.json {
         true => format!("{}\n", json!(results::Analysis::from(analysis))),
-        false => summary::text(game, &args.origin(game), &state, &analysis, columns()),
+        false => summary::text(game, &origin, &state, &analysis, columns()),
     };
     io::stdout().write_all(text.as_bytes())?;
     if lacks_ownership {
@@ -113,36 +150,28 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 }
 
 impl Args {
-    /// The file's Setup, with the options laid over it.
-    fn setup(&self, game: &dyn GameType, mut setup: Map<String, Value>) -> Result<Value, Box<dyn Error>> {
-        let mut position = self.game.start(game, self.seed.unwrap_or(0));
-        if self.board.is_some() {
-            position.shift_remove("seed");
+    /// The one position that the arguments give, before `--moves`.
+    fn read(&self, registry: &Registry, hints: &Hints) -> Result<Found, String> {
+        let is_rows = |text: &&str| text.contains('/') && text.split('/').all(|row| source::is_row(row, registry));
+        let path = match self.board.as_deref().map(|path| (path, path.to_str().filter(is_rows))) {
+            None => return source::one_in_text(&json!({"moves": []}).to_string(), registry, hints),
+            Some((path, Some(rows))) if !path.exists() => return source::one_in_text(rows, registry, hints),
+            Some((path, _)) => path,
+        };
+        let mut positions = source::open(path, registry, hints)?;
+        let first = positions.next().expect("a file gives at least one item")?;
+        match positions.next().transpose()? {
+            Some(_) => Err(format!("{}: it holds several positions; analyse them with --batch", user_file::name(path))),
+            None => Ok(first),
         }
-        position.extend(self.turn.map(|turn| ("turn".into(), json!(turn))));
-        for (name, options) in [("rules", self.game.rules(game)?), ("position", position)] {
-            match setup.get_mut(name) {
-                Some(Value::Object(fields)) => fields.extend(options),
-                None | Some(Value::Null) if !options.is_empty() => drop(setup.insert(name.into(), options.into())),
-                _ => {}
-            }
-        }
-        let more = game.split_moves(&self.moves).into_iter().map(Value::from);
-        match setup.get_mut("moves") {
-            Some(Value::Array(moves)) => moves.extend(more),
-            None | Some(Value::Null) => drop(setup.insert("moves".into(), more.collect())),
-            _ => {}
-        }
-        setup.insert("game".into(), json!(self.game.game));
-        Ok(setup.into())
     }
 
-    fn analyse_params(&self, game: &dyn GameType) -> Value {
+    fn analyse_params(&self, search_moves: Vec<String>) -> Value {
         let mut params = self.search.params(None);
         let own = [
             ("nodes", json!(self.infinite.then_some(UNREACHABLE_NODES))),
             ("multiPv", json!(self.multi_pv)),
-            ("searchMoves", json!(Some(game.split_moves(&self.search_moves)).filter(|moves| !moves.is_empty()))),
+            ("searchMoves", json!(Some(search_moves).filter(|moves| !moves.is_empty()))),
             ("skill", json!(self.skill)),
             ("player", json!(self.player)),
             ("ownership", json!(self.ownership)),
@@ -155,9 +184,13 @@ impl Args {
     }
 
     /// Where the board came from, to follow the game's name in the heading.
-    fn origin(&self, game: &dyn GameType) -> String {
-        let preset = self.game.preset.iter().map(|preset| format!(", {preset}"));
-        let generated = self.board.is_none() && game.has_seeded_boards();
-        preset.chain(generated.then(|| format!(", seed {}", self.seed.unwrap_or(0)))).collect()
+    fn origin(&self, game: &dyn GameType, state: &State) -> String {
+        let SourceArgs { game: given, seed, .. } = &self.source;
+        let preset = state.rules["preset"].as_str();
+        let preset = preset
+            .filter(|&preset| given.preset.is_some() || game.presets().first().is_some_and(|&usual| usual != preset));
+        let generated = self.board.is_none() && game.is_seeded(given.layout.as_deref());
+        let seed = generated.then(|| format!(", seed {}", seed.unwrap_or(0)));
+        preset.map(|preset| format!(", {preset}")).into_iter().chain(seed).collect()
     }
 }

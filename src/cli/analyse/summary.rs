@@ -1,7 +1,7 @@
 //! An analysis in words.
 
 use super::board;
-use crate::cli::terminal::{Table, compact, duration, printable, show_score};
+use crate::cli::terminal::{Table, compact, duration, printable, show_move, show_score};
 use crate::games::Player;
 use crate::games::entry::{GameType, View};
 use crate::protocol::types::State;
@@ -39,6 +39,7 @@ pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &
     }
     lines.splice(0..0, [format!("{}{origin}", style(&state.game).bold()), String::new()]);
     lines.push(String::new());
+    lines.extend(game.legend(&state.rules, &state.position));
     let who = |player: Player| name(game, player);
     if let Some(chances) = &analysis.ownership {
         let unit = board::heat_map(chances).0;
@@ -59,10 +60,14 @@ pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &
         lines.push(after_scores(". ", format!("The game is over, {result}{}.", winners.join(" and "))));
     } else {
         lines.push(after_scores(", ", format!("{} to move.", who(analysis.player))));
-        lines.push(format!("Play {}: {}", style(best_move).bold(), verdict(analysis)));
+        lines.push(format!("Play {}: {}", style(show_move(game, &state.rules, best_move)).bold(), verdict(analysis)));
         lines.push(String::new());
-        lines
-            .extend(best_lines(analysis).to_string().lines().map(|line| truncate_str(line, columns, "…").into_owned()));
+        lines.extend(
+            best_lines(game, state, analysis)
+                .to_string()
+                .lines()
+                .map(|line| truncate_str(line, columns, "…").into_owned()),
+        );
         if let Some(sentences) = insights.map(|insights| game.explain(insights)).filter(|all| !all.is_empty()) {
             lines.push(String::new());
             lines.extend(sentences);
@@ -95,11 +100,15 @@ fn verdict(analysis: &Analysis) -> String {
     }
 }
 
-fn best_lines(analysis: &Analysis) -> Table {
+fn best_lines(game: &dyn GameType, state: &State, analysis: &Analysis) -> Table {
     let mut table = Table::new(["move", "score", "line"]);
     for line in &analysis.lines {
         let gap = if line.first_move().contains(' ') { " | " } else { " " };
-        table.row([style(line.first_move()).bold().to_string(), show_score(line.score), line.pv.join(gap)]);
+        table.row([
+            style(show_move(game, &state.rules, line.first_move())).bold().to_string(),
+            show_score(line.score),
+            line.pv.join(gap),
+        ]);
     }
     table
 }

@@ -1,10 +1,9 @@
 //! Checks of boards, moves, transcripts and game records.
 
 use crate::Registry;
-use crate::cli::analyse::board_file;
-use crate::cli::review::games_file::{Entry, GamesFile};
 use crate::engine::any_position::AnyPosition;
 use crate::games::MoveQuery;
+use crate::import::{Found, Hints, Items, Problem};
 use crate::transport::fuzzing::converse;
 use crate::transport::replay::Transcript;
 use crate::transport::text::decoded;
@@ -22,15 +21,12 @@ fn assert_loads_back(game: &str, position: &dyn AnyPosition) {
     assert_eq!(load(game, &shown.rules, &shown.position).map(|again| again.describe()), Some(shown));
 }
 
-/// A board file, tried as every game. What is accepted loads back as itself, and can be played on.
+/// A board file, tried as every game and as none. What is accepted loads back as itself, and can be played on.
 pub fn boards(input: &[u8]) {
-    let text = String::from_utf8_lossy(input);
-    for entry in REGISTRY.games() {
-        let game = entry.name.as_str();
-        let Ok(setup) = board_file::parse(&text, &*entry.game_type).map(|file| Value::Object(file.setup)) else {
-            continue;
-        };
-        let Some(mut position) = load(game, &setup["rules"], &setup["position"]) else { continue };
+    let named =
+        REGISTRY.by_name().map(|(name, _)| Hints { game: Some(name.into()), takes_defaults: true, ..Hints::default() });
+    for found in named.chain([Hints::default()]).flat_map(|hints| items(input, &hints)).flatten() {
+        let (game, mut position) = (found.position.game(), (**found.position.current()).clone());
         assert_loads_back(game, &*position);
         let Ok(legal) = position.legal_moves(&MoveQuery { limit: 1, ..MoveQuery::default() }) else { continue };
         assert_eq!(legal.choices.is_empty(), position.to_move().is_empty());
@@ -84,19 +80,20 @@ pub fn transcripts(input: &[u8]) {
     }
 }
 
-/// A file of games. Each is loaded or refused, and nothing before a clean game can hide it or misplace its line.
+/// A file of games. The daemon takes each that is read, and nothing before a clean game can hide it or misplace its line.
 pub fn records(input: &[u8]) {
-    let request = |setup| json!({"jsonrpc": "2.0", "id": 1, "method": "setPosition", "params": setup}).to_string();
-    let requests: Vec<_> = entries(input).into_iter().filter_map(|entry| entry.setup.ok()).map(request).collect();
+    let request =
+        |found: Found| json!({"jsonrpc": "2.0", "id": 1, "method": "setPosition", "params": found.setup()}).to_string();
+    let requests: Vec<_> = items(input, &Hints::default()).into_iter().flatten().map(request).collect();
     assert!(converse(requests.iter().map(String::as_bytes)).iter().all(|(_, answers)| answers.len() == 1));
 
     // An unfinished game may take one more line for a value.
-    let file = [b"\n\n", input, b"\n{\"game\":\"a\"}\n{\"game\":\"b\"}"].concat();
+    let file = [b"\n\n", input, b"\n{\"game\":\"a\"}\n{\"game\":\"strands\",\"last\":true}"].concat();
     let line = String::from_utf8_lossy(&file).replace("\r\n", "\n").split(['\n', '\r']).count() as u64;
-    assert_eq!(entries(&file).pop(), Some(Entry { line, setup: Ok(json!({"game": "b"})) }));
+    let last = items(&file, &Hints::default()).into_iter().flatten().last().unwrap();
+    assert_eq!((last.place.line, &last.labels["last"]), (Some(line), &json!(true)));
 }
 
-fn entries(input: &[u8]) -> Vec<Entry> {
-    let mut file = GamesFile::new(decoded(input));
-    std::iter::from_fn(|| file.next_entry().unwrap()).collect()
+fn items(input: &[u8], hints: &Hints) -> Vec<Result<Found, Problem>> {
+    Items::new(decoded(input), &REGISTRY, hints).map_or_else(|problem| vec![Err(problem)], Iterator::collect)
 }

@@ -1,8 +1,10 @@
 //! A review as a table and a sparkline.
 
-use crate::cli::terminal::{Table, counted, printable, show_score};
+use crate::cli::terminal::{Table, counted, printable, show_move, show_score};
 use crate::engine::{Judgement, Review, Verdict};
 use crate::games::Player;
+use crate::games::entry::GameType;
+use crate::import::Found;
 use crate::input::excerpt;
 use console::{Style, style};
 use serde_json::Value;
@@ -20,33 +22,45 @@ fn look(verdict: Verdict) -> (&'static str, char, Style) {
     }
 }
 
-pub(super) fn text(place: &str, setup: &Value, review: &Review, columns: usize) -> String {
-    let game = style(setup["game"].as_str().unwrap_or_default()).bold();
+pub(super) fn text(place: &str, game_type: &dyn GameType, found: &Found, review: &Review, columns: usize) -> String {
+    let (game, rules) = (style(found.position.game()).bold(), found.position.current().describe().rules);
     let stopped = if review.stopped { " judged before the review was stopped" } else { "" };
-    let mut text = format!("{game}, {place}: {}{stopped}\n", counted(review.moves.len() as u64, "move"));
+    let mut text =
+        format!("{game}, {place}: {}{stopped}{}\n", counted(review.moves.len() as u64, "move"), ending(&found.record));
     if !review.moves.is_empty() {
-        text += &format!("\n{}", moves(&review.moves));
+        text += &format!("\n{}", moves(&review.moves, |text| show_move(game_type, &rules, text)));
         // With more players, one's chance does not follow from another's.
         if review.moves.iter().all(|judged| judged.player.0 < 2) {
             text += &format!("\n{}", sparkline(&review.moves, columns));
         }
-        text += &format!("\n{}", totals(&review.moves, &setup["record"]["players"]));
+        text += &format!("\n{}", totals(&review.moves, &found.record["players"]));
     }
     text
 }
 
-fn moves(judgements: &[Judgement]) -> Table {
+/// How a game ended, if the moves do not show it.
+fn ending(record: &Value) -> &'static str {
+    match record["ending"].as_str() {
+        Some("resignation") => ", ended by resignation",
+        Some("time") => ", lost on time",
+        Some("agreement") => ", drawn by agreement",
+        Some("abandoned") => ", abandoned",
+        _ => "",
+    }
+}
+
+fn moves(judgements: &[Judgement], show: impl Fn(&str) -> String) -> Table {
     let mut table = Table::new(["ply", "player", "move", "score", "verdict", "loss", "better"]);
     for Judgement { ply, player, played, score, best_move, best_score, loss, verdict } in judgements {
         let (word, _, colour) = look(*verdict);
         let row = [
             format!("{ply:>3}"),
             player.0.to_string(),
-            played.clone(),
+            show(played),
             show_score(*score),
             colour.apply_to(word).to_string(),
         ];
-        let better = [format!("{loss:.1}"), format!("{best_move}  {}", show_score(*best_score))];
+        let better = [format!("{loss:.1}"), format!("{}  {}", show(best_move), show_score(*best_score))];
         table.row(row.into_iter().chain(better.into_iter().filter(|_| *verdict != Verdict::Best)));
     }
     table

@@ -123,7 +123,7 @@ pub(super) fn winner(position: &Position) -> Option<Player> {
 }
 
 fn load(engine: &Engine, entry: &GameEntry, game: &GameArgs, position: Value) -> Result<Position, Error> {
-    let loaded = engine.position(&entry.name, or_null(game.rules(&*entry.game_type)?), position)?;
+    let loaded = engine.position(&game.game, or_null(game.rules(&*entry.game_type)?), position)?;
     playable::check_no_dice(&***loaded.current())?;
     Ok(loaded)
 }

@@ -3,10 +3,12 @@
 mod benchmarks;
 mod drawing;
 mod learning;
+mod reading;
 
 pub(crate) use benchmarks::{Benchmarks, Boards, Endings, SelfPlay, Workload};
 pub(crate) use drawing::{Drawing, Ink, Span, View, WIDE_BOARD, digit, dots, mark, rows, zip_cells};
 pub(crate) use learning::{Curve, GameBatch, Learnable, Method, Model, Predictor, StartBatch};
+pub(crate) use reading::{Likeness, PictureError, Reader, ending};
 
 use super::{Description, Player};
 use schemars::{Schema, SchemaGenerator, json_schema};
@@ -66,14 +68,14 @@ pub(crate) trait GameType: Send + Sync {
         &[]
     }
 
-    /// The names that a position's `layout` may be.
-    fn layouts(&self) -> &'static [&'static str] {
+    /// The presets whose names also stand for the game.
+    fn aliases(&self) -> &'static [&'static str] {
         &[]
     }
 
-    /// The layout for this seed, if `name` is a family of layouts that the commands generate.
-    fn generate_layout(&self, _name: &str, _seed: u64) -> Option<String> {
-        None
+    /// The fixed boards that a position's `layout` may name, the default first.
+    fn layouts(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// The rule that holds the side of a square grid. Without one, a size is the position's `width` and `height`.
@@ -81,14 +83,14 @@ pub(crate) trait GameType: Send + Sync {
         None
     }
 
-    /// Whether a position's `seed` generates a board.
-    fn has_seeded_boards(&self) -> bool {
+    /// Whether a position with this `layout` and no board of its own is generated from its `seed`.
+    fn is_seeded(&self, _layout: Option<&str>) -> bool {
         false
     }
 
-    /// The field of a position that a board written as plain rows stands for. None if the game needs JSON.
-    fn board_field(&self, _rows: &[String]) -> Option<&'static str> {
-        None
+    /// How the game is read from anything but its own JSON.
+    fn reader(&self) -> &dyn Reader {
+        &reading::JsonOnly
     }
 
     /// The moves in a command's arguments. Several may share an argument where the notation leaves no doubt.
@@ -103,6 +105,16 @@ pub(crate) trait GameType: Send + Sync {
 
     /// The character that stands for a player in a drawing, if it is not the player's number.
     fn player_mark(&self, _player: Player) -> Option<char> {
+        None
+    }
+
+    /// A sentence that explains the drawing of a position.
+    fn legend(&self, _rules: &Value, _position: &Value) -> Option<String> {
+        None
+    }
+
+    /// What people call a move, if that is not its notation.
+    fn move_name(&self, _rules: &Value, _notation: &str) -> Option<&'static str> {
         None
     }
 

@@ -1,10 +1,11 @@
 //! Fill's entry in the registry.
 
-use super::odds;
+use super::reader::FillReader;
+use super::{colors, odds};
 use crate::cpu::Isa;
 use crate::games::entry::{
-    Benchmarks, Boards, Curve, Drawing, GameType, Ink, Learnable, Method, Mirror, SelfPlay, View, WIDE_BOARD, Workload,
-    digit, mark, rows, zip_cells,
+    Benchmarks, Boards, Curve, Drawing, GameType, Ink, Learnable, Method, Mirror, Reader, SelfPlay, View, WIDE_BOARD,
+    Workload, digit, mark, rows, zip_cells,
 };
 use crate::games::{Description, Game, GameVisitor, Player};
 use schemars::{Schema, SchemaGenerator};
@@ -29,12 +30,16 @@ impl GameType for Entry {
         &["battle", "filler"]
     }
 
-    fn has_seeded_boards(&self) -> bool {
+    fn aliases(&self) -> &'static [&'static str] {
+        &["filler"]
+    }
+
+    fn is_seeded(&self, _layout: Option<&str>) -> bool {
         true
     }
 
-    fn board_field(&self, _rows: &[String]) -> Option<&'static str> {
-        Some("colors")
+    fn reader(&self) -> &dyn Reader {
+        &FillReader
     }
 
     fn split_moves(&self, arguments: &[String]) -> Vec<String> {
@@ -53,6 +58,18 @@ impl GameType for Entry {
 
     fn player_mark(&self, player: Player) -> Option<char> {
         Some(mark(player))
+    }
+
+    fn legend(&self, rules: &Value, position: &Value) -> Option<String> {
+        let name = |color: char| self.move_name(rules, &color.to_string());
+        let (colors, owners) = (rows(&position["colors"]).concat(), rows(&position["owners"]).concat());
+        let held = |owner: char| name(colors.chars().nth(owners.find(owner)?)?);
+        let all: Vec<_> = ('0'..='9').filter_map(|color| Some(format!("{color} {}", name(color)?))).collect();
+        Some(format!("Colours: {}. X is {}, and O is {}.", all.join(", "), held('0')?, held('1')?))
+    }
+
+    fn move_name(&self, rules: &Value, notation: &str) -> Option<&'static str> {
+        colors::name(colors::parse(notation).filter(|_| rules["preset"] == "filler")?)
     }
 
     /// Each opening has a board of its own.

@@ -183,14 +183,12 @@ impl<S: Size> Game for Fill<S> {
     }
 
     fn parse_move(&self, state: &State<S>, text: &str) -> Result<Move, IllegalMove> {
-        let problem = match *text.trim().as_bytes() {
-            [digit @ b'0'..=b'9'] => match digit - b'0' {
-                color if color >= self.rules.color_count => "there is no such colour",
-                color if self.allows(state, color) => return Ok(Step(color.into()).into()),
-                color if color == state.held[0] => "the mover already holds that colour",
-                _ => "the opponent holds that colour",
-            },
-            _ => "a move is the digit of a colour",
+        let problem = match super::colors::parse(text) {
+            Some(color) if color >= self.rules.color_count => "there is no such colour",
+            Some(color) if self.allows(state, color) => return Ok(Step(color.into()).into()),
+            Some(color) if color == state.held[0] => "the mover already holds that colour",
+            Some(_) => "the opponent holds that colour",
+            None => "a move is the digit or the name of a colour",
         };
         let legal: Vec<_> = self.legal_colors(state).map(|color| color.to_string()).collect();
         Err(IllegalMove::new(format!("{problem}; expected one of {}", legal.join(", "))))

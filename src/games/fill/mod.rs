@@ -2,6 +2,7 @@
 
 mod blocking_bound;
 mod board;
+mod colors;
 pub(crate) mod entry;
 mod evaluation;
 mod game;
@@ -10,7 +11,10 @@ mod greedy_bound;
 mod kernels;
 mod odds;
 mod playout;
+mod reader;
 mod rules;
+#[cfg(feature = "cli")]
+mod screenshot;
 mod setup;
 mod siblings;
 mod size;

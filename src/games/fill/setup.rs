@@ -1,9 +1,12 @@
 //! Reading and validating a position, as plain arrays of cells.
 
-use super::generator;
 use super::rules::{Preset, Rules};
+use super::{colors, generator};
 use crate::games::Player;
 use crate::input::{InputError, Rows, parse_position, within};
+
+/// The width and height of GamePigeon's board.
+pub(super) const FILLER_SIZE: (usize, usize) = (8, 7);
 
 /// A Fill position: either `colors`, or a size and a seed to generate them from.
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -11,7 +14,7 @@ use crate::input::{InputError, Rows, parse_position, within};
 #[schemars(example = serde_json::json!({"colors": ["0123", "1234", "2345"]}))]
 #[schemars(example = serde_json::json!({"width": 10, "height": 10, "seed": 7}))]
 pub(super) struct FillPosition {
-    /// One digit a cell. An owned cell shows its owner's colour.
+    /// One digit a cell. An owned cell shows its owner's colour. On input, colours 0 to 5 may be RGYBPK, names or emoji.
     colors: Option<Rows>,
     /// `0`, `1` or `.` for each cell. By default each player owns only their corner.
     owners: Option<Rows>,
@@ -70,6 +73,7 @@ impl Grid {
     }
 
     fn set_owners(&mut self, rows: &Rows, start_cells: [usize; 2]) -> Result<(), InputError> {
+        let rows = rows.clone().folded(self.width, self.height);
         let marks = rows.checked("position.owners", &vec![self.width; self.height], "01.")?.concat();
         self.owners = marks.iter().map(|&mark| mark.checked_sub(b'0').map(Player)).collect();
         let width = self.width;
@@ -122,9 +126,14 @@ impl Grid {
 
 impl FillPosition {
     fn written_colors(&self, rows: &Rows, rules: &Rules) -> Result<(usize, usize, Vec<u8>), InputError> {
-        let (width, height) = (rows.0.first().map_or(0, |row| row.chars().count()), rows.0.len());
+        let (flat_width, flat_height) = self.width.zip(self.height).unwrap_or(FILLER_SIZE);
+        let rows = colors::in_digits(rows, "position.colors")?.folded(flat_width, flat_height);
+        let (width, height) = (rows.0.first().map_or(0, String::len), rows.0.len());
         if !(2..=64).contains(&width) || !(2..=64).contains(&height) {
-            let message = format!("the board is {width} wide and {height} high; each side must be 2 to 64");
+            let message = match (width, height) {
+                (cells, 1) => format!("the board is one row of {cells} cells; expected rows, or Filler's 56 cells"),
+                _ => format!("the board is {width} wide and {height} high; each side must be 2 to 64"),
+            };
             return Err(InputError::position("position.colors", message));
         }
         if self.seed.is_some()
@@ -134,13 +143,18 @@ impl FillPosition {
             let message = "give either `colors`, or `width`, `height` and `seed` to generate them";
             return Err(InputError::position("position.colors", message));
         }
+        let (cells, count) = (rows.0.concat(), rules.color_count);
+        if !cells.contains('0') && cells.bytes().max() == Some(b'0' + count) {
+            let message = format!("the cells run from 1 to {count}, but colours count from 0; take 1 from each");
+            return Err(InputError::position("position.colors", message));
+        }
         let digits =
             rows.checked("position.colors", &vec![width; height], &"0123456789"[..rules.color_count.into()])?;
         Ok((width, height, digits.concat().iter().map(|digit| digit - b'0').collect()))
     }
 
     fn generated_colors(&self, rules: &Rules) -> Result<(usize, usize, Vec<u8>), InputError> {
-        let (width, height) = if rules.preset == Preset::Battle { (15, 15) } else { (8, 7) };
+        let (width, height) = if rules.preset == Preset::Battle { (15, 15) } else { FILLER_SIZE };
         let width = within(self.width.unwrap_or(width), 2..=64, "position.width", InputError::position)?;
         let height = within(self.height.unwrap_or(height), 2..=64, "position.height", InputError::position)?;
         Ok((width, height, generator::colors(rules, width, height, self.seed.unwrap_or(0))))

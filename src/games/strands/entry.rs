@@ -1,12 +1,13 @@
 //! Strands' entry in the registry.
 
+use super::layout::random_side;
 use super::odds;
-use super::random_layout::random_layout;
+use super::reader::StrandsReader;
+use crate::games::Player;
 use crate::games::entry::{
-    Benchmarks, Boards, Curve, Drawing, Endings, Field, GameType, Ink, Learnable, Method, SelfPlay, View, Workload,
-    digit, dots, mark, rows, zip_cells,
+    Benchmarks, Boards, Curve, Drawing, Endings, Field, GameType, Ink, Learnable, Method, Reader, SelfPlay, View,
+    Workload, digit, dots, mark, rows, zip_cells,
 };
-use crate::games::{Player, Rng};
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
@@ -38,17 +39,15 @@ impl GameType for Entry {
     }
 
     fn layouts(&self) -> &'static [&'static str] {
-        &["classic", "side4", "side5", "side6", "side7"]
+        &["classic", "side4", "side5", "side6", "side6low", "side7"]
     }
 
-    /// `random3` to `random8`, by the side.
-    fn generate_layout(&self, name: &str, seed: u64) -> Option<String> {
-        random_layout(name.strip_prefix("random")?.parse().ok()?, &mut Rng::new(seed))
+    fn is_seeded(&self, layout: Option<&str>) -> bool {
+        layout.is_some_and(|name| random_side(name).is_some())
     }
 
-    /// A layout has only the digits 1 to 9.
-    fn board_field(&self, rows: &[String]) -> Option<&'static str> {
-        Some(if rows.iter().any(|row| row.contains(['.', '0'])) { "stones" } else { "layout" })
+    fn reader(&self) -> &dyn Reader {
+        &StrandsReader
     }
 
     /// Commas join the cells of one move, with or without spaces.

@@ -1,5 +1,6 @@
 //! Strands, by Nick Bentley.
 
+mod abstract_play;
 pub(crate) mod entry;
 mod evaluator;
 mod game;
@@ -14,6 +15,7 @@ mod patterns;
 mod playout;
 mod policy;
 mod random_layout;
+mod reader;
 mod scoring;
 mod setup;
 mod turns;

@@ -43,8 +43,10 @@ pub(super) struct StrandsRules {
 #[serde(deny_unknown_fields)]
 #[schemars(example = serde_json::json!({"layout": "side5"}))]
 pub(super) struct StrandsPosition {
-    /// `classic` (the default), `side4`, `side5`, `side6` or `side7`; or a hexagon of the digits 1 to 9.
+    /// `classic` (the default), `side4`, `side5`, `side6`, `side6low` or `side7`; `random3` to `random8`; or a hexagon of the digits 1 to 9.
     layout: Option<Rows>,
+    /// The seed of a random layout; 0 by default. With no `layout`, it draws a `random7`.
+    seed: Option<u64>,
     /// `0`, `1` or `.` for each cell. By default the board is empty.
     stones: Option<Rows>,
     /// The player to move; 0 by default.
@@ -64,7 +66,7 @@ impl Setup {
     pub fn read(rules: &Value, position: &Value) -> Result<Self, InputError> {
         let rules = parse(rules, "rules")?;
         let given: StrandsPosition = parse_position(position)?;
-        let layout = Layout::read(given.layout)?;
+        let layout = Layout::read(given.layout, given.seed)?;
         let mut stones = vec![];
         if let Some(rows) = &given.stones {
             for (row, marks) in rows.checked("position.stones", &layout.lengths(), "01.")?.into_iter().enumerate() {

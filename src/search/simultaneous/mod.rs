@@ -70,7 +70,8 @@ pub(crate) fn analyse<G: SimultaneousGame>(
     }
     let request = &request;
     let nodes_per_ms = state.nodes_per_ms();
-    let (control, slice) = Control::start(request, context, TimeHints { moves_left: state.rounds_left(), nodes_per_ms });
+    let (control, slice) =
+        Control::start(request, context, TimeHints { moves_left: state.rounds_left(), nodes_per_ms });
 
     let seat = Seat { player, algorithm, skill: request.skill };
     let mut memory = seat.load(state, context);

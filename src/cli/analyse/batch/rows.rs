@@ -1,0 +1,135 @@
+//! A batch's rows, as JSON or CSV.
+
+use super::Batch;
+use crate::import::Place;
+use crate::protocol::results;
+use crate::{Analysis, Position};
+use indicatif::ProgressBar;
+use serde_json::{Map, Value, json};
+use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
+
+const SCORE_FIELDS: [&str; 4] = ["margin", "winProbability", "outcome", "exact"];
+/// The fields that only some rows have. A label is kept off their names in every row.
+const OPTIONAL_FIELDS: [&str; 5] = ["item", "cached", "ownership", "insights", "otherLabels"];
+
+type Fields = Map<String, Value>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::cli) enum Format {
+    Json,
+    Csv,
+}
+
+/// A position of the file.
+pub(super) struct Row {
+    pub place: Place,
+    pub labels: Arc<Fields>,
+    pub position: Position,
+    /// The move that its game went on with.
+    pub played: Option<String>,
+}
+
+pub(super) struct Writer {
+    format: Format,
+    every_position: bool,
+    lines: usize,
+    /// The labels of the first row, which have columns of their own in a CSV.
+    label_columns: Option<Vec<String>>,
+}
+
+impl Writer {
+    pub fn new(batch: &Batch) -> Self {
+        Self {
+            format: batch.format,
+            every_position: batch.every_position,
+            lines: batch.request.multi_pv,
+            label_columns: None,
+        }
+    }
+
+    /// Each row is written out at once, so that a pipeline can follow.
+    pub fn write(&mut self, row: &Row, analysis: Analysis, bar: &ProgressBar) -> io::Result<()> {
+        let (mut fields, analysis) = (self.origin(row), json!(results::Analysis::from(analysis)));
+        let bytes = match self.format {
+            Format::Json => {
+                fields.extend(self.every_position.then(|| ("setup".into(), row.position.to_setup())));
+                fields.extend(analysis.as_object().cloned().unwrap_or_default());
+                let labelled: Fields = labels(row, &fields).into_iter().chain(fields).collect();
+                format!("{}\n", Value::from(labelled)).into_bytes()
+            }
+            Format::Csv => {
+                fields.shift_remove("item");
+                fields.extend(self.columns(&analysis));
+                self.csv(labels(row, &fields), fields)?
+            }
+        };
+        let write = || io::stdout().write_all(&bytes);
+        if io::stdout().is_terminal() { bar.suspend(write) } else { write() }
+    }
+
+    /// Where the position is from.
+    fn origin(&self, row: &Row) -> Fields {
+        let mut fields = Fields::from_iter([("line".into(), json!(row.place.line))]);
+        fields.extend(row.place.item.map(|item| ("item".into(), json!(item))));
+        if self.every_position {
+            fields.extend([("ply".into(), json!(row.position.moves().len())), ("played".into(), json!(row.played))]);
+        }
+        fields
+    }
+
+    /// An Analysis as flat fields, which are the same for every row.
+    fn columns(&self, analysis: &Value) -> Fields {
+        let take = |from: &Value, names: &[&str], suffix: &str| -> Vec<_> {
+            names.iter().map(|name| (format!("{name}{suffix}"), from[name].clone())).collect()
+        };
+        let mut fields = Fields::from_iter(take(analysis, &["player", "bestMove"], ""));
+        fields.extend(take(&analysis["score"], &SCORE_FIELDS, ""));
+        for number in 2..=self.lines {
+            let (line, suffix) = (&analysis["lines"][number - 1], number.to_string());
+            fields.extend([take(line, &["move"], &suffix), take(&line["score"], &SCORE_FIELDS, &suffix)].concat());
+        }
+        fields.extend(take(analysis, &["algorithm", "depth", "nodes", "timeMs", "reason"], ""));
+        fields
+    }
+
+    fn csv(&mut self, mut labels: Fields, fields: Fields) -> io::Result<Vec<u8>> {
+        let mut csv = csv::Writer::from_writer(vec![]);
+        if self.label_columns.is_none() {
+            let names = labels.keys().chain(fields.keys()).map(String::as_str).chain(["otherLabels"]);
+            csv.write_record(names.map(as_text))?;
+        }
+        let columns = self.label_columns.get_or_insert_with(|| labels.keys().cloned().collect());
+        let own: Vec<Value> = columns.iter().map(|name| labels.shift_remove(name).unwrap_or_default()).collect();
+        let others = if labels.is_empty() { Value::Null } else { labels.into() };
+        csv.write_record(own.iter().chain(fields.values()).chain([&others]).map(cell))?;
+        csv.into_inner().map_err(|error| error.into_error())
+    }
+}
+
+/// A row's labels. One that has the name of a field is renamed.
+fn labels(row: &Row, fields: &Fields) -> Fields {
+    let rename = |(name, value): (&String, &Value)| {
+        let is_taken = |name: &str| fields.contains_key(name) || OPTIONAL_FIELDS.contains(&name);
+        let mut free = name.clone();
+        while is_taken(&free) || (free != *name && row.labels.contains_key(&free)) {
+            free.insert_str(0, "label.");
+        }
+        (free, value.clone())
+    };
+    row.labels.iter().map(rename).collect()
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => as_text(text),
+        other => other.to_string(),
+    }
+}
+
+/// An apostrophe keeps a spreadsheet from running text as a formula.
+fn as_text(text: &str) -> String {
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{text}") } else { text.into() }
+}

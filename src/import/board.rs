@@ -1,0 +1,86 @@
+//! One typed board, which a spreadsheet may have numbered along its top and its left.
+
+use super::draft::{Draft, Form, as_any_game, noted};
+use super::problem::{Choice, Place, Problem, settle};
+use super::{Found, Hints, Numbering};
+use crate::Registry;
+use serde_json::json;
+
+/// An edge that counts up for fewer cells is taken to do so by chance.
+const MIN_NUMBERED: usize = 3;
+
+#[derive(Clone)]
+pub(super) struct Row {
+    pub line: Option<u64>,
+    /// Its words, joined by spaces.
+    pub text: String,
+    pub cells: usize,
+    /// Whether each cell is a word of its own.
+    pub is_spaced: bool,
+}
+
+/// At least one row.
+#[derive(Clone)]
+pub(super) struct Board(pub Vec<Row>);
+
+impl Board {
+    pub fn read(&self, registry: &Registry, hints: &Hints) -> Result<Found, Problem> {
+        let edges = [
+            (Numbering::None, "All are cells"),
+            (Numbering::Top, "The first row numbers the columns"),
+            (Numbering::Left, "The first column numbers the rows"),
+            (Numbering::Both, "The first row and column are numbers"),
+        ];
+        let reading = |(numbering, label): (Numbering, &str)| {
+            let result = self.without(numbering)?.read_cells(registry, hints);
+            let result = if numbering == Numbering::None { result } else { noted(result, format!("{label}.")) };
+            Some((numbering, (Choice { label: label.into(), hints: json!({"numbering": numbering}) }, result)))
+        };
+        let mut readings: Vec<_> = edges.into_iter().filter_map(reading).collect();
+        // The hint may be for another board of the same text.
+        if readings.iter().any(|(numbering, _)| Some(*numbering) == hints.numbering) {
+            readings.retain(|(numbering, _)| Some(*numbering) == hints.numbering);
+        }
+        settle(
+            "The board's edge counts up. Is that numbering, or cells?",
+            readings.into_iter().map(|(_, reading)| reading),
+        )
+    }
+
+    /// The board without the numbered edges. None if they do not count up.
+    fn without(&self, numbering: Numbering) -> Option<Board> {
+        if numbering == Numbering::None {
+            return Some(self.clone());
+        }
+        // Only a table is numbered, and JSON is no table.
+        let (top, below) = self.0.split_first().filter(|(top, _)| top.line.is_some())?;
+        let mut rows = if numbering == Numbering::Left { self.0.clone() } else { below.to_vec() };
+        if numbering != Numbering::Top {
+            let first = rows.iter().map(|row| row.text.split(' ').next().unwrap_or_default());
+            (counts_up(first) && rows.iter().all(|row| row.is_spaced && row.cells > 1)).then_some(())?;
+            rows.iter_mut().for_each(|row| (row.text, row.cells) = (row.text[2..].into(), row.cells - 1));
+        }
+        let has_header = top.is_spaced && counts_up(top.text.split(' ')) && rows.first()?.cells == top.cells;
+        (numbering == Numbering::Left || has_header).then_some(Board(rows))
+    }
+
+    fn read_cells(&self, registry: &Registry, hints: &Hints) -> Result<Found, Problem> {
+        let (rows, place): (Vec<_>, _) =
+            (self.0.iter().map(|row| row.text.clone()).collect(), Place { line: self.0[0].line, item: None });
+        let mut games = hints.games(registry)?;
+        games.retain(|game| game.game_type.reader().board_field(&rows).is_some());
+        as_any_game(&games, hints, |game, hints| {
+            let field = game.game_type.reader().board_field(&rows).unwrap_or_default();
+            let mut draft = Draft::new(Form::Position, json!({"position": {field: rows}}), place);
+            draft.lines = self.0.iter().filter_map(|row| row.line).collect();
+            draft.complete(registry, hints)
+        })
+    }
+}
+
+/// Whether the words are 0, 1, 2 and so on, or 1, 2, 3 and so on. Each is one cell.
+fn counts_up<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let numbers: Vec<Option<usize>> = words.map(|word| word.parse().ok()).collect();
+    let counts_from = |start: usize| numbers.iter().zip(start..).all(|(number, expected)| *number == Some(expected));
+    numbers.len() >= MIN_NUMBERED && (counts_from(0) || counts_from(1))
+}

@@ -1,0 +1,89 @@
+//! What a JSON object is: a Setup, a State, a position alone or another program's record.
+
+use super::draft::{Draft, Form};
+use super::problem::{Place, Problem};
+use super::{Found, Hints};
+use crate::Registry;
+use crate::engine::registry::GameEntry;
+use crate::input::{excerpt, nearest};
+use serde_json::{Map, Value, json};
+
+/// The version of the game records that `kibitzer match` writes.
+pub(crate) const RECORD_VERSION: u64 = 1;
+const SETUP_FIELDS: [&str; 5] = ["game", "rules", "position", "moves", "record"];
+/// What a State has beside the Setup of its position, and the fields that its game declares.
+const STATE_FIELDS: [&str; 7] = ["moves", "toMove", "scores", "over", "winners", "chance", "board"];
+
+type Object = Map<String, Value>;
+
+pub(super) fn read(object: Object, place: Place, registry: &Registry, hints: &Hints) -> Result<Found, Problem> {
+    let refuse = |message: String| Problem::unreadable(message).at(place);
+    let (form, setup, labels) = split(object, registry).map_err(refuse)?;
+    if let Some(version) = setup["record"]["version"].as_u64().filter(|&version| version > RECORD_VERSION) {
+        let message = format!("the record has version {version}, newer than this kibitzer's {RECORD_VERSION}");
+        return Err(refuse(message + "; upgrade kibitzer"));
+    }
+    let found = Draft::new(form, setup.clone(), place).complete(registry, hints)?;
+    let game = registry.game(found.position.game())?;
+    for (name, value) in labels.iter().filter(|_| form == Form::Setup) {
+        check_label(name, value, &setup, game).map_err(refuse)?;
+    }
+    Ok(Found { labels, ..found })
+}
+
+/// The Setup in an object, and the fields that are left.
+fn split(mut object: Object, registry: &Registry) -> Result<(Form, Value, Object), String> {
+    let whole = Value::Object(std::mem::take(&mut object));
+    let foreign = |game: &GameEntry| Some((game.name.clone(), game.game_type.reader().foreign_record(&whole)?));
+    let foreign = registry.games().iter().find_map(foreign);
+    if let Value::Object(fields) = whole {
+        object = fields;
+    }
+    if let Some((game, setup)) = foreign {
+        let mut setup = setup?;
+        setup["game"] = game.into();
+        object.retain(|name, _| name != "header" && name != "moves");
+        return Ok((Form::Setup, setup, object));
+    }
+    // A State's moves led to its position, where a Setup's follow from it.
+    if object.get("toMove").is_some_and(Value::is_array) && object.contains_key("position") {
+        let declared = || registry.games().iter().flat_map(|game| game.game_type.state_fields());
+        object.retain(|name, _| !STATE_FIELDS.contains(&&**name) && declared().all(|field| field.name != name));
+    }
+    let (setup, mut rest): (Object, Object) = object.into_iter().partition(|(name, _)| SETUP_FIELDS.contains(&&**name));
+    if !setup.is_empty() {
+        return Ok((Form::Setup, setup.into(), rest));
+    }
+    let labels = rest.shift_remove_entry("id").into_iter().collect();
+    Ok((Form::Position, json!({"position": rest}), labels))
+}
+
+/// Refuses a label that looks like a misspelt or misplaced part of the Setup, since passing over it would give another
+/// position without a word.
+fn check_label(name: &str, value: &Value, setup: &Value, game: &GameEntry) -> Result<(), String> {
+    let advice = |advice: String| Err(format!("`{}` {advice}, or rename it if it is a label", excerpt(name, 60)));
+    let near = nearest(name, &["rules", "position", "moves"]).filter(|&field| setup[field].is_null());
+    let has_its_type = |&field: &&str| if field == "moves" { value.is_array() } else { value.is_object() };
+    if let Some(field) = near.filter(|field| has_its_type(field) || field.eq_ignore_ascii_case(name)) {
+        return advice(format!("is no field of a Setup; write `{field}`"));
+    }
+    let mut generator = schemars::SchemaGenerator::default();
+    let schemas = game.game_type.setup_schemas(&mut generator);
+    for (part, schema) in ["rules", "position"].into_iter().zip(schemas) {
+        let definition =
+            schema.get("$ref").and_then(|path| generator.definitions().get(path.as_str()?.rsplit('/').next()?));
+        let is_object = setup[part].is_null() || setup[part].is_object();
+        if !is_object
+            || !setup[part][name].is_null()
+            || definition.is_none_or(|known| known["properties"][name].is_null())
+        {
+            continue;
+        }
+        let mut moved = setup.clone();
+        moved[part][name] = value.clone();
+        if (part == "position" && setup[part].is_null()) || (game.load)(&moved["rules"], &moved["position"]).is_ok() {
+            return advice(format!("belongs in `{part}`; move it there"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! The one reader of positions as people hold them: JSON, other programs' records, typed boards, lists of moves and
+//! screenshots. Where input can be read in several ways, each is tried, and if more than one holds, the user is asked.
+
+mod board;
+mod draft;
+mod hints;
+mod json;
+mod lines;
+mod move_list;
+mod objects;
+mod plain;
+mod problem;
+mod setup;
+
+pub(crate) use hints::{Boards, Hints, Numbering};
+pub(crate) use json::RECORD_VERSION;
+pub(crate) use problem::{Cause, Choice, Place, Problem};
+pub(crate) use setup::{MoveText, Setup};
+
+use crate::games::entry::PictureError;
+use crate::{Position, Registry};
+use draft::{Draft, Form};
+use objects::{Objects, Start};
+use serde_json::{Map, Value};
+use std::io::{BufRead, Chain, Cursor};
+
+/// The most that one game, or a file that is not JSON, may take: as much as a message of the protocol.
+const LARGEST_ITEM: usize = 8 << 20;
+
+/// One position or game that was read.
+pub(crate) struct Found {
+    pub place: Place,
+    pub position: Position,
+    /// How the game went, or null.
+    pub record: Value,
+    /// The fields beside the Setup's own.
+    pub labels: Map<String, Value>,
+    /// Sentences on what was inferred or passed over.
+    pub notes: Vec<String>,
+}
+
+impl Found {
+    /// A Setup with its rules and its board spelled out.
+    pub fn setup(&self) -> Setup {
+        let start = self.position.start().current().describe();
+        Setup {
+            game: self.position.game().into(),
+            rules: start.rules,
+            position: start.position,
+            moves: self.position.moves().iter().cloned().map(MoveText).collect(),
+            record: self.record.clone(),
+        }
+    }
+}
+
+/// The positions in a text, in order. JSON is read one object at a time, so it can be of any length, and a bad one
+/// costs only itself.
+pub(crate) struct Items<'a, R> {
+    source: Source<R>,
+    registry: &'a Registry,
+    hints: &'a Hints,
+    /// Notes on the whole text, which go with the first position.
+    notes: Vec<String>,
+    is_empty: bool,
+}
+
+enum Source<R> {
+    Json(Objects<Chain<Cursor<Vec<u8>>, R>>),
+    Plain(std::vec::IntoIter<plain::Piece>),
+}
+
+impl<'a, R: BufRead> Items<'a, R> {
+    /// `source` is UTF-8.
+    pub fn new(source: R, registry: &'a Registry, hints: &'a Hints) -> Result<Self, Problem> {
+        let (games, mut notes) = (hints.games(registry)?, vec![]);
+        let source = match objects::start(source, &mut notes)? {
+            Start::Json(objects) => Source::Json(objects),
+            Start::Plain(text) => Source::Plain(plain::pieces(&text, &games, registry, hints, &mut notes)?.into_iter()),
+        };
+        Ok(Self { source, registry, hints, notes, is_empty: true })
+    }
+}
+
+impl<R: BufRead> Iterator for Items<'_, R> {
+    type Item = Result<Found, Problem>;
+
+    /// There is always a first item, which is an error if the text holds nothing.
+    fn next(&mut self) -> Option<Self::Item> {
+        let (registry, hints) = (self.registry, self.hints);
+        let item = match &mut self.source {
+            Source::Plain(pieces) => pieces.next().map(|piece| piece.read(registry, hints)),
+            Source::Json(objects) => objects.next().map(|object| {
+                let (place, object) = object?;
+                json::read(object, place, registry, hints)
+            }),
+        };
+        let nothing = || Err(Problem::unreadable("there is no board or game in it"));
+        let mut item = item.or(std::mem::take(&mut self.is_empty).then(nothing))?;
+        item.iter_mut().for_each(|found| found.notes.append(&mut self.notes));
+        Some(item)
+    }
+}
+
+/// The position in a screenshot.
+pub(crate) fn picture(bytes: &[u8], registry: &Registry, hints: &Hints) -> Result<Found, Problem> {
+    let read = |game: &crate::engine::registry::GameEntry| game.game_type.reader().picture(bytes);
+    let Some((game, result)) = hints.games(registry)?.into_iter().find_map(|game| Some((game, read(game)?))) else {
+        return Err(Problem::unreadable("this game cannot be read from a picture"));
+    };
+    let (mut setup, note) = result.map_err(|PictureError { message, draft }| match draft {
+        Some(draft) => Problem::from(Cause::Doubtful { message, draft }),
+        None => Problem::unreadable(message),
+    })?;
+    setup["game"] = game.name.as_str().into();
+    let found = Draft::new(Form::Setup, setup, Place::default()).complete(registry, hints)?;
+    Ok(Found { notes: vec![note.into()], ..found })
+}
