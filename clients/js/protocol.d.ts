@@ -15,6 +15,20 @@ export type Move = string | number;
  */
 export type Player = number;
 /**
+ * Whether groups of rows are one board or many.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Boards".
+ */
+export type Boards = "one" | "many";
+/**
+ * Which edges of a board hold the numbers of its columns or rows, and not cells.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Numbering".
+ */
+export type Numbering = "none" | "top" | "left" | "both";
+/**
  * A proven result.
  *
  * This interface was referenced by `Protocol`'s JSON-Schema
@@ -50,12 +64,12 @@ export type Verdict = "best" | "good" | "inaccuracy" | "mistake" | "blunder";
  */
 export type FillCorners = "topLeft" | "bottomLeft";
 /**
- * A board, top row first, one character a cell. On input it may be one string with `/` or newlines between its rows.
+ * A board, top row first, one character a cell. On input it may be one string with `/` or newlines between its rows, and a row may be an array of cells.
  *
  * This interface was referenced by `Protocol`'s JSON-Schema
  * via the `definition` "Rows".
  */
-export type Rows = string[] | string;
+export type Rows = string[] | string | (number | string)[][];
 /**
  * A named set of rules.
  *
@@ -109,6 +123,10 @@ export interface Methods {
   getPosition: {
     params: PositionParams;
     result: State;
+  };
+  import: {
+    params: ImportParams;
+    result: ImportResult;
   };
   play: {
     params: PlayParams;
@@ -274,6 +292,10 @@ export interface Options {
    * The default for `seed`.
    */
   seed: number;
+  /**
+   * The default for `info`.
+   */
+  info: boolean;
 }
 /**
  * How much a client may ask for.
@@ -353,6 +375,10 @@ export interface SetOptionsParams {
    * The default for `seed`; at first 0.
    */
   seed?: number | null;
+  /**
+   * The default for `info`; at first true.
+   */
+  info?: boolean | null;
 }
 /**
  * A game, its rules, where it starts and the moves played from there.
@@ -362,7 +388,7 @@ export interface SetOptionsParams {
  */
 export interface Setup {
   /**
-   * The name of a game that `initialize` lists.
+   * The name of a game that `initialize` lists, or `filler` for `fill` with that preset.
    */
   game: string;
   /**
@@ -376,7 +402,7 @@ export interface Setup {
   /**
    * The moves played from `position`.
    */
-  moves?: Move[] | null;
+  moves: Move[];
   /**
    * Anything; it is ignored. Game records keep their players and result here.
    */
@@ -462,6 +488,58 @@ export interface PositionParams {
    * A position to use in place of the session's.
    */
   setup?: Setup | null;
+}
+/**
+ * What to read, which is either `text` or `image`, and what is known about it.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "ImportParams".
+ */
+export interface ImportParams {
+  /**
+   * Setups, States, positions or game records as JSON; the rows of boards; or a list of moves.
+   */
+  text?: string | null;
+  /**
+   * A screenshot of Filler: a PNG or JPEG, in base64.
+   */
+  image?: string | null;
+  /**
+   * The game.
+   */
+  game?: string | null;
+  /**
+   * Rules, which are laid over any that are read. `{}` stands for the game's defaults.
+   */
+  rules?: Record<string, any> | null;
+  /**
+   * Fields of the position, such as `turn` or `layout`, which are laid over any that are read.
+   */
+  position?: Record<string, any> | null;
+  /**
+   * Whether groups of rows are one board or many.
+   */
+  boards?: Boards | null;
+  /**
+   * Which edge of a board holds numbers and not cells, where it counts up.
+   */
+  numbering?: Numbering | null;
+}
+/**
+ * What was read.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "ImportResult".
+ */
+export interface ImportResult {
+  /**
+   * One or more, in order. Each has its rules and its board spelled out.
+   */
+  setups: Setup[];
+  /**
+   * Sentences for the user, on what was inferred or passed over.
+   */
+  notes: string[];
 }
 /**
  * The move to play.
@@ -594,6 +672,10 @@ export interface AnalyseParams {
    * The seed of the search's random choices.
    */
   seed?: number | null;
+  /**
+   * Whether to send `info` notifications.
+   */
+  info?: boolean | null;
   /**
    * Whose move is wanted, in a simultaneous game; by default 0.
    */
@@ -1158,7 +1240,7 @@ export interface Reviewed {
  */
 export interface FillPosition {
   /**
-   * One digit a cell. An owned cell shows its owner's colour.
+   * One digit a cell. An owned cell shows its owner's colour. On input, colours 0 to 5 may be RGYBPK, names or emoji.
    */
   colors?: Rows | null;
   /**
@@ -1290,9 +1372,13 @@ export interface RpcError {
  */
 export interface StrandsPosition {
   /**
-   * `classic` (the default), `side4`, `side5`, `side6` or `side7`; or a hexagon of the digits 1 to 9.
+   * `classic` (the default), `side4`, `side5`, `side6`, `side6low` or `side7`; `random3` to `random8`; or a hexagon of the digits 1 to 9.
    */
   layout?: Rows | null;
+  /**
+   * The seed of a random layout; 0 by default. With no `layout`, it draws a `random7`.
+   */
+  seed?: number | null;
   /**
    * `0`, `1` or `.` for each cell. By default the board is empty.
    */
