@@ -4,7 +4,8 @@ use super::draft::{Draft, Form, as_any_game, noted};
 use super::problem::{Choice, Place, Problem, settle};
 use super::{Found, Hints, Numbering};
 use crate::Registry;
-use serde_json::json;
+use crate::engine::registry::GameEntry;
+use serde_json::{Value, json};
 
 /// An edge that counts up for fewer cells is taken to do so by chance.
 const MIN_NUMBERED: usize = 3;
@@ -64,14 +65,19 @@ impl Board {
         (numbering == Numbering::Left || has_header).then_some(Board(rows))
     }
 
+    /// The position that the rows stand for in a game. None if it has no typed boards.
+    pub fn position(&self, game: &GameEntry) -> Option<Value> {
+        let rows: Vec<String> = self.0.iter().map(|row| row.text.clone()).collect();
+        let field = game.game_type.reader().board_field(&rows)?;
+        Some(json!({field: rows}))
+    }
+
     fn read_cells(&self, registry: &Registry, hints: &Hints) -> Result<Found, Problem> {
-        let (rows, place): (Vec<_>, _) =
-            (self.0.iter().map(|row| row.text.clone()).collect(), Place { line: self.0[0].line, item: None });
         let mut games = hints.games(registry)?;
-        games.retain(|game| game.game_type.reader().board_field(&rows).is_some());
+        games.retain(|game| self.position(game).is_some());
         as_any_game(&games, hints, |game, hints| {
-            let field = game.game_type.reader().board_field(&rows).unwrap_or_default();
-            let mut draft = Draft::new(Form::Position, json!({"position": {field: rows}}), place);
+            let place = Place { line: self.0[0].line, item: None };
+            let mut draft = Draft::new(Form::Position, json!({"position": self.position(game)}), place);
             draft.lines = self.0.iter().filter_map(|row| row.line).collect();
             draft.complete(registry, hints)
         })

@@ -1,7 +1,7 @@
 //! The lines of a text that is not JSON objects, without what people and programs put around their content.
 
 use super::problem::Problem;
-use crate::input::excerpt;
+use crate::input::{excerpt, normalise};
 use serde_json::Value;
 
 /// What stands between cells, or around them in a spreadsheet's export or a program's output.
@@ -39,7 +39,7 @@ pub(super) fn lines(text: &str, is_cell: &dyn Fn(&str) -> bool) -> Result<Vec<Li
     let text = text.replace('\u{feff}', "").replace("\r\n", "\n");
     let bare = text.split(['\n', '\r']).filter_map(content).collect::<Vec<_>>().join("\n");
     if let Ok(array @ Value::Array(_)) = serde_json::from_str(&bare) {
-        return Ok(cleaned(&array_as_text(&array, is_cell), false));
+        return Ok(cleaned(&array_as_text(&normalise(&array), is_cell), false));
     }
     if bare.matches('[').count() != bare.matches(']').count() {
         return Err(Problem::unreadable("its brackets do not pair up, so it may be cut off"));

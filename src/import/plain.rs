@@ -89,6 +89,12 @@ impl Vocabulary<'_> {
         format!("{shown}; expected a digit{colors} for each, or \"# \" before a comment")
     }
 
+    /// Whether a board has the one size that some preset is played on.
+    fn is_standard(&self, board: &Board) -> bool {
+        let has_likeness = |game: &&GameEntry| game.game_type.reader().likeness(&board.position(game)?);
+        self.0.iter().any(|game| has_likeness(game).is_some())
+    }
+
     /// Whether a line holds a whole board.
     fn is_board(&self, rows: &[Row]) -> bool {
         let is_flat = |game: &&GameEntry| game.game_type.reader().flat_board_cells() == Some(rows[0].cells);
@@ -140,7 +146,9 @@ pub(super) fn pieces(
     let boards = match hints.boards {
         _ if !may_be_many => Boards::One,
         Some(boards) => boards,
-        None if has_inner_title || !holds(&whole.read(registry, hints)) => Boards::Many,
+        None if has_inner_title || parts.iter().all(|part| vocabulary.is_standard(part)) => Boards::Many,
+        None if vocabulary.is_standard(&whole) => Boards::One,
+        None if !holds(&whole.read(registry, hints)) => Boards::Many,
         None => {
             let choice = |label: String, boards: Boards| Choice { label, hints: json!({"boards": boards}) };
             let choices =

@@ -54,6 +54,8 @@ fn a_board_reads_the_same_however_it_is_written() {
         json!(rows).to_string(),
         json!({"colors": rows}).to_string(),
         digits.replace('\n', "\r"),
+        digits.replacen("\n135", "\n\n135", 1),
+        file("filler-matrix.json").replace(", ", ".0, ").replace("].0", "]"),
         numpy,
     ]);
     let saved = [&digits, &setup, &file("filler-names.csv")].map(|text| as_people_save(text)).concat();
@@ -71,6 +73,7 @@ fn what_is_in_doubt_is_asked() {
         ("fill -", file("two-boards-one-a-line.txt"), "Is this 2 boards, or one?"),
         ("fill - --boards many", file("two-boards.txt"), "--batch"),
         ("fill -", file("two-positions.jsonl"), "--batch"),
+        ("filler -", format!("{0}\n{0}", file("filler-digits.txt")), "--batch"),
         ("fill -", file("pandas-header.csv"), "--numbering top"),
         ("-", file("filler-digits.txt"), "--preset battle, or --preset filler"),
         ("strands -", file("stones-no-turn.txt"), "--layout side4"),

@@ -113,9 +113,8 @@ fn run_batch(args: &Args, path: &Path, registry: &Registry, hints: &Hints) -> Re
     }
     request.check()?;
     let format = if args.csv { Format::Csv } else { Format::Json };
-    let hints = Hints { boards: hints.boards.or(Some(crate::import::Boards::Many)), ..hints.clone() };
     Batch { path, engines, request, every_position: args.every_position, format }
-        .run(source::open(path, registry, &hints)?)
+        .run(source::open(path, registry, hints)?)
 }
 
 fn run_one(args: &Args, registry: &Registry, hints: &Hints) -> Result<ExitCode, Box<dyn Error>> {

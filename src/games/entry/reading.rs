@@ -21,10 +21,17 @@ pub(crate) enum Likeness {
 }
 
 /// Why a picture gave no board.
+#[derive(Debug)]
 pub(crate) struct PictureError {
     pub message: String,
     /// If a board was found: its rows, with `?` for each doubtful cell.
     pub draft: Option<Vec<String>>,
+}
+
+impl PictureError {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), draft: None }
+    }
 }
 
 /// The defaults suit a game that is written only as JSON.

@@ -41,10 +41,6 @@ impl Reader for FillReader {
     fn picture(&self, bytes: &[u8]) -> Option<Result<(Value, &'static str), crate::games::entry::PictureError>> {
         let note = "The phone's owner is taken to be at the bottom left, as player 0.";
         let setup = |rows| serde_json::json!({"rules": {"preset": "filler"}, "position": {"colors": rows}});
-        Some(
-            super::screenshot::read(bytes)
-                .map(|rows| (setup(rows), note))
-                .map_err(|r| crate::games::entry::PictureError { message: r.message, draft: r.draft }),
-        )
+        Some(super::screenshot::read(bytes).map(|rows| (setup(rows), note)))
     }
 }

@@ -23,12 +23,12 @@ struct Named {
     name: u8,
 }
 
-/// The colour of each cell that is sure.
-pub(super) fn name(cells: &[Option<Cell>; CELLS]) -> [Option<u8>; CELLS] {
+/// The colour of each cell that is sure. Compression may have moved each by `bleed`.
+pub(super) fn name(cells: &[Option<Cell>; CELLS], bleed: f32) -> [Option<u8>; CELLS] {
     let gain = 1.0 / brightness(cells);
     let named = cells.map(|cell| {
         let color = cell?.color.scaled(gain);
-        Some(Named { color, name: color.name()? })
+        Some(Named { color, name: color.name(bleed)? })
     });
     let owners = owners(&named);
     let free: [Option<Named>; CELLS] = from_fn(|cell| named[cell].filter(|_| owners[cell].is_none()));
@@ -52,9 +52,20 @@ pub(super) fn name(cells: &[Option<Cell>; CELLS]) -> [Option<u8>; CELLS] {
                 .map(|other| (1.5 * lift(other)).clamp(-GLOSS, GLOSS))
                 .fold((0.0f32, 0.0f32), |(darker, lighter), gloss| (darker.max(-gloss), lighter.max(gloss))),
         };
-        // Shade hardly darkens black, but makes every other colour look like it.
-        let darker = if black { 0.0 } else { darker };
-        let like_peers = (-tolerance - darker..=tolerance + lighter).contains(&lift(this));
+        // Shade makes any colour a dark or tinted grey.
+        let darker = if black && (this.color.value() < 50.0 || this.color.chroma() > 12.0) { 0.0 } else { darker };
+        let like_peers = usual[usize::from(this.name)].is_none_or(|usual| {
+            // Light turns a hue only by saturating a channel, which the gloss may have darkened again in a territory.
+            let saturated = if owners[cell].is_some() {
+                this.color.value() > 215.0
+            } else {
+                this.color.value().min(usual.value()) > 252.0
+            };
+            let within = |slack: f32, lift: f32| (-slack - darker..=slack + lighter).contains(&lift);
+            within(tolerance, this.color.luma() - usual.luma())
+                && (0..3).all(|i| within(tolerance + bleed, this.color.0[i] - usual.0[i]))
+                && (black || saturated || this.color.tint(usual) <= tolerance + bleed - TOLERANCE / 3.0)
+        });
         // The palette judges a cell that has few peers or none.
         let like_palette = if black {
             owners[cell] == Some(0) || this.color.value() < 125.0

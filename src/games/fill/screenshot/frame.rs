@@ -2,9 +2,10 @@
 //! the board only if it visibly ends on all four sides; any other could be the board shifted by a row or a column.
 
 use std::array::from_fn;
+use std::cmp::Reverse;
 
-use super::palette::Rgb;
-use super::survey::{Place, Survey};
+use super::palette::{BLACK, Rgb};
+use super::survey::{Cell, Place, Survey, bleed};
 use super::{CELLS, COLUMNS, ROWS, beside, colors};
 
 const SIZE: [i32; 2] = [COLUMNS as i32, ROWS as i32];
@@ -22,8 +23,8 @@ pub(super) struct Frame {
     pub bounded: bool,
     /// How many pairs of neighbours surely differ.
     pub borders: usize,
-    /// How many columns and rows of cells there seem to be, in the block and beyond it.
-    pub size: [usize; 2],
+    /// The top left cell.
+    origin: Place,
     /// In pixels: left and right, then top and bottom.
     sides: [[f32; 2]; 2],
 }
@@ -33,6 +34,15 @@ impl Frame {
         self.colors.iter().flatten().count()
     }
 
+    /// How many columns and rows of cells there seem to be, in the block and beyond it.
+    pub fn size(&self, survey: &Survey) -> [usize; 2] {
+        [0, 1].map(|axis| Block { survey, origin: self.origin }.count_lines(axis))
+    }
+
+    pub fn contains(&self, point: [f32; 2]) -> bool {
+        self.sides.iter().zip(point).all(|(&[low, high], pixel)| (low..high).contains(&pixel))
+    }
+
     pub fn overlaps(&self, other: &Frame) -> bool {
         self.sides.iter().zip(other.sides).all(|(this, other)| {
             this[1].min(other[1]) - this[0].max(other[0]) > (this[1] - this[0]).min(other[1] - other[0]) / 8.0
@@ -40,10 +50,18 @@ impl Frame {
     }
 }
 
-/// The blocks that look like a board or a part of one.
+/// The blocks that may be a board, and the one that is most like a part of one.
 pub(super) fn all(survey: &Survey) -> Vec<Frame> {
     let origins = survey.starts(1).flat_map(|row| survey.starts(0).map(move |column| [column, row]));
-    origins.filter_map(|origin| Block { survey, origin }.frame()).collect()
+    // A rough look spares most blocks the rest. A light grey may be a pulsing black.
+    let rough = |cell: Cell| cell.color.nearest().unwrap_or(BLACK);
+    let mut blocks: Vec<(usize, Block)> = (origins.map(|origin| Block { survey, origin }))
+        .filter_map(|block| Some((borders(&block.cells().map(|cell| cell.map(rough)))?, block)))
+        .collect();
+    blocks.sort_by_key(|&(borders, _)| Reverse(borders));
+    let likely =
+        |(rank, (_, block)): &(usize, &(usize, Block))| *rank == 0 || !SIDES.iter().any(|&side| block.goes_on(side));
+    blocks.iter().enumerate().filter(likely).filter_map(|(_, (_, block))| block.frame()).collect()
 }
 
 struct Block<'a> {
@@ -53,22 +71,25 @@ struct Block<'a> {
 }
 
 impl Block<'_> {
-    fn frame(&self) -> Option<Frame> {
+    fn cells(&self) -> [Option<Cell>; CELLS] {
         let place = |cell: usize| [self.origin[0] + (cell % COLUMNS) as i32, self.origin[1] + (cell / COLUMNS) as i32];
-        let cells = from_fn(|cell| self.survey.cell(place(cell)).filter(|cell| cell.visible >= 0.45));
-        // A first look spares most blocks the rest.
-        borders(&cells.map(|cell| cell?.color.nearest()))?;
-        let mut colors = colors::name(&cells);
+        from_fn(|cell| self.survey.cell(place(cell)).filter(|cell| cell.visible >= 0.45))
+    }
+
+    fn frame(&self) -> Option<Frame> {
+        let mut colors = colors::name(&self.cells(), bleed(self.survey.axes[0].pitch));
         let borders = borders(&colors)?;
-        let ends = SIDES.iter().all(|&side| self.ends_at(side, &colors));
-        if ends {
+        let ends = |colors: &[Option<u8>; CELLS]| SIDES.iter().all(|&side| self.ends_at(side, colors));
+        let bounded = ends(&colors) && {
             self.doubt_overhangs(&mut colors);
-        }
+            let sure = colors.iter().flatten().count();
+            sure == CELLS || (sure > CELLS / 2 && borders >= 8 && ends(&colors))
+        };
         Some(Frame {
             colors,
-            bounded: ends && colors.iter().flatten().count() > CELLS / 2,
+            bounded,
             borders,
-            size: [0, 1].map(|axis| self.count_lines(axis)),
+            origin: self.origin,
             sides: [0, 1].map(|axis| {
                 [0, SIZE[axis]].map(|line| self.survey.axes[axis].pixel((self.origin[axis] + line) as f32))
             }),
@@ -95,24 +116,31 @@ impl Block<'_> {
 
     /// Whether a line has at least `count` plain cells, and of several colours, as no background does.
     fn has_cells(&self, axis: usize, index: i32, count: i32) -> bool {
-        let colors: Vec<u8> =
-            self.line(axis, index).filter_map(|place| self.survey.cell(place)?.color.nearest()).collect();
-        colors.len() as i32 >= count && colors.iter().any(|&color| color != colors[0])
+        let colors = self.line(axis, index).filter_map(|place| self.survey.cell(place)?.color.nearest());
+        let first = colors.clone().next();
+        colors.clone().count() as i32 >= count && colors.clone().any(|color| Some(color) != first)
     }
 
-    /// Whether a cell's colour goes on past one of its sides, as far as the picture shows.
-    fn runs_on(&self, place: Place, (axis, direction): (usize, i32)) -> bool {
-        let Some(cell) = self.survey.cell(place) else { return false };
-        let mut beyond =
-            DEPTHS.iter().filter_map(|&depth| self.survey.beyond(place, axis, direction, depth)).peekable();
-        beyond.peek().is_some() && beyond.all(|color| color.distance(cell.color) < EDGE)
+    /// Whether there is another line of cells past a side.
+    fn goes_on(&self, (axis, direction): (usize, i32)) -> bool {
+        self.has_cells(axis, if direction < 0 { -1 } else { SIZE[axis] }, SIZE[1 - axis] - 1)
+    }
+
+    /// For each depth past a side of a cell that is in the picture, whether the cell's colour goes on there.
+    fn runs_on(&self, place: Place, (axis, direction): (usize, i32)) -> [Option<bool>; 2] {
+        DEPTHS.map(|depth| {
+            let (cell, beyond) = (self.survey.cell(place)?, self.survey.beyond(place, axis, direction, depth)?);
+            // The board's shadow differs from the background, but fades into it.
+            let rim = cell.sides[axis][usize::from(direction > 0)];
+            Some(beyond.distance(cell.color).min(beyond.distance(rim)) < EDGE)
+        })
     }
 
     /// Whether the outermost line on a side is part of a board, and the next one is not.
     fn ends_at(&self, side: (usize, i32), colors: &[Option<u8>; CELLS]) -> bool {
-        let ((axis, direction), rim) = (side, self.rim(side));
+        let (axis, rim) = (side.0, self.rim(side));
         let sure: Vec<u8> = rim.clone().filter_map(|place| colors[self.index(place)]).collect();
-        if sure.len() < 3 || self.has_cells(axis, if direction < 0 { -1 } else { SIZE[axis] }, SIZE[1 - axis] - 1) {
+        if sure.len() < 3 || self.goes_on(side) {
             return false;
         }
         if sure.iter().any(|&color| color != sure[0]) {
@@ -120,11 +148,12 @@ impl Block<'_> {
         }
         // A line of one colour is a territory only if it is whole and stands out; else it is background or a banner.
         let rim: Vec<Place> = rim.collect();
-        let whole = rim.iter().filter_map(|&place| self.survey.cell(place)).any(|cell| cell.visible > 0.85);
+        let whole = rim.iter().filter_map(|&place| self.survey.cell(place)).any(|cell| cell.visible > 0.9);
+        let open = |place: Place, side| self.runs_on(place, side).contains(&Some(true));
         whole
-            && rim.iter().filter(|&&place| self.runs_on(place, side)).count() < 3
-            && !self.runs_on(rim[0], (1 - axis, -1))
-            && !self.runs_on(rim[rim.len() - 1], (1 - axis, 1))
+            && rim.iter().filter(|&&place| open(place, side)).count() < 3
+            && !open(rim[0], (1 - axis, -1))
+            && !open(rim[rim.len() - 1], (1 - axis, 1))
     }
 
     /// Doubts each area whose colour goes on outside the board and is not the background's: it lies over the board.
@@ -135,7 +164,8 @@ impl Block<'_> {
             .collect();
         for &(place, side, color) in &outside {
             let alike = outside.iter().filter(|(_, _, other)| other.distance(color) < 32.0).count();
-            if alike * 2 < outside.len() && self.runs_on(place, side) {
+            let same = self.survey.cell(place).is_some_and(|cell| cell.color.distance(color) < EDGE);
+            if alike * 2 < outside.len() && same && self.runs_on(place, side) == [Some(true); 2] {
                 let mut covered = vec![self.index(place)];
                 while let Some(cell) = covered.pop() {
                     if let Some(name) = colors[cell].take() {
@@ -148,7 +178,12 @@ impl Block<'_> {
 
     /// The longest run of lines with cells, in the block or near it.
     fn count_lines(&self, axis: usize) -> usize {
-        let lines: Vec<bool> = (-3 * SIZE[axis]..4 * SIZE[axis]).map(|index| self.has_cells(axis, index, 3)).collect();
+        // One button on a dark background makes no line.
+        let colorful = |place: &Place| {
+            self.survey.cell(*place).and_then(|cell| cell.color.nearest()).is_some_and(|color| color != BLACK)
+        };
+        let counts = |index| self.has_cells(axis, index, 3) && self.line(axis, index).filter(colorful).count() >= 2;
+        let lines: Vec<bool> = (-4 * SIZE[axis]..5 * SIZE[axis]).map(counts).collect();
         lines.split(|has_cells| !has_cells).map(<[bool]>::len).max().unwrap_or(0)
     }
 }

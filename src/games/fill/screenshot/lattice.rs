@@ -1,18 +1,16 @@
 //! Fits grids to patches. Every side of a cell or a territory lies on a line of the board's grid, so each patch
 //! suggests a grid, and the patches next to it that agree refine it.
 
-use std::cmp::Reverse;
-
 use super::patches::Patch;
-use super::{COLUMNS, ROWS};
+use super::{CELLS, COLUMNS, ROWS};
 
 /// How far a patch's side may lie from a line, in cells.
 const SLACK: f32 = 0.24;
 /// The smallest cell, in pixels.
 const MIN_PITCH: f32 = 4.5;
 /// These two bound the work on a busy picture.
-const MAX_LATTICES: usize = 48;
-const MAX_SPAN: i32 = 32;
+const MAX_LATTICES: usize = 32;
+const MAX_SPAN: i32 = 20;
 
 /// Evenly spaced lines, fitted by least squares.
 #[derive(Clone, Copy, Default)]
@@ -44,7 +42,8 @@ impl Axis {
         }
         let on_lines = [low, high].iter().all(|line| (line - line.round()).abs() <= SLACK);
         let [low, high] = [low, high].map(|line| line.round() as i32);
-        (on_lines && (1..=COLUMNS as i32).contains(&(high - low))).then_some([low, high])
+        let span = high.max(self.span[1]) - low.min(self.span[0]);
+        (on_lines && (1..=COLUMNS as i32).contains(&(high - low)) && span <= MAX_SPAN).then_some([low, high])
     }
 
     fn add(&mut self, lines: [i32; 2], patch: &Patch, axis: usize) {
@@ -102,8 +101,14 @@ impl Lattice {
     fn plausible(&self) -> bool {
         let span = self.axes.map(|axis| axis.span[1] - axis.span[0]);
         self.stretch() <= if self.members.len() >= 12 { 1.4 } else { 1.06 }
-            && span.iter().all(|span| (3..=MAX_SPAN).contains(span))
+            && span.iter().all(|span| *span >= 3)
             && self.axes.iter().all(|axis| axis.pitch >= MIN_PITCH)
+    }
+
+    /// The number of patches on it, discounted where more fit by chance: on fine lines, or over more than a board.
+    fn promise(&self) -> f32 {
+        let area: i32 = self.axes.iter().map(|axis| axis.span[1] - axis.span[0]).product();
+        self.members.len() as f32 * self.axes[0].pitch * (1.5 * CELLS as f32 / area as f32).min(1.0)
     }
 
     fn has_pitch_of(&self, other: &Lattice) -> bool {
@@ -128,14 +133,15 @@ pub(super) fn fit(patches: &[Patch]) -> Vec<Lattice> {
             let repeats = |&home: &usize| {
                 lattices[home].has_pitch_of(&lattice) && lattices[home].members.len() >= lattice.members.len()
             };
-            if lattice.plausible() && !homes[seed].iter().any(repeats) {
+            // The other patches may have pulled the lines away from the seed.
+            let holds = (0..2).all(|axis| lattice.axes[axis].lines(patch.sides[axis]) == Some([0, cells[axis] as i32]));
+            if holds && lattice.plausible() && !homes[seed].iter().any(repeats) {
                 lattice.members.iter().for_each(|&member| homes[member].push(lattices.len()));
                 lattices.push(lattice);
             }
         }
     }
-    // A finer lattice fits more patches by chance, so each counts by its cells' size.
-    lattices.sort_by_key(|lattice| Reverse((lattice.members.len() as f32 * lattice.axes[0].pitch) as u64));
+    lattices.sort_by(|a, b| b.promise().total_cmp(&a.promise()));
     lattices.truncate(MAX_LATTICES);
     lattices
 }

@@ -15,6 +15,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+use crate::games::entry::PictureError;
 use frame::Frame;
 use picture::Picture;
 use survey::Survey;
@@ -23,57 +24,55 @@ const COLUMNS: usize = 8;
 const ROWS: usize = 7;
 const CELLS: usize = COLUMNS * ROWS;
 
-/// Why a picture gave no board.
-#[derive(Debug)]
-pub(super) struct Refusal {
-    /// Names the cause, or the doubtful cells.
-    pub message: String,
-    /// The rows as read, with `?` for each doubtful cell, if a board was found.
-    pub draft: Option<Vec<String>>,
-}
-
-impl Refusal {
-    fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), draft: None }
-    }
-}
-
 /// The board in a PNG or JPEG, as 7 rows of 8 digits, top first: 0 red, 1 green, 2 yellow, 3 blue, 4 purple, 5 black.
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<String>, Refusal> {
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<String>, PictureError> {
     find_board(&Picture::decode(bytes)?)
 }
 
-fn find_board(picture: &Picture) -> Result<Vec<String>, Refusal> {
+fn find_board(picture: &Picture) -> Result<Vec<String>, PictureError> {
     let lattices = lattice::fit(&patches::find(picture));
-    let frames = lattices.iter().flat_map(|lattice| frame::all(&Survey::new(picture, lattice)));
-    let (boards, others): (Vec<Frame>, Vec<Frame>) = frames.partition(|frame| frame.bounded);
-    let Some(best) = boards.iter().max_by_key(|board| board.sure()) else { return Err(no_board(&others)) };
-    if boards.iter().any(|board| !board.overlaps(best)) {
-        return Err(Refusal::new("the picture shows more than one board; crop it to one"));
+    let surveys: Vec<Survey> = lattices.iter().map(|lattice| Survey::new(picture, lattice)).collect();
+    let mut frames: Vec<Vec<Frame>> = Vec::new();
+    for survey in &surveys {
+        // No other lattice can explain a board with many borders and no doubt.
+        let seed = survey.axes.map(|axis| axis.pixel(0.5));
+        let settles =
+            |frame: &Frame| frame.bounded && frame.sure() == CELLS && frame.borders >= 24 && frame.contains(seed);
+        frames.push(if frames.iter().flatten().any(settles) { Vec::new() } else { frame::all(survey) });
+    }
+    let boards: Vec<&Frame> = frames.iter().flatten().filter(|frame| frame.bounded).collect();
+    let Some(best) = boards.iter().max_by_key(|board| board.sure()) else { return Err(no_board(&surveys, &frames)) };
+    if boards.iter().any(|board| !board.overlaps(best) && (board.sure() == CELLS || board.borders >= 16)) {
+        return Err(PictureError::new("the picture shows more than one board; crop it to one"));
     }
     let contradicts =
         |board: &Frame| board.colors.iter().zip(&best.colors).any(|(a, b)| a.zip(*b).is_some_and(|(a, b)| a != b));
     if boards.iter().any(|board| board.sure() == best.sure() && contradicts(board)) {
-        return Err(Refusal::new(UNBOUNDED));
+        return Err(PictureError::new(UNBOUNDED));
     }
     let digit = |color: &Option<u8>| color.map_or('?', |color| char::from(b'0' + color));
     let rows = best.colors.chunks(COLUMNS).map(|row| row.iter().map(digit).collect()).collect();
-    if best.sure() == CELLS { Ok(rows) } else { Err(Refusal { message: doubts(best), draft: Some(rows) }) }
+    if best.sure() == CELLS { Ok(rows) } else { Err(PictureError { message: doubts(best), draft: Some(rows) }) }
 }
 
 const UNBOUNDED: &str = "cannot tell where the board ends: an edge is covered, cut off or the colour of the background";
 
 /// Explains a picture without a whole board, by the frame that is most like one.
-fn no_board(frames: &[Frame]) -> Refusal {
-    let is_grid = |frame: &&Frame| {
-        frame.borders >= 12 && frame.sure() * 3 >= frame.size[0].min(COLUMNS) * frame.size[1].min(ROWS) * 2
-    };
-    match frames.iter().filter(is_grid).max_by_key(|frame| frame.borders).map(|frame| frame.size) {
-        None => Refusal::new("found no Filler board in the picture; it must be an upright screenshot, in colour"),
-        Some([COLUMNS, ROWS]) => Refusal::new(UNBOUNDED),
-        Some([columns, rows]) => Refusal::new(format!(
-            "found {columns} columns and {rows} rows of cells, but a Filler board has {COLUMNS} columns and {ROWS} rows; \
-             the picture must show all of it, upright and uncovered"
+fn no_board(surveys: &[Survey], frames: &[Vec<Frame>]) -> PictureError {
+    let grids = surveys.iter().zip(frames).filter_map(|(survey, frames)| {
+        let frame = frames.iter().filter(|frame| frame.borders >= 12).max_by_key(|frame| frame.borders)?;
+        let [columns, rows] = frame.size(survey);
+        let mostly_sure = frame.sure() * 3 >= columns.min(COLUMNS) * rows.min(ROWS) * 2;
+        // A photo has plain spots in the game's colours too, but scattered.
+        let inner = (0..CELLS).filter(|&cell| around(cell).filter(|&other| frame.colors[other].is_some()).count() == 9);
+        (mostly_sure && inner.count() >= 2 && columns.min(rows) >= 3).then_some((frame.borders, [columns, rows]))
+    });
+    match grids.max().map(|(_, size)| size) {
+        None => PictureError::new("found no Filler board in the picture; it must be an upright screenshot, in colour"),
+        Some([COLUMNS, ROWS]) => PictureError::new(UNBOUNDED),
+        Some([columns, rows]) => PictureError::new(format!(
+            "found {columns} columns and {rows} rows of cells, but a Filler board has {COLUMNS} columns and {ROWS} \
+             rows; the picture must show all of it, upright and uncovered"
         )),
     }
 }

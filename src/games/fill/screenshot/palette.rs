@@ -41,6 +41,11 @@ impl Rgb {
         self.value() - self.0[0].min(self.0[1]).min(self.0[2])
     }
 
+    /// The lightness as JPEG weighs it, which it keeps far better than hue and chroma.
+    pub fn luma(self) -> f32 {
+        0.299 * self.0[0] + 0.587 * self.0[1] + 0.114 * self.0[2]
+    }
+
     /// In degrees, from red at 0. A grey has none.
     fn hue(self) -> f32 {
         let ([red, green, blue], value, chroma) = (self.0, self.value(), self.chroma());
@@ -50,6 +55,12 @@ impl Rgb {
             _ => (240.0, red - green),
         };
         primary + 60.0 * offset / chroma
+    }
+
+    /// How far this colour's middle channel is from where it would be in the other's hue.
+    pub fn tint(self, other: Rgb) -> f32 {
+        let turn = (self.hue() - other.hue()).abs();
+        turn.min(360.0 - turn) / 60.0 * self.chroma()
     }
 
     /// The largest difference in any channel, positive if this colour is the lighter there.
@@ -77,10 +88,14 @@ impl Rgb {
     }
 
     /// The colour that this can be on a screen at full brightness, if it pulses as far as it may.
-    pub fn name(self) -> Option<u8> {
+    /// `bleed` is how much chroma it may have from its neighbours.
+    pub fn name(self, bleed: f32) -> Option<u8> {
         let (value, chroma) = (self.value(), self.chroma());
+        if chroma < 32.0 + bleed && value < 115.0 && self.luma() < 78.0 {
+            return Some(BLACK);
+        }
         if chroma < 32.0 {
-            // JPEG tints small black cells, but a light and tinted grey may be a pulsing purple.
+            // A light grey with a tint may be a pulsing purple.
             return (value < 115.0 || (value < 182.0 && chroma < 16.0)).then_some(BLACK);
         }
         match self.hue() {

@@ -1,11 +1,9 @@
 //! Decodes a file into upright pixels, within limits.
 
-use std::io::Cursor;
-
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbImage};
-
-use super::Refusal;
+use super::PictureError;
 use super::palette::Rgb;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbImage};
+use std::io::Cursor;
 
 /// Admits a screenshot of a 6K display.
 const MAX_PIXELS: u64 = 25_000_000;
@@ -15,19 +13,19 @@ const MAX_METADATA_BYTES: u64 = 32 << 20;
 pub(super) struct Picture(pub RgbImage);
 
 impl Picture {
-    pub fn decode(bytes: &[u8]) -> Result<Self, Refusal> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, PictureError> {
         let (format, name) = match image::guess_format(bytes) {
             Ok(format @ ImageFormat::Png) => (format, "PNG"),
             Ok(format @ ImageFormat::Jpeg) => (format, "JPEG"),
             Ok(other) => {
-                return Err(Refusal::new(format!("the picture is {}; convert it to PNG or JPEG", name_of(other))));
+                return Err(PictureError::new(format!("the picture's format is {other:?}; convert it to PNG or JPEG")));
             }
             Err(_) => {
-                return Err(Refusal::new("the file is not a PNG or JPEG; convert any other format, such as HEIC"));
+                return Err(PictureError::new("the file is not a PNG or JPEG; convert any other format, such as HEIC"));
             }
         };
         let damaged = |error: image::ImageError| {
-            Refusal::new(format!("the {name} file is damaged or cut short: {}", error.to_string().trim()))
+            PictureError::new(format!("the {name} file is damaged or cut short: {}", error.to_string().trim()))
         };
         let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(bytes), format), Limits::no_limits());
         limits.max_alloc = Some(MAX_METADATA_BYTES);
@@ -36,12 +34,12 @@ impl Picture {
         let (width, height) = decoder.dimensions();
         if u64::from(width) * u64::from(height) > MAX_PIXELS {
             let limit = MAX_PIXELS / 1_000_000;
-            return Err(Refusal::new(format!(
+            return Err(PictureError::new(format!(
                 "the picture is too large: {width} by {height} pixels, where the limit is {limit} million in all"
             )));
         }
         if format == ImageFormat::Jpeg && !jpeg_ends(bytes) {
-            return Err(Refusal::new("the JPEG file is damaged or cut short: it has no end marker"));
+            return Err(PictureError::new("the JPEG file is damaged or cut short: it has no end marker"));
         }
         upright(decoder).map(|image| Self(opaque(image))).map_err(damaged)
     }
@@ -63,10 +61,6 @@ impl Picture {
         }
         Rgb(sum.map(|sum| sum as f32 / (side * side) as f32))
     }
-}
-
-fn name_of(format: ImageFormat) -> String {
-    format!("in the format {}", format!("{format:?}").to_uppercase())
 }
 
 /// Whether the end marker follows the first scan. The decoder makes up the rest of a JPEG that is cut short.

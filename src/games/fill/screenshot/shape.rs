@@ -2,12 +2,13 @@
 
 use std::array::from_fn;
 
-use super::palette::median;
 use super::survey::Cell;
 use super::{CELLS, COLUMNS, around, beside};
 
 /// How far a corner may be from its cell's colour in a sharp picture.
-const TOLERANCE: f32 = 48.0;
+const TOLERANCE: f32 = 60.0;
+/// How near to a cell's colour the side of a neighbour is when that colour covers it.
+const SPILL: f32 = 16.0;
 
 /// Whether each cell's colour has the cell's shape. The `pulsing` cells may swell over their neighbours.
 pub(super) fn squares(cells: &[Option<Cell>; CELLS], pulsing: &[bool; CELLS]) -> [bool; CELLS] {
@@ -15,20 +16,23 @@ pub(super) fn squares(cells: &[Option<Cell>; CELLS], pulsing: &[bool; CELLS]) ->
         |a: usize, b: usize| cells[a].zip(cells[b]).is_some_and(|(a, b)| a.color.distance(b.color) > TOLERANCE);
     let strays: [Option<f32>; CELLS] =
         from_fn(|cell| Some(stray(&cells[cell]?, !pulsing[cell] && around(cell).any(|other| pulsing[other]))));
-    // Blur and rounded corners affect every cell that stands alone.
+    // Blur, gaps and rounded corners affect many of the cells that stand alone.
     let alone = (0..CELLS).filter(|&cell| beside(cell).filter(|&other| differ(cell, other)).count() >= 3);
-    let limit = TOLERANCE + 3.0 * median(alone.filter_map(|cell| strays[cell])).unwrap_or(0.0);
+    let mut usual: Vec<f32> = alone.filter_map(|cell| strays[cell]).collect();
+    usual.sort_by(f32::total_cmp);
+    let limit = TOLERANCE + 3.0 * usual.get(usual.len() * 3 / 4).unwrap_or(&0.0);
     from_fn(|cell| {
-        let spills_on = |&other: &usize| {
-            let facing = |other_cell: Cell| {
-                other_cell.sides[usize::from(cell.abs_diff(other) == COLUMNS)][usize::from(other < cell)]
-            };
-            let alike = |(this, other): (Cell, Cell)| facing(other).distance(this.color) < TOLERANCE / 3.0;
-            differ(cell, other) && cells[cell].zip(cells[other]).is_some_and(alike)
+        let spills_on = |other: usize| {
+            let (axis, side) = (usize::from(cell.abs_diff(other) == COLUMNS), usize::from(other < cell));
+            let alike = |(this, other): (Cell, Cell)| other.sides[axis][side].distance(this.color) < SPILL;
+            beside(cell).any(|next| next == other)
+                && differ(cell, other)
+                && cells[cell].zip(cells[other]).is_some_and(alike)
         };
-        // A grid that is a little off makes every cell spill on two neighbours.
-        strays[cell].is_some_and(|stray| stray <= limit)
-            && (pulsing[cell] || beside(cell).filter(spills_on).count() < 3)
+        // A grid that is a little off makes every cell spill, but only to one side.
+        let too_wide =
+            [1, COLUMNS].iter().any(|&step| cell >= step && spills_on(cell - step) && spills_on(cell + step));
+        strays[cell].is_some_and(|stray| stray <= limit) && (pulsing[cell] || !too_wide)
     })
 }
 

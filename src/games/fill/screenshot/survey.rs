@@ -12,7 +12,7 @@ use super::{COLUMNS, ROWS};
 pub(super) type Place = [i32; 2];
 
 /// How many cells are surveyed beyond the patches.
-const MARGIN: i32 = COLUMNS as i32 + 2;
+const MARGIN: i32 = COLUMNS as i32 + 4;
 /// Samples along each side of a cell.
 const SAMPLES: usize = 5;
 
@@ -45,7 +45,7 @@ impl<'a> Survey<'a> {
     pub fn starts(&self, axis: usize) -> RangeInclusive<i32> {
         let [first, end] = self.axes[axis].span;
         let last = end - [COLUMNS, ROWS][axis] as i32;
-        first.min(last) - 1..=first.max(last) + 1
+        first.min(last) - 4..=first.max(last) + 4
     }
 
     /// The cell at a place, unless it is of mixed colours or outside the picture.
@@ -54,13 +54,14 @@ impl<'a> Survey<'a> {
         *self.cells.get(index(1)?)?.get(index(0)?)?.get_or_init(|| self.sample(place))
     }
 
-    /// The colour at a depth (in cells) beyond one side of a cell, unless that is outside the picture.
+    /// The colour at a depth (in cells) beyond one side of a cell, or at the picture's side if that is a third as far.
     pub fn beyond(&self, place: Place, axis: usize, direction: i32, depth: f32) -> Option<Rgb> {
-        let line = place[axis] as f32 + 0.5 + direction as f32 * (0.5 + depth);
-        let pixel = self.axes[axis].pixel(line);
-        if !(0.0..self.picture.size()[axis]).contains(&pixel) {
+        let (side, size) = (self.axes[axis].pixel((place[axis] + direction.max(0)) as f32), self.picture.size()[axis]);
+        let (room, depth) = (if direction < 0 { side } else { size - side }, depth * self.axes[axis].pitch);
+        if room < (depth / 3.0).max(1.0) {
             return None;
         }
+        let pixel = side + direction as f32 * depth.min(room - 0.5);
         let strip = [0.3, 0.4, 0.5, 0.6, 0.7].map(|along| {
             let mut point = [pixel; 2];
             point[1 - axis] = self.axes[1 - axis].pixel(place[1 - axis] as f32 + along);
@@ -82,21 +83,34 @@ impl<'a> Survey<'a> {
         if visible < 0.25 {
             return None;
         }
-        let at = |shares: [f32; 2]| self.around([0, 1].map(|axis| sides[axis][0] + shares[axis] * extent[axis]));
+        let point = |shares: [f32; 2]| [0, 1].map(|axis| sides[axis][0] + shares[axis] * extent[axis]);
         // Blur, JPEG and a swollen neighbour all reach a little way into a cell.
         let inset = (2.5 / self.axes[0].pitch).clamp(0.22, 0.38);
         let share = |step: usize| inset + (1.0 - 2.0 * inset) * step as f32 / (SAMPLES - 1) as f32;
-        let samples: [Rgb; SAMPLES * SAMPLES] = std::array::from_fn(|i| at([share(i % SAMPLES), share(i / SAMPLES)]));
+        let samples: [Rgb; SAMPLES * SAMPLES] =
+            std::array::from_fn(|i| self.around(point([share(i % SAMPLES), share(i / SAMPLES)])));
         let color = Rgb::median(&samples)?;
-        let agrees =
-            |sample: Rgb| sample.distance(color) <= if sample.nearest() == color.nearest() { 64.0 } else { 28.0 };
+        let agrees = |sample: Rgb| {
+            sample.distance(color)
+                <= if sample.nearest() == color.nearest() { 64.0 } else { 28.0 + bleed(self.axes[0].pitch) }
+        };
         if samples.iter().filter(|&&sample| !agrees(sample)).count() > 3 {
             return None;
         }
-        let near = (1.0 / self.axes[0].pitch).max(0.07);
-        let far = 1.0 - near;
+        let at = |shares: [f32; 2]| self.picture.around(point(shares), 1);
+        let insets = |pixels: f32| {
+            let inset = (pixels / self.axes[0].pitch).clamp(0.07, 0.25);
+            [inset, 1.0 - inset]
+        };
+        let [near, far] = insets(2.5);
         let corners = [[near, near], [far, near], [near, far], [far, far]].map(at);
+        let [near, far] = insets(1.0);
         let sides = [[[near, 0.5], [far, 0.5]].map(at), [[0.5, near], [0.5, far]].map(at)];
         Some(Cell { color, corners, sides, visible })
     }
+}
+
+/// How far a cell of `pitch` pixels may take on its neighbours' colours: JPEG stores chroma in blocks of 16 pixels.
+pub(super) fn bleed(pitch: f32) -> f32 {
+    ((24.0 - pitch) * 1.5).clamp(0.0, 24.0)
 }

@@ -94,7 +94,7 @@ pub struct Style {
     pub palette: [Color; 6],
     /// How much white lies over the top row, and black over the bottom row.
     pub gloss: f32,
-    /// What the pulse adds to each channel of the owner's cells, how much white it mixes in, and how far it swells them.
+    /// The pulse of the owner's cells: what it adds to each channel, the white that it mixes in, and their swelling.
     pub glow: f32,
     pub whiten: f32,
     pub swell: f32,
