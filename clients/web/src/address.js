@@ -1,64 +1,79 @@
-// Keeps the game and the address bar in step.
+// Keeps the table and the address bar in step. Each table has its own history entry, whose state names it.
 
-import { viewOf } from "./games/index.js";
-import { readLink, writeLink } from "./model/link.js";
-import { messageOf, showProblem } from "./panels/notices.js";
+import { writeLink } from "./model/link.js";
+import { messageOf, showNote, showProblem } from "./panels/notices.js";
 
 /** Browsers refuse to rewrite the address much more often than this. */
 const WRITE_INTERVAL_MS = 350;
 
 /** @param {import("./app.js").App} app */
-export function mountAddress({ connection, match }) {
+export function mountAddress({ connection, match, library }) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let pendingWrite;
   let lastWrite = 0;
-  /** The link to the game on the board, which the address may not show yet. */
-  let link = "";
+  /** The history entry of the table on the board, which the browser may not have yet. `depth` counts the entries. */
+  let entry = { link: "", table: "", depth: Number(history.state?.depth ?? 0) };
   let isReading = false;
-  /** A link that cannot be opened stays in the address, to be corrected, until a move of the fallback game is played. */
-  let isShowingFallback = false;
+  /** Whether the browser is on its way back to `entry`. */
+  let isReturning = false;
 
   function write() {
     clearTimeout(pendingWrite);
+    if (isReturning || (location.hash === entry.link && history.state?.table === entry.table)) return;
     const wait = lastWrite + WRITE_INTERVAL_MS - Date.now();
-    if (wait > 0) return void (pendingWrite = setTimeout(write, wait));
+    if (wait > 0 && history.state?.table === entry.table) return void (pendingWrite = setTimeout(write, wait));
     lastWrite = Date.now();
-    history.replaceState(null, "", link);
+    history.replaceState(entry, "", entry.link);
   }
 
-  /** @param {import("./games/view.js").GameInfo} game */
-  const begin = (game) => match.load({ game: game.name, ...viewOf(game).setup({}) });
+  /** @param {string} fragment @param {string | undefined} id */
+  async function open(fragment, id) {
+    const kept = id && library.shelf.get(id);
+    if (kept) return match.open(kept.table);
+    if (!fragment) return library.openLast();
+    showNote(await library.openLink(fragment));
+  }
 
   function read() {
     clearTimeout(pendingWrite);
-    const { hash } = location;
+    const [{ hash }, { table, depth = entry.depth + Number(match.isLoaded) }] = [location, history.state ?? {}];
+    if (isReturning) {
+      isReturning = false;
+      return write();
+    }
+    if (!connection.isUp) {
+      // No other table can be opened, so the address goes back to the one on the board.
+      isReturning = match.isLoaded && depth !== entry.depth;
+      return isReturning ? history.go(entry.depth - depth) : undefined;
+    }
     match.act(async () => {
-      const { games } = connection.engine.about;
       isReading = true;
+      entry.depth = depth;
       try {
-        // Whoever serves a hosted game has come for that one.
-        await (hash ? match.load(...readLink(hash)) : begin(games.find(({ hosted }) => hosted) ?? games[0]));
+        await open(hash, table);
+        write();
       } catch (error) {
-        isShowingFallback = true;
-        if (!match.isLoaded) await begin(games[0]);
+        // The link stays in the address, to be corrected, until the table on the board changes.
+        if (!match.isLoaded)
+          await library.openLast().catch(() => library.openGame(connection.engine.about.games[0].name));
         showProblem(`The ${hash ? "link" : "game"} cannot be opened: ${messageOf(error)}`);
       } finally {
-        isReading = isShowingFallback = false;
+        isReading = false;
       }
     });
   }
 
   match.on(["game"], () => {
-    if (isReading) return;
+    if (isReading || match.table.id === entry.table) return;
     clearTimeout(pendingWrite);
-    // Another game gets its own history entry, so that Back returns to the one it replaced.
-    history.replaceState(null, "", link);
-    history.pushState(null, "", writeLink(match));
+    history.replaceState(entry, "", entry.link);
+    entry = { link: writeLink(match.table), table: match.table.id, depth: entry.depth + 1 };
+    history.pushState(entry, "", entry.link);
   });
-  match.on(["turn"], () => {
-    link = writeLink(match);
-    if (!isShowingFallback) write();
+  match.on(["table"], () => {
+    entry = { ...entry, link: writeLink(match.table), table: match.table.id };
+    if (!isReading) write();
   });
   connection.on(["up"], () => match.isLoaded || read());
-  window.addEventListener("hashchange", read);
+  window.addEventListener("popstate", read);
 }

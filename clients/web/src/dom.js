@@ -33,19 +33,46 @@ export function setChildren(parent, children) {
 }
 
 /**
- * Replaces the children and gives the focus back to the one with the same `data-key`.
- * @param {Element} parent @param {Child[]} children
+ * Replaces the children that differ, so that a click in progress on another is not lost, and gives the focus back to
+ * the one with the same `data-key`. A child that stays keeps its old listeners.
+ * @param {Element} parent @param {(Element | false | null | undefined)[]} children
  */
 export function refill(parent, children) {
   const key = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  setChildren(parent, children);
+  const [old, wanted] = [[...parent.children], children.flatMap((child) => child || [])];
+  for (const [index, child] of wanted.entries()) {
+    if (index >= old.length) parent.append(child);
+    else if (!old[index].isEqualNode(child)) old[index].replaceWith(child);
+  }
+  for (const child of old.slice(wanted.length)) child.remove();
   const heir = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (heir instanceof HTMLElement || heir instanceof SVGElement) heir.focus({ preventScroll: true });
+}
+
+/** Gives a test of whether its arguments differ from those of its last call, for drawing that is costly to repeat. */
+export function changes() {
+  /** @type {unknown[] | undefined} */
+  let last;
+  return (/** @type {unknown[]} */ ...values) => {
+    const isSame = last?.length === values.length && last.every((value, index) => value === values[index]);
+    last = values;
+    return !isSame;
+  };
+}
+
+/** Not `disabled`, which would drop the keyboard's focus. @param {Element} button @param {unknown} isEnabled */
+export function enable(button, isEnabled) {
+  button.setAttribute("aria-disabled", String(!isEnabled));
 }
 
 /** Changes text only if it differs, so that screen readers do not repeat it. @param {Element} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/** Changes a field only if it differs, so that an open list stays open. @param {{value: string}} field @param {unknown} value */
+export function setValue(field, value) {
+  if (field.value !== String(value)) field.value = String(value);
 }
 
 /**

@@ -2,10 +2,8 @@
 
 import assert from "node:assert/strict";
 import { PHONE } from "./board.js";
+import { RACE } from "./samples.js";
 import { boardTest, linkTo } from "./suite.js";
-
-/** Circle wins by taking the four 1s. After any other move Diamond takes them, and wins. */
-const RACE = { game: "fill", position: { colors: ["012", "113", "214"] }, rules: { captureTrapped: false } };
 
 boardTest("a proof is shown as one, and fills the bar", async (open) => {
   const board = await open(linkTo(RACE));
@@ -36,19 +34,21 @@ boardTest("an estimate is shown as one, with as many lines as asked for", async 
 
 boardTest("a line is previewed by pointing, and played by a click", async (open) => {
   const board = await open(linkTo(RACE));
-  await board.sees("#verdict", "Proven: Circle wins by");
+  await board.sees("#lines li:nth-child(3)", /^−\d[a-z]/);
   const first = board.page.locator("#lines button").first();
   await first.hover();
   await board.counts("#board .digit", 3);
   await board.page.mouse.move(0, 0);
   await board.counts("#board .digit", 7);
+  // A line that changed just now would only be previewed.
+  await board.page.waitForTimeout(700);
   await first.click();
-  assert.deepEqual(await board.moves(1), ["1"]);
+  assert.deepEqual(await board.moves(1), ["green"]);
 });
 
 boardTest("on a phone, one tap previews a line and a second plays it", async (open) => {
   const board = await open(linkTo(RACE), PHONE);
-  await board.sees("#verdict", "Proven: Circle wins by");
+  await board.sees("#lines li:nth-child(3)", /^−\d[a-z]/);
   const first = board.page.locator("#lines button").first();
   await first.tap();
   await board.counts("#board.previewing", 1);
@@ -58,7 +58,7 @@ boardTest("on a phone, one tap previews a line and a second plays it", async (op
   await board.counts("#board.previewing", 1);
   await board.moves(0);
   await first.tap();
-  assert.deepEqual(await board.moves(1), ["1"]);
+  assert.deepEqual(await board.moves(1), ["green"]);
 });
 
 boardTest("the keyboard steps through the moves, and enters a variation", async (open) => {
@@ -88,18 +88,15 @@ boardTest("a review marks a blunder, and its graph leads to it", async (open) =>
   await board.sees("#tally li", "1 blunder");
   assert.equal(await board.sees("#moves .blunder"), "??");
   await board.page.locator("#graph g:has(.blunder)").click();
-  await board.sees("#judgement", /^1\. Circle 2 \(−\d\): blunder\. Best was 1 \(\+\d\)\.$/);
+  await board.sees(
+    "#judgement",
+    /^1\. Circle yellow: blunder\. Best was green\. Circle's chance 100% → 0%, lead \+\d → −\d\.$/,
+  );
+  await board.counts("#board .gain.better", 1);
   await board.sees("#verdict", "Proven: Diamond wins");
 });
 
-boardTest("no game is wider than a phone, or rests on colour alone", async (open) => {
-  for (const game of ["fill", "strands", "rectangle"]) {
-    const board = await open(`/#game=${game}`, PHONE);
-    await board.sees("#lines button", /\d/);
-    await board.press("l");
-    assert.equal(await board.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
-    await board.close();
-  }
+boardTest("no game rests on colour alone", async (open) => {
   const fill = await open(linkTo(RACE));
   await fill.sees("#status", "Circle");
   assert.equal((await fill.page.locator("#board .digit").allTextContents()).join(""), "1211321");

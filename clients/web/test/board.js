@@ -5,24 +5,33 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { TIMEOUT_MS } from "../../js/test/daemon.js";
+import { Wire } from "./wire.js";
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+export function findProgram(variable, ...names) {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = process.env[variable] || onPath.find(existsSync);
+  if (!path) throw new Error(`the browser tests need ${names[0]}: put it on the PATH, or name it in ${variable}`);
+  return path;
+}
 
 export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM || onPath.find(existsSync);
-  if (!executablePath) throw new Error("the browser tests need Chromium: put it on the PATH, or name it in CHROMIUM");
+  const executablePath = findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"], timeout: TIMEOUT_MS });
 }
 
-/** Answers with the working copy of a file, in place of the one embedded in the daemon. */
-async function fromSources(route) {
-  if (route.request().method() !== "GET") return route.continue();
-  const name = new URL(route.request().url()).pathname.replace(/^\/$/, "/index.html");
-  const path = fileURLToPath(new URL(name === "/kibitzer.js" ? `../../js${name}` : `..${name}`, import.meta.url));
-  await route.fulfill({ path });
+/** The path of the working copy of a file that the daemon serves. */
+export function sourceOf(address) {
+  const name = new URL(address).pathname.replace(/^\/$/, "/index.html");
+  return fileURLToPath(new URL(name === "/kibitzer.js" ? `../../js${name}` : `..${name}`, import.meta.url));
+}
+
+function fromSources(route) {
+  return route.request().method() === "GET"
+    ? route.fulfill({ path: sourceOf(route.request().url()) })
+    : route.continue();
 }
 
 export class Board {
@@ -31,14 +40,17 @@ export class Board {
   /** The JSON-RPC messages that the page has sent. */
   sent = [];
 
-  static async open(browser, url, device = DESKTOP) {
-    const context = await browser.newContext(device);
+  /** Besides a device's, the options are `wired`, for a `wire`, and `kept`, for what localStorage starts with. */
+  static async open(browser, url, { wired, kept, ...device } = {}) {
+    const context = await browser.newContext({ ...DESKTOP, ...device });
     context.setDefaultTimeout(TIMEOUT_MS);
     if (process.env.KIBITZER_WEB_SOURCES) {
       await context.grantPermissions(["local-network-access"]);
       await context.route(`${url.origin}/**`, fromSources);
     }
+    if (kept) await context.addInitScript((kept) => localStorage.length || Object.assign(localStorage, kept), kept);
     const board = new Board(await context.newPage(), url);
+    if (wired) board.wire = await Wire.tap(board.page);
     await board.page.goto(url.href);
     await board.page.locator("main:visible, #token:visible").waitFor();
     return board;
@@ -46,7 +58,8 @@ export class Board {
 
   constructor(page, { host }) {
     this.page = page;
-    const expectDaemon = (url) => new URL(url).host === host || this.faults.push(`a request to ${url}`);
+    const expectDaemon = (url) =>
+      /^(blob|data):/.test(url) || new URL(url).host === host || this.faults.push(`a request to ${url}`);
     page.on("pageerror", (error) => this.faults.push(error.stack));
     page.on(
       "console",
@@ -63,6 +76,11 @@ export class Board {
     return this.page.context().close();
   }
 
+  /** Waits until a function in the page gives true. */
+  until(isSo, argument) {
+    return this.page.waitForFunction(isSo, argument);
+  }
+
   /** Waits until an element shows the text, and gives all that it shows. */
   async sees(selector, hasText) {
     const element = this.page.locator(selector, { hasText }).first();
@@ -72,17 +90,14 @@ export class Board {
 
   /** Waits until there are just so many of an element. */
   async counts(selector, count) {
-    await this.page.waitForFunction(
-      ([selector, count]) => document.querySelectorAll(selector).length === count,
-      [selector, count],
-    );
+    await this.until(([selector, count]) => document.querySelectorAll(selector).length === count, [selector, count]);
   }
 
   /** Waits until the move list is so long, and gives its moves. */
   async moves(count) {
     const selector = "#moves > div > div > button";
     await this.counts(selector, count);
-    return this.page.locator(selector).evaluateAll((buttons) => buttons.map((each) => each.firstChild.textContent));
+    return this.page.$$eval(selector, (buttons) => buttons.map((each) => each.firstChild.textContent));
   }
 
   async press(...keys) {
@@ -91,6 +106,14 @@ export class Board {
 
   click(name) {
     return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  clickOn(selector, { hasText, ...options } = {}) {
+    return this.page.locator(selector, { hasText }).first().click(options);
+  }
+
+  value(selector) {
+    return this.page.$eval(selector, (field) => field.value);
   }
 
   /** Sets the visible fields of these names. */
@@ -107,7 +130,21 @@ export class Board {
     await this.click("New game");
     await this.fill(values);
     await this.click("Start");
-    await this.page.locator("#new-game").waitFor({ state: "hidden" });
+    await this.counts("dialog[open]", 0);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.sees("main");
+  }
+
+  /** Whether an element is wholly on the screen, with nothing over its middle. */
+  isInView(selector) {
+    return this.page.$eval(selector, (element) => {
+      const { top, bottom, left, right } = element.getBoundingClientRect();
+      const hit = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+      return top >= 0 && bottom <= innerHeight && left >= 0 && right <= innerWidth && element.contains(hit);
+    });
   }
 
   /** Clicks the middle of a square cell. */
@@ -116,35 +153,57 @@ export class Board {
   }
 
   /** Clicks a cell of a Strands board by its name. */
-  clickHex(name, side) {
+  clickHex(name, side, options) {
     const row = 2 * side - 2 - (name.charCodeAt(0) - "a".charCodeAt(0));
     const indent = Math.abs(row - (side - 1)) / 2;
-    return this.#clickAt(indent + Number(name.slice(1)) - 0.5, ((row + 0.5) * Math.sqrt(3)) / 2, "#board");
+    return this.#clickAt(indent + Number(name.slice(1)) - 0.5, ((row + 0.5) * Math.sqrt(3)) / 2, "#board", options);
   }
 
-  async #clickAt(x, y, selector) {
-    const element = this.page.locator(selector);
-    const position = await element.evaluate(
+  async #clickAt(x, y, selector, options) {
+    const position = await this.page.$eval(
+      selector,
       (svg, [x, y]) => {
         const [point, box] = [new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()), svg.getBoundingClientRect()];
         return { x: point.x - box.x, y: point.y - box.y };
       },
       [x, y],
     );
-    await element.click({ position });
+    await this.clickOn(selector, { position, ...options });
   }
 
-  /** The game as Import / export gives it. */
-  async exported() {
-    await this.click("Import / export");
-    const text = await this.page.locator("#share [name=text]").inputValue();
+  /** The link and the Setup that Share gives. */
+  async shared() {
+    await this.click("Share");
+    const [link, text] = await Promise.all(["link", "text"].map((name) => this.value(`#share [name=${name}]`)));
     await this.click("Close");
-    return JSON.parse(text);
+    return { link, setup: JSON.parse(text) };
+  }
+
+  async exported() {
+    return (await this.shared()).setup;
   }
 
   async import(text) {
-    if (await this.page.locator("#share").isHidden()) await this.click("Import / export");
+    if (await this.page.locator("#import").isHidden()) await this.click("Open");
     await this.fill({ text });
     await this.click("Import");
+  }
+
+  choose(name, buffer, mimeType = "text/plain") {
+    return this.page.locator("#file").setInputFiles({ name, mimeType, buffer: Buffer.from(buffer) });
+  }
+
+  /** Pastes or drops text, or the bytes of a PNG, on the element that has the focus. */
+  transfer(type, content) {
+    return this.page.evaluate(
+      ([type, content]) => {
+        const data = new DataTransfer();
+        if (typeof content === "string") data.setData("text/plain", content);
+        else data.items.add(new File([new Uint8Array(content)], "shot.png", { type: "image/png" }));
+        const event = new Event(type, { bubbles: true, cancelable: true });
+        document.activeElement.dispatchEvent(Object.assign(event, { clipboardData: data, dataTransfer: data }));
+      },
+      [type, typeof content === "string" ? content : [...content]],
+    );
   }
 }

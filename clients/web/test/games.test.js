@@ -1,7 +1,6 @@
 // Each game, played to its end.
 
 import assert from "node:assert/strict";
-import { PHONE } from "./board.js";
 import { boardTest, linkTo } from "./suite.js";
 
 /** Has the engine choose a person's moves in a game against itself, until the game is over. */
@@ -23,7 +22,7 @@ boardTest("Fill is played with cells, buttons and digits", async (open) => {
   await board.sees("#second-score", "2");
   // Circle already holds 1, so that key does nothing.
   await board.press("1", "2");
-  assert.deepEqual(await board.moves(3), ["1", "4", "2"]);
+  assert.deepEqual(await board.moves(3), ["green", "purple", "yellow"]);
   await board.sees("#first-score", "5");
 });
 
@@ -42,23 +41,6 @@ boardTest("Filler is played against the engine, at the skill chosen", async (ope
   assert.equal(Number(high) + Number(low), 56);
 });
 
-boardTest("a Filler board is copied in at phone width, and solved", async (open) => {
-  const board = await open("/", PHONE);
-  await board.click("Edit board");
-  await board.click("Blank Filler board");
-  await board.click("Analyse");
-  await board.sees("#editor .error", "56 cells have no colour yet");
-  await board.fill({ width: 3, height: 2 });
-  await board.press("Tab");
-  await board.clickCell(0, 0, "#editor-board");
-  for (const name of ["red 0", "green 1", "green 1"]) await board.page.locator("#editor").getByLabel(name).tap();
-  await board.press("Backspace", "2", "3", "4", "5");
-  await board.click("Analyse");
-  await board.sees("#verdict", "Proven");
-  const { rules, position } = await board.exported();
-  assert.deepEqual([position.colors, rules.corners, rules.allowOpponentColor], [["012", "345"], "bottomLeft", false]);
-});
-
 boardTest("a Strands turn is entered stone by stone", async (open) => {
   const board = await open("/#game=strands");
   await board.sees("#status", "Black: cover one cell marked 2");
@@ -66,7 +48,7 @@ boardTest("a Strands turn is entered stone by stone", async (open) => {
   await board.sees("#status", "White: cover 1 more marked 3");
   await board.clickHex("b2", 6);
   await board.sees("#status", "White: cover 2 more marked 3");
-  // A cell of another number starts again.
+  await board.click("Take back stone");
   for (const cell of ["f7", "f5"]) await board.clickHex(cell, 6);
   assert.deepEqual(await board.moves(2), ["e6", "f5,f7"]);
 
@@ -134,7 +116,7 @@ boardTest("Rectangle's plans and chasers are drawn and explained", async (open) 
   const board = await open(linkTo({ game: "rectangle", rules: { robots: 2 }, moves }));
   await board.sees("#insights", "Robot 1 is chased by Player 1's robot 1");
   await board.counts("#board .chase", 1);
-  await board.sees("#board .plan", /^\+\d+ in \d+$/);
+  await board.sees("#board .plan", /^A/);
   await board.sees("#insights", /\+\d+ in \d+ round/);
   await board.press("o");
   await board.page.locator("#board .heat").first().waitFor();

@@ -117,7 +117,7 @@ boardTest("one of 900 moves is found on a phone, and survives a link", async (op
   await board.fill({ filter: "C;/\\1" });
   await board.press("Enter");
   await board.sees("#status", "Player 0 wins");
-  await board.page.waitForURL(/moves=.*899;.*1$/);
+  await board.page.waitForURL(/moves=.*899;.*1&game=wide$/);
   await board.page.reload();
   assert.deepEqual(await board.moves(2), ["c;/\\899", "c;/\\1"]);
 });

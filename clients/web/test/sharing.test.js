@@ -1,19 +1,19 @@
-// Links, import and export, tokens and reconnection.
+// Links, tokens and reconnection.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { listen } from "../../js/test/daemon.js";
+import { MARKUP, RACE } from "./samples.js";
 import { boardTest, linkTo } from "./suite.js";
 
 const GAME = { game: "strands", rules: { cover: "upTo" }, moves: ["e6", "f5,f7", "f6"] };
-const MARKUP = '<img id="planted" src="x">';
 
 boardTest("the address holds the game, and a reload keeps it and the settings", async (open) => {
   const board = await open(linkTo(GAME));
   await board.moves(3);
   await board.fill({ skill: 7 });
   await board.press("l", "k");
-  await board.page.waitForURL(/#v=1&game=strands&.*moves=e6;f5,f7;f6&ply=2$/);
+  await board.page.waitForURL(/#v=1&.*moves=e6;f5,f7;f6&ply=2&game=strands$/);
   await board.page.reload();
   await board.sees("#moves [aria-current]", "f5,f7");
   await board.sees("#verdict", "Live analysis is off");
@@ -31,7 +31,8 @@ boardTest("links that the first release wrote open the same game, move and seats
   for (const { link, setup, current, seats } of JSON.parse(frozen)) {
     const board = await open(`/${link}`);
     await board.moves(setup.moves.length);
-    await board.sees("#moves [aria-current]", current);
+    // Fill's moves are shown by name.
+    await board.sees(`#moves [aria-current]${setup.game === "fill" ? ` .color${current}` : `:text-is("${current}")`}`);
     assert.deepEqual(await board.exported(), setup);
     const shown = await board.page.locator("#players select").evaluateAll((menus) => menus.map(({ value }) => value));
     assert.deepEqual(shown, seats);
@@ -46,6 +47,7 @@ boardTest("a bad link is explained and kept, and its text stays text", async (op
     [linkTo({ game: "fill", rules: { [MARKUP]: 1 } }), "<img"],
     ['/#game=fill&rules={"pre', "may have been cut short"],
     ["/#v=2&game=fill", "version 2"],
+    ['/#game=fill&position={"seed":9007199254740993}', "above 2^53"],
   ];
   for (const [link, explanation] of links) {
     const board = await open(link);
@@ -57,45 +59,19 @@ boardTest("a bad link is explained and kept, and its text stays text", async (op
   }
 });
 
-boardTest("a downloaded game is imported again, however it was saved", async (open) => {
-  const board = await open(linkTo(GAME));
-  await board.moves(3);
-  await board.press("l");
-  await board.click("Import / export");
-  const [download] = await Promise.all([board.page.waitForEvent("download"), board.click("Download")]);
-  const text = await readFile(await download.path(), "utf8");
-  assert.deepEqual(JSON.parse(text), GAME);
-
-  const windows = `\ufeff${text.replaceAll("\n", " \r\n")}`;
-  const utf16 = () => Buffer.from(windows, "utf16le");
-  for (const buffer of [Buffer.from(windows), utf16(), utf16().swap16()]) {
-    await board.import("0, 1, 2\r\n\r\n3\t4\t5\r\n");
-    await board.sees("#rules", "3 × 2");
-    await board.page.locator("#share").waitFor({ state: "hidden" });
-    await board.click("Import / export");
-    await board.page.locator("[name=file]").setInputFiles({ name: "game.json", mimeType: "text/plain", buffer });
-    assert.deepEqual(await board.moves(3), GAME.moves);
+boardTest("a link that is cut short anywhere is noticed", async (open) => {
+  const board = await open(linkTo({ ...RACE, moves: ["2", "1"] }));
+  const { link } = await board.shared();
+  const cuts = ["&position", "&moves", ";1", "&game", "ll$"].map((part) => link.search(part));
+  for (const end of cuts) {
+    await board.page.goto(link.slice(0, end));
+    await board.sees("#problem", "The link cannot be opened");
+    await board.page.click("#problem");
+    await board.moves(2);
   }
-});
-
-boardTest("a bad import is explained, and loses neither the text nor the game", async (open) => {
-  const board = await open(linkTo(GAME));
-  await board.moves(3);
-  await board.press("l");
-  const imports = [
-    [MARKUP, "expected JSON"],
-    [JSON.stringify({ game: "strands", moves: [MARKUP] }), "<img"],
-    ['{"game":"fill"}\n{"game":"strands"}\n', "2 games"],
-  ];
-  for (const [text, explanation] of imports) {
-    await board.import(text);
-    await board.sees("#share .error", explanation);
-    assert.equal(await board.page.locator("[name=text]").inputValue(), text);
-  }
-  await board.counts("#planted", 0);
-  await board.moves(3);
-  await board.import(JSON.stringify({ game: "strands", moves: ["e6"], record: { version: 1, players: [MARKUP] } }));
-  await board.moves(1);
+  // The first release wrote the game first.
+  const old = await open('/#v=1&game=fill&rules={"preset":"filler"}');
+  await old.sees("#note", "may have been cut short");
 });
 
 boardTest("a token is asked for, kept for a reload and left out of links", async (open, t) => {
@@ -113,8 +89,18 @@ boardTest("a token is asked for, kept for a reload and left out of links", async
 
   const typed = await open(new URL(`/?token=${token}#game=strands&moves=e6`, daemon.url));
   await typed.moves(1);
-  await typed.click("Import / export");
-  assert.equal(await typed.page.locator("[name=link]").inputValue(), `${daemon.url}#v=1&game=strands&moves=e6`);
+  assert.equal((await typed.shared()).link, `${daemon.url}#v=1&moves=e6&game=strands`);
+
+  await daemon.stop();
+  await typed.sees("#offline", "gone away");
+  t.after((await listen({ port: daemon.port, args: ["--token", "new"] })).stop);
+  for (const attempt of ["wrong", "new"]) {
+    await typed.page.locator("[name=token]:focus").waitFor();
+    await typed.page.waitForFunction(() => document.querySelector("[name=token]").value === "");
+    await typed.press(...attempt, "Enter");
+  }
+  await typed.page.locator("#token").waitFor({ state: "hidden" });
+  await typed.moves(1);
 });
 
 boardTest("a lost daemon is announced, and the engine moves when it is back", async (open, t) => {

@@ -1,27 +1,29 @@
-// One daemon and one Chromium for the tests of a file.
+// One daemon and one of each browser for the tests of a file.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { listen, TIMEOUT_MS } from "../../js/test/daemon.js";
 import { Board, launch } from "./board.js";
+import { FirefoxBoard, launchFirefox } from "./firefox.js";
 
-let daemon, browser;
-before(async () => {
-  daemon = await listen();
-  browser = await launch();
-});
-after(() => Promise.all([daemon?.stop(), browser?.close()]));
+const DRIVERS = { Chromium: [launch, Board], Firefox: [launchFirefox, FirefoxBoard] };
+
+let daemon;
+const browsers = {};
+before(async () => (daemon = await listen()));
+after(() => Promise.all([daemon?.stop(), ...Object.values(browsers).map(async (browser) => (await browser).close())]));
 
 /**
  * A test whose body is given `open(link, device)`, which gives a Board. A link may be relative to the file's daemon.
  * It also fails if a page throws, breaks its security policy or reaches another host.
  */
-export function boardTest(name, body) {
+export function boardTest(name, body, browserName = "Chromium") {
   test(name, { timeout: 5 * TIMEOUT_MS }, async (t) => {
-    const boards = [];
+    const [start, Driven] = DRIVERS[browserName];
+    const [boards, browser] = [[], await (browsers[browserName] ??= start())];
     t.after(() => Promise.all(boards.map((board) => board.close())));
     const open = async (link, device) => {
-      const board = await Board.open(browser, new URL(link, daemon.url), device);
+      const board = await Driven.open(browser, new URL(link, daemon.url), device);
       boards.push(board);
       return board;
     };
@@ -36,8 +38,13 @@ export function boardTest(name, body) {
   });
 }
 
+/** A {@link boardTest} that runs in Firefox too, and so keeps to the methods of Board. */
+export function mainTest(name, body) {
+  for (const browserName of Object.keys(DRIVERS)) boardTest(`${name} (${browserName})`, body, browserName);
+}
+
 /** The link to a Setup. */
-export function linkTo({ game, rules, position, moves = [] }) {
+export function linkTo({ game, rules, position, moves = [] }, others = {}) {
   const [json, fields] = [(value) => JSON.stringify(value ?? null), { game, moves: moves.join(";") }];
-  return `/#${new URLSearchParams({ ...fields, rules: json(rules), position: json(position) })}`;
+  return `/#${new URLSearchParams({ ...fields, ...others, rules: json(rules), position: json(position) })}`;
 }

@@ -8,6 +8,7 @@ export function showError(dialog, error) {
 /** @param {HTMLDialogElement} dialog */
 export function openDialog(dialog) {
   showError(dialog, "");
+  if (dialog.open) return;
   for (const button of dialog.querySelectorAll("[data-close]")) {
     /** @type {HTMLElement} */ (button).onclick = () => dialog.close();
   }
@@ -17,15 +18,23 @@ export function openDialog(dialog) {
 }
 
 /**
- * Runs an action when a dialog's form is submitted. If it fails, the dialog stays open with all that was typed.
+ * Runs an action for a dialog, unless it has closed by then. If that fails, the dialog shows why and keeps all that was typed.
+ * @param {HTMLDialogElement} dialog @param {import("../model/match.js").Match} match @param {() => unknown} action
+ */
+export function actIn(dialog, match, action) {
+  match.act(
+    () => dialog.open && action(),
+    (error) => showError(dialog, error),
+  );
+}
+
+/**
+ * Runs an action when a dialog's form is submitted, and then closes the dialog.
  * @param {HTMLDialogElement} dialog @param {import("../model/match.js").Match} match @param {() => Promise<void>} action
  */
 export function onSubmit(dialog, match, action) {
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
-    match.act(
-      () => action().then(() => dialog.close()),
-      (error) => showError(dialog, error),
-    );
+    actIn(dialog, match, () => action().then(() => dialog.close()));
   });
 }

@@ -48,7 +48,7 @@ export class Fields {
     if (typeof value === "boolean") kind = { type: "checkbox", role: "switch" };
     if (json) kind = { placeholder: "the game's defaults", autocapitalize: "off", spellcheck: "false" };
     const input = labels ? html("select", { name }, ...options(labels)) : html("input", { name, ...kind });
-    if (implies) input.addEventListener("change", () => (this.values = implies[input.value]));
+    if (implies) input.addEventListener("change", () => (this.values = implies[input.value] ?? {}));
     this.#inputs.set(name, input);
     return input;
   }

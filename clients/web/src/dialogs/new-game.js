@@ -1,5 +1,5 @@
-import { find, options, setChildren } from "../dom.js";
-import { ENGINE, HUMAN } from "../model/match.js";
+import { find, html, options, setChildren } from "../dom.js";
+import { ENGINE, HUMAN } from "../model/table.js";
 import { onSubmit, openDialog } from "./dialog.js";
 import { Fields } from "./fields.js";
 
@@ -8,39 +8,48 @@ const MOST_PLAYERS = 8;
 /** @type {Record<number, string | undefined>} */
 const SKILL_NOTES = { 0: "0, for beginners", 20: "20, full strength" };
 
-/** @param {import("../app.js").App} app */
+/** The form starts as the game on the board. @param {import("../app.js").App} app */
 export function mountNewGame(app) {
   const { match, settings } = app;
-  const [dialog, side] = [find("#new-game", HTMLDialogElement), find("#new-game [name=side]", HTMLSelectElement)];
-  const skill = find("#new-game [name=level]", HTMLSelectElement);
+  const dialog = find("#new-game", HTMLDialogElement);
+  const [side, opponent, skill] = ["side", "opponent", "level"].map((name) =>
+    find(`#new-game [name=${name}]`, HTMLSelectElement),
+  );
   const levels = Array.from({ length: 21 }, (_, level) => [level, SKILL_NOTES[level] ?? String(level)]);
   setChildren(skill, options(Object.fromEntries(levels)));
-  /** The form keeps its answers for as long as the same game is played. @type {{game: string, fields: Fields} | undefined} */
-  let form;
+  /** @type {Fields} */
+  let fields;
+
+  function showSeats() {
+    const [{ view }, { game, seats }] = [app, match];
+    // Where the rules set the number of players, only two are sure to exist.
+    const sides = [...Array(game.players ?? 2).keys()].filter(() => game.players !== 1);
+    const against = Object.fromEntries(sides.map((player) => [player, `${view.playerName(player)} v engine`]));
+    setChildren(side, options({ ...against, all: "every side", none: "none: just watch" }));
+    const algorithms = options(Object.fromEntries(game.algorithms.map((name) => [name, name])));
+    const always = html("optgroup", { label: "Engine, always using" }, ...algorithms);
+    setChildren(opponent, [...options({ [ENGINE]: "Engine" }), always]);
+    const engine = seats.find((seat) => seat !== HUMAN);
+    if (!engine) return;
+    opponent.value = engine;
+    side.value = seats.includes(HUMAN) ? String(Math.min(seats.indexOf(HUMAN), sides.length - 1)) : "none";
+  }
 
   find("#open-new-game").addEventListener("click", () => {
-    if (!match.isLoaded) return;
-    const [{ view }, { game }] = [app, match.state];
-    if (form?.game !== game) {
-      form = { game, fields: new Fields(find("#new-game-fields"), view.fields) };
-      // Where the rules set the number of players, only two are sure to exist.
-      const sides = [...Array(match.game.players ?? 2).keys()].filter(() => match.game.players !== 1);
-      const against = Object.fromEntries(sides.map((player) => [player, `${view.playerName(player)} v engine`]));
-      setChildren(side, options({ ...against, all: "every side", none: "none: just watch" }));
-      find("#new-game-title").textContent = `New game of ${view.title}`;
-    }
+    const { view } = app;
+    fields = new Fields(find("#new-game-fields"), view.fields);
+    fields.values = view.answers(match.state, match.table.start);
+    showSeats();
     skill.value = String(settings.skill);
+    find("#new-game-title").textContent = `New game of ${view.title}`;
     openDialog(dialog);
   });
 
   onSubmit(dialog, match, async () => {
-    if (!form) return;
-    const { game, fields } = form;
     const isHuman = (/** @type {number} */ player) => side.value === "all" || side.value === String(player);
-    const seats = Array.from({ length: MOST_PLAYERS }, (_, player) => (isHuman(player) ? HUMAN : ENGINE));
-    // Someone playing the engine has not asked for hints.
-    const live = side.value === "all" || side.value === "none";
-    await match.load({ game, ...app.view.setup(fields.values) }, { seats, playing: true });
-    settings.update({ live, skill: Number(skill.value) });
+    const seats = Array.from({ length: MOST_PLAYERS }, (_, player) => (isHuman(player) ? HUMAN : opponent.value));
+    const isQuiet = side.value !== "all" && side.value !== "none";
+    await match.load({ game: match.game.name, ...app.view.setup(fields.values) }, { seats, playing: true, isQuiet });
+    settings.update({ skill: Number(skill.value) });
   });
 }

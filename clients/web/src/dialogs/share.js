@@ -1,32 +1,19 @@
-import { control, find, html } from "../dom.js";
-import { decodeFile, readGame } from "../model/import.js";
+import { find, html } from "../dom.js";
 import { writeLink } from "../model/link.js";
-import { onSubmit, openDialog, showError } from "./dialog.js";
+import { openDialog, showError } from "./dialog.js";
 
-const LARGEST_FILE = 8 * 1024 * 1024;
-
-/** Import and export. @param {import("../app.js").App} app */
+/** The game as a link and as a Setup. @param {import("../app.js").App} app */
 export function mountShare({ match }) {
-  const [dialog, form] = [find("#share", HTMLDialogElement), find("#share form", HTMLFormElement)];
-  const [link, text, file] = ["link", "text", "file"].map((name) => control(form, name));
+  const dialog = find("#share", HTMLDialogElement);
+  const [link, text] = [find("#share input", HTMLInputElement), find("#share textarea", HTMLTextAreaElement)];
 
   /** The whole line as a Setup, a field to a line. */
   function exported() {
-    const fields = Object.entries(match.setup(match.node.end())).filter(([, value]) => value !== undefined);
+    const fields = Object.entries(match.table.exported()).filter(([, value]) => value !== undefined);
     return `{\n${fields.map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`).join(",\n")}\n}\n`;
   }
 
-  find("#open-share").addEventListener("click", () => {
-    if (!match.isLoaded) return;
-    form.reset();
-    // The query is left out: it may hold the daemon's token.
-    link.value = location.origin + location.pathname + writeLink(match);
-    text.value = exported();
-    find("#copy-link").textContent = "Copy link";
-    openDialog(dialog);
-  });
-
-  find("#copy-link").addEventListener("click", async () => {
+  async function copy() {
     link.select();
     try {
       await navigator.clipboard.writeText(link.value);
@@ -34,22 +21,23 @@ export function mountShare({ match }) {
     } catch {
       showError(dialog, "The browser does not let this page copy. The link is selected: copy it from there.");
     }
+  }
+
+  find("#open-share").addEventListener("click", () => {
+    // The query is left out: it may hold the daemon's token.
+    link.value = location.origin + location.pathname + writeLink(match.table);
+    text.value = exported();
+    find("#copy-link").textContent = "Copy link";
+    openDialog(dialog);
+  });
+
+  dialog.addEventListener("submit", (event) => {
+    event.preventDefault();
+    copy();
   });
 
   find("#download").addEventListener("click", () => {
-    const href = `data:application/json,${encodeURIComponent(exported())}`;
-    html("a", { href, download: `${match.state.game}.json` }).click();
-  });
-
-  file.addEventListener("change", async () => {
-    const [chosen] = file.files ?? [];
-    if (!chosen) return;
-    if (chosen.size > LARGEST_FILE) return showError(dialog, `${chosen.name} is larger than 8 MiB.`);
-    text.value = decodeFile(new Uint8Array(await chosen.arrayBuffer()));
-    form.requestSubmit();
-  });
-
-  onSubmit(dialog, match, async () => {
-    await match.load(readGame(text.value, match.state.game === "fill" ? match.state.rules : undefined));
+    const href = `data:application/json,${encodeURIComponent(text.value)}`;
+    html("a", { href, download: `${match.game.name}.json` }).click();
   });
 }

@@ -26,14 +26,14 @@ export function squareGrid(width, height) {
 const ROW_HEIGHT = Math.sqrt(3) / 2;
 const HALF_SIDE = ROW_HEIGHT / 3;
 
-/** A hexagon of pointy-topped cells, with room for labels on its left. @param {number[]} lengths @returns {Grid} */
+/** A hexagon of pointy-topped cells. @param {number[]} lengths @returns {Grid} */
 export function hexGrid(lengths) {
   const across = lengths.length;
   /** @type {Grid["centre"]} */
   const centre = ({ row, column }) => [column + 0.5 + (across - lengths[row]) / 2, (row + 0.5) * ROW_HEIGHT];
   return {
     lengths,
-    viewBox: `-0.5 -0.25 ${across + 0.7} ${across * ROW_HEIGHT + 0.5}`,
+    viewBox: `-0.05 -0.2 ${across + 0.1} ${across * ROW_HEIGHT + 0.4}`,
     centre,
     outline(cell) {
       const [x, y] = centre(cell);

@@ -1,3 +1,4 @@
+import { html } from "../dom.js";
 import { cellPaths } from "./shapes.js";
 
 /** The stylesheet has this many shades above none. */
@@ -29,6 +30,21 @@ export function heatMap(view, state, analysis) {
  */
 export function heatText(view, state, analysis, cell) {
   if (!analysis?.ownership || !view.isOpen(state, cell)) return "";
-  const chance = analysis.ownership[cell.row][cell.column];
-  return `; ${Math.round(100 * chance)}% to be ${view.playerName(analysis.player)}'s`;
+  const percent = Math.round(100 * analysis.ownership[cell.row][cell.column]);
+  if (view.simultaneous) return `; ${percent}% to be ${view.playerName(analysis.player)}'s`;
+  const first = analysis.player === 0 ? percent : 100 - percent;
+  return `; ${view.playerName(0)} ${first}%, ${view.playerName(1)} ${100 - first}%`;
+}
+
+/** The map's scale of shades. @param {import("../games/view.js").GameView} view @param {number} player The analysed one. */
+export function heatLegend(view, player) {
+  /** @param {number} owner @param {number[]} shades */
+  const scale = (owner, shades) =>
+    shades.map((shade) => html("i", { class: `${view.playerClass(owner)} shade${shade}` }));
+  /** @param {number} owner */
+  const sure = (owner) => html("span", {}, `Surely ${view.playerName(owner)}'s`);
+  if (view.simultaneous) {
+    return [html("span", {}, "No chance"), html("b", {}, ...scale(player, [0, 2, 4, 6, 8])), sure(player)];
+  }
+  return [sure(0), html("b", {}, ...scale(0, [8, 5, 2]), ...scale(1, [0, 2, 5, 8])), sure(1)];
 }

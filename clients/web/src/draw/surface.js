@@ -52,7 +52,6 @@ export class Surface {
   /** @param {import("./grids.js").Grid} grid */
   setGrid(grid) {
     this.#grid = grid;
-    this.#element.setAttribute("viewBox", grid.viewBox);
     this.moveCursor(this.cursor);
   }
 

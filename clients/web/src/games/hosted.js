@@ -41,11 +41,18 @@ export const hosted = ({ name, players }) => ({
   chancesOnly: true,
   fields: [{ name: "rules", label: "Rules, as JSON", value: "", json: true }],
   setup: ({ rules }) => ({ rules }),
+  answers: (_, { rules }) => ({ rules: JSON.stringify(rules) ?? "" }),
   summary: ({ rules }) => (rules === null || rules === undefined ? "" : JSON.stringify(rules)),
   text: (state) => state.board ?? positionRows(state.position).flatMap(wrap),
   controls(match) {
     if (match.isChanceDue) return chanceControls(match);
     const { choices } = match.legal;
-    return choices.map((move) => ({ label: move, keys: keysOf(move), enabled: true, run: () => match.choose(move) }));
+    return choices.map((move) => ({
+      label: move,
+      move,
+      keys: keysOf(move),
+      enabled: true,
+      run: () => match.choose(move),
+    }));
   },
 });

@@ -1,87 +1,83 @@
 import { RequestError } from "../../kibitzer.js";
 import { Emitter } from "./emitter.js";
-import { ENGINE, HUMAN, playerParam } from "./match.js";
+import { playerParam } from "./match.js";
+import { ENGINE, HUMAN } from "./table.js";
 
 /** @typedef {import("../../kibitzer.js").Analysis} Analysis */
 
 /** An instant answer is held back this long, so that people can follow the game. */
 const MIN_MOVE_MS = 300;
+/** Each estimate stays in view for as long as the search has run, up to this, so that its lines can be read. */
+const LONGEST_SHOWING_MS = 2000;
 
 /**
- * Does one job at a time: the engine's move when it has the turn, a roll when chance has, and otherwise live analysis.
+ * Does one job at a time: a roll or the engine's move when one is due, or else a review, or else live analysis.
  * @extends {Emitter<"analysis">}
  */
 export class Analyser extends Emitter {
-  /** The analysis to show for the match's position. @type {Analysis | null} */
-  analysis = null;
-  /** Each player's latest insights. They outlast a round so that plans do not flicker. @type {Map<number, any>} */
-  insights = new Map();
   /** Whether the daemon refused to search this position, as when a host fails. */
   hasFailed = false;
-  /** The latest analysis of any position in this game. @type {Analysis | null} */
-  #latest = null;
-  #job = new AbortController();
-  #isSuspended = false;
   /** Whether the engine has been asked to make the present move for a person. */
-  #isAsked = false;
+  isAsked = false;
+  /** Each player's latest analysis, with the position that it is of. @type {Map<number, {node: import("./move-tree.js").MoveNode, analysis: Analysis}>} */
+  #found = new Map();
+  #job = new AbortController();
   #connection;
   #match;
+  #reviewer;
   #settings;
 
   /**
    * @param {import("./connection.js").Connection} connection @param {import("./match.js").Match} match
-   * @param {import("./settings.js").Settings} settings
+   * @param {import("./reviewer.js").Reviewer} reviewer @param {import("./settings.js").Settings} settings
    */
-  constructor(connection, match, settings) {
+  constructor(connection, match, reviewer, settings) {
     super();
     this.#connection = connection;
     this.#match = match;
+    this.#reviewer = reviewer;
     this.#settings = settings;
-    match.on(["game"], () => {
-      this.insights.clear();
-      this.#latest = null;
-    });
-    match.on(["position"], () => (this.analysis = null));
+    match.on(["game"], () => this.#found.clear());
     match.on(["turn"], () => {
-      this.#isAsked = false;
+      this.isAsked = false;
       this.#restart();
     });
     settings.on(["change"], () => this.#restart());
+    reviewer.on(["toggle"], () => this.#isMoving || this.#restart());
     connection.on(["up"], () => this.#restart());
-    document.addEventListener("visibilitychange", () => this.#isMoving || this.#restart());
+    document.addEventListener("visibilitychange", () => match.isLoaded && (this.#isMoving || this.#restart()));
   }
 
-  /** While the engine plays, the last analysis stays in view until the next, so that the page does not flicker. */
-  get shown() {
-    const { isEnginesTurn, isRolling } = this.#match;
-    return this.analysis ?? (this.#settings.live && (isEnginesTurn || isRolling) ? this.#latest : null);
+  get isLive() {
+    return this.#settings.live && !this.#match.table.isQuiet;
   }
 
-  /** Suspends or resumes searching, so that a review can use the session. @param {boolean} isSuspended */
-  suspend(isSuspended) {
-    this.#isSuspended = isSuspended;
-    this.#restart();
+  /** The player whose analysis is shown. */
+  get viewpoint() {
+    const { state, seats, awaitsInput, mover = 0 } = this.#match;
+    if (state.toMove.length <= 1) return mover;
+    return this.#settings.viewpoint ?? (awaitsInput ? mover : Math.max(0, seats.indexOf(HUMAN)));
+  }
+
+  /** A player's analysis of a position, if it is their latest. @returns {Analysis | null} */
+  analysisOf(player = this.viewpoint, node = this.#match.node) {
+    const found = this.#found.get(player);
+    return this.isLive && found?.node === node ? found.analysis : null;
   }
 
   /** Plays the best move known for the mover, searching first if none is, or rolls. Runs inside `match.act`. */
   async playBest() {
-    if (!this.#match.awaitsInput) return;
-    if (this.#match.isChanceDue) return this.#match.roll();
-    const { player, bestMove } = this.analysis ?? {};
-    if (bestMove && player === this.#match.mover) return this.#match.choose(bestMove);
-    this.#isAsked = true;
+    const match = this.#match;
+    if (!match.awaitsInput || this.isAsked) return;
+    if (match.isChanceDue) return match.roll();
+    const bestMove = match.mover === this.viewpoint && this.analysisOf()?.bestMove;
+    if (bestMove) return match.choose(bestMove);
+    this.isAsked = true;
     this.#restart();
   }
 
   get #isMoving() {
-    return this.#isAsked || this.#match.isEnginesTurn || this.#match.isRolling;
-  }
-
-  /** The player whose analysis is shown. */
-  get #viewpoint() {
-    const { state, seats, awaitsInput, mover = 0 } = this.#match;
-    if (state.toMove.length <= 1) return mover;
-    return this.#settings.viewpoint ?? (awaitsInput ? mover : Math.max(0, seats.indexOf(HUMAN)));
+    return this.isAsked || this.#match.isEnginesTurn || this.#match.isRolling;
   }
 
   #restart() {
@@ -89,11 +85,10 @@ export class Analyser extends Emitter {
     const { signal } = (this.#job = new AbortController());
     const match = this.#match;
     if (!match.isLoaded) return;
-    if (!this.#settings.live || this.analysis?.player !== this.#viewpoint) this.analysis = null;
-    if (!this.#settings.live || !match.playing) this.insights.clear();
     this.hasFailed = false;
+    this.#reviewer.giveWay(this.#isMoving);
     this.emit("analysis");
-    if (this.#isSuspended || !this.#connection.isUp) return;
+    if (!this.#connection.isUp) return;
     if (match.isChanceDue) return this.#roll(signal);
     const work = this.#isMoving ? this.#move(signal) : this.#analyse(signal);
     work.catch((error) => {
@@ -101,8 +96,9 @@ export class Analyser extends Emitter {
       match.report(error);
       // The page must not go on saying that the engine is thinking. A lost connection resumes by itself.
       if (!(error instanceof RequestError)) return;
-      this.hasFailed = true;
-      this.analysis = null;
+      Object.assign(this, { hasFailed: true, isAsked: false });
+      this.#found.clear();
+      this.#reviewer.giveWay(false);
       this.emit("analysis");
       if (match.isEnginesTurn) match.act(() => match.setPlaying(false));
     });
@@ -127,8 +123,8 @@ export class Analyser extends Emitter {
     const { timeMs, skill } = this.#settings;
     const player = match.mover ?? 0;
     const seat = match.seats[player];
-    const algorithm = seat === ENGINE || seat === HUMAN ? this.#settings.algorithm : seat;
-    const params = { timeMs, algorithm, skill: this.#isAsked ? undefined : skill };
+    const algorithm = seat === ENGINE || seat === HUMAN ? this.#settings.algorithmFor(match.game) : seat;
+    const params = { timeMs, algorithm, skill: this.isAsked ? undefined : skill };
     const pace = Math.min(timeMs, MIN_MOVE_MS / match.state.toMove.length);
     const paced = new Promise((resolve) => setTimeout(resolve, pace));
     const { bestMove } = await this.#search(player, params, signal);
@@ -138,26 +134,35 @@ export class Analyser extends Emitter {
 
   /** @param {AbortSignal} signal */
   async #analyse(signal) {
-    const { live, algorithm, multiPv } = this.#settings;
     // A forgotten tab must not keep the cores busy.
-    if (!live || document.hidden) return;
-    const limit = this.#match.state.over ? {} : { infinite: true };
-    await this.#search(this.#viewpoint, { ...limit, algorithm, multiPv }, signal);
+    if (!this.isLive || this.#reviewer.isRunning || document.hidden) return;
+    const [{ state, game }, settings] = [this.#match, this.#settings];
+    const params = { algorithm: settings.algorithmFor(game), multiPv: settings.multiPv };
+    await this.#search(this.viewpoint, state.over ? params : { ...params, infinite: true }, signal);
   }
 
   /** @param {number} player @param {import("../../kibitzer.js").Params<"analyse">} params @param {AbortSignal} signal */
   async #search(player, params, signal) {
-    const [match, { engine }, { live, threads, ownership }] = [this.#match, this.#connection, this.#settings];
-    const isShown = live && player === this.#viewpoint;
-    engine.setOptions({ threads }).catch(match.report);
-    const request = { ...params, ...playerParam(match.state, player), ownership: isShown && ownership };
-    const search = engine.liveAnalysis({ ...request, setup: match.setup() }, { signal });
-    for await (const analysis of search) {
-      if (signal.aborted || !live) continue;
-      if (isShown) this.analysis = this.#latest = analysis;
-      // An opponent's plans stay hidden from the person playing against it.
-      if (analysis.insights && (isShown || !match.seats.includes(HUMAN))) this.insights.set(player, analysis.insights);
+    const [{ table, node, state, game, report }, { engine }] = [this.#match, this.#connection];
+    engine.setOptions({ threads: this.#settings.threads }).catch(report);
+    const ownership = this.#settings.ownership && this.isLive && player === this.viewpoint && !game.hosted;
+    const request = { ...params, ...playerParam(state, player), ownership, setup: table.setup() };
+    const search = engine.liveAnalysis(request, { signal });
+    const began = performance.now();
+    let [due, timer] = [began, 0];
+    /** @param {Analysis} analysis */
+    const show = (analysis) => {
+      if (signal.aborted) return;
+      const now = performance.now();
+      due = now + Math.min(now - began, LONGEST_SHOWING_MS);
+      this.#found.set(player, { node, analysis });
       this.emit("analysis");
+    };
+    for await (const analysis of search) {
+      clearTimeout(timer);
+      const wait = analysis.reason || analysis.score.exact ? 0 : due - performance.now();
+      if (wait > 0) timer = window.setTimeout(show, wait, analysis);
+      else show(analysis);
     }
     return search.result;
   }

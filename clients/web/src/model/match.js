@@ -1,38 +1,33 @@
 import { Emitter } from "./emitter.js";
-import { MoveNode } from "./move-tree.js";
+import { ENGINE, FRESH_TURN, HUMAN, Table } from "./table.js";
 
 /** @typedef {import("../../kibitzer.js").Setup} Setup */
 /** @typedef {import("../../kibitzer.js").State} State */
+/** @typedef {import("./move-tree.js").MoveNode} MoveNode */
+/** @typedef {import("./table.js").Turn} Turn */
 
-/** Who moves for a player. Any other seat is the name of an algorithm. */
-export const HUMAN = "human";
-export const ENGINE = "engine";
+/** From the widest: another table, another position, who is to choose or how, and anything else in the table. */
+const CHANGES = /** @type {const} */ (["game", "position", "turn", "table"]);
 
 /**
- * The game on the board. It tracks the current position and whose turn it is; the rules stay in the daemon.
+ * The table on the board, with what the daemon says of its position; the rules stay in the daemon.
  *
- * It emits `game` (another setup), `position`, `turn` (who is to choose, or how) and `draft` (the unfinished move).
- * Each event is followed by the later ones in that list. The async methods must run inside {@link Match.act}.
- * @extends {Emitter<"game" | "position" | "turn" | "draft">}
+ * Each change that it emits is followed by the narrower ones. The async methods must run inside {@link Match.act}.
+ * They change nothing until the daemon has answered, so one that fails leaves the table as it was.
+ * @extends {Emitter<CHANGES[number] | "settled">}
  */
 export class Match extends Emitter {
   game = /** @type {import("../games/view.js").GameInfo} */ ({});
-  /** The setup without its moves. */
-  start = /** @type {Setup} */ ({});
-  node = new MoveNode();
+  table = new Table({ game: "" }, []);
   state = /** @type {State} */ ({});
-  /** Each player's seat. @type {string[]} */
-  seats = [];
+  /** The position before the last move, where a review can draw a better one. @type {State | null} */
+  previous = null;
+  /** What may extend the mover's unfinished move. @type {import("../../kibitzer.js").Result<"legalMoves">} */
+  legal = { choices: [], complete: false };
   /** Whether engine seats move. Stepping through the game turns it off. */
   playing = false;
-  /** Whether chance outcomes are drawn while the game is being played, rather than entered. */
-  autoRoll = true;
-  /** Where players move at once: the moves chosen so far this round. @type {Map<number, string>} */
-  chosen = new Map();
-  /** The mover's unfinished move, and what may extend it. */
-  draft = "";
-  /** @type {import("../../kibitzer.js").Result<"legalMoves">} */
-  legal = { choices: [], complete: false };
+  /** Counts the changes to the tree that leave the position as it is. */
+  edits = 0;
 
   #connection;
   /** @type {Promise<unknown>} */
@@ -45,13 +40,26 @@ export class Match extends Emitter {
     this.report = report;
   }
 
+  get node() {
+    return this.table.node;
+  }
+
+  get seats() {
+    return this.table.seats;
+  }
+
   get isLoaded() {
     return this.seats.length > 0;
   }
 
   /** The player who chooses next, people before engines. Undefined while chance is due, and once the game is over. */
   get mover() {
-    return firstToChoose(this.state, this.seats, this.chosen);
+    return firstToChoose(this.state, this.seats, this.table.turn);
+  }
+
+  /** The mover's unfinished move. */
+  get draft() {
+    return this.table.turn.drafts[this.mover ?? -1] ?? "";
   }
 
   get isEnginesTurn() {
@@ -63,59 +71,73 @@ export class Match extends Emitter {
   }
 
   get isRolling() {
-    return this.playing && this.autoRoll && this.isChanceDue;
+    return this.playing && this.table.autoRoll && this.isChanceDue;
   }
 
   get awaitsInput() {
     return !this.state.over && !this.isEnginesTurn && !this.isRolling;
   }
 
-  /** @param {MoveNode} [node] @param {string[]} [further] @returns {Setup} */
-  setup(node = this.node, further = []) {
-    return { ...this.start, moves: [...node.moves(), ...further] };
-  }
-
   /**
-   * Runs an action after those before it, so that quick clicks each see the result of the last.
+   * Runs an action after those before it, so that quick clicks each see the result of the last. Then it emits
+   * `settled`, also after a failure, so that a control goes back to showing what is in force.
    * @param {() => unknown} action @param {(error: unknown) => void} [report]
    */
   act(action, report = this.report) {
-    this.#queue = this.#queue.then(action).catch(report);
+    this.#queue = this.#queue
+      .then(action)
+      .catch(report)
+      .then(() => this.emit("settled"));
   }
 
-  /** @param {Setup} setup @param {{ply?: number, seats?: string[], playing?: boolean}} [options] */
-  async load(setup, { ply = Infinity, seats = [], playing = false } = {}) {
-    const end = await this.#connection.engine.getPosition({ setup });
-    const line = end.moves.reduce((node, move) => node.after(move), new MoveNode()).path();
-    const node = line[Math.min(ply, line.length - 1)];
-    const { game, rules, position } = setup;
-    const start = /** @type {Setup} */ ({ game, rules, position });
+  /**
+   * Opens a new table.
+   * @param {Setup} setup @param {{ply?: number, seats?: string[], playing?: boolean, isQuiet?: boolean}} [options]
+   */
+  async load(setup, { ply = Infinity, seats = [], playing = false, isQuiet = false } = {}) {
+    const { rules, position, record } = setup;
+    if (position?.seed > Number.MAX_SAFE_INTEGER) {
+      throw new RangeError("its seed is above 2^53, which a browser would round; give the board's rows instead");
+    }
+    const end = await this.#fetchState(setup);
     const info = this.#connection.game(end.game);
     const known = [ENGINE, ...info.algorithms];
     const length = info.players ?? end.scores.length;
     const seated = Array.from({ length }, (_, player) => (known.includes(seats[player]) ? seats[player] : HUMAN));
-    if (info.hosted)
-      await this.#findPlayers(await this.#connection.engine.getPosition({ setup: start }), line.slice(1));
-    const view = await this.#fetchPosition({ ...start, moves: node.moves() }, seated);
-    Object.assign(this, { ...view, game: info, start, node, seats: seated, playing });
+    const table = new Table({ game: end.game, rules: rules ?? undefined, position: position ?? undefined }, seated);
+    const last = Object.assign(
+      end.moves.reduce((node, move) => node.after(move), table.root),
+      { record },
+    );
+    const names = Array.isArray(record?.players) ? record.players.map(String) : [];
+    Object.assign(table, { node: last.path()[Math.min(ply, last.ply)], names, isQuiet });
+    if (info.hosted) await this.#findPlayers(await this.#fetchState(table.start), last.path().slice(1));
+    await this.open(table, playing);
+  }
+
+  /** @param {Table} table */
+  async open(table, playing = false) {
+    const game = this.#connection.game(table.start.game);
+    const fetched = await this.#fetchPosition(table.setup(), game, table.seats, table.turn);
+    Object.assign(this, { ...fetched, table, game, playing });
     this.#announce("game");
   }
 
   /** @param {MoveNode | undefined} node */
   async goTo(node) {
     if (!node || node === this.node) return;
-    Object.assign(this, { ...(await this.#fetchPosition(this.setup(node))), node, playing: false });
-    for (const step of node.path()) if (step.parent) step.parent.next = step;
-    this.#announce("position");
+    this.#arrive(await this.#fetchPosition(this.table.setup(node)), node, false);
   }
 
-  /** Plays whole entries of `moves`. @param {string[]} moves @param {boolean} [playing] */
-  async play(moves, playing = this.playing) {
-    const view = await this.#fetchPosition(this.setup(this.node, moves));
-    const node = view.state.moves.slice(this.node.ply).reduce((parent, move) => parent.after(move), this.node);
-    if (this.game.hosted) await this.#findPlayers(this.state, node.path().slice(this.node.ply + 1));
-    Object.assign(this, { ...view, node, playing });
-    this.#announce("position");
+  /** Plays whole entries of `moves`. @param {string[]} moves @param {boolean} [playing] @param {MoveNode} [from] */
+  async play(moves, playing = this.playing, from = this.node) {
+    const fetched = await this.#fetchPosition(this.table.setup(from, moves));
+    const node = fetched.state.moves.slice(from.ply).reduce((parent, move) => parent.after(move), from);
+    if (this.game.hosted) {
+      const before = from === this.node ? this.state : await this.#fetchState(this.table.setup(from));
+      await this.#findPlayers(before, node.path().slice(from.ply + 1));
+    }
+    this.#arrive(fetched, node, playing);
   }
 
   /** Plays an outcome of the chance event that is due, drawn by its probability. */
@@ -131,43 +153,71 @@ export class Match extends Emitter {
     if (this.isChanceDue) return this.play([move], true);
     if (player === undefined) return;
     const playing = this.playing || this.seats[player] === HUMAN;
-    const chosen = new Map(this.chosen).set(player, move);
-    const next = firstToChoose(this.state, this.seats, chosen);
-    if (next === undefined) return this.play([this.state.toMove.map((each) => chosen.get(each)).join("/")], playing);
-    if (!(await this.#legal(this.setup(), this.state, player, move)).complete) {
+    const { chosen, drafts } = this.table.turn;
+    const turn = { chosen: { ...chosen, [player]: move }, drafts: { ...drafts, [player]: "" } };
+    if (firstToChoose(this.state, this.seats, turn) === undefined) {
+      return this.play([this.state.toMove.map((each) => turn.chosen[each]).join("/")], playing);
+    }
+    if (!(await this.#legal(this.table.setup(), this.state, player, move)).complete) {
       throw new RangeError(`"${move}" is not a whole move`);
     }
-    Object.assign(this, { legal: await this.#legal(this.setup(), this.state, next), draft: "", chosen, playing });
-    this.#announce("turn");
+    await this.#passTurn(this.seats, turn, playing);
   }
 
   /** Sets the unfinished move, and plays it when nothing can be added. @param {string} draft */
   async enter(draft) {
-    const legal = await this.#legal(this.setup(), this.state, this.mover, draft);
+    const { table, mover = 0 } = this;
+    const legal = await this.#legal(table.setup(), this.state, mover, draft);
     if (legal.complete && legal.choices.length === 0) return this.choose(draft);
-    Object.assign(this, { legal, draft });
-    this.#announce("draft");
+    this.legal = legal;
+    table.turn = { ...table.turn, drafts: { ...table.turn.drafts, [mover]: draft } };
+    this.#announce("table");
   }
 
-  /** @param {number} player @param {string} seat */
+  /** Play begins only when the engine gets its first seat at the end of a line. @param {number} player @param {string} seat */
   async seat(player, seat) {
-    const seats = this.seats.with(player, seat);
-    Object.assign(this, { ...(await this.#fetchPosition(this.setup(), seats)), seats, playing: true });
-    this.#announce("turn");
+    const isFirst = this.seats.every((each) => each === HUMAN);
+    const playing = isFirst ? !this.node.next : this.playing;
+    await this.#passTurn(this.seats.with(player, seat), this.table.turn, playing);
   }
 
   /** @param {boolean} playing */
   async setPlaying(playing) {
+    const { chosen, drafts } = this.table.turn;
     // Pausing part-way through a round goes back to its start, unless a person's choice would be lost.
-    const chosenBy = [...this.chosen.keys()].map((player) => this.seats[player]);
-    if (chosenBy.length > 0 && !chosenBy.includes(HUMAN)) Object.assign(this, await this.#fetchPosition(this.setup()));
-    this.playing = playing;
+    const hasPersonChosen = this.seats.some((seat, player) => seat === HUMAN && player in chosen);
+    await this.#passTurn(this.seats, { chosen: hasPersonChosen ? chosen : {}, drafts }, playing);
+  }
+
+  /** @param {Partial<Pick<Table, "autoRoll" | "isQuiet">>} switches */
+  set(switches) {
+    Object.assign(this.table, switches);
     this.#announce("turn");
   }
 
-  /** @param {boolean} autoRoll */
-  setAutoRoll(autoRoll) {
-    this.autoRoll = autoRoll;
+  /** Changes the tree, and not the position. @param {() => void} change */
+  edit(change) {
+    change();
+    this.edits += 1;
+    this.#announce("table");
+  }
+
+  /** @param {Pick<Match, "state" | "previous" | "legal">} fetched @param {MoveNode} node @param {boolean} playing */
+  #arrive(fetched, node, playing) {
+    node.select();
+    Object.assign(this.table, { node, turn: FRESH_TURN });
+    Object.assign(this, { ...fetched, playing });
+    this.#announce("position");
+  }
+
+  /** @param {string[]} seats @param {Turn} turn @param {boolean} playing */
+  async #passTurn(seats, turn, playing) {
+    const mover = firstToChoose(this.state, seats, turn);
+    if (mover !== this.mover) {
+      this.legal = await this.#legal(this.table.setup(), this.state, mover, turn.drafts[mover ?? -1]);
+    }
+    Object.assign(this.table, { seats, turn });
+    this.playing = playing;
     this.#announce("turn");
   }
 
@@ -177,15 +227,25 @@ export class Match extends Emitter {
       node.player = state.toMove.at(0) ?? "chance";
       if (node === nodes.at(-1)) return;
       const { game, rules, position } = state;
-      state = await this.#connection.engine.getPosition({ setup: { game, rules, position, moves: [node.move] } });
+      state = await this.#fetchState({ game, rules, position, moves: [node.move] });
     }
   }
 
-  /** Fetches a position, with nothing chosen in it yet. @param {Setup} setup */
-  async #fetchPosition(setup, seats = this.seats) {
-    const state = await this.#connection.engine.getPosition({ setup });
-    const legal = await this.#legal(setup, state, firstToChoose(state, seats, new Map()));
-    return { state, legal, draft: "", chosen: new Map() };
+  /** @param {Setup} setup */
+  #fetchState(setup) {
+    return this.#connection.engine.getPosition({ setup });
+  }
+
+  /** @param {Setup} setup */
+  async #fetchPosition(setup, game = this.game, seats = this.seats, turn = FRESH_TURN) {
+    const state = await this.#fetchState(setup);
+    const mover = firstToChoose(state, seats, turn);
+    const hasPrevious = state.moves.length > 0 && state.toMove.length <= 1 && !game.hosted;
+    const [legal, previous] = await Promise.all([
+      this.#legal(setup, state, mover, turn.drafts[mover ?? -1]),
+      hasPrevious ? this.#fetchState({ ...setup, moves: state.moves.slice(0, -1) }) : null,
+    ]);
+    return { state, previous, legal };
   }
 
   /** @param {Setup} setup @param {State} state @param {number | undefined} player */
@@ -194,10 +254,9 @@ export class Match extends Emitter {
     return this.#connection.engine.legalMoves({ setup, partial, limit: 1, ...playerParam(state, player) });
   }
 
-  /** @param {"game" | "position" | "turn" | "draft"} widest */
+  /** @param {CHANGES[number]} widest */
   #announce(widest) {
-    const changes = /** @type {const} */ (["game", "position", "turn", "draft"]);
-    for (const change of changes.slice(changes.indexOf(widest))) this.emit(change);
+    for (const change of CHANGES.slice(CHANGES.indexOf(widest))) this.emit(change);
   }
 }
 
@@ -206,8 +265,8 @@ export function playerParam(state, player) {
   return state.toMove.length > 1 ? { player } : {};
 }
 
-/** @param {State} state @param {string[]} seats @param {Map<number, string>} chosen @returns {number | undefined} */
-function firstToChoose(state, seats, chosen) {
-  const waiting = state.toMove.filter((player) => !chosen.has(player));
+/** @param {State} state @param {string[]} seats @param {Turn} turn @returns {number | undefined} */
+function firstToChoose(state, seats, { chosen }) {
+  const waiting = state.toMove.filter((player) => !(player in chosen));
   return waiting.find((player) => seats[player] === HUMAN) ?? waiting.at(0);
 }

@@ -1,13 +1,18 @@
 import { Emitter } from "./emitter.js";
 
+/**
+ * The first moves of one of an analysis's lines.
+ * @typedef {{moves: string[], player: number, score: import("../../kibitzer.js").Score}} Line
+ */
+
 /** The line that the pointer or the focus is on, and the position it leads to. @extends {Emitter<"change">} */
 export class Preview extends Emitter {
-  /** @type {string[]} */
-  moves = [];
+  /** @type {Line | null} */
+  line = null;
   /** Null where players move at once, since a line then holds one player's moves only. */
   state = /** @type {import("../../kibitzer.js").State | null} */ (null);
-  /** The line asked for, which is ahead of `moves` while its position is fetched. @type {string[]} */
-  #wanted = [];
+  /** The line asked for, which is ahead of `line` while its position is fetched. @type {Line | null} */
+  #wanted = null;
   #connection;
   #match;
 
@@ -16,27 +21,24 @@ export class Preview extends Emitter {
     super();
     this.#connection = connection;
     this.#match = match;
-    match.on(["position"], () => {
-      Object.assign(this, { moves: [], state: null });
-      this.#wanted = [];
-    });
+    match.on(["turn"], () => this.show(null));
   }
 
-  /** @param {string[]} moves Empty to end the preview. */
-  async show(moves) {
-    if (moves.join("\n") === this.#wanted.join("\n")) return;
-    this.#wanted = moves;
-    const match = this.#match;
+  /** @param {Line | null} line */
+  async show(line) {
+    if (JSON.stringify(line) === JSON.stringify(this.#wanted)) return;
+    this.#wanted = line;
+    const { table, node, state: now, report } = this.#match;
     let state = null;
-    if (moves.length > 0 && match.state.toMove.length === 1) {
+    if (line && now.toMove.length === 1) {
       try {
-        state = await this.#connection.engine.getPosition({ setup: match.setup(match.node, moves) });
+        state = await this.#connection.engine.getPosition({ setup: table.setup(node, line.moves) });
       } catch (error) {
-        return match.report(error);
+        return report(error);
       }
     }
-    if (moves !== this.#wanted) return;
-    Object.assign(this, { moves, state });
+    if (line !== this.#wanted) return;
+    Object.assign(this, { line, state });
     this.emit("change");
   }
 }

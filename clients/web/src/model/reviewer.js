@@ -1,54 +1,105 @@
+import { ConnectionError } from "../../kibitzer.js";
 import { Emitter } from "./emitter.js";
 
-/** Has the daemon judge the moves of the current line, and stores each judgement in its MoveNode. @extends {Emitter<"progress">} */
+/** @typedef {import("./move-tree.js").MoveNode} MoveNode */
+
+/** The moves of a line that a review judges. @param {MoveNode[]} line */
+export const decisionsOf = (line) => line.filter(({ parent, player }) => parent && player !== "chance");
+
+/**
+ * Has the daemon judge the moves of a line, and stores each judgement in its MoveNode. A review that is interrupted,
+ * by a move of the engine or a lost connection, goes on from where it was.
+ * @extends {Emitter<"toggle">}
+ */
 export class Reviewer extends Emitter {
-  /** Null unless a review is running. @type {{done: number, total: number} | null} */
-  progress = null;
+  /** Whether the session is lent to a move of the engine. */
+  isWaiting = false;
+  /** The moves still to judge, in the order played. @type {MoveNode[]} */
+  #left = [];
   #job = new AbortController();
   #connection;
   #match;
-  #analyser;
   #settings;
 
   /**
    * @param {import("./connection.js").Connection} connection @param {import("./match.js").Match} match
-   * @param {import("./analyser.js").Analyser} analyser @param {import("./settings.js").Settings} settings
+   * @param {import("./settings.js").Settings} settings
    */
-  constructor(connection, match, analyser, settings) {
+  constructor(connection, match, settings) {
     super();
     this.#connection = connection;
     this.#match = match;
-    this.#analyser = analyser;
     this.#settings = settings;
-    match.on(["game"], () => this.#job.abort());
+    match.on(["game"], () => {
+      this.#left = [];
+      this.#job.abort();
+    });
+    connection.on(["up"], () => this.#resume());
   }
 
-  /** Starts a review, or stops the one that is running. */
-  toggle() {
-    if (this.progress) return this.#job.abort();
+  get isRunning() {
+    return this.#left.length > 0;
+  }
+
+  /** The line that the review is about: the main line, unless the current variation has been reviewed. */
+  get line() {
+    const { node } = this.#match;
+    const branch = node.branch();
+    return branch && !branch.judgement && !this.#left.includes(branch) ? node.mainLine() : node.line();
+  }
+
+  /** Reviews what the current line still lacks, or all of it afresh if it lacks nothing. */
+  start() {
+    const decisions = decisionsOf(this.#match.node.line());
+    if (decisions.every(({ judgement }) => judgement)) {
+      this.#match.edit(() => decisions.forEach((node) => (node.judgement = undefined)));
+    }
+    this.#setLeft(decisions.filter(({ judgement }) => !judgement));
+  }
+
+  stop() {
+    this.#setLeft([]);
+  }
+
+  /** @param {boolean} isWaiting */
+  giveWay(isWaiting) {
+    if (isWaiting === this.isWaiting) return;
+    this.isWaiting = isWaiting;
+    this.#resume();
+  }
+
+  /** @param {MoveNode[]} nodes */
+  #setLeft(nodes) {
+    this.#left = nodes;
+    this.#resume();
+    this.emit("toggle");
+  }
+
+  #resume() {
+    this.#job.abort();
     const { signal } = (this.#job = new AbortController());
-    this.#review(signal)
-      .catch((error) => signal.aborted || this.#match.report(error))
-      .finally(() => {
-        this.progress = null;
-        this.#analyser.suspend(false);
-        this.emit("progress");
-      });
+    if (!this.isRunning || this.isWaiting || !this.#connection.isUp) return;
+    this.#review(signal).then(
+      () => signal.aborted || this.stop(),
+      (error) => {
+        if (signal.aborted || error instanceof ConnectionError) return;
+        this.#match.report(error);
+        this.stop();
+      },
+    );
   }
 
-  /** @param {AbortSignal} signal */
+  /** The daemon works from the last move back. @param {AbortSignal} signal */
   async #review(signal) {
-    const line = this.#match.node.line();
-    const { timeMs, algorithm } = this.#settings;
-    const progress = (this.progress = { done: 0, total: line.length - 1 });
-    this.#analyser.suspend(true);
-    this.emit("progress");
-    const setup = this.#match.setup(line.at(-1));
-    for await (const judgement of this.#connection.engine.liveReview({ setup, timeMs, algorithm }, { signal })) {
-      line[judgement.ply + 1].judgement = judgement;
-      // A review works backwards, and has nothing to say of chance moves.
-      progress.done = progress.total - judgement.ply;
-      this.emit("progress");
+    const [match, settings] = [this.#match, this.#settings];
+    const setup = match.table.setup(this.#left.at(-1));
+    const params = { setup, timeMs: settings.timeMs, algorithm: settings.algorithmFor(match.game) };
+    for await (const judgement of this.#connection.engine.liveReview(params, { signal })) {
+      const node = this.#left.at(-1);
+      if (signal.aborted || node?.ply !== judgement.ply + 1) continue;
+      this.#left.pop();
+      match.edit(() => (node.judgement = judgement));
+      if (!this.isRunning) return;
     }
   }
 }

@@ -1,8 +1,9 @@
 import { Emitter } from "./emitter.js";
+import { keep, readKept } from "./storage.js";
 
-const STORAGE_KEY = "kibitzer.settings.v1";
+const NAME = "settings.v1";
 
-/** The numeric settings that are kept in localStorage, each with its least and greatest value. */
+/** The numeric settings that the browser keeps, each with its least and greatest value. */
 const REMEMBERED = /** @type {const} */ ([
   ["timeMs", 10, 30_000],
   ["skill", 0, 20],
@@ -25,25 +26,22 @@ export class Settings extends Emitter {
 
   constructor() {
     super();
-    try {
-      const kept = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}");
-      for (const [name, least, most] of REMEMBERED) {
-        if (Number.isInteger(kept[name]) && kept[name] >= least && kept[name] <= most) this[name] = kept[name];
-      }
-      this.live = kept.live !== false;
-    } catch {
-      // localStorage is blocked or damaged, and the defaults will do.
+    const kept = readKept(NAME) ?? {};
+    for (const [name, least, most] of REMEMBERED) {
+      if (Number.isInteger(kept[name]) && kept[name] >= least && kept[name] <= most) this[name] = kept[name];
     }
+    this.live = kept.live !== false;
+  }
+
+  /** The algorithm chosen, if the game has it. @param {import("../games/view.js").GameInfo} game */
+  algorithmFor({ algorithms }) {
+    return algorithms.includes(this.algorithm) ? this.algorithm : "auto";
   }
 
   /** @param {Partial<Settings>} values */
   update(values) {
     Object.assign(this, values);
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(this, ["live", ...REMEMBERED.map(([name]) => name)]));
-    } catch {
-      // The settings then last as long as the page.
-    }
+    keep(NAME, { live: this.live, ...Object.fromEntries(REMEMBERED.map(([name]) => [name, this[name]])) });
     this.emit("change");
   }
 }

@@ -1,6 +1,6 @@
 // The evaluation: its headline, the bar beside the board, and the game's insights.
 
-import { find, html, setChildren, setText } from "../dom.js";
+import { find, html, refill, setText } from "../dom.js";
 import { asShown, figureText, verdictText } from "./scores.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -16,7 +16,7 @@ function effortText({ algorithm, depth, nodes, timeMs, reason }) {
 
 /** @param {import("../app.js").App} app */
 export function mountAnalysis(app) {
-  const { match, analyser, settings, reviewer } = app;
+  const { connection, match, analyser, reviewer } = app;
   const gauge = find("#gauge");
 
   /** @param {number} side @param {number} chance */
@@ -31,28 +31,39 @@ export function mountAnalysis(app) {
 
   /** Why there is no score. */
   function absence() {
-    if (!settings.live) return "Live analysis is off";
-    if (reviewer.progress) return "Waiting for the review";
+    if (!analyser.isLive) return "Live analysis is off";
+    if (!connection.isUp) return "Waiting for the daemon";
+    if (reviewer.isRunning) return "Waiting for the review";
     if (match.isChanceDue) return "Waiting for chance";
     return analyser.hasFailed ? "The analysis failed" : "Analysing…";
   }
 
-  match.on(["game"], () => setGauge(0, 0.5));
-  analyser.on(["analysis"], () => {
-    const [{ view }, analysis] = [app, analyser.shown];
-    find("#analysis").classList.toggle("outdated", analysis !== analyser.analysis);
-    const score = analysis && asShown(view, analysis.score, analysis.player);
+  /** @param {import("../app.js").Scene} scene */
+  function source({ analysis, evaluation, preview }) {
+    if (analysis) return effortText(analysis);
+    if (preview) return "the score of the line previewed";
+    if (evaluation?.isStale) return "from the move before";
+    return evaluation ? "from the review" : "";
+  }
+
+  app.draws((scene) => {
+    const [{ view }, { analysis, evaluation, insights }] = [app, scene];
+    const score = evaluation && asShown(view, evaluation.score, evaluation.player);
+    find("main").classList.toggle("outdated", Boolean(evaluation?.isStale));
     setText(find("#score"), score && !view.chancesOnly ? figureText(view, score) : "");
     setText(find("#verdict"), score ? verdictText(view, score) : absence());
-    setText(find("#effort"), analysis ? effortText(analysis) : "");
+    setText(find("#effort"), source(scene));
     find("#cached").hidden = !analysis?.cached;
-    find(".effort").hidden = !settings.live;
-    gauge.toggleAttribute("data-off", !settings.live || (!score && (match.isChanceDue || analyser.hasFailed)));
-    if (score) setGauge(score.side, score.winProbability);
-    const notes = [...analyser.insights].flatMap(([player, insights]) =>
-      (view.explain?.(insights, player) ?? []).map((note) => html("li", {}, view.token(player), note)),
+    find(".effort").hidden = !analyser.isLive && !score;
+    gauge.toggleAttribute("data-off", !score);
+    setGauge(score?.side ?? 0, score?.winProbability ?? 0.5);
+
+    const notes = insights.flatMap(({ player, insights, isStale }) =>
+      (view.explain?.(insights, player) ?? []).map((note) =>
+        html("li", { class: isStale && "stale" }, view.token(player), note),
+      ),
     );
-    setChildren(find("#insights"), notes);
-    find("#insights").hidden = !view.explain || !settings.live;
+    refill(find("#insights"), notes);
+    find("#insights").hidden = !view.explain || !analyser.isLive;
   });
 }

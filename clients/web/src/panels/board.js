@@ -1,9 +1,13 @@
-import { find, setChildren, svg } from "../dom.js";
-import { heatMap, heatText } from "../draw/heat-map.js";
+import { changes, enable, find, refill, setChildren, svg } from "../dom.js";
+import { heatLegend, heatMap, heatText } from "../draw/heat-map.js";
 import { Surface } from "../draw/surface.js";
+import { Zoom } from "../draw/zoom.js";
+import { showNote } from "./notices.js";
 
-/** How many moves of the best line are drawn in games that show it as robots' paths. */
-const ADVICE_MOVES = 3;
+/** @typedef {import("../draw/grids.js").Cell} Cell */
+
+/** From this many cells across, a board can be zoomed on a phone, and from the second number anywhere. */
+const [MEDIUM, LARGE] = [9, 20];
 
 /** @param {import("../app.js").App} app */
 export function mountBoard(app) {
@@ -11,64 +15,79 @@ export function mountBoard(app) {
   const element = find("#board", SVGSVGElement);
   const layers = ["ground", "ownership", "pieces", "marks", "hover"].map((id) => svg("g", { id }));
   const [ground, heat, pieces, marks, hover] = layers;
+  const zoom = new Zoom(element, () => app.redraw());
   const surface = new Surface(element, layers, {
     // A click on a previewed position only ends the preview.
-    pick: (cell) => preview.moves.length > 0 || app.input(() => app.view.pick(match, cell)),
+    pick: (cell) => preview.line || app.input(() => pick(cell)),
     point(cell) {
       find("#cursor-text").textContent = describe(cell);
+      zoom.reveal(...app.view.grid(match.state).centre(cell));
     },
     hover: (cell) => setChildren(hover, cell ? hoverMarks(cell) : []),
   });
-  /** @type {import("../../kibitzer.js").State | undefined} */
-  let drawn;
+  const [isNewTable, isNewState, isNewHeat, isNewFocus] = [changes(), changes(), changes(), changes()];
 
-  function render() {
-    const { view } = app;
-    if (view.text) return;
-    const state = preview.state ?? match.state;
-    if (state !== drawn) {
-      drawn = state;
-      surface.setGrid(view.grid(state));
-      const picture = view.draw(state);
-      setChildren(ground, picture.ground);
-      setChildren(pieces, picture.pieces);
-    }
-    element.classList.toggle("previewing", preview.moves.length > 0);
-    element.classList.toggle("awaiting", match.awaitsInput);
-    setChildren(heat, settings.ownership && !preview.state ? heatMap(view, state, analyser.shown) : []);
-    element.classList.toggle("heated", settings.ownership && settings.live && !preview.state);
-    if (preview.state) setChildren(marks, view.previewMarks?.(state, preview.moves) ?? []);
-    else setChildren(marks, view.marks({ match, advice: advice(), insights: analyser.insights }));
+  /** @param {Cell} cell */
+  function pick(cell) {
+    const refusal = app.view.refusal?.(match, cell);
+    showNote(refusal);
+    return refusal || app.view.pick(match, cell);
   }
 
-  /** @param {import("../draw/grids.js").Cell} cell */
+  /** @param {Cell} cell */
   function hoverMarks(cell) {
     const [{ view }, { state }] = [app, match];
     const shape = view.hoverShape?.(match, cell) || view.grid(state).outline(cell);
     return [svg("path", { d: shape, class: view.isOpen(state, cell) && "open" }, svg("title", {}, describe(cell)))];
   }
 
-  /** @param {import("../draw/grids.js").Cell} cell */
+  /** @param {Cell} cell */
   function describe(cell) {
-    return app.view.describe(match.state, cell) + heatText(app.view, match.state, analyser.analysis, cell);
+    const ownership = settings.ownership ? heatText(app.view, match.state, analyser.analysisOf(), cell) : "";
+    return app.view.describe(match.state, cell) + ownership;
   }
 
-  function advice() {
-    const { player = 0, lines = [] } = analyser.analysis ?? {};
-    if (preview.moves.length > 0) return { player, moves: preview.moves };
-    return lines.length > 0 && match.awaitsInput ? { player, moves: lines[0].pv.slice(0, ADVICE_MOVES) } : null;
+  /** @param {import("../draw/grids.js").Grid} grid */
+  function begin(grid) {
+    const [row, across] = [Math.floor(grid.lengths.length / 2), Math.max(grid.lengths.length, ...grid.lengths)];
+    surface.setGrid(grid);
+    surface.moveCursor({ row, column: Math.floor(grid.lengths[row] / 2) });
+    zoom.reset(grid.viewBox, across >= MEDIUM);
+    find("#zoom").className = across >= LARGE ? "large" : "medium";
+    find("#zoom").hidden = across < MEDIUM;
   }
 
-  match.on(["draft"], render);
-  match.on(["position"], () => hover.replaceChildren());
-  analyser.on(["analysis"], render);
-  preview.on(["change"], render);
-  match.on(["game"], () => {
-    if (app.view.text) return;
-    const { lengths } = app.view.grid(match.state);
-    const row = Math.floor(lengths.length / 2);
-    surface.setGrid(app.view.grid(match.state));
-    surface.moveCursor({ row, column: Math.floor(lengths[row] / 2) });
-    element.dataset.game = match.state.game;
+  app.draws((scene) => {
+    const [{ view }, { state, analysis }] = [app, scene];
+    const isHeated = settings.ownership && analyser.isLive && !view.chancesOnly;
+    refill(find("#legend"), isHeated ? heatLegend(view, analyser.viewpoint) : []);
+    element.toggleAttribute("hidden", Boolean(view.text));
+    if (view.text) return void (find("#zoom").hidden = true);
+
+    const grid = view.grid(state);
+    // Rectangle's robots are steered one by one, so a zoomed board follows them.
+    const focus = scene.takesInput ? view.focus?.(match) : undefined;
+    if (isNewTable(match.table, grid.viewBox)) begin(grid);
+    if (isNewFocus(focus?.row, focus?.column) && focus) zoom.reveal(...grid.centre(focus));
+    if (isNewState(state)) {
+      const picture = view.draw(state);
+      setChildren(ground, picture.ground);
+      setChildren(pieces, picture.pieces);
+      hover.replaceChildren();
+    }
+    if (isNewHeat(isHeated, analysis)) setChildren(heat, isHeated ? heatMap(view, state, analysis) : []);
+    element.classList.toggle("heated", isHeated && !preview.state);
+    element.classList.toggle("previewing", Boolean(scene.preview));
+    element.classList.toggle("awaiting", scene.takesInput);
+    if (scene.preview && preview.state) refill(marks, view.previewMarks?.(state, scene.preview.moves) ?? []);
+    else refill(marks, view.marks(scene, match, zoom.pixel));
+    enable(find("#zoom-in"), zoom.canGrow);
+    enable(find("#zoom-out"), zoom.isZoomed);
   });
+
+  find("#zoom-in").addEventListener("click", () => {
+    const focus = match.awaitsInput && app.view.focus?.(match);
+    zoom.by(2, focus ? app.view.grid(match.state).centre(focus) : undefined);
+  });
+  find("#zoom-out").addEventListener("click", () => zoom.by(1 / 2));
 }

@@ -5,9 +5,13 @@ export const idOf = ({ keys, label }) => keys.at(0) ?? label;
 
 /** @param {import("../games/view.js").Control} control @param {() => void} click */
 export function controlButton(control, click) {
-  const { label, face = [label], className, keys, enabled } = control;
+  const { label, face = [label], className = "", keys, enabled, repeats } = control;
   const title = keys.length > 0 && `${label} (${keys[0].length === 1 ? keys[0].toUpperCase() : keys[0]})`;
   // Not `disabled`, which would drop the keyboard's focus on every move.
   const attributes = { "aria-label": label, "aria-disabled": !enabled && "true", "data-key": idOf(control) };
-  return html("button", { type: "button", class: className, title, ...attributes, click }, ...face);
+  return html(
+    "button",
+    { type: "button", class: className, title, "data-repeats": repeats, ...attributes, click },
+    ...face,
+  );
 }

@@ -1,12 +1,16 @@
 // The best lines. Pointing at a move previews the line up to it, and a click plays that much.
 // A touch screen has no hover, so the first tap previews and the second plays.
+// The lines hold still while the pointer or the focus is on them.
 
 import { find, html, setChildren, setText } from "../dom.js";
+import { showNote } from "./notices.js";
 import { asShown, figureText } from "./scores.js";
 
 /** @typedef {{line: number, move: number}} Place */
 
 const MOVES_SHOWN = 12;
+/** A click this soon after its move changed was aimed at the move before. */
+const REACTION_MS = 600;
 
 /**
  * Elements are reused as the search goes on, so that the pointer and the focus keep their place.
@@ -30,27 +34,36 @@ function stepAlongLine(event) {
 export function mountLines(app) {
   const { match, analyser, preview, settings } = app;
   const list = find("#lines");
+  /** The analysis that the list shows. @type {import("../../kibitzer.js").Analysis | null} */
+  let shown = null;
   /** @type {Place | null} */
   let pointed = null;
+  let isUnderPointer = false;
   let isFirstTap = false;
+  /** The line up to each button, and when it replaced another. @type {WeakMap<Element, {text: string, changedAt: number}>} */
+  let meanings = new WeakMap();
 
-  /** @param {Place | null} place */
-  const movesTo = (place) => (place && analyser.analysis?.lines[place.line]?.pv.slice(0, place.move + 1)) ?? [];
+  /** @param {Place | null} place @returns {import("../model/preview.js").Line | null} */
+  function lineTo(place) {
+    const line = place && shown?.lines[place.line];
+    return shown && line ? { moves: line.pv.slice(0, place.move + 1), player: shown.player, score: line.score } : null;
+  }
 
   /** @param {Place | null} place */
   function point(place) {
+    if (place === pointed) return;
     pointed = place;
-    preview.show(movesTo(place));
-    list.querySelector(".pointed")?.classList.remove("pointed");
-    if (place) list.children[place.line]?.children[1].children[place.move]?.classList.add("pointed");
+    preview.show(lineTo(place));
+    app.redraw();
   }
 
   /** @param {Place} place */
   function play(place) {
-    const [moves, player, { node }] = [movesTo(place), analyser.analysis?.player, match];
+    const [line, { node }] = [lineTo(place), match];
     point(null);
     app.input(() => {
-      if (node !== match.node || moves.length === 0) return;
+      if (node !== match.node || !line) return;
+      const { moves, player } = line;
       return app.view.simultaneous || moves.length === 1 ? match.choose(moves[0], player) : match.play(moves, false);
     });
   }
@@ -59,36 +72,65 @@ export function mountLines(app) {
   function moveButton(place) {
     /** @param {Place | null} target @returns {(event: PointerEvent) => unknown} */
     const hover = (target) => (event) => event.pointerType === "touch" || point(target);
-    return html("button", {
+    let isTouch = false;
+    /** @type {HTMLElement} */
+    const button = html("button", {
+      "data-repeats": true,
       // On pointer movement, not entry: a line that appears under a resting pointer must not hide the position.
       pointermove: hover(place),
       pointerleave: hover(null),
-      pointerdown: (event) => (isFirstTap = event.pointerType === "touch" && pointed !== place),
+      pointerdown(event) {
+        isTouch = event.pointerType === "touch";
+        isFirstTap = isTouch && pointed !== place;
+      },
       focus: () => point(place),
       blur: () => point(null),
       keydown: stepAlongLine,
-      click() {
-        (isFirstTap ? point : play)(place);
+      click({ detail, timeStamp }) {
+        const hasJustChanged = !isTouch && timeStamp - (meanings.get(button)?.changedAt ?? 0) < REACTION_MS;
+        if (detail > 1 && !isTouch) return;
+        if (hasJustChanged) showNote("That line had just changed, so it is only previewed. Click again to play it.");
+        (isFirstTap || hasJustChanged ? point : play)(place);
         isFirstTap = false;
       },
     });
+    return button;
   }
 
-  document.addEventListener("click", (event) => event.composedPath().includes(list) || point(null));
-  match.on(["position"], () => (pointed = null));
-  analyser.on(["analysis"], () => {
-    const [{ view }, { lines = [], player = 0 }] = [app, analyser.shown ?? {}];
-    const count = settings.live && !match.state.over ? settings.multiPv : 0;
-    const rows = resize(list, count, () => html("li", {}, html("strong"), html("span")));
-    for (const [line, row] of rows.entries()) {
-      const { score, pv = [] } = lines.at(line) ?? {};
-      setText(row.children[0], score ? figureText(view, asShown(view, score, player)) : "");
-      const buttons = resize(row.children[1], Math.min(pv.length, MOVES_SHOWN), (move) => moveButton({ line, move }));
-      for (const [move, button] of buttons.entries()) {
-        if (button.textContent !== pv[move]) setChildren(button, [view.moveFace(pv[move])]);
-        button.tabIndex = move === 0 ? 0 : -1;
-      }
+  /** @param {Element} row @param {number} line */
+  function drawLine(row, line) {
+    const [{ view }, { score, pv = [] }] = [app, shown?.lines.at(line) ?? {}];
+    setText(row.children[0], shown && score ? figureText(view, asShown(view, score, shown.player)) : "");
+    const buttons = resize(row.children[1], Math.min(pv.length, MOVES_SHOWN), (move) => moveButton({ line, move }));
+    for (const [move, button] of buttons.entries()) {
+      const [text, before] = [pv.slice(0, view.simultaneous ? 1 : move + 1).join("\n"), meanings.get(button)];
+      if (text !== before?.text) meanings.set(button, { text, changedAt: before ? performance.now() : -Infinity });
+      if (button.dataset.move !== pv[move]) setChildren(button, [view.moveFace((button.dataset.move = pv[move]))]);
+      button.tabIndex = move === 0 ? 0 : -1;
+      button.classList.toggle("pointed", pointed?.line === line && pointed.move === move);
     }
-    point(pointed);
+  }
+
+  app.draws(() => {
+    const latest = analyser.analysisOf();
+    if (!latest || !shown || !(pointed || isUnderPointer)) shown = latest;
+    find("#held").hidden = shown === latest;
+    const count = analyser.isLive && !match.state.over ? settings.multiPv : 0;
+    resize(list, count, () => html("li", {}, html("strong"), html("span"))).forEach(drawLine);
   });
+
+  /** A pointer that merely rests where it clicked does not hold the next lines at their first, shallow state. */
+  function release() {
+    [shown, isUnderPointer, meanings] = [null, false, new WeakMap()];
+    point(null);
+  }
+  match.on(["turn"], release);
+  match.on(["game"], () => list.replaceChildren());
+  settings.on(["change"], release);
+  list.addEventListener("pointermove", ({ pointerType }) => (isUnderPointer = pointerType !== "touch"));
+  list.addEventListener("pointerleave", () => {
+    isUnderPointer = false;
+    app.redraw();
+  });
+  document.addEventListener("click", (event) => event.composedPath().includes(list) || point(null));
 }

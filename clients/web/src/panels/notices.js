@@ -7,21 +7,33 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** Shows a failure until it is clicked or the position changes. @param {unknown} error */
 export function showProblem(error) {
   // A lost connection has a notice of its own.
-  if (error instanceof ConnectionError) return;
-  find("#problem").hidden = false;
-  find("#problem").textContent = messageOf(error);
+  if (!(error instanceof ConnectionError)) setText(find("#problem"), messageOf(error));
+}
+
+/** Shows a remark until the next press anywhere. @param {string} [text] */
+export function showNote(text = "") {
+  setText(find("#note"), text);
 }
 
 /** @param {import("../app.js").App} app */
-export function mountNotices({ connection, match }) {
-  const [offline, problem] = [find("#offline"), find("#problem")];
+export function mountNotices({ connection, library, match }) {
+  const passing = [find("#problem"), find("#note")];
   connection.on(["up", "down"], () => {
-    offline.hidden = connection.isUp || connection.needsToken;
     document.body.classList.toggle("offline", !connection.isUp);
-    const lost = "The daemon has gone away. Your game is kept. Reconnecting…";
-    const never = `Waiting for the daemon: ${connection.failure?.message}`;
-    setText(offline, connection.about ? lost : never);
+    const lost = "The daemon has gone away. Your game is kept, and cannot change until it is back. Reconnecting…";
+    const text = connection.about ? lost : `Waiting for the daemon: ${connection.failure?.message}`;
+    setText(find("#offline"), connection.isUp || connection.needsToken ? "" : text);
   });
-  match.on(["position"], () => (problem.hidden = true));
-  problem.addEventListener("click", () => (problem.hidden = true));
+  match.on(["position"], () => passing.forEach((notice) => setText(notice, "")));
+  for (const notice of [find("#problem"), find("#unsaved")])
+    notice.addEventListener("click", () => setText(notice, ""));
+  document.addEventListener("pointerdown", () => showNote());
+
+  let hasWarned = false;
+  match.on(["table"], () => {
+    if (hasWarned || !library.shelf.isFailing) return;
+    hasWarned = true;
+    const advice = "A reload will keep only the line in the address. Removing games under Open may make room.";
+    setText(find("#unsaved"), `The browser's storage is blocked or full. ${advice}`);
+  });
 }

@@ -1,18 +1,23 @@
-import { find, html, options, setChildren, setText } from "../dom.js";
-import { ENGINE, HUMAN } from "../model/match.js";
+import { changes, find, html, options, setChildren, setText, setValue } from "../dom.js";
+import { ENGINE, HUMAN } from "../model/table.js";
 
 /** Each player's score and seat. @param {import("../app.js").App} app */
 export function mountPlayers(app) {
   const { match } = app;
-  const [list, pause] = [find("#players"), find("#pause")];
+  const list = find("#players");
   const autoRoll = find("#auto-roll input", HTMLInputElement);
+  /** How many changes of seat the daemon has still to allow. */
+  let pendingSeats = 0;
 
   /** @param {number} player */
   function row(player) {
     const name = app.view.playerName(player);
     const algorithms = match.game.algorithms.map((algorithm) => [algorithm, algorithm]);
     /** @param {{target: HTMLSelectElement}} event */
-    const change = ({ target: { value } }) => match.act(() => match.seat(player, value));
+    const change = ({ target: { value } }) => {
+      pendingSeats += 1;
+      match.act(() => match.seat(player, value).finally(() => (pendingSeats -= 1)));
+    };
     const seat = html(
       "select",
       { "aria-label": `${name} is played by`, change },
@@ -20,39 +25,33 @@ export function mountPlayers(app) {
       html("optgroup", { label: "Engine, always using" }, ...options(Object.fromEntries(algorithms))),
     );
     const [score, note] = [html("strong"), html("small", { class: "muted" })];
-    const item = html("li", {}, app.view.token(player), html("span", {}, name, note), score, seat);
+    const person = match.table.names[player] && html("small", {}, match.table.names[player]);
+    const item = html("li", {}, app.view.token(player), html("span", {}, name, person, note), score, seat);
     return { item, seat, score, note };
   }
 
   /** @type {ReturnType<typeof row>[]} */
   let rows = [];
-  match.on(["game"], () => {
-    rows = match.seats.map((_, player) => row(player));
-    setChildren(
-      list,
-      rows.map(({ item }) => item),
-    );
-    find("#auto-roll").hidden = !match.node.line().some(({ player }) => player === "chance");
-  });
-  match.on(["turn"], () => {
-    const { state, seats, playing } = match;
+  const isNewTable = changes();
+  app.draws(({ state, mover }) => {
+    if (isNewTable(match.table)) {
+      rows = match.seats.map((_, player) => row(player));
+      setChildren(
+        list,
+        rows.map(({ item }) => item),
+      );
+      find("#auto-roll").hidden = !match.node.line().some(({ player }) => player === "chance");
+    }
     for (const [player, { item, seat, score, note }] of rows.entries()) {
-      item.classList.toggle("to-move", player === match.mover && state.toMove.length === 1);
-      seat.value = seats[player];
+      item.classList.toggle("to-move", player === mover && state.toMove.length === 1);
+      if (pendingSeats === 0) setValue(seat, match.seats[player]);
       setText(score, String(state.scores[player] ?? ""));
       setText(note, app.view.scoreNote?.(state, player) ?? "");
     }
     // Nothing says that a game has chance until some is due.
     if (match.isChanceDue) find("#auto-roll").hidden = false;
-    autoRoll.checked = match.autoRoll;
-    pause.hidden = state.over || seats.every((seat) => seat === HUMAN);
-    pause.classList.toggle("primary", !playing);
-    setText(pause, playing ? "Pause" : "Resume");
+    autoRoll.checked = match.table.autoRoll;
     setText(find("#rules"), app.view.summary(state));
   });
-  autoRoll.addEventListener("change", () => {
-    const { checked } = autoRoll;
-    match.act(() => match.setAutoRoll(checked));
-  });
-  pause.addEventListener("click", () => match.act(() => match.setPlaying(!match.playing)));
+  autoRoll.addEventListener("change", () => match.set({ autoRoll: autoRoll.checked }));
 }

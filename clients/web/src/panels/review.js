@@ -1,112 +1,134 @@
-// The review: a graph of winning chances, with the mistakes marked.
+// The review: starting it, its tally, and stepping from mistake to mistake.
 
-import { find, html, refill, setChildren, setText, svg } from "../dom.js";
-import { path } from "../draw/shapes.js";
-import { asShown, figureText, leadIn } from "./scores.js";
-import { FAULTS } from "./verdicts.js";
+import { enable, find, html, refill, setText } from "../dom.js";
+import { decisionsOf } from "../model/reviewer.js";
+import { HUMAN } from "../model/table.js";
+import { FAULTS } from "../model/verdicts.js";
+import { judgementText } from "./judgements.js";
 
 /** @typedef {import("../model/move-tree.js").MoveNode} MoveNode */
-/** @typedef {import("../../kibitzer.js").Reviewed} Judgement */
-
-const [WIDTH, HEIGHT, INSET] = [360, 96, 9];
 
 /** @param {import("../app.js").App} app */
 export function mountReview(app) {
-  const { match, reviewer } = app;
-  const [graph, start] = [find("#graph", SVGSVGElement), find("#start-review", HTMLButtonElement)];
-  const progress = find("#review-progress", HTMLProgressElement);
-  graph.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
+  const { connection, match, reviewer } = app;
+  const [panel, start, tryButton] = [find("#review"), find("#start-review"), find("#try")];
+  /** The one player whose mistakes are stepped through, or null for all. @type {number | null} */
+  let followed = null;
 
-  /** @param {import("../../kibitzer.js").Score} score @param {number} player */
-  const heightOf = (score, player) =>
-    INSET + (HEIGHT - 2 * INSET) * (1 - asShown(app.view, score, player).winProbability);
+  const faults = () =>
+    reviewer.line.filter(
+      ({ judgement }) =>
+        judgement && FAULTS.has(judgement.verdict) && (followed ?? judgement.player) === judgement.player,
+    );
 
-  /** @param {Judgement} judgement */
-  function describe({ ply, player, move, bestMove, score, bestScore, verdict }) {
-    const { view } = app;
-    const [played, best] = [score, bestScore].map((each) => figureText(view, asShown(view, each, player)));
-    const better = verdict === "best" ? "" : ` Best was ${bestMove} (${best}).`;
-    return `${Math.floor(view.freeOrder ? ply : ply / 2) + 1}. ${leadIn(view.playerName(player))} ${move} (${played}): ${verdict}.${better}`;
+  /** The point of the reviewed line that the board is at, or that its variation left from. */
+  function plyOnLine() {
+    const { node } = match;
+    return reviewer.line.includes(node) ? node.ply : (node.branch()?.ply ?? 0);
   }
 
-  /** @param {MoveNode[]} line @param {Judgement[]} judgements */
-  function drawGraph(line, judgements) {
-    const step = (WIDTH - 2 * INSET) / (line.length - 1);
-    /** @param {number} ply */
-    const x = (ply) => INSET + ply * step;
-    const [first] = judgements;
-    const points = [
-      [x(first.ply), heightOf(first.bestScore, first.player)],
-      ...judgements.map(({ ply, score, player }) => [x(ply + 1), heightOf(score, player)]),
-    ];
-    const columns = judgements.map((judgement, index) => {
-      const [cx, cy] = points[index + 1];
-      const [fault, text] = [FAULTS.get(judgement.verdict), describe(judgement)];
-      const go = () => app.navigate(() => line[judgement.ply + 1]);
-      const keydown = (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && go();
-      return svg(
-        "g",
-        {
-          role: "button",
-          "aria-label": text,
-          tabindex: fault ? 0 : undefined,
-          "data-key": judgement.ply,
-          click: go,
-          keydown,
-        },
-        svg("title", {}, text),
-        svg("rect", { x: cx - step / 2, width: step, height: HEIGHT }),
-        fault && svg("circle", { class: judgement.verdict, cx, cy, r: 6.5 }),
-        fault && svg("text", { x: cx, y: cy, dy: "0.35em" }, fault.sign),
-      );
-    });
-    // Marks come last so that their neighbours' columns do not cover them.
-    columns.sort((a, b) => a.children.length - b.children.length);
-    const [left, right] = [points[0][0], points[points.length - 1][0]];
-    const areas = [
-      path(`area ${app.view.playerClass(1)}`, `M${left} 0L${points.join(" ")}L${right} 0z`),
-      path(`area ${app.view.playerClass(0)}`, `M${left} ${HEIGHT}L${points.join(" ")}L${right} ${HEIGHT}z`),
-    ];
-    // A judgement gives only the mover's chance, so each trace joins one player's own moves.
-    const traces = match.seats.map((_, player) => {
-      const own = points.slice(1).filter((_, index) => judgements[index].player === player);
-      return own.length > 0 && path(`trace ${app.view.playerClass(player)}`, `M${own[0]}L${own.join(" ")}`);
-    });
-    refill(graph, [
-      ...(app.view.ownScores ? traces : areas),
-      path("even", `M0 ${HEIGHT / 2}H${WIDTH}`),
-      path("now", `M${x(match.node.ply)} 0V${HEIGHT}`),
-      ...columns,
-    ]);
+  /** From a variation, the mistake that it replaced counts as the previous one. Both directions wrap round. */
+  function previousFault() {
+    const ply = plyOnLine();
+    return faults().findLast((node) => node.ply <= ply && node !== match.node) ?? faults().at(-1);
   }
 
-  /** @param {Judgement[]} judgements @param {number} player */
-  function tally(judgements, player) {
+  function nextFault() {
+    const ply = plyOnLine();
+    return faults().find((node) => node.ply > ply) ?? faults().at(0);
+  }
+
+  /** @param {MoveNode[]} judged @param {number} player */
+  function tally(judged, player) {
     const counts = [...FAULTS].map(([verdict, { plural }]) => {
-      const count = judgements.filter((each) => each.player === player && each.verdict === verdict).length;
+      const count = judged.filter(
+        ({ judgement }) => judgement?.player === player && judgement.verdict === verdict,
+      ).length;
       return html("span", { class: count > 0 ? verdict : "muted" }, `${count} ${count === 1 ? verdict : plural}`);
     });
-    return html("li", { "aria-label": app.view.playerName(player) }, app.view.token(player), ...counts);
+    const name = match.table.names[player] ?? app.view.playerName(player);
+    const click = () => {
+      followed = followed === player ? null : player;
+      app.redraw();
+    };
+    const title = `Step through only ${name}'s mistakes`;
+    const attributes = { title, "aria-pressed": String(followed === player), "data-key": player, click };
+    return html("li", {}, html("button", attributes, app.view.token(player), ...counts));
   }
 
-  function render() {
-    const line = match.node.line();
-    const judgements = line.flatMap((node) => node.judgement ?? []);
-    find("#review").hidden = Boolean(app.view.simultaneous);
-    start.disabled = !reviewer.progress && (line.length < 2 || Boolean(app.view.simultaneous));
-    setText(start, reviewer.progress ? "Stop" : "Review game");
-    progress.hidden = !reviewer.progress;
-    if (reviewer.progress) Object.assign(progress, { max: reviewer.progress.total, value: reviewer.progress.done });
-    find("#review").classList.toggle("judged", judgements.length > 0);
-    if (judgements.length > 0) drawGraph(line, judgements);
-    setText(find("#judgement"), match.node.judgement ? describe(match.node.judgement) : "");
-    setChildren(
+  function startLabel() {
+    if (reviewer.isRunning) return "Stop";
+    const decisions = decisionsOf(match.node.line());
+    const branch = match.node.branch();
+    if (branch && !branch.judgement) return "Review variation";
+    if (!decisions.some(({ judgement }) => judgement)) return "Review game";
+    return decisions.every(({ judgement }) => judgement) ? "Review again" : "Finish review";
+  }
+
+  /** @param {number} done @param {number} total */
+  function progressText(done, total) {
+    const count = `${done} of ${total} moves reviewed`;
+    if (!reviewer.isRunning) return done > 0 && done < total ? `Only ${count}` : "";
+    if (!connection.isUp) return `${count}; waiting for the daemon`;
+    return reviewer.isWaiting ? `${count}; waiting for the engine's move` : `${count}…`;
+  }
+
+  /** @param {import("../app.js").Scene} scene */
+  function comment({ preview }) {
+    const { judgement } = match.node;
+    if (preview) return "";
+    if (!reviewer.line.includes(match.node)) return "This is a variation. The next mistake leads back to the game.";
+    if (judgement) return judgementText(app, judgement);
+    return faults().length > 0 ? "Step to a mistake to see the better move." : "";
+  }
+
+  app.draws((scene) => {
+    panel.hidden = Boolean(app.view.simultaneous);
+    if (panel.hidden) return;
+    const decisions = decisionsOf(reviewer.line);
+    const judged = decisions.filter(({ judgement }) => judgement);
+    const end = match.node.mainLine().at(-1);
+    const isInvited = judged.length === 0 && !reviewer.isRunning && Boolean(end?.record || match.state.over);
+    panel.classList.toggle("judged", judged.length > 0);
+    panel.classList.toggle("leading", judged.length > 0 || reviewer.isRunning || isInvited);
+    start.classList.toggle("primary", isInvited);
+    enable(start, decisions.length > 0);
+    setText(start, startLabel());
+    setText(find("#review-progress"), progressText(judged.length, decisions.length));
+    setText(find("#judgement"), comment(scene));
+    const all = faults();
+    for (const id of ["#previous-fault", "#next-fault"]) enable(find(id), all.length > 0);
+    enable(tryButton, scene.fault);
+    const whose = followed === null ? "" : ` by ${app.view.playerName(followed)}`;
+    const place = all.includes(match.node) ? `Mistake ${all.indexOf(match.node) + 1} of ${all.length}${whose}` : "";
+    setText(find("#review-title"), place || "Review");
+    refill(
       find("#tally"),
-      match.seats.map((_, player) => tally(judgements, player)),
+      match.seats.map((_, player) => tally(judged, player)),
     );
-  }
+  });
 
-  match.on(["position"], render);
-  reviewer.on(["progress"], render);
-  start.addEventListener("click", () => reviewer.toggle());
+  match.on(["game"], () => (followed = null));
+  start.addEventListener("click", () =>
+    match.act(async () => {
+      if (reviewer.isRunning) return reviewer.stop();
+      // Engines that play each other would never give the review a turn.
+      if (match.playing && !match.seats.includes(HUMAN)) await match.setPlaying(false);
+      reviewer.start();
+    }),
+  );
+  find("#previous-fault").addEventListener("click", () => app.navigate(previousFault));
+  find("#next-fault").addEventListener("click", () => app.navigate(nextFault));
+  tryButton.addEventListener("click", () =>
+    match.act(() => {
+      const { judgement, parent } = match.node;
+      return judgement && FAULTS.has(judgement.verdict) && match.play([judgement.bestMove], false, parent);
+    }),
+  );
+  // On a phone, the board and the review's buttons fit together only once the header has scrolled away.
+  for (const button of [start, ...panel.querySelectorAll(".faults button")]) {
+    button.addEventListener("click", () => {
+      if (getComputedStyle(find(".centre")).position === "sticky") find("main").scrollIntoView();
+    });
+  }
 }

@@ -24,7 +24,7 @@ function marginText({ margin, exact }) {
 export const leadIn = (name) => (/\d$/.test(name) ? `${name}:` : name);
 
 /** Rounding must not make an estimate look certain. @param {number} chance @param {Score["outcome"]} outcome */
-function percentText(chance, outcome) {
+export function percentText(chance, outcome) {
   const percent = Math.round(100 * chance);
   return `${outcome ? percent : Math.max(1, Math.min(99, percent))}%`;
 }

@@ -1,19 +1,22 @@
 // The board of a game that is drawn as text, in the largest type that fits.
 
-import { find, setText } from "../dom.js";
+import { changes, find, setText } from "../dom.js";
 
 /** @param {import("../app.js").App} app */
 export function mountTextBoard(app) {
-  const { match, preview } = app;
   const [frame, text] = [find("#text-board"), find("#text-board pre")];
   /** The largest drawing of this game so far, in ems, so that the type does not grow and shrink with each move. */
   let extent = { width: 1, height: 1 };
+  const [isNewTable, isNewState] = [changes(), changes()];
 
-  function render() {
-    const rows = app.view.text?.(preview.state ?? match.state);
+  app.draws(({ state, preview }) => {
+    if (isNewTable(app.match.table)) extent = { width: 1, height: 1 };
+    if (!isNewState(state)) return;
+    const rows = app.view.text?.(state);
+    frame.hidden = !rows;
     if (!rows) return;
     setText(text, rows.join("\n"));
-    frame.classList.toggle("previewing", preview.moves.length > 0);
+    frame.classList.toggle("previewing", Boolean(preview));
     // Measured, because emoji and CJK characters are wider than the rest.
     const em = parseFloat(getComputedStyle(text).fontSize);
     extent = {
@@ -22,13 +25,5 @@ export function mountTextBoard(app) {
     };
     frame.style.setProperty("--width", String(extent.width));
     frame.style.setProperty("--height", String(extent.height));
-  }
-
-  match.on(["game"], () => {
-    extent = { width: 1, height: 1 };
-    frame.hidden = !app.view.text;
-    find("#board").toggleAttribute("hidden", !frame.hidden);
   });
-  match.on(["position"], render);
-  preview.on(["change"], render);
 }

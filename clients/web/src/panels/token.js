@@ -9,14 +9,15 @@ export function mountToken({ connection }) {
 
   connection.on(["up", "down"], () => {
     form.hidden = !connection.needsToken;
-    setText(find("#token .error"), connection.token ? "That is not the daemon's token." : "");
+    setText(find("#token .error"), connection.token ? "The token that this page had is not the daemon's token." : "");
+    field.value = "";
     if (!form.hidden) field.focus();
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const token = field.value.trim();
     // The address keeps it for a reload.
-    history.replaceState(null, "", `?token=${encodeURIComponent(token)}${location.hash}`);
+    history.replaceState(history.state, "", `?token=${encodeURIComponent(token)}${location.hash}`);
     connection.retryWith(token);
   });
 }

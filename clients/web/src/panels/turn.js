@@ -1,37 +1,55 @@
-// The line under the board: the score, and whose turn it is.
+// The lines under the board: the score, whose turn it is, and the engine's answer.
 
-import { find, setChildren, setText } from "../dom.js";
+import { find, html, refill, setText } from "../dom.js";
+import { HUMAN } from "../model/table.js";
+import { resultText } from "./result.js";
+import { asShown, verdictText } from "./scores.js";
 
-const names = new Intl.ListFormat("en-GB");
+/** @typedef {import("../app.js").Scene} Scene */
 
 /** @param {import("../app.js").App} app */
 export function mountTurn(app) {
-  const { match } = app;
+  const { match, analyser, typeAhead } = app;
 
-  function result() {
-    const winners = match.state.winners.map(app.view.playerName);
-    if (winners.length === 0) return "Nobody wins";
-    return `${names.format(winners)} ${winners.length === 1 ? "wins" : "draw"}`;
-  }
-
-  function status() {
-    const [{ view }, { state, mover }] = [app, match];
-    if (match.isChanceDue) return match.isRolling ? "Rolling…" : "Chance: roll, or choose the outcome";
-    if (mover !== undefined) {
-      return match.isEnginesTurn
-        ? `${view.playerName(mover)} is thinking…`
-        : `${view.playerName(mover)}: ${view.prompt(match)}`;
+  /** @param {Scene} scene */
+  function status(scene) {
+    const [{ view }, { mover, preview }] = [app, scene];
+    const result = resultText(view, scene, match.seats.length);
+    if (preview && view.simultaneous) return `Preview: ${view.playerName(preview.player)}'s plan`;
+    if (preview) return `Preview: ${result || `${mover === undefined ? "chance" : view.playerName(mover)} to move`}`;
+    if (result) return result;
+    if (mover === undefined) return match.isRolling ? "Rolling…" : "Chance: roll, or choose the outcome";
+    const name = view.playerName(mover);
+    if (analyser.isAsked) return `Finding ${name}'s best move…`;
+    if (match.isEnginesTurn) {
+      const ahead = typeAhead.waiting.join("").toUpperCase();
+      return `${name} is thinking…${ahead && ` then ${ahead}`}`;
     }
-    const scores = state.scores.toSorted((a, b) => b - a).join("–");
-    return `Game over. ${result()}${scores && `, ${scores}`}.`;
+    return match.seats[mover] === HUMAN ? `${name}: ${view.prompt(match)}` : `${name}'s engine is paused`;
   }
 
-  match.on(["position"], () => {
-    const { scores } = match.state;
+  /** @param {Scene} scene @returns {(Element | false)[]} */
+  function answer({ state, evaluation, advice, fault, preview }) {
+    const { view } = app;
+    if (fault) {
+      const played = html("span", { class: fault.verdict }, fault.verdict[0].toUpperCase() + fault.verdict.slice(1));
+      return [played, html("span", { class: "better" }, "Better: ", view.moveFace(fault.bestMove))];
+    }
+    if (!evaluation || state.over) return [];
+    const move = view.namesBestMove && advice && !preview && advice.moves[0];
+    const verdict = verdictText(view, asShown(view, evaluation.score, evaluation.player));
+    return [Boolean(move) && html("strong", {}, "Play ", view.moveFace(String(move))), html("span", {}, verdict)];
+  }
+
+  app.draws((scene) => {
+    const { scores } = scene.state;
     for (const [player, id] of ["#first-score", "#second-score"].entries()) {
-      // More than two scores would not fit, and are under Players.
-      setChildren(find(id), scores.length === 2 ? [app.view.token(player), String(scores[player])] : []);
+      const parts = [app.view.token(player), html("span", {}, String(scores[player]))];
+      refill(find(id), scores.length === 2 ? parts : []);
     }
+    const all = scores.map((score, player) => html("span", {}, app.view.token(player), String(score)));
+    refill(find("#all-scores"), scores.length === 2 ? [] : all);
+    setText(find("#status"), status(scene));
+    refill(find("#answer"), answer(scene));
   });
-  match.on(["draft"], () => setText(find("#status"), status()));
 }

@@ -14,8 +14,11 @@ export const playerClass = (player) => (player === 0 ? "white" : "black");
 /** @param {Position} position */
 export const gridOf = ({ colors }) => squareGrid(colors[0].length, colors.length);
 
+/** @param {string} color A digit. */
+export const colorName = (color) => COLORS[Number(color)];
+
 /** A colour as it appears in a list of moves. @param {string} color */
-export const swatch = (color) => html("span", { class: `swatch color${color}` }, color);
+export const swatch = (color) => html("span", { class: `swatch color${color}` }, colorName(color));
 
 /** Open cells show their digit and owned ones their owner's shape, so nothing rests on colour. @param {Position} position */
 export function draw(position) {
@@ -66,9 +69,9 @@ export function gainOf(position, player, color) {
   return gained;
 }
 
-/** @param {Required<Position>} position @param {number} player @param {string} color */
-export function drawGain(position, player, color) {
+/** @param {Required<Position>} position @param {number} player @param {string} color @param {"advice" | "better"} kind */
+export function drawGain(position, player, color, kind) {
   const gained = gainOf(position, player, color);
   const edge = border(gridOf(position), ({ row, column }) => gained.has(`${row},${column}`));
-  return [path("gain casing", edge), path("gain advice", edge)];
+  return [path("gain casing", edge), path(`gain ${kind}`, edge)];
 }

@@ -1,35 +1,10 @@
+import { html } from "../../dom.js";
 import { icon, path, shape } from "../../draw/shapes.js";
-import { COLORS, draw, drawGain, gainOf, gridOf, playerClass, swatch } from "./board.js";
+import { colorName, COLORS, draw, drawGain, gainOf, gridOf, playerClass, swatch } from "./board.js";
+import { BOARD_FIELDS, PRESET_NAMES, presetOf, PRESETS, SIZES } from "./rules.js";
 
 /** @param {import("../view.js").State} state */
 const positionOf = (state) => /** @type {{colors: string[], owners: string[], turn: number}} */ (state.position);
-
-export const PRESETS = {
-  battle: { width: 15, height: 15, colorCount: 6, corners: "topLeft", captureTrapped: true, allowOpponentColor: true },
-  filler: {
-    width: 8,
-    height: 7,
-    colorCount: 6,
-    corners: "bottomLeft",
-    captureTrapped: false,
-    allowOpponentColor: false,
-  },
-};
-
-/** The fields that a generated board and a copied one share. @type {import("../view.js").Field[]} */
-export const BOARD_FIELDS = [
-  { name: "width", label: "Width", value: 15, min: 2, max: 64 },
-  { name: "height", label: "Height", value: 15, min: 2, max: 64 },
-  { name: "colorCount", label: "Colours", value: 6, min: 3, max: 10 },
-  {
-    name: "corners",
-    label: "Circle starts",
-    value: "topLeft",
-    options: { topLeft: "top left", bottomLeft: "bottom left" },
-  },
-  { name: "captureTrapped", label: "Capture trapped cells", value: true },
-  { name: "allowOpponentColor", label: "Allow the rival's colour", value: true },
-];
 
 /** @type {import("../view.js").GameView} */
 export const fill = {
@@ -37,27 +12,35 @@ export const fill = {
   help:
     "Name a colour: your territory takes it and absorbs every open cell of that colour joined to it. Whoever owns more " +
     "cells at the end wins. Click a colour or any cell of it, or press its digit.",
-  exampleMove: "3",
+  welcome: "For the best colour in a game of Filler, paste or drop a screenshot here, or press Screenshot.",
+  exampleMove: "blue or 3",
+  namesBestMove: true,
   fields: [
     {
       name: "preset",
       label: "Rules",
       value: "battle",
-      options: { battle: "Fill Battle", filler: "Filler" },
-      implies: PRESETS,
+      options: PRESET_NAMES,
+      implies: { battle: { ...PRESETS.battle, ...SIZES.battle }, filler: { ...PRESETS.filler, ...SIZES.filler } },
     },
     ...BOARD_FIELDS,
     { name: "seed", label: "Seed", value: "", min: 0, max: Number.MAX_SAFE_INTEGER },
   ],
   setup({ width = 15, height = 15, seed = Math.floor(Math.random() * 1e6), preset = "battle", ...rules }) {
-    /** @type {Record<string, unknown>} */
-    const implied = PRESETS[/** @type {keyof PRESETS} */ (preset)];
-    const overrides = Object.entries(rules).filter(([name, value]) => value !== implied[name]);
+    const overrides = Object.entries(rules).filter(([name, value]) => value !== PRESETS[preset][name]);
     return { rules: { preset, ...Object.fromEntries(overrides) }, position: { width, height, seed } };
   },
+  answers({ rules, position: { colors } }) {
+    const preset = presetOf(rules) ?? (rules.corners === PRESETS.filler.corners ? "filler" : "battle");
+    return { ...rules, preset, width: colors[0].length, height: colors.length };
+  },
+  linkWarning: ({ position }) =>
+    position ? undefined : "This link holds no board, so the default one is shown. It may have been cut short.",
   summary(state) {
     const [{ colors }, { colorCount, captureTrapped, allowOpponentColor }] = [positionOf(state), state.rules];
     const parts = [`${colors[0].length} × ${colors.length}`, `${colorCount} colours`];
+    const preset = presetOf(state.rules);
+    if (preset) parts.unshift(PRESET_NAMES[preset]);
     if (captureTrapped) parts.push("trapped cells are captured");
     if (!allowOpponentColor) parts.push("the rival's colour is barred");
     return parts.join(" · ");
@@ -66,15 +49,19 @@ export const fill = {
   playerClass,
   token: (player) => icon(path(`piece ${playerClass(player)}`, shape(player, [0, 0], 0.37))),
   moveFace: swatch,
+  moveName: colorName,
   grid: (state) => gridOf(positionOf(state)),
   isOpen: (state, { row, column }) => positionOf(state).owners[row][column] === ".",
   describe(state, { row, column }) {
     const [color, owner] = [positionOf(state).colors[row][column], positionOf(state).owners[row][column]];
     const holder = owner === "." ? "open" : fill.playerName(Number(owner));
-    return `Row ${row + 1}, column ${column + 1}: ${COLORS[Number(color)]} ${color}, ${holder}`;
+    return `Row ${row + 1}, column ${column + 1}: ${colorName(color)} ${color}, ${holder}`;
   },
   draw: (state) => draw(positionOf(state)),
-  marks: ({ match, advice }) => (advice ? drawGain(positionOf(match.state), advice.player, advice.moves[0]) : []),
+  marks({ state, advice, fault }, { previous }) {
+    if (fault && previous) return drawGain(positionOf(previous), fault.player, fault.bestMove, "better");
+    return advice ? drawGain(positionOf(state), advice.player, advice.moves[0], "advice") : [];
+  },
   hoverShape({ state, mover, legal }, { row, column }) {
     const [position, color] = [positionOf(state), positionOf(state).colors[row][column]];
     if (mover === undefined || !legal.choices.includes(color)) return "";
@@ -89,6 +76,7 @@ export const fill = {
   controls: (match) =>
     colorControls(match.state.rules.colorCount, (color) => match.choose(color)).map((button) => ({
       ...button,
+      move: button.keys[0],
       enabled: match.legal.choices.includes(button.keys[0]),
     })),
 };
@@ -100,7 +88,7 @@ export function colorControls(count, choose) {
     const className = `swatch color${color}`;
     return {
       label: `${name} ${color}`,
-      face: [color],
+      face: [name, html("small", {}, color)],
       className,
       keys: [color],
       enabled: true,

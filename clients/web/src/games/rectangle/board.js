@@ -1,13 +1,16 @@
 import { svg } from "../../dom.js";
 import { squareGrid } from "../../draw/grids.js";
 import { cellPaths, circle, label, path, shape } from "../../draw/shapes.js";
+import { HUMAN } from "../../model/table.js";
 import { drawInsights } from "./insights.js";
 import { isPlacing, placements, positionOf, rulesOf, trails } from "./notation.js";
 
 /** @typedef {import("../view.js").State} State */
 
-/** The radius of a robot alone on its cell, and of one that shares it. */
-const [ROBOT, CROWD] = [0.52, 0.33];
+/** A robot's radius: in cells, and at the least in pixels. */
+const [ROBOT, SMALLEST_ROBOT_PIXELS] = [0.52, 7.5];
+/** How far from their cell's centre robots stand when they share it, in radii. */
+const CROWD = 0.65;
 
 /** @param {State} state */
 export const gridOf = (state) => squareGrid(rulesOf(state).size, rulesOf(state).size);
@@ -17,7 +20,7 @@ const centre = (cell) => cell.map((value) => value + 0.5);
 
 /** A painted cell is a solid block, and a claimed one is tinted. Both carry their owner's shape. @param {State} state */
 export function draw(state) {
-  const [{ paint, claimed, robots }, { size }, grid] = [positionOf(state), rulesOf(state), gridOf(state)];
+  const [{ paint, claimed }, { size }, grid] = [positionOf(state), rulesOf(state), gridOf(state)];
   /** @param {string[]} rows @param {string} kind @param {number} radius */
   const layer = (rows, kind, radius) => {
     /** @param {string} className @returns {(cell: import("../view.js").Cell) => string | false} */
@@ -35,31 +38,31 @@ export function draw(state) {
       path("ruling", rules.join("")),
       ...layer(claimed, "claim", 0.14),
     ],
-    pieces: [...layer(paint, "paint", 0.12), ...drawTeams(robots)],
+    pieces: layer(paint, "paint", 0.12),
   };
 }
 
-/** Robots that share a cell are spread round it, so that none is hidden. @param {number[][][]} teams */
-function drawTeams(teams) {
+/** Robots that share a cell are spread round it, so that none is hidden. @param {number[][][]} teams @param {number} radius */
+function drawTeams(teams, radius) {
   const all = teams.flat();
   /** @param {number[]} cell */
   const spread = (cell) => {
     const crowd = all.filter(([x, y]) => x === cell[0] && y === cell[1]);
     if (crowd.length === 1) return cell;
     const angle = 2 * Math.PI * (crowd.indexOf(cell) / crowd.length + 1 / 8);
-    return [cell[0] + CROWD * Math.cos(angle), cell[1] + CROWD * Math.sin(angle)];
+    return [cell[0] + CROWD * radius * Math.cos(angle), cell[1] + CROWD * radius * Math.sin(angle)];
   };
-  return teams.flatMap((team, player) => drawRobots(player, team.map(spread)));
+  return teams.flatMap((team, player) => drawRobots(player, team.map(spread), radius));
 }
 
-/** @param {number} player @param {number[][]} cells */
-function drawRobots(player, cells, className = "robot") {
+/** @param {number} player @param {number[][]} cells @param {number} radius */
+function drawRobots(player, cells, radius, className = "robot") {
   return cells.map((cell, robot) =>
     svg(
       "g",
-      { class: `${className} team${player}` },
-      path("", shape(player, centre(cell), ROBOT)),
-      label("", centre(cell), String(robot + 1)),
+      { class: `${className} team${player}`, transform: `translate(${centre(cell)}) scale(${radius / ROBOT})` },
+      path("", shape(player, [0, 0], ROBOT)),
+      label("", [0, 0], String(robot + 1)),
     ),
   );
 }
@@ -79,22 +82,29 @@ function drawTrails(className, ways) {
   return path(`trail ${className}`, data.join(""));
 }
 
-/** @param {import("../view.js").Scene} scene */
-export function marks({ match, advice, insights }) {
-  const { state, draft, mover } = match;
+/**
+ * Robots are marks, so that they lie over the plans and keep a readable size on any grid.
+ * @param {import("../view.js").Scene} scene @param {import("../view.js").Match} match @param {number} pixel
+ */
+export function marks({ state, mover, takesInput, advice, insights }, { draft, seats, table }, pixel) {
+  const radius = Math.max(ROBOT, SMALLEST_ROBOT_PIXELS * pixel);
   /** @type {SVGElement[]} */
-  const drawn = [...insights].flatMap(([player, found]) => drawInsights(positionOf(state), player, found));
+  const drawn = drawInsights(positionOf(state), insights, radius, pixel);
   if (advice) {
     const ways = trails(state, advice.player, advice.moves);
     drawn.push(drawTrails("advice", ways));
-    if (isPlacing(state)) drawn.push(path("ring advice", ways.map(([start]) => circle(centre(start), ROBOT)).join("")));
+    if (isPlacing(state))
+      drawn.push(path("spot advice", ways.map(([start]) => circle(centre(start), radius)).join("")));
   }
-  if (mover === undefined || !match.awaitsInput) return drawn;
-  if (isPlacing(state)) return [...drawn, ...drawRobots(mover, placements(draft), "robot drafted")];
-  const steered = positionOf(state).robots[mover][draft.length];
-  return [
-    ...drawn,
-    drawTrails("drafted", trails(state, mover, [draft])),
-    path("steered", circle(centre(steered), 0.95)),
-  ];
+  // What a person has chosen stays in view while the engine chooses, and is hidden from another person.
+  const entered = takesInput
+    ? [{ player: mover ?? 0, move: draft }]
+    : seats.flatMap((seat, player) => (seat === HUMAN ? { player, move: table.turn.chosen[player] ?? "" } : []));
+  for (const { player, move } of state.over ? [] : entered) {
+    if (isPlacing(state)) drawn.push(...drawRobots(player, placements(move), radius, "robot drafted"));
+    else drawn.push(drawTrails("drafted", trails(state, player, [move])));
+  }
+  const steered = takesInput && positionOf(state).robots.at(mover ?? 0)?.[draft.length];
+  if (steered) drawn.push(path("steered", circle(centre(steered), 1.8 * radius)));
+  return [...drawn, ...drawTeams(positionOf(state).robots, radius)];
 }

@@ -2,7 +2,7 @@ import { icon, path, shape } from "../../draw/shapes.js";
 import { draw, gridOf, marks } from "./board.js";
 import { explain } from "./insights.js";
 import { positionOf, rulesOf } from "./notation.js";
-import { controls, pick, prompt } from "./steering.js";
+import { controls, focus, pick, prompt } from "./steering.js";
 
 /** @type {import("../view.js").GameView} */
 export const rectangle = {
@@ -28,6 +28,7 @@ export const rectangle = {
     },
   ],
   setup: (rules) => (Object.keys(rules).length > 0 ? { rules } : {}),
+  answers: ({ rules }) => rules,
   summary(state) {
     const { size, rounds, collision } = rulesOf(state);
     const collisions = collision === "any" ? " · team-mates collide" : "";
@@ -37,6 +38,7 @@ export const rectangle = {
   playerClass: (player) => `team${player}`,
   token: (player) => icon(path(`piece team${player}`, shape(player, [0, 0], 0.36))),
   moveFace: (move) => move,
+  moveName: (move) => move,
   grid: gridOf,
   isOpen: (state, { row, column }) => positionOf(state).claimed[row][column] === ".",
   describe(state, { row, column }) {
@@ -51,6 +53,7 @@ export const rectangle = {
   draw,
   marks,
   explain,
+  focus,
   prompt,
   pick,
   controls,

@@ -18,6 +18,12 @@ export function prompt({ state, draft }) {
   return `${verb} robot ${done + 1} of ${rulesOf(state).robots}`;
 }
 
+/** The cell of the robot that is being steered. @param {Match} match */
+export function focus({ state, draft, mover = 0 }) {
+  const robot = positionOf(state).robots.at(mover)?.[draft.length];
+  return robot && { row: robot[1], column: robot[0] };
+}
+
 /** Places the next robot on the cell, or steps it that way. @param {Match} match @param {import("../view.js").Cell} cell */
 export function pick(match, { row, column }) {
   const { state, draft, mover = 0 } = match;
@@ -37,12 +43,13 @@ export function controls(match) {
     face: ["Back"],
     keys: ["Backspace"],
     enabled: draft !== "",
+    repeats: true,
     run: () => match.enter(shorter),
   };
-  if (isPlacing(state)) return [takeBack];
   const steps = DIRECTIONS.map(({ step, label, face }) => {
     const run = () => match.enter(draft + step);
-    return { label, face: [face], className: "square", keys: [step.toLowerCase()], enabled: true, run };
+    const [keys, enabled] = [[step.toLowerCase()], !isPlacing(state) && !state.over];
+    return { label, face: [face], className: "square", keys, enabled, repeats: true, run };
   });
   const previous = state.moves.at(-1)?.split("/")[mover] ?? "";
   const run = () => match.choose(draft + previous.slice(draft.length));

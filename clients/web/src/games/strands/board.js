@@ -5,7 +5,7 @@ import { cellPaths, circle, label, path } from "../../draw/shapes.js";
 /** @typedef {import("../view.js").Cell} Cell */
 /** @typedef {import("../view.js").State} State */
 
-const STONE = 0.39;
+const [STONE, RING] = [0.39, 0.45];
 
 /** @param {number} player */
 export const playerClass = (player) => (player === 0 ? "black" : "white");
@@ -30,17 +30,21 @@ function cellsNamed(state, names) {
   return allCells(gridOf(state).lengths).filter((cell) => names.includes(nameOf(state, cell)));
 }
 
-/** @param {State} state */
+/** @param {number[]} point @param {number} down */
+const shifted = ([x, y], down) => [x, y + down];
+
+/** Each cell shows its name, since a hexagon has no straight columns to label. @param {State} state */
 export function draw(state) {
   const [{ layout, stones }, grid] = [positionOf(state), gridOf(state)];
   /** @param {Cell} cell */
   const stoneAt = ({ row, column }) => stones[row][column];
   const numbers = allCells(grid.lengths)
     .filter((cell) => stoneAt(cell) === ".")
-    .map((cell) => label("number", grid.centre(cell), layout[cell.row][cell.column]));
-  const letters = layout.map((_, row) => {
-    const [x, y] = grid.centre({ row, column: 0 });
-    return label("coordinate", [x - 0.75, y], nameOf(state, { row, column: 0 })[0]);
+    .map((cell) => label("number", shifted(grid.centre(cell), -0.1), layout[cell.row][cell.column]));
+  const names = allCells(grid.lengths).map((cell) => {
+    const [stone, centre] = [stoneAt(cell), grid.centre(cell)];
+    if (stone === ".") return label("name", shifted(centre, 0.24), nameOf(state, cell));
+    return label(`name covered ${playerClass(Number(stone))}`, centre, nameOf(state, cell));
   });
   const placed = cellPaths(
     grid,
@@ -48,12 +52,11 @@ export function draw(state) {
     (cell) => circle(grid.centre(cell), STONE),
   );
   const ground = cellPaths(grid, ({ row, column }) => `hex ring${layout[row][column]}`);
-  return { ground, pieces: [...letters, ...numbers, ...placed] };
+  return { ground, pieces: [...numbers, ...placed, ...names] };
 }
 
-/** @param {import("../view.js").Scene} scene */
-export function marks({ match, advice }) {
-  const { state, draft, legal, mover = 0 } = match;
+/** @param {import("../view.js").Scene} scene @param {import("../view.js").Match} match */
+export function marks({ state, advice, fault, mover = 0 }, { draft, legal }) {
   const grid = gridOf(state);
   /** @param {string} className @param {string} move @param {number} radius */
   const discs = (className, move, radius) =>
@@ -68,8 +71,9 @@ export function marks({ match, advice }) {
     !legal.choices.includes(nameOf(state, cell));
   return [
     ...cellPaths(grid, (cell) => isRuledOut(cell) && !cellNames(draft).includes(nameOf(state, cell)) && "veil"),
-    discs("latest", state.moves.at(-1) ?? "", 0.11),
-    ...["ring casing", "ring advice"].map((kind) => discs(kind, advice?.moves[0] ?? "", STONE - 0.05)),
+    discs("latest", state.moves.at(-1) ?? "", STONE - 0.04),
+    ...["ring casing", "ring advice"].map((kind) => discs(kind, advice?.moves[0] ?? "", RING)),
+    ...["ring casing wide", "ring better"].map((kind) => discs(kind, fault?.bestMove ?? "", RING)),
     discs(`piece drafted ${playerClass(mover)}`, draft, STONE),
   ];
 }
@@ -77,9 +81,10 @@ export function marks({ match, advice }) {
 /** Numbers the stones of a line by their turn. @param {State} state @param {string[]} moves */
 export function previewMarks(state, moves) {
   return moves.flatMap((move, turn) =>
-    cellsNamed(state, cellNames(move)).map((cell) => {
-      const owner = Number(positionOf(state).stones[cell.row][cell.column]);
-      return label(`order ${playerClass(owner)}`, gridOf(state).centre(cell), String(turn + 1));
+    cellsNamed(state, cellNames(move)).flatMap((cell) => {
+      const owner = playerClass(Number(positionOf(state).stones[cell.row][cell.column]));
+      const centre = gridOf(state).centre(cell);
+      return [path(`piece ${owner}`, circle(centre, STONE - 0.02)), label(`order ${owner}`, centre, String(turn + 1))];
     }),
   );
 }

@@ -1,7 +1,11 @@
 import { circle, icon, path } from "../../draw/shapes.js";
 import { cellNames, draw, gridOf, marks, nameOf, playerClass, positionOf, previewMarks } from "./board.js";
 
-const LAYOUTS = { classic: "classic", side4: "side 4", side5: "side 5", side6: "side 6", side7: "side 7" };
+const LAYOUTS = {
+  classic: "classic",
+  ...Object.fromEntries([4, 5, 6, 7].map((side) => [`side${side}`, `side ${side}`])),
+  ...Object.fromEntries([3, 4, 5, 6, 7, 8].map((side) => [`random${side}`, `random, side ${side}`])),
+};
 
 /** The number marked on a cell. @param {import("../view.js").State} state @param {string} name */
 function numberOn(state, name) {
@@ -16,9 +20,11 @@ export const strands = {
     "Black opens by covering one cell marked 2. From then on, a turn covers X empty cells marked X. When the board is " +
     "full, the largest group wins. Click the cells of a turn one by one, and click a stone again to take it back. " +
     "Strands is by Nick Bentley.",
+  welcome: "To see where a game went wrong, drop its AbstractPlay record here, or press Open.",
   exampleMove: "e6,e7",
   fields: [
     { name: "layout", label: "Layout", value: "classic", options: LAYOUTS },
+    { name: "seed", label: "Seed, if random", value: "", min: 0, max: Number.MAX_SAFE_INTEGER },
     {
       name: "cover",
       label: "A turn covers",
@@ -32,7 +38,11 @@ export const strands = {
       options: { cascade: "compare the next", draw: "draw" },
     },
   ],
-  setup: ({ layout, ...rules }) => (layout ? { rules, position: { layout } } : {}),
+  setup({ layout, seed = Math.floor(Math.random() * 1e6), ...rules }) {
+    if (!layout) return {};
+    return { rules, position: layout.startsWith("random") ? { layout, seed } : { layout } };
+  },
+  answers: ({ rules }, { position }) => (position?.layout in LAYOUTS ? { ...rules, layout: position.layout } : rules),
   summary(state) {
     const { cover, tieBreak } = state.rules;
     const ties = tieBreak === "draw" ? "equal groups draw" : "ties go to the next group";
@@ -42,6 +52,15 @@ export const strands = {
   playerClass,
   token: (player) => icon(path(`piece ${playerClass(player)}`, circle([0, 0], 0.4))),
   moveFace: (move) => move,
+  moveName: (move) => move,
+  tieBreak({ groups, scores, winners }) {
+    if (!groups || scores[0] !== scores[1] || winners.length !== 1) return "";
+    const [won, lost] = [groups[winners[0]], groups[1 - winners[0]]];
+    const rank = won.findIndex((size, index) => size !== lost[index]);
+    /** @param {number[]} sizes */
+    const deciding = (sizes) => Array.from({ length: rank }, (_, index) => sizes[index + 1] ?? 0).join(", ");
+    return `on the next ${rank === 1 ? "group" : "groups"}: ${deciding(won)} against ${deciding(lost)}`;
+  },
   scoreNote(state, player) {
     const others = state.groups?.[player].slice(1) ?? [];
     return others.length > 0 ? `then ${others.slice(0, 3).join(", ")}${others.length > 3 ? "…" : ""}` : "";
@@ -66,16 +85,21 @@ export const strands = {
     const left = Math.min(Number(number) - placed.length, legal.choices.length);
     return `cover ${legal.complete ? "up to " : ""}${left} more marked ${number}`;
   },
+  refusal({ state, draft, legal }, cell) {
+    const [name, placed] = [nameOf(state, cell), cellNames(draft)];
+    if (!strands.isOpen(state, cell) || legal.choices.includes(name) || placed.includes(name)) return;
+    if (placed.length === 0) return "The first stone goes on a cell marked 2.";
+    return `This turn covers cells marked ${numberOn(state, placed[0])}. Take its stones back to choose another number.`;
+  },
   async pick(match, cell) {
     const [name, placed] = [nameOf(match.state, cell), cellNames(match.draft)];
     if (placed.includes(name)) return match.enter(placed.filter((other) => other !== name).join(","));
     if (match.legal.choices.includes(name)) return match.enter([...placed, name].join(","));
-    // A cell of another number starts the turn afresh.
-    if (placed.length > 0 && strands.isOpen(match.state, cell)) return match.enter(name);
   },
   controls(match) {
     const takeBack = () => match.enter(cellNames(match.draft).slice(0, -1).join(","));
-    const controls = [{ label: "Take back stone", keys: ["Backspace"], enabled: match.draft !== "", run: takeBack }];
+    const enabled = match.draft !== "";
+    const controls = [{ label: "Take back stone", keys: ["Backspace"], enabled, repeats: true, run: takeBack }];
     if (match.state.rules.cover !== "upTo") return controls;
     const run = () => match.choose(match.draft);
     return [...controls, { label: "End turn", keys: ["e"], enabled: match.legal.complete, run }];

@@ -1,0 +1,91 @@
+// A phone's screen, and boards too large for any.
+
+import assert from "node:assert/strict";
+import { PHONE } from "./board.js";
+import { PLACED, RACE, SMALL } from "./samples.js";
+import { boardTest, linkTo } from "./suite.js";
+
+/** The visible controls that are under 44 pixels either way. */
+const smallTargets = (board) =>
+  board.page
+    .locator(":is(button, select, input, summary):visible")
+    .evaluateAll((controls) =>
+      controls
+        .filter(({ offsetWidth, offsetHeight }) => Math.min(offsetWidth, offsetHeight) < 44)
+        .map(({ outerHTML }) => outerHTML),
+    );
+
+boardTest("every game fits a phone, with large targets, and its board stays in view above any panel", async (open) => {
+  const games = [{ game: "fill", moves: ["1"] }, SMALL, { ...PLACED, rules: { robots: 2 } }];
+  for (const game of games) {
+    const board = await open(linkTo(game, { seats: "human,engine", ply: 1 }), PHONE);
+    await board.sees("#lines button", /\w/);
+    assert.deepEqual(await smallTargets(board), []);
+    assert.equal(await board.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+    for (const control of ["#live", "#typed input", "#players select", "[name=ownership]"]) {
+      await board.page.locator(control).first().focus();
+      for (const part of [control, "#board", "#first-score", "#status", "#pause"]) {
+        assert.ok(await board.isInView(part), `${part} of ${game.game}, at ${control}`);
+      }
+    }
+    await board.close();
+  }
+});
+
+boardTest("a dialog on a phone has large targets, and its errors are in view", async (open) => {
+  const board = await open(linkTo(RACE), PHONE);
+  await board.click("Edit board");
+  await board.click("Blank Filler board");
+  await board.page.getByText("Size and other rules").click();
+  assert.deepEqual(await smallTargets(board), []);
+  await board.page.locator("#editor-title").scrollIntoViewIfNeeded();
+  await board.click("Analyse");
+  await board.sees("#editor .error", "no colour yet");
+  for (const part of ["#editor .error", "#editor-board", "#editor-sides"]) assert.ok(await board.isInView(part), part);
+  await board.click("Close");
+  for (const name of ["New game", "Open", "Share"]) {
+    await board.click(name);
+    assert.deepEqual(await smallTargets(board), []);
+    await board.press("Escape");
+  }
+});
+
+boardTest("a large grid is zoomed and dragged, and a click lands on the cell shown", async (open) => {
+  const board = await open(linkTo({ game: "rectangle", rules: { size: 200, robots: 1 } }));
+  await board.press("l");
+  const viewBox = async () => (await board.page.getAttribute("#board", "viewBox")).split(" ").map(Number);
+  for (let times = 0; times < 3; times += 1) await board.click("Zoom in");
+  const [left, , width] = await viewBox();
+  assert.equal(Math.round(width), 25);
+  await board.page.locator("#board").hover();
+  await board.page.mouse.down();
+  await board.page.mouse.move(500, 300, { steps: 3 });
+  await board.page.mouse.up();
+  assert.ok((await viewBox())[0] > left + 1);
+  await board.clickCell(101, 99);
+  await board.clickCell(104, 102);
+  assert.deepEqual(await board.moves(1), ["101,99/104,102"]);
+});
+
+boardTest("many plans are all listed, with no caption over another or over a robot", async (open) => {
+  const board = await open(linkTo(RACE), { wired: true });
+  board.wire.hold(({ method }) => method === "analyse");
+  await board.page.goto(new URL(linkTo({ ...PLACED, rules: { robots: 2 } }), board.page.url()).href);
+  const { id } = await board.wire.latest("analyse", ({ setup }) => setup.game === "rectangle");
+  const plans = Array.from({ length: 13 }, (_, at) => {
+    return { robots: [at % 2], rect: [at, 2, at + 9, 9 + at], gain: 40 + at, stepsLeft: 20, repairSteps: 0 };
+  });
+  const score = { margin: 1, winProbability: 0.6, outcome: null, exact: false };
+  board.wire.notify("info", { id, player: 0, score, lines: [], insights: { plans, chasers: [] }, reason: null });
+  await board.counts("#insights li", 13);
+  assert.ok(await board.isInView("#insights li:last-child"));
+  await board.counts("#board .plan text", 13);
+  const boxes = await board.page
+    .locator("#board :is(.plan, .robot) text")
+    .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().toJSON()));
+  const overlap = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  assert.deepEqual(
+    boxes.filter((a) => boxes.some((b) => overlap(a, b))),
+    [],
+  );
+});
