@@ -12,6 +12,7 @@ mod interrupt;
 mod learn;
 mod matches;
 mod openings;
+mod option_names;
 mod peer;
 mod record;
 mod replay;
@@ -127,9 +128,11 @@ fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Err
 
 /// The commands, with the values that depend on the games filled in.
 fn command(registry: &Registry) -> clap::Command {
-    Cli::command().mut_subcommands(|subcommand| match subcommand.get_name() {
-        "learn" => subcommand.mut_arg("subject", |subject| subject.value_parser(learn::subjects(registry))),
-        _ => subcommand,
+    Cli::command().mut_subcommands(option_names::with_synonyms).mut_subcommands(|subcommand| {
+        match subcommand.get_name() {
+            "learn" => subcommand.mut_arg("subject", |subject| subject.value_parser(learn::subjects(registry))),
+            _ => subcommand,
+        }
     })
 }
 

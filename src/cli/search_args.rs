@@ -16,7 +16,7 @@ const SIDE_BY_SIDE_HASH_MB: usize = 32;
 #[command(next_help_heading = "Search")]
 pub(super) struct SearchArgs {
     /// Stop after this many milliseconds
-    #[arg(short, long, value_name = "MS", alias = "time-ms")]
+    #[arg(short, long, value_name = "MS")]
     time: Option<u64>,
     /// Stop at this depth, in whole moves
     #[arg(short, long)]
@@ -30,8 +30,8 @@ pub(super) struct SearchArgs {
     /// Threads to search on [default: all cores]
     #[arg(long)]
     threads: Option<u32>,
-    /// The size of the transposition table [default: 128]
-    #[arg(long, value_name = "MB", alias = "hash-mb")]
+    /// The size of the transposition table, in MiB [default: 128]
+    #[arg(long = "hash-mb", value_name = "MIB")]
     hash: Option<u64>,
 }
 

@@ -7,6 +7,7 @@ mod files;
 mod gtp;
 mod help;
 mod matches;
+mod option_names;
 mod review;
 mod store;
 mod support;

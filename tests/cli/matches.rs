@@ -46,6 +46,25 @@ fn perfect_play_is_level_whether_in_process_or_by_command() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn an_engine_is_named_by_the_words_that_run() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("Eng X")).unwrap();
+    std::os::unix::fs::symlink(BINARY, folder.path().join("Eng X/kib")).unwrap();
+    let name = |setting: &str| {
+        let mut command = kibitzer("match fill --size 4 -n 2 --each depth=1,hash=1 -e");
+        play(command.arg(setting).current_dir(&folder)).0["engines"][0]["name"].take()
+    };
+    assert_eq!(name("cmd=./Eng X/kib"), "kib");
+    for quoted in [r#"cmd="./Eng X/kib" serve"#, "cmd='./Eng X/kib' serve", r"cmd=./Eng\ X/kib serve"] {
+        assert_eq!(name(quoted), "kib serve");
+    }
+    assert_eq!(name("cmd=env './Eng X/kib'"), "env './Eng X/kib'");
+    std::os::unix::fs::symlink(BINARY, folder.path().join("Eng")).unwrap();
+    assert_eq!(name("cmd=./Eng serve --token X/kib"), "Eng serve --token X/kib");
+}
+
 #[test]
 fn symmetric_boards_look_the_same_from_both_corners() {
     let (_, games) = play(&mut kibitzer("match fill --size 7x6 --symmetric --each depth=1 -n 20"));

@@ -33,7 +33,7 @@ const SETTINGS_HELP: &str = "\
 Engine settings, joined by commas:
   time=MS, nodes=N, depth=N   limits for each move (time=100 if there is none)
   clock=MS+MS                 a clock for the game, and its increment
-  threads=N, hash=MB          threads (1) and table size
+  threads=N, hash-mb=MIB      threads (1) and table size
   cmd=COMMAND                 a program that speaks the protocol, in place of this one
   ugi=COMMAND                 a program that speaks UGI; other settings are its options
   name=TEXT                   what to call it
@@ -68,8 +68,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N")]
     opening_moves: Option<u32>,
     /// Games played at once [default: as many as the cores have room for]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    concurrency: Option<u16>,
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
     /// Stop once the first engine is shown to be ELO0 or ELO1 stronger
     #[arg(long, value_name = "ELO0,ELO1", value_parser = elo_bounds, allow_hyphen_values = true)]
     sprt: Option<(f64, f64)>,
@@ -179,7 +179,7 @@ impl Args {
             count: u64::from(self.games).div_ceil(players as u64),
             seed: self.seed.unwrap_or_else(fresh_seed),
             players,
-            workers: self.concurrency.map_or((cores / threads).max(1), usize::from),
+            workers: self.jobs.map_or((cores / threads).max(1), usize::from),
             max_moves: self.max_moves,
             timeout: self.patience.map(|millis| Duration::from_millis(millis.into())),
         })
