@@ -2,17 +2,14 @@
 
 use crate::Registry;
 use crate::input::excerpt;
-use crate::transport::replay::{Difference, Transcript};
+use crate::transport::replay::{Difference, Doubt, Transcript, diff};
 use crate::transport::text;
 use console::Style;
-use serde_json::Value;
-use similar::TextDiff;
 use std::error::Error;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exits with 0 if nothing differs, 1 if something does, and 2 if a file cannot be replayed.")]
@@ -20,10 +17,10 @@ pub(super) struct Args {
     /// Transcripts, as `serve --record` writes them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Accept the new answers, rewriting the files that differ
+    /// Accept the new answers, rewriting the files that differ. It warns of requests that no longer follow
     #[arg(long)]
     update: bool,
-    /// Compare only what does not depend on the search, its timing or the machine
+    /// Compare only what does not depend on the search, its timing or the machine, and allow what a release has added
     #[arg(long)]
     ignore_search: bool,
 }
@@ -47,17 +44,24 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 }
 
 /// Whether the file passes, and what to tell the user.
-fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String), Box<dyn Error + Send + Sync>> {
-    let recorded = Transcript::parse(&read(path)?)?;
+fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String), Box<dyn Error>> {
+    let (name, recorded) = (path.display(), read(path)?);
     let replayed = recorded.replay(registry)?;
-    let differences = recorded.differences(&replayed, args.ignore_search);
-    let (name, share) = (path.display(), format!("{} of {} messages", differences.len(), recorded.requests()));
+    let compared = if args.ignore_search { &recorded.keeping_refusals(replayed.clone(), registry)? } else { &replayed };
+    let differences = recorded.differences(compared, args.ignore_search);
+    let share = format!("{} of {} messages", differences.len(), recorded.exchanges().len());
     if differences.is_empty() {
-        return Ok((true, format!("{name}: ok\n")));
+        let note = match recorded.lifted_refusals(compared)[..] {
+            [] => String::new(),
+            [line] => format!("; the refusal of line {line} no longer applies"),
+            [line, ref others @ ..] => {
+                format!("; the refusals of line {line} and {} more no longer apply", others.len())
+            }
+        };
+        return Ok((true, format!("{name}: ok{note}\n")));
     }
     if args.update {
-        replace(path, &replayed.to_text())?;
-        return Ok((true, format!("{name}: updated the answers to {share}\n")));
+        return update(path, &recorded, replayed, &share);
     }
     let shown: String = differences.iter().map(|difference| show(path, difference)).collect();
     let is_only_search = !args.ignore_search && recorded.differences(&replayed, true).is_empty();
@@ -65,25 +69,52 @@ fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String)
     Ok((false, format!("{shown}{name}: the answers to {share} differ; --update accepts them{advice}\n")))
 }
 
-fn read(path: &Path) -> Result<String, Box<dyn Error + Send + Sync>> {
-    String::from_utf8(text::as_utf8(&fs::read(path)?)).map_err(|error| {
-        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-        format!("line {line}: invalid UTF-8; save the file as UTF-8").into()
-    })
+/// Writes the new answers, and says where the old requests no longer follow from them.
+fn update(
+    path: &Path,
+    recorded: &Transcript,
+    mut replayed: Transcript,
+    share: &str,
+) -> Result<(bool, String), Box<dyn Error>> {
+    let name = path.display();
+    if let Some(line) = recorded.unhosted_line(&replayed) {
+        let cause = "the engine now asks the host what the transcript cannot answer";
+        return Ok((false, format!("{name}:{line}: not updated, since {cause}; record the client again\n")));
+    }
+    let (doubts, changed_moves) = (recorded.doubts(&replayed), recorded.changed_moves(&replayed));
+    for Doubt { line, reason } in &doubts {
+        replayed.comment(*line, &format!("warning: {reason}"));
+    }
+    replace(path, &replayed.to_text())?;
+    for Doubt { line, reason } in &doubts {
+        let _ = writeln!(io::stderr(), "warning: {name}, line {line} before the update: {reason}");
+    }
+    let caveat = match (doubts.len(), changed_moves) {
+        (0, 0) => "",
+        (0, _) => ". A best move has changed, so record the client again if its later requests depend on that",
+        _ => ". This session could not have happened, as comments in the file now say; record the client again",
+    };
+    Ok((true, format!("{name}: updated the answers to {share}{caveat}\n")))
 }
 
-fn show(path: &Path, Difference { exchange, expected, actual }: &Difference) -> String {
-    let spread = |answers: &[Value]| answers.iter().map(|answer| format!("{answer:#}\n")).collect::<String>();
-    let (old, new) = (spread(expected), spread(actual));
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&old, &new).unified_diff().to_string();
-    let title = format!("{}:{}: > {}", path.display(), exchange.line, excerpt(&exchange.sent, 200));
+pub(super) fn read(path: &Path) -> Result<Transcript, Box<dyn Error>> {
+    let text = String::from_utf8(text::as_utf8(&fs::read(path)?)).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        format!("line {line}: invalid UTF-8; save the file as UTF-8")
+    })?;
+    Ok(Transcript::parse(&text)?)
+}
+
+fn show(path: &Path, Difference { sent, expected, actual }: &Difference) -> String {
+    let (title, diff) =
+        (format!("{}:{}: > {}", path.display(), sent.line, excerpt(&sent.json, 200)), diff(expected, actual));
     let lines = diff.lines().map(|line| match line.chars().next() {
         Some('-') => Style::new().red().apply_to(line),
         Some('+') => Style::new().green().apply_to(line),
-        Some('@') => Style::new().dim().apply_to("…"),
+        Some('…') => Style::new().dim().apply_to(line),
         _ => Style::new().apply_to(line),
     });
-    let lines: String = lines.skip(1).map(|line| format!("{line}\n")).collect();
+    let lines: String = lines.map(|line| format!("{line}\n")).collect();
     format!("{}\n{lines}\n", Style::new().bold().apply_to(title))
 }
 

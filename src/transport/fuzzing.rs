@@ -70,7 +70,7 @@ pub fn envelopes(input: &[u8]) {
 pub(crate) fn converse<'a>(messages: impl Iterator<Item = &'a [u8]>) -> Vec<(&'a [u8], Vec<String>)> {
     static DAEMON: LazyLock<Daemon> = LazyLock::new(|| {
         let config = Config { hash_mb: 1, max_hash_mb: 2, deterministic: true, ..Config::default() };
-        Daemon { shared: Shared::new(Registry::default(), config).unwrap(), recorder: None }
+        Daemon::new(Shared::new(Registry::default(), config).unwrap())
     });
     let (sink, received) = mpsc::channel::<String>();
     let pump = Pump::new(&DAEMON, Link::Stream, Arc::new(sink));

@@ -62,6 +62,10 @@ impl Inbox {
 
     /// Returns once the next message may be read, or false if `is_gone` held while it waited for that.
     pub fn receive(self: &Arc<Self>, frame: Frame, is_gone: impl Fn() -> bool) -> bool {
+        if self.pump.is_playing_back() {
+            self.pump.receive(frame);
+            return true;
+        }
         let (engine, is_hosting) = (self.pump.engine(), self.is_hosting(&frame));
         if is_hosting && self.pump.receive_answer(&frame) {
             return true;

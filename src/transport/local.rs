@@ -19,7 +19,7 @@ pub(crate) struct Client {
 
 impl Client {
     pub fn new(registry: &Registry) -> Result<Self, Error> {
-        let daemon = Daemon { shared: Shared::new(registry.clone(), Config::default())?, recorder: None };
+        let daemon = Daemon::new(Shared::new(registry.clone(), Config::default())?);
         let (sink, messages) = mpsc::channel::<String>();
         Ok(Self { pump: Pump::new(&daemon, Link::Stream, Arc::new(sink)), messages, calls: 0 })
     }

@@ -11,7 +11,9 @@ pub(crate) mod logging;
 pub(crate) mod network;
 mod os;
 mod outbox;
+pub(crate) mod playback;
 pub(crate) mod pump;
+mod raw_json;
 pub(crate) mod replay;
 mod replies;
 pub(crate) mod spool;
@@ -27,4 +29,12 @@ use std::sync::Arc;
 pub(crate) struct Daemon {
     pub shared: Arc<Shared>,
     pub recorder: Option<Arc<transcript::Recorder>>,
+    /// What answers in place of the engine.
+    pub playback: Option<Arc<playback::Playback>>,
+}
+
+impl Daemon {
+    pub fn new(shared: Arc<Shared>) -> Self {
+        Self { shared, recorder: None, playback: None }
+    }
 }

@@ -6,6 +6,7 @@
 use super::Daemon;
 use super::framing::Frame;
 use super::outbox::Outbox;
+use super::playback::Playback;
 use super::replies::{Batch, Replies, Sink};
 use super::transcript::Direction;
 use crate::engine::Engine;
@@ -30,13 +31,17 @@ pub(crate) enum Link {
 pub(crate) struct Pump {
     session: Arc<Session>,
     replies: Arc<Replies>,
+    /// If set, it gets the messages, and the session gets none.
+    playback: Option<Arc<Playback>>,
 }
 
 impl Pump {
     pub(super) fn new(daemon: &Daemon, link: Link, sink: Arc<dyn Sink>) -> Self {
         let replies = Arc::new(Replies::new(daemon, link, sink.clone()));
         let wait_for_client = move || sink.outbox().into_iter().for_each(Outbox::wait_for_room);
-        Self { session: Arc::new(Session::new(daemon.shared.clone(), wait_for_client)), replies }
+        daemon.playback.iter().for_each(|playback| playback.open(&replies));
+        let session = Arc::new(Session::new(daemon.shared.clone(), wait_for_client));
+        Self { session, replies, playback: daemon.playback.clone() }
     }
 
     /// Makes one message take effect. It waits for a search only in a deterministic daemon.
@@ -45,16 +50,18 @@ impl Pump {
             Frame::Message { bytes, line } => envelope::read_json(bytes, *line),
             Frame::Refused(error) => Err(error.clone()),
         };
-        match message {
-            Ok(message) => {
-                self.replies.record(Direction::Sent, message.get());
-                match message.get().starts_with('[') {
-                    true => self.receive_batch(message),
-                    false => self.receive_call(message, None),
-                }
-            }
-            Err(error) => self.replies.refuse(error),
+        message.iter().for_each(|message| self.replies.record(Direction::Sent, message.get()));
+        match (&self.playback, message) {
+            (Some(playback), message) => playback.receive(&self.replies, message.ok().map(RawValue::get)),
+            (None, Ok(message)) if message.get().starts_with('[') => self.receive_batch(message),
+            (None, Ok(message)) => self.receive_call(message, None),
+            (None, Err(error)) => self.replies.refuse(error),
         }
+    }
+
+    /// Whether a transcript answers, so that no message has anything to wait for.
+    pub(super) fn is_playing_back(&self) -> bool {
+        self.playback.is_some()
     }
 
     /// Passes on a message that answers one of the daemon's own requests, and returns whether it was one.
@@ -98,14 +105,15 @@ impl Pump {
         self.session.engine.unanswered.wait_for_room(searches)
     }
 
-    /// Whether the client has sent `exit`.
+    /// Whether the client has sent `exit`, or a playback has failed.
     pub fn has_ended(&self) -> bool {
-        self.replies.has_ended()
+        self.replies.has_ended() || self.playback.as_ref().is_some_and(|playback| playback.has_ended(&self.replies))
     }
 
     /// For the end of the input: lets bounded searches finish, stops an infinite one, and waits for the answers.
     pub fn finish(&self) {
         self.session.engine.finish();
+        self.playback.iter().for_each(|playback| playback.close(&self.replies));
     }
 
     /// Stops every search, later ones too. They are still answered.
@@ -118,6 +126,7 @@ impl Pump {
     pub fn abandon(&self) {
         self.session.engine.abandon();
         self.stop_asking();
+        self.playback.iter().for_each(|playback| playback.close(&self.replies));
     }
 
     fn receive_batch(&self, message: &RawValue) {

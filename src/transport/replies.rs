@@ -52,7 +52,7 @@ pub(super) struct Replies {
     pub session: u64,
     pub host_calls: HostCalls,
     sink: Arc<dyn Sink>,
-    link: Link,
+    pub link: Link,
     is_deterministic: bool,
     /// Locked while a message is sent too, so that the transcript has the order of the wire.
     transcript: Option<Mutex<SessionRecorder>>,
@@ -90,6 +90,10 @@ impl Replies {
 
     pub fn outbox(&self) -> Option<&Outbox> {
         self.sink.outbox()
+    }
+
+    pub fn watch_process(&self, process: u32) {
+        self.sink.watch_process(process);
     }
 
     pub fn record(&self, direction: Direction, message: &str) {
@@ -149,7 +153,7 @@ impl Replies {
         }
     }
 
-    fn send_as(&self, direction: Direction, message: String) {
+    pub fn send_as(&self, direction: Direction, message: String) {
         let transcript = self.transcript.as_ref().map(Mutex::lock);
         transcript.iter().for_each(|transcript| transcript.write(direction, &message));
         self.sink.send(message);
@@ -213,7 +217,7 @@ impl Caller for Reply {
     }
 
     fn watch_process(&self, process: u32) {
-        self.replies.sink.watch_process(process);
+        self.replies.watch_process(process);
     }
 }
 

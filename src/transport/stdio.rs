@@ -57,8 +57,8 @@ impl Sink for Stdout {
     }
 }
 
-/// Serves until the input ends, the client sends `exit`, or the client is gone. Threads that wait on the standard
-/// streams cannot be woken, so the process should end next.
+/// Serves until the input ends, the client sends `exit`, the client is gone, or a playback is over. Threads that wait
+/// on the standard streams cannot be woken, so the process should end next.
 pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
     let ((stdin, stdout), (end, ended)) = (os::standard_streams()?, mpsc::channel());
     let (stdout, broken) = (Arc::new(stdout), end.clone());
@@ -73,7 +73,19 @@ pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
         Some(end.unwrap_or_else(|_| End::Input(Err(io::Error::other("reading the input failed")))))
     })?;
     spawn(&end, move || os::wait_for_hangup(&stdout).then_some(End::ClientGone))?;
-    let end = ended.recv().unwrap_or(End::ClientGone);
+    if let Some(playback) = daemon.playback.clone() {
+        spawn(&end, move || {
+            playback.wait();
+            Some(End::Exit)
+        })?;
+    }
+    let mut end = ended.recv().unwrap_or(End::ClientGone);
+    // A playback must judge all that the client sent before it went.
+    while let (End::ClientGone, Some(_)) = (&end, &daemon.playback)
+        && let Ok(next) = ended.recv_timeout(LINGER_TIMEOUT)
+    {
+        end = next;
+    }
     tracing::info!(reason = ?end, "stopping");
     pump.abandon();
     match end {

@@ -2,9 +2,12 @@
 
 use super::logging;
 use super::pump::Link;
+use super::raw_json::{field, members, replaced, span};
 use crate::engine::Config;
+use crate::protocol::envelope::Request;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -66,7 +69,9 @@ impl SessionTag {
 
     /// Reads what follows the `@`.
     pub fn parse(name: &str) -> Option<Self> {
-        let (number, link) = name.strip_suffix(" http").map_or((name, Link::Stream), |number| (number, Link::Exchange));
+        let name = name.to_ascii_lowercase();
+        let (number, link) =
+            name.strip_suffix("http").map_or((&*name, Link::Stream), |number| (number, Link::Exchange));
         Some(Self { number: number.trim().parse().ok()?, link })
     }
 
@@ -81,6 +86,8 @@ pub(crate) struct Recorder(Mutex<Recording>);
 struct Recording {
     /// None after a failed write: a full disk ends the recording, and service goes on.
     output: Option<Box<dyn Write + Send>>,
+    /// Whether process ids are written as 0, which names no process, so that two runs give the same bytes.
+    hides_process_ids: bool,
     sessions: u64,
     /// Whose lines the reader takes these for. None after lines were dropped.
     session: Option<SessionTag>,
@@ -93,7 +100,12 @@ impl Recorder {
         if settings != Settings::default() {
             writeln!(output, "= {}", serde_json::to_string(&settings)?)?;
         }
-        let recording = Recording { output: Some(Box::new(output)), sessions: 0, session: Some(SessionTag::FIRST) };
+        let recording = Recording {
+            output: Some(Box::new(output)),
+            hides_process_ids: config.deterministic,
+            sessions: 0,
+            session: Some(SessionTag::FIRST),
+        };
         Ok(Arc::new(Self(Mutex::new(recording))))
     }
 
@@ -122,6 +134,12 @@ impl SessionRecorder {
             text = self.session.line() + "\n";
         }
         text.extend([char::from(direction as u8), ' ']);
+        let hidden =
+            if recording.hides_process_ids && direction == Direction::Sent { process_ids(json) } else { vec![] };
+        let json = match &hidden[..] {
+            [] => json,
+            ids => &replaced(json, ids.iter().map(|id| (span(json, id), "0".into()))),
+        };
         // JSON has no line end within a string, so this drops only white space.
         text.extend(json.split(['\r', '\n']).map(str::trim_ascii));
         text.push('\n');
@@ -134,4 +152,12 @@ impl SessionRecorder {
             _ => {}
         }
     }
+}
+
+/// The `processId` of each `initialize` in a client's message, unless it is null.
+pub(super) fn process_ids(json: &str) -> Vec<&RawValue> {
+    // Few messages are worth parsing for it.
+    let requests = if json.contains("processId") { members(json) } else { vec![] };
+    let greetings = requests.into_iter().flat_map(Request::read).filter(|request| request.method == "initialize");
+    greetings.filter_map(|request| field(request.params?, "processId")).filter(|id| id.get() != "null").collect()
 }

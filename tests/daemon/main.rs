@@ -16,6 +16,7 @@ mod network;
 mod nginx;
 mod ordering;
 mod piping;
+mod playback;
 mod races;
 mod rectangle;
 mod replay;

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "network")]
 mod listen;
+mod playback;
 
 use crate::Registry;
 use crate::engine::{Config, Shared};
@@ -36,6 +37,8 @@ pub(super) struct Args {
     /// Write a transcript of both directions to this file, or with - to stderr, as a log
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    playback: playback::PlaybackArgs,
     #[cfg(feature = "network")]
     #[command(flatten)]
     network: listen::NetworkArgs,
@@ -61,13 +64,17 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 }
 
 impl Args {
-    /// Starts the engine and the recording, serves, and closes the store.
+    /// Starts the engine and the recording, serves, closes the store, and gives a playback's verdict.
     fn with_daemon(
         &self,
         registry: Registry,
         config: Config,
         serve: impl FnOnce(&Daemon) -> io::Result<()>,
     ) -> Result<ExitCode, Box<dyn Error>> {
+        let playback = match self.playback.load(self.record.as_deref(), self.listens()) {
+            Ok(playback) => playback,
+            Err(cause) => return playback::report(&cause, playback::UNPLAYABLE),
+        };
         let shared = Shared::new(registry, config)?;
         // A snapshot of one deterministic session must be whole, and there is no other client to delay.
         let is_lossless = self.deterministic && !self.listens();
@@ -75,12 +82,15 @@ impl Args {
             let recorder = create_transcript(path, is_lossless).and_then(|file| Recorder::new(file, &shared.config));
             recorder.map_err(|error| format!("cannot record to {}: {error}", path.display()))
         };
-        let daemon = Daemon { recorder: self.record.as_deref().map(record).transpose()?, shared };
+        let daemon = Daemon { recorder: self.record.as_deref().map(record).transpose()?, shared, playback };
         let served = serve(&daemon);
         daemon.shared.results.close();
         daemon.recorder.iter().for_each(|recorder| recorder.flush());
         served?;
-        Ok(ExitCode::SUCCESS)
+        match daemon.playback.and_then(|playback| playback.failure()) {
+            Some(failure) => playback::report(&failure, playback::DIFFERS),
+            None => Ok(ExitCode::SUCCESS),
+        }
     }
 
     fn listens(&self) -> bool {

@@ -27,7 +27,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot, watch};
 use tracing::Instrument;
 
 /// How long a client may take to send a request's headers.
@@ -64,7 +64,7 @@ impl Server {
     }
 }
 
-/// Serves until SIGTERM or Ctrl-C. `on_ready` is called once a signal would stop it cleanly.
+/// Serves until SIGTERM, Ctrl-C or the end of a playback. `on_ready` is called once a signal would stop it cleanly.
 pub(crate) fn serve(
     daemon: &Daemon,
     listener: std::net::TcpListener,
@@ -82,18 +82,31 @@ pub(crate) fn serve(
         tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(max_connections).build()?;
     let served = runtime.block_on(async {
         let (listener, signal) = (TcpListener::from_std(listener)?, stop_signal()?);
+        let playback = playback_end(daemon)?;
         on_ready();
         tokio::select! {
             () = accept(listener, &server) => {}
-            () = signal => {}
+            () = signal => tracing::info!("stopping on a signal"),
+            Ok(()) = playback => tracing::info!("stopping at the end of the playback"),
         }
-        tracing::info!("stopping on a signal");
         server.stopping.send_replace(true);
         let _ = tokio::time::timeout(SHUTDOWN_TIMEOUT, server.stopping.closed()).await;
         Ok(())
     });
     runtime.shutdown_background();
     served
+}
+
+/// Without a playback, it gives an error.
+fn playback_end(daemon: &Daemon) -> io::Result<oneshot::Receiver<()>> {
+    let (end, ended) = oneshot::channel();
+    if let Some(playback) = daemon.playback.clone() {
+        std::thread::Builder::new().name("playback".into()).spawn(move || {
+            playback.wait();
+            let _ = end.send(());
+        })?;
+    }
+    Ok(ended)
 }
 
 async fn accept(listener: TcpListener, server: &Arc<Server>) {

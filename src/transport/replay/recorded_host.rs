@@ -1,8 +1,12 @@
 //! A client that hosted a game, played from its recorded answers.
 
+use super::Kind;
 use crate::hosted::{Call, CallError, Host, Response};
 use crate::protocol::envelope::Request;
+use crate::transport::raw_json::{field, members, replaced, span};
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc;
 
 /// The daemon's requests to one session's client, and that client's answers.
 #[derive(Clone, Default)]
@@ -29,13 +33,31 @@ impl RecordedHost {
     }
 }
 
-impl Host for RecordedHost {
+/// Gives the recorded answers, and logs each request and answer as they would have passed on the wire.
+pub(super) struct StandInHost {
+    recorded: RecordedHost,
+    requests: AtomicU64,
+    log: mpsc::Sender<(Kind, String)>,
+}
+
+impl StandInHost {
+    pub fn new(recorded: RecordedHost, log: mpsc::Sender<(Kind, String)>) -> Self {
+        Self { recorded, requests: AtomicU64::new(0), log }
+    }
+}
+
+impl Host for StandInHost {
     fn call(&self, mut call: Call) -> Result<(), CallError> {
-        let answer = self.answers.get(&(call.method.into(), call.params.into())).and_then(|json| Response::read(json));
-        let Some((_, response)) = answer else {
+        let number = self.requests.fetch_add(1, Relaxed) + 1;
+        let _ = self.log.send((Kind::HostRequest, call.request(number)));
+        let json = self.recorded.answers.get(&(call.method.into(), call.params.into())).map_or("", String::as_str);
+        let Some((_, response)) = Response::read(json) else {
             let advice = "record the client again, with --deterministic";
             return Err(CallError::Broken(format!("the transcript has no answer to this {}; {advice}", call.method)));
         };
+        let ids = members(json).into_iter().filter_map(|answer| field(answer, "id"));
+        let renumbered = replaced(json, ids.map(|id| (span(json, id), format!("\"rules-{number}\""))));
+        let _ = self.log.send((Kind::HostAnswer, renumbered));
         call.take(&response)
     }
 }
