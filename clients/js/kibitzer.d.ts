@@ -1,4 +1,6 @@
 // Generated from kibitzer.js by `npm run types`. Do not edit.
+/** The program that {@link spawn} starts if it is given none (Node only). */
+export function defaultCommand(): Promise<string>;
 /**
  * Starts a daemon as a child process (Node only). It ends when this process does, and keeps this process alive only
  * while a call is waiting.

@@ -137,6 +137,11 @@ const EXIT_GRACE_MS = 2000;
 const HANDSHAKE_MS = 10_000;
 const STDERR_KEPT = 2000;
 
+/** The program that {@link spawn} starts if it is given none (Node only). */
+export async function defaultCommand() {
+  return process.env.KIBITZER_BIN || "kibitzer";
+}
+
 /**
  * Starts a daemon as a child process (Node only). It ends when this process does, and keeps this process alive only
  * while a call is waiting.
@@ -150,7 +155,7 @@ const STDERR_KEPT = 2000;
  */
 export async function spawn({ command, args = ["serve"], exitWithParent = true, timeoutMs, signal } = {}) {
   const [{ spawn }, { createInterface }] = await Promise.all([import("node:child_process"), import("node:readline")]);
-  const program = command ?? (process.env.KIBITZER_BIN || "kibitzer");
+  const program = command ?? (await defaultCommand());
   const child = spawn(program, args, { windowsHide: true });
   const engine = new Engine((receiver) => {
     let stderr = "";

@@ -60,7 +60,7 @@ async function protocolTypes() {
   return declarations.replaceAll(/\{\s+\[k: string\]: unknown;\s+\}/g, "Record<string, any>");
 }
 
-const MODULES = ["index", "kibitzer", "rules", "boardgame"];
+const MODULES = ["index", "kibitzer", "rules", "boardgame", "testing"];
 
 /** The declarations of the public modules, by file name. */
 function clientTypes() {

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, Self
 
 from ._errors import EngineTerminated
+from ._program import default_program
 
 if TYPE_CHECKING:
     from websockets.asyncio.client import ClientConnection
@@ -40,7 +41,7 @@ class ChildProcess:
     @classmethod
     async def start(cls, command: Command | None) -> Self:
         if command is None:
-            command = os.environ.get("KIBITZER_BIN") or "kibitzer"
+            command = default_program()
         words = [command] if isinstance(command, str | os.PathLike) else command
         # In a group of its own, the daemon outlives a Ctrl-C that the program catches.
         flags = 0
