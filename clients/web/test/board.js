@@ -9,6 +9,8 @@ import { Wire } from "./wire.js";
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+/** Without live analysis, which would take the cores from a test that has no use for it. */
+export const QUIET = { kept: { "kibitzer.settings.v1": '{"live": false}' } };
 
 export function findProgram(variable, ...names) {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
@@ -28,10 +30,15 @@ export function sourceOf(address) {
   return fileURLToPath(new URL(name === "/kibitzer.js" ? `../../js${name}` : `..${name}`, import.meta.url));
 }
 
-function fromSources(route) {
-  return route.request().method() === "GET"
-    ? route.fulfill({ path: sourceOf(route.request().url()) })
-    : route.continue();
+/** The daemon's security policy, under which the working files must run too. */
+export async function policyOf({ origin }) {
+  const name = "content-security-policy";
+  return { [name]: (await fetch(origin, { method: "HEAD" })).headers.get(name) };
+}
+
+function fromSources(route, headers) {
+  const request = route.request();
+  return request.method() === "GET" ? route.fulfill({ path: sourceOf(request.url()), headers }) : route.continue();
 }
 
 export class Board {
@@ -46,7 +53,8 @@ export class Board {
     context.setDefaultTimeout(TIMEOUT_MS);
     if (process.env.KIBITZER_WEB_SOURCES) {
       await context.grantPermissions(["local-network-access"]);
-      await context.route(`${url.origin}/**`, fromSources);
+      const headers = await policyOf(url);
+      await context.route(`${url.origin}/**`, (route) => fromSources(route, headers));
     }
     if (kept) await context.addInitScript((kept) => localStorage.length || Object.assign(localStorage, kept), kept);
     const board = new Board(await context.newPage(), url);

@@ -6,7 +6,7 @@ import { extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { TIMEOUT_MS } from "../../js/test/daemon.js";
-import { Board, DESKTOP, findProgram, sourceOf } from "./board.js";
+import { Board, DESKTOP, findProgram, policyOf, sourceOf } from "./board.js";
 
 const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
@@ -15,12 +15,12 @@ export function launchFirefox() {
   return puppeteer.launch({ browser: "firefox", executablePath, timeout: TIMEOUT_MS, protocolTimeout: TIMEOUT_MS });
 }
 
-async function fromSources(request) {
+async function fromSources(request, headers) {
   if (request.method() !== "GET" || !request.url().startsWith("http") || request.headers()["sec-websocket-key"]) {
     return request.continue();
   }
   const path = sourceOf(request.url());
-  await request.respond({ contentType: MEDIA_TYPES[extname(path)], body: await readFile(path) });
+  await request.respond({ headers, contentType: MEDIA_TYPES[extname(path)], body: await readFile(path) });
 }
 
 /** It replaces the methods of Board that are written for Playwright. Of a device, it takes only the size. */
@@ -33,7 +33,8 @@ export class FirefoxBoard extends Board {
     await page.setViewport(viewport);
     if (process.env.KIBITZER_WEB_SOURCES) {
       await page.setRequestInterception(true);
-      page.on("request", fromSources);
+      const headers = await policyOf(url);
+      page.on("request", (request) => fromSources(request, headers));
     }
     const board = new FirefoxBoard(page, url);
     await page.goto(url.href);

@@ -2,14 +2,14 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
+import { QUIET } from "./board.js";
 import { FILLER, MARKUP, RACE, screenshotOf } from "./samples.js";
 import { boardTest, linkTo } from "./suite.js";
 
 const GAME = { game: "strands", rules: { cover: "upTo" }, moves: ["e6", "f5,f7", "f6"] };
 
 boardTest("a downloaded game is imported again, however it was saved", async (open) => {
-  const board = await open(linkTo(GAME));
-  await board.press("l");
+  const board = await open(linkTo(GAME), QUIET);
   await board.click("Share");
   const [download] = await Promise.all([board.page.waitForEvent("download"), board.click("Download")]);
   const text = await readFile(await download.path(), "utf8");
@@ -27,8 +27,7 @@ boardTest("a downloaded game is imported again, however it was saved", async (op
 });
 
 boardTest("a bad import is explained and loses nothing, and a mended file can be chosen again", async (open) => {
-  const board = await open(linkTo(GAME));
-  await board.press("l");
+  const board = await open(linkTo(GAME), QUIET);
   const text = JSON.stringify({ game: "strands", moves: [MARKUP] });
   await board.import(text);
   await board.sees("#import .error", "<img");
@@ -60,8 +59,7 @@ boardTest("one of several games is chosen, and one lost on time is over, also by
 });
 
 boardTest("rows pasted on a blank Filler board take its rules, and on a fresh page ask", async (open) => {
-  const board = await open("/");
-  await board.press("l");
+  const board = await open("/", QUIET);
   await board.click("Edit board");
   await board.transfer("paste", FILLER.join("/"));
   await board.sees("#question", "Filler");
@@ -79,7 +77,6 @@ boardTest(
   "a doubtful cell of a pasted screenshot is left to the user, and a picture of no board is refused",
   async (open) => {
     const board = await open("/#game=rectangle");
-    await board.press("l");
     await board.transfer("drop", await screenshotOf(board.page, []));
     await board.sees("#import .error", "board");
     await board.transfer("paste", await screenshotOf(board.page, FILLER.with(2, "30?25044")));
@@ -89,6 +86,14 @@ boardTest(
     await board.sees("#answer", /^Play blackProven: Circle wins by 6$/);
   },
 );
+
+boardTest("a screenshot that only the browser can decode is read too", async (open) => {
+  const board = await open(linkTo(RACE));
+  await board.choose("shot.webp", await screenshotOf(board.page, FILLER, "image/webp"), "image/webp");
+  await board.sees("#editor-sides", /Circle15 cells.*Diamond16 cells/);
+  await board.choose("broken.webp", "RIFF", "image/webp");
+  await board.sees("#import .error", "broken.webp is not a picture");
+});
 
 boardTest("a seed above 2^53 gives its own board", async (open) => {
   const board = await open(linkTo(RACE));
@@ -103,8 +108,7 @@ boardTest("a seed above 2^53 gives its own board", async (open) => {
 });
 
 boardTest("Strands' random layouts follow their seed", async (open) => {
-  const board = await open("/#game=strands");
-  await board.press("l");
+  const board = await open("/#game=strands", QUIET);
   const layouts = [];
   for (const seed of [1, 2, 1]) {
     await board.newGame({ side: "all", layout: "random7", seed });

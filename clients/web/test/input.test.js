@@ -42,15 +42,15 @@ boardTest("a click on a line that has just changed only previews it", async (ope
   report("e6");
   await board.sees("#lines", "e6");
   await board.page.evaluate(() => {
-    const list = document.querySelector("#lines");
+    // However long the page takes to draw, the click comes a third of a second after the change.
+    const [list, now] = [document.querySelector("#lines"), performance.now()];
+    const click = Object.defineProperty(new MouseEvent("click"), "timeStamp", { value: now + 333 });
+    performance.now = () => now;
     const observer = new MutationObserver(() => {
       observer.disconnect();
-      list.querySelector("button").click();
+      list.querySelector("button").dispatchEvent(click);
     });
     observer.observe(list, { subtree: true, attributeFilter: ["data-move"] });
-    // However long the page takes to draw, no time passes before the click.
-    const now = performance.now();
-    performance.now = () => now;
   });
   report("f5");
   await board.sees("#note", "had just changed");

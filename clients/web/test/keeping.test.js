@@ -1,6 +1,7 @@
 // Work is kept.
 
 import assert from "node:assert/strict";
+import { QUIET } from "./board.js";
 import { FILLER, RACE, SMALL } from "./samples.js";
 import { boardTest, linkTo } from "./suite.js";
 
@@ -47,7 +48,7 @@ boardTest("a variation can become the main line, and a replaced game is listed u
 });
 
 boardTest("two windows on one table each keep their own moves", async (open) => {
-  const board = await open(linkTo(GAME));
+  const board = await open(linkTo(GAME), QUIET);
   const other = new board.constructor(await board.page.context().newPage(), new URL(board.page.url()));
   await other.page.goto(board.page.url());
   for (const [window, move] of [
@@ -112,6 +113,7 @@ boardTest("tables stored in version 1 open whole, and damaged or later ones are 
     names: ["Ada", "Bo"],
     isQuiet: true,
     autoRoll: true,
+    scores: [5, 1],
     nodes: [
       { next: 2, move: "" },
       { parent: 0, move: "2", judgement },
@@ -137,7 +139,7 @@ boardTest("tables stored in version 1 open whole, and damaged or later ones are 
 });
 
 boardTest("when storage is full the page says so, and keeps its tables while it lasts", async (open) => {
-  const board = await open(linkTo(GAME));
+  const board = await open(linkTo(GAME), QUIET);
   await board.page.evaluate(() => {
     Storage.prototype.setItem = () => {
       throw new DOMException("full", "QuotaExceededError");

@@ -1,7 +1,7 @@
 // A phone's screen, and boards too large for any.
 
 import assert from "node:assert/strict";
-import { PHONE } from "./board.js";
+import { PHONE, QUIET } from "./board.js";
 import { PLACED, RACE, SMALL } from "./samples.js";
 import { boardTest, linkTo } from "./suite.js";
 
@@ -65,6 +65,26 @@ boardTest("a large grid is zoomed and dragged, and a click lands on the cell sho
   await board.clickCell(101, 99);
   await board.clickCell(104, 102);
   assert.deepEqual(await board.moves(1), ["101,99/104,102"]);
+});
+
+boardTest("a pinch zooms the board, and a double tap places one robot", async (open) => {
+  const board = await open("/#game=rectangle", { ...PHONE, ...QUIET });
+  const session = await board.page.context().newCDPSession(board.page);
+  // The test dates each touch, so that the page sees the same gesture on any machine.
+  let timestamp = Date.now() / 1000;
+  const touch = (type, ...xs) => {
+    const touchPoints = xs.map((x, id) => ({ x, y: 250, id }));
+    return session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: (timestamp += 0.04) });
+  };
+  await touch("touchStart", 160, 200);
+  for (const spread of [20, 40, 60]) await touch("touchMove", 160 - spread, 200 + spread);
+  await touch("touchEnd");
+  await board.counts("#board.zoomed", 1);
+  timestamp += 1;
+  for (const x of [100, 100, 200]) await Promise.all([touch("touchStart", x), touch("touchEnd")]);
+  await board.press("m", ..."?", "Enter");
+  await board.sees("#problem", "?");
+  await board.counts("#board .robot.drafted", 2);
 });
 
 boardTest("many plans are all listed, with no caption over another or over a robot", async (open) => {

@@ -18,20 +18,23 @@ export const PLACED = { game: "rectangle", rules: { size: 12, robots: 2 }, moves
 
 export const MARKUP = '<img id="planted" src="x">';
 
-/** A PNG of a phone that shows a Filler board. `?` is a cell of no colour of the game. */
-export async function screenshotOf(page, rows) {
-  const address = await page.evaluate((rows) => {
-    const colors = ["#d8435a", "#a0cc5c", "#f7df4e", "#58a8ec", "#6a4ca0", "#414141"];
-    const canvas = Object.assign(document.createElement("canvas"), { width: 590, height: 1200 });
-    const context = Object.assign(canvas.getContext("2d"), { fillStyle: "#d4d4d4" });
-    context.fillRect(0, 0, canvas.width, canvas.height);
-    for (const [y, row] of rows.entries()) {
-      for (const [x, color] of [...row].entries()) {
-        context.fillStyle = colors[color] ?? "#e89150";
-        context.fillRect(71 + 56 * x, 380 + 56 * y, 56, 56);
+/** A picture of a phone that shows a Filler board. `?` is a cell of no colour of the game. */
+export async function screenshotOf(page, rows, type = "image/png") {
+  const address = await page.evaluate(
+    ([rows, type]) => {
+      const colors = ["#d8435a", "#a0cc5c", "#f7df4e", "#58a8ec", "#6a4ca0", "#414141"];
+      const canvas = Object.assign(document.createElement("canvas"), { width: 590, height: 1200 });
+      const context = Object.assign(canvas.getContext("2d"), { fillStyle: "#d4d4d4" });
+      context.fillRect(0, 0, canvas.width, canvas.height);
+      for (const [y, row] of rows.entries()) {
+        for (const [x, color] of [...row].entries()) {
+          context.fillStyle = colors[color] ?? "#e89150";
+          context.fillRect(71 + 56 * x, 380 + 56 * y, 56, 56);
+        }
       }
-    }
-    return canvas.toDataURL();
-  }, rows);
+      return canvas.toDataURL(type);
+    },
+    [rows, type],
+  );
   return Buffer.from(address.split(",")[1], "base64");
 }

@@ -1,4 +1,4 @@
-// Takes the picture in the docs: a game between two weak players, reviewed, with live analysis.
+// Takes the picture in the docs: a game between two weak players, reviewed, at a mistake.
 
 import { fileURLToPath } from "node:url";
 import { connect } from "../../js/kibitzer.js";
@@ -17,9 +17,10 @@ try {
     );
   }
   const link = new URL(`/#game=strands&moves=${state.moves.join(";")}`, daemon.url);
-  const board = await Board.open(browser, link, { viewport: { width: 1280, height: 730 } });
+  const board = await Board.open(browser, link, { viewport: { width: 1280, height: 800 } });
   await board.press("r");
   await board.counts("#graph g", TURNS);
+  await board.press("[");
   await board.sees("#effort", /M nodes/);
   await board.page.screenshot({ path: fileURLToPath(new URL("../../../docs/web-board.png", import.meta.url)) });
 } finally {

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { listen } from "../../js/test/daemon.js";
+import { QUIET } from "./board.js";
 import { MARKUP, RACE } from "./samples.js";
 import { boardTest, linkTo } from "./suite.js";
 
@@ -29,7 +30,7 @@ boardTest("the address holds the game, and a reload keeps it and the settings", 
 boardTest("links that the first release wrote open the same game, move and seats", async (open) => {
   const frozen = await readFile(new URL("../../../tests/promises/0.1.0/links.json", import.meta.url), "utf8");
   for (const { link, setup, current, seats } of JSON.parse(frozen)) {
-    const board = await open(`/${link}`);
+    const board = await open(`/${link}`, QUIET);
     await board.moves(setup.moves.length);
     // Fill's moves are shown by name.
     await board.sees(`#moves [aria-current]${setup.game === "fill" ? ` .color${current}` : `:text-is("${current}")`}`);
@@ -50,7 +51,7 @@ boardTest("a bad link is explained and kept, and its text stays text", async (op
     ['/#game=fill&position={"seed":9007199254740993}', "above 2^53"],
   ];
   for (const [link, explanation] of links) {
-    const board = await open(link);
+    const board = await open(link, QUIET);
     await board.sees("#problem", explanation);
     await board.sees("#status", "Circle");
     await board.counts("#planted", 0);
@@ -78,7 +79,7 @@ boardTest("a token is asked for, kept for a reload and left out of links", async
   const token = "s3cret+/= word";
   const daemon = await listen({ args: ["--token", token] });
   t.after(daemon.stop);
-  const board = await open(new URL("/?token=guess#game=strands&moves=e6", daemon.url));
+  const board = await open(new URL("/?token=guess#game=strands&moves=e6", daemon.url), QUIET);
   await board.sees("#token", "not the daemon's token");
   await board.fill({ token });
   await board.click("Connect");
@@ -87,7 +88,7 @@ boardTest("a token is asked for, kept for a reload and left out of links", async
   await board.moves(1);
   await board.close();
 
-  const typed = await open(new URL(`/?token=${token}#game=strands&moves=e6`, daemon.url));
+  const typed = await open(new URL(`/?token=${token}#game=strands&moves=e6`, daemon.url), QUIET);
   await typed.moves(1);
   assert.equal((await typed.shared()).link, `${daemon.url}#v=1&moves=e6&game=strands`);
 
@@ -106,7 +107,7 @@ boardTest("a token is asked for, kept for a reload and left out of links", async
 boardTest("a lost daemon is announced, and the engine moves when it is back", async (open, t) => {
   const first = await listen();
   t.after(first.stop);
-  const board = await open(new URL("/#game=strands&seats=human,engine", first.url));
+  const board = await open(new URL("/#game=strands&seats=human,engine", first.url), QUIET);
   await board.fill({ timeMs: 30000 });
   await board.clickHex("e6", 6);
   await board.sees("#status", "White is thinking");

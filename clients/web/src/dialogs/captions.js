@@ -1,7 +1,11 @@
 import { viewOf } from "../games/index.js";
 
-/** Tells one game from another in a list. @param {import("../games/view.js").GameInfo} game @param {unknown} names @param {number} moves */
-export function captionOf(game, names, moves) {
+/**
+ * Tells one game from another in a list.
+ * @param {import("../games/view.js").GameInfo} game @param {unknown} names @param {number} moves @param {number[]} [scores]
+ */
+export function captionOf(game, names, moves, scores = []) {
   const players = Array.isArray(names) && names.join(" v ");
-  return [viewOf(game).title, players, `${moves} ${moves === 1 ? "move" : "moves"}`].filter(Boolean).join(" · ");
+  const length = moves > 0 && `${moves} ${moves === 1 ? "move" : "moves"}`;
+  return [viewOf(game).title, players, length, scores.join("–")].filter(Boolean).join(" · ");
 }

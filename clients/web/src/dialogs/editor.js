@@ -140,6 +140,10 @@ export function mountEditor(app) {
     open(copyOfTable());
   });
   app.draws(() => (find("#editor-current").hidden = match.game.name !== "fill"));
+  connection.on(["up"], () => {
+    checked = { setup: "" };
+    if (dialog.open) show();
+  });
   find("#editor-blank").addEventListener("click", () => {
     const { width, height } = SIZES.filler;
     replace(BoardCopy.of({ colors: Array(height).fill(BLANK.repeat(width)) }, PRESETS.filler));

@@ -19,9 +19,15 @@ export function mountNewGame(app) {
   setChildren(skill, options(Object.fromEntries(levels)));
   /** @type {Fields} */
   let fields;
+  /** The table that the form was filled in for. Its answers stay until another is on the board. */
+  let filledFor = match.table;
 
-  function showSeats() {
-    const [{ view }, { game, seats }] = [app, match];
+  function fillIn() {
+    const [{ view }, { game, state, table }] = [app, match];
+    filledFor = table;
+    fields = new Fields(find("#new-game-fields"), view.fields);
+    fields.values = view.answers(state, table.start);
+    find("#new-game-title").textContent = `New game of ${view.title}`;
     // Where the rules set the number of players, only two are sure to exist.
     const sides = [...Array(game.players ?? 2).keys()].filter(() => game.players !== 1);
     const against = Object.fromEntries(sides.map((player) => [player, `${view.playerName(player)} v engine`]));
@@ -29,19 +35,21 @@ export function mountNewGame(app) {
     const algorithms = options(Object.fromEntries(game.algorithms.map((name) => [name, name])));
     const always = html("optgroup", { label: "Engine, always using" }, ...algorithms);
     setChildren(opponent, [...options({ [ENGINE]: "Engine" }), always]);
+  }
+
+  function showSeats() {
+    const { seats } = match;
     const engine = seats.find((seat) => seat !== HUMAN);
     if (!engine) return;
     opponent.value = engine;
-    side.value = seats.includes(HUMAN) ? String(Math.min(seats.indexOf(HUMAN), sides.length - 1)) : "none";
+    side.value = seats.includes(HUMAN) ? String(seats.indexOf(HUMAN)) : "none";
+    side.value ||= "0";
   }
 
   find("#open-new-game").addEventListener("click", () => {
-    const { view } = app;
-    fields = new Fields(find("#new-game-fields"), view.fields);
-    fields.values = view.answers(match.state, match.table.start);
+    if (filledFor !== match.table) fillIn();
     showSeats();
     skill.value = String(settings.skill);
-    find("#new-game-title").textContent = `New game of ${view.title}`;
     openDialog(dialog);
   });
 
@@ -50,6 +58,7 @@ export function mountNewGame(app) {
     const seats = Array.from({ length: MOST_PLAYERS }, (_, player) => (isHuman(player) ? HUMAN : opponent.value));
     const isQuiet = side.value !== "all" && side.value !== "none";
     await match.load({ game: match.game.name, ...app.view.setup(fields.values) }, { seats, playing: true, isQuiet });
+    filledFor = match.table;
     settings.update({ skill: Number(skill.value) });
   });
 }

@@ -82,7 +82,7 @@ export function mountKeyboard(app) {
   find("#open-help").addEventListener("click", () => {
     if (!app.match.isLoaded) return;
     find("#help-title").textContent = `How to play ${app.view.title}`;
-    find("#help-game").textContent = app.view.help;
+    find("#help-game").textContent = `${app.view.help} ${app.view.welcome ?? ""}`;
     const rows = SHORTCUTS.flatMap(({ shown, does }) => [html("dt", {}, html("kbd", {}, shown)), html("dd", {}, does)]);
     setChildren(find("#help-keys"), rows);
     openDialog(find("#help", HTMLDialogElement));

@@ -46,13 +46,15 @@ export class TypeAhead {
 
   async #drain() {
     while (this.waiting.length > 0 && this.#match.awaitsInput) {
-      const control = this.#controlOf(this.waiting[0]);
+      // The keys leave the queue together, so that a failure cannot leave the later ones to act in its place.
+      const keys = this.waiting.splice(0);
+      const control = this.#controlOf(keys[0]);
       if (!control?.enabled) {
-        const dropped = this.waiting.splice(0).join(" ").toUpperCase();
+        const dropped = keys.join(" ").toUpperCase();
         throw new RangeError(`What you typed ahead cannot be played now, so it was dropped: ${dropped}`);
       }
-      this.waiting.shift();
       await control.run();
+      if (!this.#match.state.over) this.waiting = keys.slice(1);
     }
   }
 }

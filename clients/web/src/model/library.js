@@ -14,7 +14,7 @@ export class Library {
   constructor(connection, match) {
     this.#connection = connection;
     this.#match = match;
-    match.on(["table"], () => this.shelf.save(match.table));
+    match.on(["table"], () => this.shelf.save(Object.assign(match.table, { scores: match.state.scores })));
   }
 
   /** The kept tables of the games that this daemon has, the one used last first. */

@@ -31,6 +31,8 @@ export class Table {
   isQuiet = false;
   /** Whether chance outcomes are drawn while the game is being played, rather than entered. */
   autoRoll = true;
+  /** As they stood when the table was saved, to tell it from others in a list. @type {number[]} */
+  scores = [];
 
   /** @param {Setup} start The setup without its moves. @param {string[]} seats */
   constructor(start, seats) {
@@ -51,18 +53,18 @@ export class Table {
 
   /** The stored form. Nodes are listed flat and name each other by index, since a line can be thousands deep. */
   toJSON() {
-    const { root, start, seats, turn, names, isQuiet, autoRoll } = this;
+    const { root, start, seats, turn, names, isQuiet, autoRoll, scores } = this;
     const all = root.subtree();
     /** @type {Map<MoveNode | undefined, number>} */
     const indexes = new Map(all.map((node, index) => [node, index]));
     const nodes = all.map(({ parent, next, move, player, judgement, record }) => {
       return { parent: indexes.get(parent), next: indexes.get(next), move, player, judgement, record };
     });
-    return { start, seats, turn, names, isQuiet, autoRoll, nodes, node: indexes.get(this.node) ?? 0 };
+    return { start, seats, turn, names, isQuiet, autoRoll, scores, nodes, node: indexes.get(this.node) ?? 0 };
   }
 
   /** Throws if the stored form is damaged. @param {string} id @param {ReturnType<Table["toJSON"]>} stored */
-  static fromJSON(id, { start, seats, turn, names, isQuiet, autoRoll, nodes, node }) {
+  static fromJSON(id, { start, seats, turn, names, isQuiet, autoRoll, scores, nodes, node }) {
     const table = new Table({ ...start }, [...seats]);
     const all = [table.root];
     for (const { parent = 0, move } of nodes.slice(1)) all.push(all[parent].after(move));
@@ -71,14 +73,7 @@ export class Table {
       Object.assign(all[index], { player, judgement, record });
     }
     all[node].select();
-    const [chosen, drafts] = [{ ...turn.chosen }, { ...turn.drafts }];
-    return Object.assign(table, {
-      id,
-      node: all[node],
-      turn: { chosen, drafts },
-      names: [...names],
-      isQuiet,
-      autoRoll,
-    });
+    table.turn = { chosen: { ...turn.chosen }, drafts: { ...turn.drafts } };
+    return Object.assign(table, { id, node: all[node], names: [...names], isQuiet, autoRoll, scores: [...scores] });
   }
 }

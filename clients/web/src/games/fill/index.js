@@ -12,7 +12,7 @@ export const fill = {
   help:
     "Name a colour: your territory takes it and absorbs every open cell of that colour joined to it. Whoever owns more " +
     "cells at the end wins. Click a colour or any cell of it, or press its digit.",
-  welcome: "For the best colour in a game of Filler, paste or drop a screenshot here, or press Screenshot.",
+  welcome: "For the best colour in a game of Filler, paste or drop a screenshot on the page, or press Screenshot.",
   exampleMove: "blue or 3",
   namesBestMove: true,
   fields: [

@@ -19,8 +19,9 @@ export const strands = {
   help:
     "Black opens by covering one cell marked 2. From then on, a turn covers X empty cells marked X. When the board is " +
     "full, the largest group wins. Click the cells of a turn one by one, and click a stone again to take it back. " +
+    "Red rings mark the last turn, blue ones the best next turn, and green ones what a review would have played. " +
     "Strands is by Nick Bentley.",
-  welcome: "To see where a game went wrong, drop its AbstractPlay record here, or press Open.",
+  welcome: "To see where a game went wrong, drop its AbstractPlay record on the page, or press Open.",
   exampleMove: "e6,e7",
   fields: [
     { name: "layout", label: "Layout", value: "classic", options: LAYOUTS },
