@@ -67,13 +67,21 @@ impl GameType for Entry {
     }
 
     fn learnables(&self) -> Vec<Learnable> {
-        let model = |(name, weights, algorithm): (_, Weights, _)| Model {
+        let model = |(name, weights, algorithm, kind): (_, Weights, _, _)| Model {
             constant: (name, "Weights"),
             shipped: weights.named_values(),
-            self_plays: self_plays().into_iter().filter(|self_play| self_play.algorithm == algorithm).collect(),
+            self_plays: self_plays()
+                .into_iter()
+                .filter(|self_play| self_play.algorithm == algorithm && self_play.kind.starts_with(kind))
+                .collect(),
             predictor,
         };
-        let models = [("MINIMAX", odds::MINIMAX, "minimax"), ("MCTS", odds::MCTS, "mcts")].map(model);
+        let models = [
+            ("MINIMAX", odds::MINIMAX, "minimax", ""),
+            ("MCTS_FOR_TWO", odds::MCTS_FOR_TWO, "mcts", "for 2"),
+            ("MCTS", odds::MCTS, "mcts", ""),
+        ]
+        .map(model);
         vec![Learnable {
             name: "rectangle-odds",
             help: "The weights of Rectangle's margin and winProbability, for src/games/rectangle/odds.rs",

@@ -216,7 +216,7 @@ impl Planning for Planner<'_> {
     }
 
     fn estimate(&self, best_move: &Orders, shortfalls: &[f32], is_minimax: bool) -> Vec<(f64, f64)> {
-        self.margins_and_chances(if is_minimax { &odds::MINIMAX } else { &odds::MCTS }, best_move, shortfalls)
+        self.margins_and_chances(odds::weights(is_minimax, self.state.rules.players), best_move, shortfalls)
     }
 
     fn principal_variation(&self, plan: &Plan, lines: usize) -> Vec<Orders> {

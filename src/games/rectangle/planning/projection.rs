@@ -43,12 +43,13 @@ weights! {
     /// The log-odds that a prospect is closed: a constant, and a weight for each of its features.
     closing, closing_by_time, closing_by_paint, closing_by_clearance, closing_if_safe,
     /// The logarithm of the noise's scale: a constant, and the powers of the open cells, of the share of them that
-    /// there is time to claim, and of the count of players.
+    /// there is time to claim, and of half the count of players.
     spread, spread_by_open, spread_by_share, spread_by_players,
     /// How much the prospects' own standard deviation adds to that scale.
     spread_by_risk,
-    /// How much the favourite's lead adds to it: upsets are more common than a fixed scale would make them.
-    spread_by_lead
+    /// How much the favourite's lead adds to it, and that lead's power: upsets are more common than a fixed scale would
+    /// make them.
+    spread_by_lead, lead_power
 }
 
 #[derive(Clone)]
@@ -65,7 +66,7 @@ pub(super) struct Standing {
 pub(crate) struct Outlook {
     pub(super) standings: Vec<Standing>,
     open: u32,
-    /// The logarithms of the open cells, of the share of them in play, and of the count of players.
+    /// The logarithms of the open cells, of the share of them in play, and of half the count of players.
     log_factors: [f64; 3],
 }
 
@@ -95,7 +96,8 @@ impl Outlook {
             max_gain: max_gains[player.index()],
             prospects: prospects(state, board, open, player, None),
         };
-        let factors = [state.board.open.into(), share_in_play(state, state.rounds_left()), state.rules.players.into()];
+        let factors =
+            [state.board.open.into(), share_in_play(state, state.rounds_left()), f64::from(state.rules.players) / 2.0];
         let standings = state.rules.all_players().map(standing).collect();
         Self { standings, open: state.board.open, log_factors: factors.map(libm::log) }
     }
@@ -137,7 +139,9 @@ impl Outlook {
         let powers = weights.spread_by_open * open + weights.spread_by_share * share;
         let later = libm::exp(weights.spread + powers + weights.spread_by_players * players);
         let risk = weights.spread_by_risk * weights.spread_by_risk * variance;
-        let upsets = weights.spread_by_lead * weights.spread_by_lead * lead * later;
+        let by_lead = weights.spread_by_lead * later;
+        let upsets =
+            if lead * later > 0.0 { by_lead * by_lead * libm::pow(lead / later, weights.lead_power) } else { 0.0 };
         (MIN_SPREAD * MIN_SPREAD + later * later + risk + upsets).sqrt()
     }
 }

@@ -136,7 +136,7 @@ impl Planner<'_> {
         let mut outlook = self.outlook.clone();
         let own = &mut outlook.standings[self.player.index()];
         own.min_gain = own.max_gain;
-        outlook.project(&odds::MCTS, self.player, 0.0).chance()
+        outlook.project(odds::weights(false, self.state.rules.players), self.player, 0.0).chance()
     }
 
     /// The chance that each cell ends up the player's: how often it did in the playouts, and where they left it open,
