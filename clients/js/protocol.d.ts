@@ -402,7 +402,7 @@ export interface Setup {
   /**
    * The moves played from `position`.
    */
-  moves: Move[];
+  moves?: Move[] | null;
   /**
    * Anything; it is ignored. Game records keep their players and result here.
    */

@@ -41,7 +41,10 @@ impl Types {
         self.choose_by_game(registry);
         let mut types = self.inputs.take_definitions(true);
         types.values_mut().for_each(accept_null_for_optional_fields);
-        types.extend(self.outputs.take_definitions(true));
+        // A type that goes both ways, such as Setup, keeps the looser form in which clients send it.
+        for (name, schema) in self.outputs.take_definitions(true) {
+            types.entry(name).or_insert(schema);
+        }
         types.sort_keys();
         types
     }
