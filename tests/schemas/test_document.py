@@ -1,6 +1,7 @@
 """The files in schemas/ are current, well formed and true."""
 
 import dataclasses
+import inspect
 import json
 import typing
 
@@ -106,3 +107,14 @@ def test_the_python_client_has_every_field(name):
 @pytest.mark.parametrize("name", ["AnalyseParams", "ReviewParams", "SetOptionsParams"])
 def test_the_python_client_has_every_param(name):
     assert set(map(_params.wire_name, typing.get_type_hints(getattr(_params, name)))) == set(TYPES[name]["properties"])
+
+
+def test_the_python_client_takes_every_hint_of_import():
+    assert inspect.signature(kibitzer.AsyncEngine.import_).parameters.keys() - {"self"} == set(
+        TYPES["ImportParams"]["properties"]
+    )
+
+
+@pytest.mark.parametrize("name", ["Reason", "Verdict"])
+def test_a_later_release_may_add_a_value(name):
+    validate("somethingNew", name)

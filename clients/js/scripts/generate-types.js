@@ -33,6 +33,11 @@ async function protocolTypes() {
   const { State, Setup } = document.components.schemas;
   for (const field of [State.properties.rules, State.properties.position, Setup.properties.position])
     field.tsType = "any";
+  // An open enum keeps only its known values: types are not checked at run time, and `string` would swallow them.
+  for (const name of ["Reason", "Verdict"]) {
+    const { anyOf, description } = document.components.schemas[name];
+    if (anyOf) document.components.schemas[name] = { ...anyOf[0], description };
+  }
   /** @type {[any[], any[]]} */
   const [methods, notifications] = [document.methods, document["x-notifications"]];
   /** @param {any} method */

@@ -39,6 +39,7 @@ impl Types {
         self.add_error();
         self.add_game_fields(registry);
         self.choose_by_game(registry);
+        self.open_growing_enums();
         let mut types = self.inputs.take_definitions(true);
         types.values_mut().for_each(accept_null_for_optional_fields);
         // A type that goes both ways, such as Setup, keeps the looser form in which clients send it.
@@ -55,6 +56,15 @@ impl Types {
         let data = json!({"index": 1, "move": "e6"});
         let example = json!({"code": ILLEGAL_MOVE, "message": "illegal move \"e6\" at index 1", "data": data});
         self.outputs.definitions_mut()["RpcError"]["examples"] = json!([example]);
+    }
+
+    /// A client that is generated from a closed enum would fail on the first value that a later release adds.
+    fn open_growing_enums(&mut self) {
+        for name in ["Reason", "Verdict"] {
+            let schema = &mut self.outputs.definitions_mut()[name];
+            let known = json!({"type": "string", "enum": schema["enum"]});
+            *schema = json!({"description": schema["description"], "anyOf": [known, {"type": "string"}]});
+        }
     }
 
     /// Adds the params and fields that the games declare. The wire types carry them as plain JSON.
