@@ -5,7 +5,8 @@ export function defaultCommand(): Promise<string>;
  * Starts a daemon as a child process (Node only). It ends when this process does, and keeps this process alive only
  * while a call is waiting.
  * @param {object} [options]
- * @param {string} [options.command] By default `$KIBITZER_BIN`, or else `kibitzer` on the PATH.
+ * @param {string} [options.command] By default `$KIBITZER_BIN`, else the engine that was installed with this package,
+ *   else `kibitzer` on the PATH.
  * @param {string[]} [options.args] By default `["serve"]`.
  * @param {boolean} [options.exitWithParent] Pass false if the daemon cannot see this process, as over ssh.
  * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default.
@@ -58,7 +59,7 @@ export function axialToCell(row: number, col: number, side?: number): string;
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
-/** @typedef {{text?: string, image?: string | Uint8Array | ArrayBuffer, game?: string, rules?: any, position?: any, boards?: "one" | "many"}} ImportParams */
+/** @typedef {Omit<Params<"import">, "image"> & {image?: string | Uint8Array | ArrayBuffer | null}} ImportParams */
 /**
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal] Aborting stops the daemon's work and rejects the call with the signal's reason.
@@ -128,10 +129,10 @@ export class HostFailedError extends RequestError {
 }
 /** The input of `import` can be read in several ways. The message asks which. */
 export class AmbiguousError extends RequestError {
-    /** To answer, call again with `{ ...params, ...choice.hints }`. @returns {{label: string, hints: ImportParams}[]} */
+    /** To answer, call again with `{ ...params, ...choice.hints }`. @returns {{label: string, hints: Params<"import">}[]} */
     get choices(): {
         label: string;
-        hints: ImportParams;
+        hints: Params<"import">;
     }[];
 }
 /**
@@ -192,12 +193,9 @@ export class Engine {
     getPosition(params?: Params<"getPosition">, options?: CallOptions): Promise<State>;
     /**
      * Reads boards or games from `text`, or from `image`: a PNG or JPEG screenshot, as bytes or in base64.
-     * @param {ImportParams} params @param {CallOptions} [options] @returns {Promise<{setups: Setup[], notes: string[]}>}
+     * @param {ImportParams} params @param {CallOptions} [options] @returns {Promise<Result<"import">>}
      */
-    import(params: ImportParams, options?: CallOptions): Promise<{
-        setups: Setup[];
-        notes: string[];
-    }>;
+    import(params: ImportParams, options?: CallOptions): Promise<Result<"import">>;
     /** Plays one move. @param {string | number} move @param {CallOptions} [options] @returns {Promise<State>} */
     play(move: string | number, options?: CallOptions): Promise<State>;
     /** Takes moves back. @param {number} [count] @param {CallOptions} [options] @returns {Promise<State>} */
@@ -265,13 +263,8 @@ export type Score = import("./protocol.js").Score;
 export type Reviewed = import("./protocol.js").Notifications["reviewed"];
 export type Params<M extends keyof Methods> = Methods[M]["params"];
 export type Result<M extends keyof Methods> = Methods[M]["result"];
-export type ImportParams = {
-    text?: string;
-    image?: string | Uint8Array | ArrayBuffer;
-    game?: string;
-    rules?: any;
-    position?: any;
-    boards?: "one" | "many";
+export type ImportParams = Omit<Params<"import">, "image"> & {
+    image?: string | Uint8Array | ArrayBuffer | null;
 };
 export type CallOptions = {
     /**

@@ -8,7 +8,7 @@
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
-/** @typedef {{text?: string, image?: string | Uint8Array | ArrayBuffer, game?: string, rules?: any, position?: any, boards?: "one" | "many"}} ImportParams */
+/** @typedef {Omit<Params<"import">, "image"> & {image?: string | Uint8Array | ArrayBuffer | null}} ImportParams */
 
 /**
  * @typedef {object} CallOptions
@@ -114,7 +114,7 @@ export class HostFailedError extends RequestError {
 /** The input of `import` can be read in several ways. The message asks which. */
 export class AmbiguousError extends RequestError {
   name = "AmbiguousError";
-  /** To answer, call again with `{ ...params, ...choice.hints }`. @returns {{label: string, hints: ImportParams}[]} */
+  /** To answer, call again with `{ ...params, ...choice.hints }`. @returns {{label: string, hints: Params<"import">}[]} */
   get choices() {
     return this.data.choices;
   }
@@ -139,14 +139,15 @@ const STDERR_KEPT = 2000;
 
 /** The program that {@link spawn} starts if it is given none (Node only). */
 export async function defaultCommand() {
-  return process.env.KIBITZER_BIN || "kibitzer";
+  return process.env.KIBITZER_BIN || (await installedEngine()) || "kibitzer";
 }
 
 /**
  * Starts a daemon as a child process (Node only). It ends when this process does, and keeps this process alive only
  * while a call is waiting.
  * @param {object} [options]
- * @param {string} [options.command] By default `$KIBITZER_BIN`, or else `kibitzer` on the PATH.
+ * @param {string} [options.command] By default `$KIBITZER_BIN`, else the engine that was installed with this package,
+ *   else `kibitzer` on the PATH.
  * @param {string[]} [options.args] By default `["serve"]`.
  * @param {boolean} [options.exitWithParent] Pass false if the daemon cannot see this process, as over ssh.
  * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default.
@@ -156,7 +157,18 @@ export async function defaultCommand() {
 export async function spawn({ command, args = ["serve"], exitWithParent = true, timeoutMs, signal } = {}) {
   const [{ spawn }, { createInterface }] = await Promise.all([import("node:child_process"), import("node:readline")]);
   const program = command ?? (await defaultCommand());
-  const child = spawn(program, args, { windowsHide: true });
+  // In a group of its own, the daemon outlives a Ctrl-C that the program catches. On Windows a hidden console does that.
+  // A go-between such as ssh stays in this group, since it may need the terminal to ask for a password.
+  const detached = exitWithParent && process.platform !== "win32";
+  const child = spawn(program, args, { detached, windowsHide: true });
+  const kill = () => {
+    try {
+      // The whole group, in case the command is a script that started the daemon.
+      if (child.pid) process.kill(detached ? -child.pid : child.pid, "SIGKILL");
+    } catch {
+      // It has just ended.
+    }
+  };
   const engine = new Engine((receiver) => {
     let stderr = "";
     child.stderr.setEncoding("utf8").on("data", (text) => (stderr = (stderr + text).slice(-STDERR_KEPT)));
@@ -177,19 +189,34 @@ export async function spawn({ command, args = ["serve"], exitWithParent = true, 
     });
     /** @type {any[]} */
     const handles = [child, child.stdin, child.stdout, child.stderr];
+    /** @param {boolean} busy */
+    const setBusy = (busy) => handles.forEach((handle) => (busy ? handle.ref() : handle.unref()));
     return {
       send: (text) => child.stdin.write(`${text}\n`),
-      setBusy: (busy) => handles.forEach((handle) => (busy ? handle.ref() : handle.unref())),
+      setBusy,
       async close() {
         child.stdin.end();
-        const timer = setTimeout(() => child.kill("SIGKILL"), EXIT_GRACE_MS);
+        const timer = setTimeout(kill, EXIT_GRACE_MS);
+        // Otherwise Node could find nothing left to wait for, and exit before `close` has returned.
+        setBusy(true);
         await gone;
+        setBusy(false);
         clearTimeout(timer);
       },
     };
   });
   engine.pid = child.pid;
   return handshake(engine, exitWithParent ? { processId: process.pid } : {}, program, { timeoutMs, signal });
+}
+
+/** The path that this platform's optional package exports, if it is there. @returns {Promise<string | undefined>} */
+async function installedEngine() {
+  const name = `@kibitzer/${process.platform}-${process.arch}`;
+  try {
+    return (await import(/* webpackIgnore: true */ /* @vite-ignore */ name)).default;
+  } catch {
+    return undefined;
+  }
 }
 
 /**
@@ -209,13 +236,23 @@ export async function connect(address = "127.0.0.1:7420", { token, timeoutMs, he
   url.hash = "";
   // Not `searchParams`, which writes a space as a plus sign.
   if (token) url.search = `token=${encodeURIComponent(token)}`;
-  const socket = new (globalThis.WebSocket ?? (await import("./node-socket.js")).NodeSocket)(url);
+  const socket = new (await socketClass())(url);
   // Messages name the host alone, since the URL may hold the token.
   const engine = new Engine((receiver) => socketTransport(socket, url.host, heartbeatMs, receiver));
   const deadline = AbortSignal.timeout(timeoutMs ?? HANDSHAKE_MS);
   return handshake(engine, {}, url.host, { timeoutMs, signal }).catch(async (error) => {
     throw (!signal?.aborted && (await refusal(url, deadline))) || error;
   });
+}
+
+/**
+ * Node's own WebSocket waits for ever to close on a frozen peer, and keeps the process alive. It serves only where this
+ * file has been copied or bundled without the other.
+ */
+async function socketClass() {
+  const isNode = !globalThis.WebSocket || globalThis.navigator?.userAgent?.startsWith("Node.js");
+  const ours = isNode ? await import("./node-socket.js").catch(() => null) : null;
+  return /** @type {typeof WebSocket} */ (ours?.NodeSocket ?? WebSocket);
 }
 
 /**
@@ -440,7 +477,7 @@ export class Engine {
 
   /**
    * Reads boards or games from `text`, or from `image`: a PNG or JPEG screenshot, as bytes or in base64.
-   * @param {ImportParams} params @param {CallOptions} [options] @returns {Promise<{setups: Setup[], notes: string[]}>}
+   * @param {ImportParams} params @param {CallOptions} [options] @returns {Promise<Result<"import">>}
    */
   import(params, options) {
     const image = params?.image;

@@ -1,6 +1,6 @@
-// A minimal WebSocket client for Node 20, which has none built in.
+// A minimal WebSocket client for Node. Version 20 has none built in, and later ones cannot drop a connection.
 //
-// The `ws` package cannot replace it. The README installs this client with `npm install FOLDER`, which links the folder
+// The `ws` package cannot replace it. This client may be installed with `npm install FOLDER`, which links the folder
 // without installing its dependencies, so `connect` would fail to import `ws`.
 
 import { createHash, randomBytes } from "node:crypto";

@@ -36,7 +36,7 @@ async function protocolTypes() {
   // An open enum keeps only its known values: types are not checked at run time, and `string` would swallow them.
   for (const name of ["Reason", "Verdict"]) {
     const { anyOf, description } = document.components.schemas[name];
-    if (anyOf) document.components.schemas[name] = { ...anyOf[0], description };
+    document.components.schemas[name] = { ...anyOf[0], description };
   }
   /** @type {[any[], any[]]} */
   const [methods, notifications] = [document.methods, document["x-notifications"]];

@@ -1,6 +1,7 @@
 // What an Engine does over either transport.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { after, afterEach, before, beforeEach, describe, test } from "node:test";
 import * as kibitzer from "../kibitzer.js";
 import { listen, TIMEOUT_MS } from "./daemon.js";
@@ -100,6 +101,32 @@ for (const [name, open] of Object.entries(transports)) {
         (await engine.review(params)).moves.map(({ move }) => move),
         ["1", "0"],
       );
+    });
+
+    test("imports a board, once its question is answered", async () => {
+      const params = { text: "012\n234" };
+      const question = await engine.import(params).catch((error) => error);
+      assert.ok(question instanceof kibitzer.AmbiguousError);
+      const { hints } = question.choices.find(({ label }) => label === "Filler");
+      const { setups } = await engine.import({ ...params, ...hints });
+      const { rules, position } = await engine.setPosition(setups[0]);
+      assert.deepEqual([rules.preset, position.colors], ["filler", ["012", "234"]]);
+    });
+
+    test("takes an image as bytes or in base64", async () => {
+      const picture = await readFile(new URL("../../../docs/web-board.png", import.meta.url));
+      const complaint = (image) => engine.import({ image }).catch(({ message }) => message);
+      const expected = await complaint(picture.toString("base64"));
+      assert.equal(await complaint(picture), expected);
+      assert.equal(await complaint(new Uint8Array(picture).buffer), expected);
+      assert.notEqual(await complaint(picture.subarray(0, 100)), expected);
+    });
+
+    test("yields only the answer without info", async () => {
+      const reasons = [];
+      for await (const { reason } of engine.liveAnalysis({ setup: OPENING, timeMs: 200, info: false }))
+        reasons.push(reason);
+      assert.deepEqual(reasons, ["time"]);
     });
 
     test("gives each refusal its own class, and carries on", async () => {

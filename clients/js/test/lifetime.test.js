@@ -1,9 +1,11 @@
 // Starting, reaching and losing a daemon.
 
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
+import { execFile, spawn as startProcess } from "node:child_process";
 import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { WebSocketServer } from "ws";
 import { connect, ConnectionError, spawn } from "../kibitzer.js";
@@ -12,8 +14,28 @@ import { listen, TIMEOUT_MS } from "./daemon.js";
 const INFINITE = { setup: { game: "strands" }, infinite: true };
 const LONG_TIMEOUT = { timeoutMs: TIMEOUT_MS };
 
+const POSIX_ONLY = { skip: process.platform === "win32" };
+
+/** Node's arguments for a program that has the client as `kibitzer`. */
+const program = (code) => [
+  "--input-type=module",
+  "-e",
+  `import * as kibitzer from "${new URL("../kibitzer.js", import.meta.url)}"; ${code}`,
+];
+
 const node = (script, options) =>
   spawn({ command: process.execPath, args: ["-e", script], ...LONG_TIMEOUT, ...options });
+
+/** Waits until a process has ended. An orphan may stay a zombie. */
+async function ended(pid) {
+  assert.ok(Number(pid) > 0);
+  const state = () =>
+    promisify(execFile)("ps", ["-o", "state=", "-p", Number(pid)]).catch((error) => {
+      assert.equal(error.code, 1);
+      return error;
+    });
+  while (/^[^Z]/.test((await state()).stdout)) await sleep(20);
+}
 
 describe("a child process", { timeout: TIMEOUT_MS }, () => {
   test("that is missing is named", async () => {
@@ -49,10 +71,38 @@ describe("a child process", { timeout: TIMEOUT_MS }, () => {
   });
 
   test("that is never closed does not keep its parent alive", async () => {
-    const script = `const { spawn } = await import("${new URL("../kibitzer.js", import.meta.url)}");
-      console.log(await (await spawn(${JSON.stringify(LONG_TIMEOUT)})).isReady())`;
-    const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script]);
+    const code = `console.log(await (await kibitzer.spawn(${JSON.stringify(LONG_TIMEOUT)})).isReady())`;
+    const { stdout } = await promisify(execFile)(process.execPath, program(code));
     assert.match(stdout, /true/);
+  });
+
+  test("outlives a Ctrl-C that its parent catches", POSIX_ONLY, async () => {
+    const code = `const engine = await kibitzer.spawn(${JSON.stringify(LONG_TIMEOUT)});
+      const search = engine.liveAnalysis(${JSON.stringify(INFINITE)});
+      process.on("SIGINT", () => search.stop());
+      process.kill(-process.pid, "SIGINT");
+      console.log((await search.result).reason, await engine.isReady())`;
+    const parent = startProcess(process.execPath, program(code), { detached: true });
+    assert.equal(await text(parent.stdout), "stopped true\n");
+  });
+
+  for (const exitWithParent of [true, false]) {
+    test(`ends with a parent that is killed, with exitWithParent ${exitWithParent}`, POSIX_ONLY, async () => {
+      const code = `const engine = await kibitzer.spawn(${JSON.stringify({ exitWithParent, ...LONG_TIMEOUT })});
+        engine.analyse({ setup: { game: "strands" }, timeMs: 3_600_000 });
+        await engine.isReady();
+        console.log(engine.pid);
+        process.kill(process.pid, "SIGKILL")`;
+      await ended(await text(startProcess(process.execPath, program(code)).stdout));
+    });
+  }
+
+  test("that is frozen behind a script is killed on close", POSIX_ONLY, async () => {
+    const engine = await spawn({ command: "sh", args: ["-c", '"$KIBITZER_BIN"; true'], ...LONG_TIMEOUT });
+    const { stdout: daemon } = await promisify(execFile)("pgrep", ["-P", engine.pid]);
+    process.kill(Number(daemon), "SIGSTOP");
+    await engine.close();
+    await ended(daemon);
   });
 });
 
@@ -88,8 +138,11 @@ describe("a connection", { timeout: TIMEOUT_MS }, () => {
     const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
     t.after(() => server.close());
     server.on("connection", (socket) =>
-      socket.once("message", (text) =>
-        send(socket, Buffer.from(JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(text).id, result: { name: "é" } }))),
+      socket.once("message", (request) =>
+        send(
+          socket,
+          Buffer.from(JSON.stringify({ jsonrpc: "2.0", id: JSON.parse(request).id, result: { name: "é" } })),
+        ),
       ),
     );
     await once(server, "listening");
@@ -102,6 +155,20 @@ describe("a connection", { timeout: TIMEOUT_MS }, () => {
       connect(address, { heartbeatMs: 20, ...LONG_TIMEOUT }).then((engine) => engine.isReady()),
       /stopped answering/,
     );
+  });
+
+  test("to a frozen daemon does not keep the program alive once closed", async (t) => {
+    const address = await mockDaemon(t, (socket, answer) => {
+      t.after(() => socket.terminate());
+      socket.pause();
+      socket.send(String(answer));
+    });
+    // With the flag and the name, Node 20 looks like the later versions, which have a WebSocket of their own.
+    const code = `globalThis.navigator ??= { userAgent: "Node.js" };
+      await (await kibitzer.connect("${address}", ${JSON.stringify(LONG_TIMEOUT)})).close();
+      console.log(typeof WebSocket)`;
+    const args = ["--experimental-websocket", ...program(code)];
+    assert.equal((await promisify(execFile)(process.execPath, args, { signal: t.signal })).stdout, "function\n");
   });
 
   test("answers a ping, and joins a message that a proxy has split", async (t) => {

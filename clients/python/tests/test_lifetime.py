@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import functools
 import os
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import time
 
 import psutil
 import pytest
+import websockets.asyncio.client
 
 from daemon_fixtures import BINARY, listening
 from kibitzer import AsyncEngine, Engine, EngineTerminated, LimitExceeded, Setup
@@ -168,12 +170,30 @@ def test_a_dead_server_raises():
             search.result()
 
 
-def test_a_token_is_sent_and_a_refusal_explained():
-    with listening("--token", "sesame") as (_, url):
-        with Engine.connect(url.removeprefix("http://"), token="sesame") as engine:
+@posix_only
+def test_without_a_timeout_a_silent_server_is_waited_for(monkeypatch):
+    impatient = functools.partial(websockets.asyncio.client.connect, ping_interval=0.05, ping_timeout=0.05)
+    monkeypatch.setattr(websockets.asyncio.client, "connect", impatient)
+    with listening() as (server, url), Engine.connect(url, timeout=None) as engine:
+        server.send_signal(signal.SIGSTOP)
+        search = engine.analysis(setup=OPEN_BOARD, nodes=10)
+        with pytest.raises(TimeoutError):
+            search.result(timeout=1)
+        server.send_signal(signal.SIGCONT)
+        assert search.result().reason == "nodes"
+
+
+@pytest.mark.parametrize("token", ["sesame", "a+b/c= &%é", "пароль#?🔑"])
+def test_a_token_is_sent_and_a_refusal_explained_without_showing_it(token):
+    with listening("--token", token) as (_, url):
+        with Engine.connect(url.removeprefix("http://"), token=token) as engine:
             assert engine.is_ready()
-        with pytest.raises(EngineTerminated, match="HTTP 40"):
+        with pytest.raises(EngineTerminated, match="HTTP 401"):
             Engine.connect(url)
+        for address in url, url.replace("http", "ftp"):
+            with pytest.raises(EngineTerminated) as refusal:
+                Engine.connect(address, token=f"guess{token}")
+            assert "guess" not in str(refusal.value)
 
 
 def test_a_full_server_says_so():

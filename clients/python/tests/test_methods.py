@@ -1,8 +1,11 @@
+import base64
 import dataclasses
+import json
 
 import pytest
 
 import kibitzer
+from daemon_fixtures import ROOT
 from kibitzer import Clock, Engine, Setup
 
 SMALL_FILL = Setup("fill", {"preset": "filler"}, {"width": 5, "height": 4, "seed": 3})
@@ -66,6 +69,12 @@ def test_search_params_reach_the_daemon(engine):
     assert engine.analyse(clock=Clock(remaining_ms=200, increment_ms=10)).reason == "time"
 
 
+def test_a_time_may_be_a_fraction(engine):
+    assert engine.set_options(move_overhead_ms=10 / 3).move_overhead_ms == 3
+    assert engine.analyse(setup=SMALL_STRANDS, time_ms=100 / 3).best_move
+    assert engine.analyse(setup=SMALL_STRANDS, clock=Clock(remaining_ms=1000 / 3, increment_ms=0.5)).best_move
+
+
 def test_low_skill_does_not_always_play_the_best_move(engine):
     def moves(skill):
         return {engine.analyse(setup=SMALL_FILL, depth=60, skill=skill, seed=seed).best_move for seed in range(30)}
@@ -100,6 +109,39 @@ def test_a_review_reports_each_verdict_as_it_is_reached(opener):
         assert [entry.move for entry in review.moves] == played
         assert [(entry.ply, entry.total) for entry in progress] == [(entry.ply, 4) for entry in reversed(review.moves)]
         assert [entry.loss for entry in engine.review(depth=60).moves] == [entry.loss for entry in review.moves]
+
+
+def test_an_import_asks_until_it_can_read(engine):
+    with pytest.raises(kibitzer.Ambiguous, match="rules") as question:
+        engine.import_("012\n234")
+    hints = dict(question.value.choices)["Filler"]
+    (setup,) = engine.import_("012\n234", **hints).setups
+    assert (setup.rules["preset"], setup.position["colors"]) == ("filler", ["012", "234"])
+    assert engine.set_position(setup).position["colors"] == ["012", "234"]
+
+
+def test_an_imported_game_keeps_its_record(engine):
+    record = {"players": ["Ann", "Bo"], "winners": [1], "ending": "resignation"}
+    (setup,) = engine.import_(json.dumps({**dataclasses.asdict(SMALL_STRANDS), "record": record})).setups
+    assert setup.record == record
+    assert engine.get_position(setup=setup).moves == engine.set_position(setup).moves == ["d3"]
+
+
+def test_an_image_is_bytes_or_base64(engine):
+    picture = (ROOT / "docs/web-board.png").read_bytes()
+    complaints = []
+    for image in base64.b64encode(picture).decode(), picture, memoryview(picture), picture[:100]:
+        with pytest.raises(kibitzer.RpcError) as refusal:
+            engine.import_(image=image)
+        complaints.append(refusal.value.message)
+    assert complaints[0] == complaints[1] == complaints[2] != complaints[3]
+
+
+def test_without_info_the_answer_is_the_only_update(engine):
+    assert engine.set_options(info=False, info_interval_ms=0).info is False
+    assert [update.reason for update in engine.analysis(setup=SMALL_STRANDS, time_ms=100)] == ["time"]
+    with engine.analysis(setup=SMALL_STRANDS, info=True) as search:
+        assert next(iter(search)).reason is None
 
 
 def test_each_error_has_its_type_and_leaves_the_session_usable(engine):

@@ -67,7 +67,8 @@ class AsyncEngine:
     ) -> Opening:
         """Starts a daemon as a child process.
 
-        `command` is a program, or a list of a program and its arguments: by default `$KIBITZER_BIN`, else `kibitzer`.
+        `command` is a program, or a list of a program and its arguments. By default it is `$KIBITZER_BIN`, else
+        the engine that was installed with this package, else `kibitzer` on the PATH.
         Turn `exit_with_parent` off if the daemon cannot see this process, as through ssh or in a container.
         A daemon that owes an answer and shows no sign of life for `timeout` seconds counts as dead. That does not
         limit a search.
@@ -161,6 +162,7 @@ class AsyncEngine:
         rules: Mapping[str, Any] | None = None,
         position: Mapping[str, Any] | None = None,
         boards: Literal["one", "many"] | None = None,
+        numbering: Literal["none", "top", "left", "both"] | None = None,
     ) -> ImportResult:
         """Reads boards or games from text, or from a PNG or JPEG screenshot given as bytes or in base64.
 
@@ -168,8 +170,8 @@ class AsyncEngine:
         """
         if isinstance(image, bytes | bytearray | memoryview):
             image = base64.b64encode(image).decode()
-        params = {"text": text, "image": image, "game": game, "rules": rules, "position": position, "boards": boards}
-        return await self._call("import", ImportResult.from_json, params)
+        hints = {"game": game, "rules": rules, "position": position, "boards": boards, "numbering": numbering}
+        return await self._call("import", ImportResult.from_json, {"text": text, "image": image, **hints})
 
     async def play(self, move: str | int) -> State:
         """Plays a move. In Rectangle that is a whole round."""

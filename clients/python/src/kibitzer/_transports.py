@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, Self
+from urllib.parse import quote
 
 from ._errors import EngineTerminated
 from ._program import default_program
@@ -59,7 +60,7 @@ class ChildProcess:
         except OSError as error:
             raise EngineTerminated(
                 f"cannot start {os.fspath(words[0])!r}: {error.strerror}. "
-                "Put kibitzer on the PATH, set KIBITZER_BIN, or give its path to spawn()"
+                "Install a wheel with the engine, put kibitzer on the PATH, set KIBITZER_BIN, or give spawn() its path"
             ) from error
         return cls(process)
 
@@ -116,26 +117,37 @@ class WebSocket:
 
     @classmethod
     async def open(cls, url: str, token: str | None, timeout: float | None) -> Self:
-        from websockets import InvalidStatus, WebSocketException
+        from websockets import InvalidStatus, InvalidURI, WebSocketException
         from websockets.asyncio.client import connect
 
         # The daemon prints its address as http://HOST:PORT.
         scheme, _, address = url.partition("://") if "://" in url else ("ws", "", url)
         url = f"{scheme.replace('http', 'ws')}://{address}"
         without_token = url.partition("?")[0]
+        headers = {}
+        # Proxies log a URL, so the header is the better place. But a header has no agreed encoding beyond ASCII.
+        if token and token.isascii() and token.isprintable():
+            headers["Authorization"] = f"Bearer {token}"
+        elif token:
+            url = f"{without_token}?token={quote(token.strip(), safe='')}"
         try:
             socket = await connect(
                 url,
-                additional_headers={"Authorization": f"Bearer {token}"} if token else None,
+                additional_headers=headers,
                 proxy=None,
                 compression=None,
                 max_size=_LONGEST_ANSWER,
                 open_timeout=timeout,
                 close_timeout=_GRACE_SECONDS,
+                # Pings keep a proxy's connection open. Whether silence means death is for `timeout` to say.
+                ping_timeout=None,
             )
         except InvalidStatus as error:
             reason = bytes(error.response.body).decode(errors="replace").strip()[:300]
             raise EngineTerminated(f"{without_token} answered HTTP {error.response.status_code}: {reason}") from error
+        except InvalidURI as error:
+            # The library's own message quotes the URL, with any token in it.
+            raise EngineTerminated(f"cannot connect to {without_token}: {error.msg}") from None
         except (OSError, WebSocketException) as error:
             raise EngineTerminated(f"cannot connect to {without_token}: {error}") from error
         return cls(socket)
