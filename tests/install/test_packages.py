@@ -1,6 +1,6 @@
 """Each package, installed as a user would, does its main job outside the checkout.
 
-The npm package has its own tests, in clients/js/test.
+The files of a release are in test_release.py, and the npm package without an engine is in clients/js/test.
 The two that compile the daemon again are marked `slow`. Run them with `.venv/bin/pytest -m slow`.
 """
 
@@ -50,7 +50,7 @@ def cargo_install(*source):
     return Path("installed/bin/kibitzer").resolve()
 
 
-def test_the_wheel():
+def test_the_python_client_alone():
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
     run(*pip, "wheel", "--no-deps", "--no-build-isolation", ROOT / "clients/python")
     run(sys.executable, "-m", "venv", "--without-pip", "env")
