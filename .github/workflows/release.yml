@@ -65,6 +65,7 @@ jobs:
         run: |
           python -m pip install pytest pytest-timeout websockets
           python -m pytest tests/install/test_release.py
+      # Not every runner has nginx. The job above tests with it.
       - name: Test the engine
         if: ${{ !cancelled() }}
-        run: cargo test --locked --no-fail-fast
+        run: cargo test --locked --no-fail-fast -- --skip nginx

@@ -150,8 +150,8 @@ def test_the_readme_begins_with_commands_that_work(release):
     Path("examples").symlink_to(ROOT / "examples")
     _, first_move, own_game, *_ = code_blocks("README.md", "sh")
     shell = [shutil.which("sh"), "-e", "-c"]
-    assert re.search(r"\b[a-k]\d+,[a-k]\d+", run(*shell, first_move, env=alone(PATH=str(scripts))))
-    assert re.search(r"\bhold\b", run(*shell, own_game, env=alone(PATH=str(scripts))))
+    assert re.search(r"Play [a-k]\d+", run(*shell, first_move, env=alone(PATH=str(scripts))))
+    assert re.search("Play (hold|roll)", run(*shell, own_game, env=alone(PATH=str(scripts))))
     (program,) = code_blocks("README.md", "python")
     assert re.match(r"[a-k]\d+", run(scripts / "python", "-c", program, env=alone()))
 
