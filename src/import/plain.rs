@@ -7,6 +7,7 @@ use super::problem::{Choice, Place, Problem, holds};
 use super::{Boards, Found, Hints, move_list};
 use crate::Registry;
 use crate::engine::registry::GameEntry;
+use crate::games::entry::ending;
 use crate::input::excerpt;
 use serde_json::json;
 
@@ -44,7 +45,7 @@ impl Vocabulary<'_> {
     /// A title has a real word and little else that could be content, so that a mistyped row never passes for one.
     fn is_title(&self, line: &Line) -> bool {
         let all: Vec<&str> = words(&line.text).collect();
-        let is_content = |word: &str| self.cell_count(word).is_some() || self.is_move(word);
+        let is_content = |word: &str| self.cell_count(word).is_some() || self.is_move(word) || ending(word).is_some();
         let is_prose = |word: &&str| {
             let letters: Vec<char> = word.chars().filter(|c| c.is_alphabetic()).collect();
             let like_cells = letters.iter().filter(|letter| self.cell_count(&letter.to_string()).is_some()).count();
@@ -111,22 +112,28 @@ pub(super) fn pieces(
     notes: &mut Vec<String>,
 ) -> Result<Vec<Piece>, Problem> {
     let vocabulary = Vocabulary(games);
-    let (mut kept, mut is_titled, mut has_inner_title) = (Vec::<Line>::new(), false, false);
+    let (mut kept, mut is_titled, mut inner_title) = (Vec::<Line>::new(), false, None);
     for mut line in lines(text, &|word| vocabulary.cell_count(word) == Some(1))? {
         if (kept.is_empty() || line.follows_gap) && !is_titled && vocabulary.is_title(&line) {
-            notes.extend(kept.is_empty().then(|| title_note(&line.text)));
-            (is_titled, has_inner_title) = (true, !kept.is_empty());
+            is_titled = true;
+            if kept.is_empty() { notes.push(title_note(&line.text)) } else { inner_title = Some(line) }
         } else {
             line.follows_gap |= std::mem::take(&mut is_titled);
             kept.push(line);
         }
     }
-    let Some(first) = kept.first().filter(|_| !is_titled) else {
-        return Err(Problem::unreadable(match kept.is_empty() {
-            true => "there is no board or game in it",
-            false => "it ends in a line that is no row or move; put \"# \" before a comment",
-        }));
+    let first = kept.first().ok_or_else(|| Problem::unreadable("there is no board or game in it"))?;
+    // Only another board can follow a title. Elsewhere it may be a mistyped row or move.
+    let refuse_inner_title = || match &inner_title {
+        Some(title) => {
+            let message = format!("\"{}\" is no row or move; put \"# \" before a comment", excerpt(&title.text, 40));
+            Err(Problem::unreadable(message).at(Place { line: title.number, item: None }))
+        }
+        None => Ok(()),
     };
+    if is_titled || vocabulary.has_moves(first) {
+        refuse_inner_title()?;
+    }
     if vocabulary.has_moves(first) {
         let (setup, lines) = move_list::read(&kept);
         let mut draft = Draft::new(Form::Moves, setup, Place { line: first.number, item: None });
@@ -146,7 +153,7 @@ pub(super) fn pieces(
     let boards = match hints.boards {
         _ if !may_be_many => Boards::One,
         Some(boards) => boards,
-        None if has_inner_title || parts.iter().all(|part| vocabulary.is_standard(part)) => Boards::Many,
+        None if inner_title.is_some() || parts.iter().all(|part| vocabulary.is_standard(part)) => Boards::Many,
         None if vocabulary.is_standard(&whole) => Boards::One,
         None if !holds(&whole.read(registry, hints)) => Boards::Many,
         None => {
@@ -156,7 +163,10 @@ pub(super) fn pieces(
             return Err(Problem::ambiguous(format!("Is this {} boards, or one?", parts.len()), choices));
         }
     };
-    Ok(if boards == Boards::One { vec![whole] } else { parts }.into_iter().map(Piece::Board).collect())
+    match boards {
+        Boards::One => refuse_inner_title().map(|()| vec![Piece::Board(whole)]),
+        Boards::Many => Ok(parts.into_iter().map(Piece::Board).collect()),
+    }
 }
 
 /// The rows of each run of lines between gaps.

@@ -101,6 +101,7 @@ fn a_damaged_board_is_never_read_as_another() {
         (separated(&digits, ",").replace("3,2", "32"), "line 1: \"32\" is several cells"),
         (matrix[..matrix.rfind(", [").unwrap()].into(), "cut off"),
         (matrix.replacen('3', "13", 1), "is several cells"),
+        (digits.replace("25021023", "unknown").replace('\n', "\n\n"), "line 7: \"unknown\" is no row or move"),
         (file("filler-flat.txt")[1..].into(), "one row of 55 cells"),
         (r#"{"game":"fill","Position":{"seed":1}}"#.into(), "write `position`"),
         (r#"{"game":"fill","position":{"seed":1},"turn":1}"#.into(), "`turn` belongs in `position`"),
@@ -135,7 +136,7 @@ fn records_and_lists_of_moves_are_reviewed() {
         list.to_uppercase(),
         list.replace(',', ", "),
         list.replace(". ", "."),
-        format!("Round 3, board 1\n{list}3. resign"),
+        format!("Round 3, board 1\n{list}\nresign"),
         "g3\na4,b1,f1,i3\nc5,g2\nb2,d2,d7".into(),
         "move,black,white\n1,g3,\"a4,b1,f1,i3\"\n2,\"c5,g2\",\"b2,d2,d7\"".into(),
         json!(whole[..4]).to_string(),
@@ -151,6 +152,7 @@ fn records_and_lists_of_moves_are_reviewed() {
         assert!(out.contains("3 moves, ") && out.contains(heading) && out.contains("player 2"), "{out}");
         assert!(position("strands -", record).contains("player 1 (O) to move"));
     }
+    run(&mut kibitzer("review - --layout side5"), "g3\n\noops\n\nc5,g2").failed_with("line 3: \"oops\"");
     let other = file("abstractplay.json").replace("Strands", "Amazons");
     run(&mut kibitzer("review -"), other).failed_with("a record of \"Amazons\"");
     let bare = file("abstractplay.json").replace("startingPosition", "note");
