@@ -105,7 +105,9 @@ mod system {
     /// Returns true once the other end is closed, or false if that cannot be watched.
     pub fn wait_for_hangup(stream: &impl Stream) -> bool {
         // POSIX reports a hang-up unasked, but macOS watches nothing for an empty set of events.
-        poll(stream, PollFlags::HUP, Duration::MAX).intersects(PollFlags::ERR | PollFlags::HUP)
+        poll(stream, PollFlags::HUP, Duration::MAX);
+        // macOS also reports one for a socket whose peer sends no more but still reads, unless asked about writing.
+        poll(stream, PollFlags::OUT, Duration::ZERO).intersects(PollFlags::ERR | PollFlags::HUP)
     }
 
     /// Whether the peer will send no more, even if some of what it sent is still unread.

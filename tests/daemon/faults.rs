@@ -98,6 +98,19 @@ fn a_client_that_leaves_frees_its_slot_whatever_it_sent_last() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_client_that_half_closes_one_socket_for_both_streams_gets_its_answers() {
+    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    writeln!(ours, "{}", request(1, "analyse", json!({"setup": vast(0), "timeMs": 300}))).unwrap();
+    ours.shutdown(std::net::Shutdown::Write).unwrap();
+    let theirs = OwnedFd::from(theirs);
+    let _daemon = Process(command(&[]).stdin(theirs.try_clone().unwrap()).stdout(theirs).spawn().unwrap());
+    let messages = parse_lines(&std::io::read_to_string(ours).unwrap());
+    assert_eq!(messages.last().unwrap()["result"]["reason"], "time");
+}
+
 #[test]
 fn a_process_id_that_cannot_be_seen_gets_a_warning_and_service() {
     let mut client = Client::spawn(command(&[]).stderr(std::process::Stdio::piped()));
