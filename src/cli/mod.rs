@@ -44,7 +44,7 @@ Examples:
 
 Environment:
   NO_COLOR        turns colour off
-  KIBITZER_ISA    portable, avx2 or avx512, in place of the best that this CPU has
+  KIBITZER_ISA    portable, avx2, avx512 or neon, in place of the best that this CPU has
   KIBITZER_LOG    what to log to stderr, such as debug
   KIBITZER_TOKEN  the default of serve --token";
 

@@ -6,11 +6,17 @@ mod avx2;
 mod avx512;
 mod bits;
 mod dot;
+#[cfg(target_arch = "aarch64")]
+mod dot_neon;
 #[cfg(target_arch = "x86_64")]
 mod dot_x86;
 mod multiword;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod pack;
 mod portable;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use bits::{Bits, Lanes, Stored, bit_operators, each};
 pub(crate) use dot::{Ints, LANES, Line, Shorts};
@@ -50,6 +56,8 @@ enum Level {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Isa {
@@ -68,6 +76,11 @@ impl Isa {
                     found.push(Isa(Level::Avx512));
                 }
             }
+        }
+        // The network's weights are loaded as they are stored, which is little-endian.
+        #[cfg(target_arch = "aarch64")]
+        if cfg!(target_endian = "little") && std::arch::is_aarch64_feature_detected!("neon") {
+            found.push(Isa(Level::Neon));
         }
         found
     }
@@ -91,6 +104,9 @@ impl Isa {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => unsafe { avx512::run(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => unsafe { neon::run(kernel) },
         }
     }
 
@@ -101,6 +117,8 @@ impl Isa {
             Level::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => "neon",
         }
     }
 }
@@ -121,6 +139,11 @@ pub(crate) fn prefetch<T>(target: &T) {
     // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing that a program can see.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(target).cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch changes nothing that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) target, options(nostack, readonly, preserves_flags));
     }
     let _ = target;
 }

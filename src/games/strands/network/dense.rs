@@ -22,7 +22,7 @@ pub(super) fn store<S: Shorts>(shorts: S, row: &mut [i16], group: usize) {
 /// Sets each of `sums` to the product of a row and the matrix `weights`, which has a line for each pair of inputs.
 #[inline(always)]
 pub(super) fn multiply<I: Ints, const N: usize>(rows: &[[i16; N]], weights: &[Line], sums: &mut [Sums]) {
-    // The sums of six rows, with their operands, fill the 16 registers of AVX2.
+    // The sums of six rows, with their operands, fill the 16 registers of AVX2 or the 32 of NEON.
     let done = multiply_by::<I, N, 6>(rows, weights, sums);
     let done = done + multiply_by::<I, N, 3>(&rows[done..], weights, &mut sums[done..]);
     multiply_by::<I, N, 1>(&rows[done..], weights, &mut sums[done..]);
