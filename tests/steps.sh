@@ -1,4 +1,4 @@
-# For tests/run and .ci/run: steps that carry on after a failure, so that one run shows every problem.
+# For tests/run, tests/cross and .ci/run: steps that carry on after a failure, so that one run shows every problem.
 
 results=()
 status=0
