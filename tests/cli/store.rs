@@ -228,6 +228,30 @@ fn a_read_only_store_is_read_and_is_written_again_once_it_can_be() {
     assert_eq!(daemon.close(), "");
 }
 
+/// Windows has an attribute in place of permissions, and other names for files and for SQLite's drivers.
+#[cfg(windows)]
+#[test]
+fn a_read_only_store_is_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my #1 störe");
+    let mut daemon = serve(&path);
+    daemon.call("analyse", search(1, 2));
+    eventually(|| rows(&path) == 1);
+    // A killed daemon leaves its result in the log.
+    drop(daemon);
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    let only_reads = || {
+        let mut daemon = serve(&path);
+        assert!(is_cached(&mut daemon, search(1, 2)));
+        assert!(daemon.close().contains("the file is read-only"));
+    };
+    only_reads();
+    std::fs::remove_file(folder.path().join("my #1 störe-shm")).unwrap();
+    only_reads();
+}
+
 #[test]
 fn rows_that_cannot_be_read_get_one_warning_and_hide_no_others() {
     let (_folder, path) = scratch();

@@ -62,7 +62,6 @@ fn the_largest_message_batch_and_params_are_served() {
     assert_eq!(error["code"], 1003);
 }
 
-#[cfg(unix)]
 #[test]
 fn stray_bytes_at_the_very_start_do_not_choose_an_encoding_or_a_framing() {
     for stray in [&b"\xff\xfe"[..], b"\xfe\xff\xfd", b"\xff\xfe{}", b"\0", b"\0garbage", b"x\0yz", b"hello: world"] {

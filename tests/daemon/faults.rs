@@ -20,8 +20,8 @@ const FAULTS: [(&str, Fault); 4] = [
 
 fn close_stdout() -> Instant {
     let mut daemon = Process::spawn(&mut command(&[]));
-    // Where it can, the daemon must notice without having anything to write.
-    let interval = if cfg!(unix) { 1_000_000_000 } else { 100 };
+    // The daemon must notice without having anything to write.
+    let interval = 1_000_000_000;
     let batch =
         json!([request(1, "setOptions", json!({"infoIntervalMs": interval})), request(2, "analyse", lengthy())]);
     writeln!(daemon.0.stdin.as_mut().unwrap(), "{batch}").unwrap();
@@ -64,13 +64,23 @@ fn drop_http_call() -> Instant {
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
-fn no_search_outlives_its_client() {
-    FAULTS.into_iter().for_each(|(_, fault)| _ = fault());
+fn the_daemon_ends_when_its_stdout_is_closed() {
+    close_stdout();
+}
+
+#[test]
+fn the_daemon_ends_with_the_process_that_it_watches() {
+    kill_watched_process();
 }
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
+fn no_search_outlives_its_network_client() {
+    drop_websocket();
+    drop_http_call();
+}
+
+#[test]
 fn a_client_that_leaves_frees_its_slot_whatever_it_sent_last() {
     let endless = request("endless", "perft", json!({"setup": vast(0), "depth": 100})).to_string();
     for mode in [&[][..], &["--deterministic"]] {
@@ -80,6 +90,7 @@ fn a_client_that_leaves_frees_its_slot_whatever_it_sent_last() {
         let arrivals = || std::fs::read_to_string(&log).unwrap().matches("perft").count();
         let is_freed = || {
             wait_until("the slot is free", || http(&server.address, "POST /", &[], IS_READY).status == 200);
+            #[cfg(target_os = "linux")]
             server.process.wait_until_idle();
         };
         for (index, trailing) in ["\r\n", "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"].into_iter().enumerate() {

@@ -83,9 +83,7 @@ fn a_wrong_content_length_gets_one_error_without_more_input() {
     let mut daemon = Process::spawn(&mut command(&[]));
     let (mut stdin, mut stdout) = (daemon.0.stdin.take().unwrap(), BufReader::new(daemon.0.stdout.take().unwrap()));
     let mut lengths = vec![("10", -32700), ("-1", -32700), ("ten", -32700), ("", -32700), ("0", -32700)];
-    lengths.extend([("8388609", 1004), ("99999999999999999999999", 1004)]);
-    // Windows cannot tell that nothing more is coming.
-    lengths.extend(cfg!(unix).then_some(("500", -32700)));
+    lengths.extend([("8388609", 1004), ("99999999999999999999999", 1004), ("500", -32700)]);
     for (length, code) in lengths {
         write!(stdin, "Content-Length: {length}\r\n\r\n{IS_READY}").unwrap();
         assert_eq!(read_framed(&mut stdout).unwrap()["error"]["code"], code, "{length}");
