@@ -1,7 +1,5 @@
 use crate::support::*;
 use serde_json::{Value, json};
-use std::path::Path;
-use std::process::Command;
 
 fn board(seed: u64) -> Value {
     json!({"game": "filler", "position": {"width": 5, "height": 4, "seed": seed}})
@@ -85,6 +83,7 @@ fn labels_pass_through_and_stay_text() {
 #[cfg(unix)]
 #[test]
 fn the_recipes_give_evaluations_and_puzzles() {
+    use std::{path::Path, process::Command};
     let manual = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/reading.md")).unwrap();
     let blocks = manual.split("### Recipes").nth(1).unwrap().split("```sh").skip(1);
     let script: String = blocks.map(|block| block.split("```").next().unwrap()).collect();
