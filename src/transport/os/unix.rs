@@ -70,7 +70,11 @@ pub fn peer_has_closed(socket: &std::net::TcpStream) -> bool {
 /// Whether the process exists in this one's namespace.
 pub fn is_visible(process: u32) -> bool {
     let pid = process.try_into().ok().and_then(Pid::from_raw);
-    pid.is_some_and(|pid| process::test_kill_process(pid) != Err(Errno::SRCH))
+    pid.is_some_and(exists)
+}
+
+fn exists(pid: Pid) -> bool {
+    process::test_kill_process(pid) != Err(Errno::SRCH)
 }
 
 /// Returns true once the process has ended, or false if it cannot be watched.
@@ -83,7 +87,7 @@ pub fn wait_for_exit(process: u32) -> bool {
     {
         return true;
     }
-    while is_visible(process) {
+    while exists(pid) {
         std::thread::sleep(PROCESS_POLL_INTERVAL);
     }
     true
