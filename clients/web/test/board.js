@@ -116,6 +116,11 @@ export class Board {
     return this.page.getByRole("button", { name, exact: true }).click();
   }
 
+  /** Presses a move's button under the board. A line of the analysis may have a button of the same name at any time. */
+  play(name) {
+    return this.clickOn(`#turn-controls [aria-label=${JSON.stringify(name)}]`);
+  }
+
   clickOn(selector, { hasText, ...options } = {}) {
     return this.page.locator(selector, { hasText }).first().click(options);
   }

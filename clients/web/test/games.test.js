@@ -18,7 +18,7 @@ boardTest("Fill is played with cells, buttons and digits", async (open) => {
   await board.sees("#status", "Circle");
   await board.clickCell(1, 0);
   await board.sees("#first-score", "2");
-  await board.click("purple 4");
+  await board.play("purple 4");
   await board.sees("#second-score", "2");
   // Circle already holds 1, so that key does nothing.
   await board.press("1", "2");

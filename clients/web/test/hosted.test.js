@@ -16,7 +16,6 @@ async function serving(t, host, link = "/") {
   return new URL(link, daemon.url);
 }
 
-const choose = (board, move) => board.page.locator("#turn-controls").getByLabel(move, { exact: true }).click();
 const authors = (board) => board.page.locator("#moves i").evaluateAll((marks) => marks.map(({ title }) => title));
 
 boardTest("a hosted game opens first, is solved, and is played under other rules", async (open, t) => {
@@ -47,7 +46,7 @@ boardTest("eight players are seated, one may move twice, and the board stays tex
   await board.counts("#planted", 0);
   await board.counts("#players li", 8);
   await board.sees("#status", "Player 1: choose a move");
-  await choose(board, "1");
+  await board.play("1");
   await board.sees("#verdict", /Player 2/);
   await board.press("2", "1");
   await board.sees("#status", "Game over. Player 2 wins.");
@@ -73,7 +72,7 @@ boardTest("the engine plays a game of one player", async (open, t) => {
 boardTest("chance is chosen by hand, or rolled by its odds", async (open, t) => {
   const board = await open(await serving(t, "Coin", linkTo({ game: "bent-coin", moves: ["heads"] })));
   await board.sees("#verdict", "Waiting for chance");
-  await board.click("tails (25%)");
+  await board.play("tails (25%)");
   await board.sees("#status", "Game over. Player 1 wins, 1–0.");
   assert.deepEqual(await authors(board), ["Player 0", "Chance"]);
   for (const [fraction, winner] of [
@@ -86,11 +85,11 @@ boardTest("chance is chosen by hand, or rolled by its odds", async (open, t) => 
     await board.sees("#status", `${winner} wins`);
   }
   await board.press("Home");
-  await choose(board, "tails");
+  await board.play("tails");
   await board.sees("#status", "Player 0 wins");
   await board.fill({ autoRoll: false });
   await board.press("Escape", "Home");
-  await choose(board, "heads");
+  await board.play("heads");
   await board.sees("#status", "Chance: roll, or choose the outcome");
   assert.ok(await board.page.locator("#problem").isHidden());
 });
@@ -112,7 +111,7 @@ boardTest("one of 900 moves is found on a phone, and survives a link", async (op
   assert.equal(await board.page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   await board.fill({ filter: "89" });
   await board.sees("#filter output", "19 of 900");
-  await board.click("c;/\\899");
+  await board.play("c;/\\899");
   await board.sees("#filter output", "400 of 899");
   await board.fill({ filter: "C;/\\1" });
   await board.press("Enter");
@@ -127,7 +126,7 @@ boardTest("a host's error is shown as text, and play goes on", async (open, t) =
   await board.sees("#verdict", "The analysis failed");
   await board.sees("#problem", `three is ${MARKUP}`);
   await board.counts("#planted", 0);
-  await choose(board, "2");
+  await board.play("2");
   await board.sees("#verdict", "Proven: Player 1 wins");
   assert.ok(await board.page.locator("#problem").isHidden());
 });
