@@ -5,7 +5,7 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use super::avx2::Ymm;
-use super::bits::{Bits, Lanes, Register, Stored, bit_operators};
+use super::bits::{Bits, Lanes, Register, Stored, bit_operators, register_shifts};
 use super::dot_x86::ZmmInts;
 use super::pack::Pack;
 use super::{Kernel, Vectors};
@@ -71,15 +71,7 @@ impl Bits for Zmm {
         Self(unsafe { _mm512_srlv_epi64(self.0, Self::splat(by.into()).0) })
     }
 
-    #[inline(always)]
-    fn wide_shl(self, by: u32) -> Self {
-        self.shl_from(Self::splat(0), by)
-    }
-
-    #[inline(always)]
-    fn wide_shr(self, by: u32) -> Self {
-        self.shr_from(Self::splat(0), by)
-    }
+    register_shifts!();
 
     #[inline(always)]
     fn is_empty(self) -> bool {

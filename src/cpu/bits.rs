@@ -49,6 +49,24 @@ pub(super) trait Register: Lanes {
     fn shr_from(self, higher: Self, by: u32) -> Self;
 }
 
+/// The wide shifts of a [`Register`] that stands alone.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! register_shifts {
+    () => {
+        #[inline(always)]
+        fn wide_shl(self, by: u32) -> Self {
+            self.shl_from(Self::splat(0), by)
+        }
+
+        #[inline(always)]
+        fn wide_shr(self, by: u32) -> Self {
+            self.shr_from(Self::splat(0), by)
+        }
+    };
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use register_shifts;
+
 /// Implements `&`, `|` and `^`, given the body of each with its operands named.
 macro_rules! bit_operators {
     ([$($generics:tt)*] $type:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {

@@ -4,7 +4,7 @@
 //! has started, on a CPU that has these instructions. Loads and stores are unaligned, on slices cut to the length.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
-use super::bits::{Bits, Lanes, Register, Stored, bit_operators};
+use super::bits::{Bits, Lanes, Register, Stored, bit_operators, register_shifts};
 use super::dot_neon::QuadInts;
 use super::pack::Pack;
 use super::{Kernel, Vectors};
@@ -85,15 +85,7 @@ impl Bits for Quad {
         Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(-i64::from(by))) })
     }
 
-    #[inline(always)]
-    fn wide_shl(self, by: u32) -> Self {
-        self.shl_from(Self::splat(0), by)
-    }
-
-    #[inline(always)]
-    fn wide_shr(self, by: u32) -> Self {
-        self.shr_from(Self::splat(0), by)
-    }
+    register_shifts!();
 
     #[inline(always)]
     fn is_empty(self) -> bool {
