@@ -90,11 +90,7 @@ impl HostedGame {
     }
 
     pub fn failure(&self, error: CallError) -> Failure {
-        let cause = match error {
-            CallError::Halted => "the request was given up".into(),
-            CallError::Refused { cause, .. } | CallError::Broken(cause) => cause,
-        };
-        Failure { game: self.description.name.clone(), cause }
+        Failure { game: self.description.name.clone(), cause: error.to_string() }
     }
 
     pub fn start(&self, rules: &Value, position: &Value) -> Result<Shown, CallError> {

@@ -1,7 +1,7 @@
 //! The way to a host, and the JSON-RPC envelopes that travel on it.
 
-use crate::input::excerpt;
-use serde::{Deserialize, Deserializer};
+use crate::input::{excerpt, json_cause, present};
+use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::time::Duration;
@@ -29,13 +29,16 @@ pub(crate) struct Call<'a> {
     pub keep_going: &'a mut dyn FnMut() -> bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum CallError {
     /// The caller would wait no longer.
+    #[error("the request was given up")]
     Halted,
     /// The host answered with an error, and is otherwise well.
-    Refused { message: String, cause: String },
+    #[error("the host refused {method}: {message}")]
+    Refused { method: &'static str, message: String },
     /// The host exited, stayed silent or answered nonsense.
+    #[error("{0}")]
     Broken(String),
 }
 
@@ -59,7 +62,7 @@ impl Call<'_> {
         match (&response.error, response.result) {
             (Some(error), _) => {
                 let message = excerpt(&error["message"].as_str().map_or_else(|| error.to_string(), String::from), 2000);
-                Err(CallError::Refused { cause: format!("the host refused {method}: {message}"), message })
+                Err(CallError::Refused { method, message })
             }
             (None, Some(result)) => (self.read)(result.get()).map_err(|cause| nonsense(&cause)),
             (None, None) => Err(nonsense("it has neither result nor error")),
@@ -82,11 +85,6 @@ pub(crate) struct Response<'a> {
     method: Option<&'a RawValue>,
 }
 
-/// A field that is null is still there.
-pub(super) fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
-    Deserialize::deserialize(deserializer).map(Some)
-}
-
 impl<'a> Response<'a> {
     /// The answer in a message, and the number of its request. None if the message is something else.
     pub fn read(message: &'a str) -> Option<(u64, Self)> {
@@ -101,7 +99,7 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, String> 
     // Tracking the place is slow, so it is done only once there is an error to place.
     serde_json::from_str(json).or_else(|_| {
         serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
-            let cause = crate::input::json_cause(error.inner());
+            let cause = json_cause(error.inner());
             match error.path().iter().next() {
                 Some(_) => format!("{}: {cause}", error.path()),
                 None => cause,

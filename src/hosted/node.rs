@@ -1,9 +1,10 @@
 //! A position as its host describes it.
 
-use super::host::{parse, present};
+use super::host::parse;
 use super::{MAX_PLAYERS, hash, mix};
 use crate::games::{Player, PlayerValues, Prospects, Step};
 use crate::input::excerpt;
+use crate::input::present;
 use crate::search::Pooled;
 use serde::Deserialize;
 use serde_json::value::RawValue;

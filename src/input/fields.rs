@@ -1,7 +1,7 @@
 //! JSON values into typed fields, accepting the spellings that real clients send.
 
 use super::{InputError, InputErrorKind, excerpt};
-use serde::de::DeserializeOwned;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 use serde_json::{Map, Value};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -56,6 +56,11 @@ fn parse_as<T: DeserializeOwned>(value: &Value, path: &str, kind: InputErrorKind
     })
 }
 
+/// For `deserialize_with`: a field that is null is still there.
+pub(crate) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
 /// Drops null fields and turns whole floats into integers, at every depth.
 pub(crate) fn normalise(value: &Value) -> Value {
     normalise_but(value, &[])
@@ -70,12 +75,14 @@ fn normalise_but(value: &Value, kept: &[&str]) -> Value {
             .map(|(name, field)| (name.clone(), if kept.contains(&&**name) { field.clone() } else { normalise(field) }))
             .collect(),
         Value::Array(items) => items.iter().map(normalise).collect(),
-        Value::Number(number) if number.is_f64() => match number.as_f64() {
-            Some(float) if float.fract() == 0.0 && float.abs() < 9e18 => Value::from(float as i64),
-            _ => value.clone(),
-        },
-        _ => value.clone(),
+        _ => whole_float(value).unwrap_or_else(|| value.clone()),
     }
+}
+
+/// The integer that a float such as `3.0` stands for.
+pub(crate) fn whole_float(value: &Value) -> Option<Value> {
+    let float = value.as_f64().filter(|float| value.is_f64() && float.fract() == 0.0 && float.abs() < 9e18)?;
+    Some((float as i64).into())
 }
 
 /// Replaces the Rust type that ends serde's messages with what a client can act on.

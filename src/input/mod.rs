@@ -3,7 +3,9 @@
 mod fields;
 mod rows;
 
-pub(crate) use fields::{json_cause, nearest, normalise, one_of, parse, parse_position, unknown_name, within};
+pub(crate) use fields::{
+    json_cause, nearest, normalise, one_of, parse, parse_position, present, unknown_name, whole_float, within,
+};
 pub(crate) use rows::Rows;
 
 /// Why a param, a rule or a position was refused.

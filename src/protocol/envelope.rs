@@ -3,9 +3,10 @@
 use super::error::{INVALID_REQUEST, PARSE_ERROR};
 use super::nesting::Nesting;
 use super::{RpcError, limits};
+use crate::input::present;
 use jsonrpsee::{MethodResponse, types};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use std::borrow::Cow;
@@ -85,10 +86,6 @@ struct Fields<'a> {
     id: Option<Box<RawValue>>,
     method: Option<&'a RawValue>,
     params: Option<&'a RawValue>,
-}
-
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Box<RawValue>>, D::Error> {
-    Deserialize::deserialize(deserializer).map(Some)
 }
 
 impl<'a> Request<'a> {

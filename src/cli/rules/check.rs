@@ -5,7 +5,7 @@ use crate::cli::game_args::setting;
 use crate::cli::interrupt::interrupted;
 use crate::cli::terminal::{counted, printable, progress_bar};
 use crate::games::Rng;
-use crate::hosted::{CallError, HostedGame, Node, Shown};
+use crate::hosted::{HostedGame, Node, Shown};
 use crate::input::excerpt;
 use clap::value_parser;
 use serde_json::{Map, Value};
@@ -67,13 +67,6 @@ struct Checker<'a> {
     moves: Vec<String>,
 }
 
-fn cause(error: CallError) -> String {
-    match error {
-        CallError::Refused { cause, .. } | CallError::Broken(cause) => cause,
-        CallError::Halted => "the check was given up".into(),
-    }
-}
-
 /// The first way in which two nodes differ.
 fn difference(one: &Node, other: &Node) -> Option<String> {
     let state = |node: &Node| serde_json::from_str::<Value>(&node.state).ok();
@@ -109,7 +102,7 @@ impl Checker<'_> {
 
     fn play_game(&mut self, max_moves: usize) -> Result<(), String> {
         self.moves.clear();
-        let mut shown = self.game.start(self.rules, &Value::Null).map_err(cause)?;
+        let mut shown = self.game.start(self.rules, &Value::Null).map_err(|error| error.to_string())?;
         while !interrupted() {
             self.check_loads_back(&shown)?;
             let node = shown.node.clone();
@@ -123,8 +116,7 @@ impl Checker<'_> {
                 self.check_playouts(&shown)?;
             }
             let index = node.draw(self.rng.fraction());
-            shown =
-                self.game.play(&node, index).map_err(|error| format!("{:?}: {}", node.name(index), cause(error)))?;
+            shown = self.game.play(&node, index).map_err(|error| format!("{:?}: {error}", node.name(index)))?;
             self.check_moves_repeat(&node, index, &shown.node)?;
             self.moves.push(node.name(index).into());
         }
@@ -133,7 +125,7 @@ impl Checker<'_> {
 
     fn check_loads_back(&self, shown: &Shown) -> Result<(), String> {
         let fault = |detail: String| format!("a state does not load back through rules/start: {detail}");
-        let loaded = self.twin.start(self.rules, &shown.state).map_err(|error| fault(cause(error)))?;
+        let loaded = self.twin.start(self.rules, &shown.state).map_err(|error| fault(error.to_string()))?;
         difference(&shown.node, &loaded.node).map_or(Ok(()), |detail| Err(fault(detail)))
     }
 
@@ -142,7 +134,8 @@ impl Checker<'_> {
         let stride = node.move_count().div_ceil(TRIED_MOVES);
         let tried = (self.rng.below(stride)..node.move_count()).step_by(stride);
         let jobs: Vec<_> = tried.chain([played]).map(|index| (node, index)).collect();
-        let [ours, theirs] = [self.game, self.twin].map(|game| game.apply(&jobs, &mut || true).map_err(cause));
+        let [ours, theirs] =
+            [self.game, self.twin].map(|game| game.apply(&jobs, &mut || true).map_err(|error| error.to_string()));
         let (ours, theirs) = (ours?, theirs?);
         let pairs = ours.iter().zip(&theirs).chain(ours.last().map(|last| (after, last)));
         for ((one, other), index) in pairs.zip(jobs.iter().map(|job| job.1).chain([played])) {
@@ -159,7 +152,9 @@ impl Checker<'_> {
         let seed = self.rng.bits();
         let results = |game: &HostedGame, wants_moves| {
             let playouts = game.play_out(&[&shown.node], 4, wants_moves, &mut Rng::new(seed), &mut || true);
-            Ok::<Vec<_>, String>(playouts.map_err(cause)?.iter().flatten().map(|playout| playout.result).collect())
+            Ok::<Vec<_>, String>(
+                playouts.map_err(|error| error.to_string())?.iter().flatten().map(|playout| playout.result).collect(),
+            )
         };
         if results(self.game, true)? != results(self.twin, true)? {
             return Err("playouts are not repeatable: the same seed gave other results.".into());

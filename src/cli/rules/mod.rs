@@ -5,7 +5,7 @@ mod command;
 mod copy;
 
 use crate::Registry;
-use crate::hosted::{CallError, DEFAULT_TIMEOUT, HostedGame, Origin};
+use crate::hosted::{DEFAULT_TIMEOUT, HostedGame, Origin};
 use clap::value_parser;
 use command::CommandHost;
 use std::sync::{Arc, OnceLock};
@@ -50,11 +50,8 @@ impl Args {
 
 fn start(line: &str, timeout: Duration) -> Result<(Arc<CommandHost>, Arc<HostedGame>), String> {
     let host = Arc::new(CommandHost::new(line, timeout));
-    match HostedGame::describe(&*host) {
-        Ok(description) => Ok((host.clone(), HostedGame::new(description, host, Origin::Command).into())),
-        Err(CallError::Refused { cause, .. } | CallError::Broken(cause)) => Err(format!("--rules {line:?}: {cause}")),
-        Err(CallError::Halted) => unreachable!("nothing halts that call"),
-    }
+    let description = HostedGame::describe(&*host).map_err(|error| format!("--rules {line:?}: {error}"))?;
+    Ok((host.clone(), HostedGame::new(description, host, Origin::Command).into()))
 }
 
 /// The arguments that give another kibitzer the same games.

@@ -1,6 +1,7 @@
 //! A client's messages without what may differ between two runs of one program: ids, process ids and spelling.
 
 use crate::hosted::Response;
+use crate::input::whole_float;
 use crate::protocol::envelope::{Id, Request};
 use crate::transport::raw_json::{field, members, value};
 use serde_json::value::RawValue;
@@ -100,11 +101,6 @@ fn make_whole(value: &mut Value) {
     match value {
         Value::Object(fields) => fields.values_mut().for_each(make_whole),
         Value::Array(items) => items.iter_mut().for_each(make_whole),
-        Value::Number(number) if number.is_f64() => {
-            if let Some(whole) = number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < 9e18) {
-                *value = (whole as i64).into();
-            }
-        }
-        _ => {}
+        _ => *value = whole_float(value).unwrap_or_else(|| value.take()),
     }
 }
