@@ -11,8 +11,10 @@ use crate::games::{Game, GameVisitor, fill, rectangle, strands};
 use crate::hosted::{DEFAULT_TIMEOUT, HostedGame};
 use crate::input::{InputError, excerpt, normalise, unknown_name};
 use crate::search::turn_based::ALGORITHMS;
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
 use serde_json::Value;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 type Loader = dyn Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, Error> + Send + Sync;
@@ -31,6 +33,7 @@ pub(crate) struct GameEntry {
     pub game_type: Arc<dyn GameType>,
     /// The game, if another program supplies its rules.
     pub hosted: Option<Arc<HostedGame>>,
+    setup_fields: Arc<OnceLock<[Vec<String>; 2]>>,
 }
 
 impl GameEntry {
@@ -45,7 +48,17 @@ impl GameEntry {
             load: Arc::new(move |rules, position| load(rules, position).map_err(E::into)),
             game_type: Arc::new(game_type),
             hosted: None,
+            setup_fields: Arc::default(),
         }
+    }
+
+    /// The names of the fields that the game declares for `rules`, and for `position`.
+    pub fn setup_fields(&self) -> &[Vec<String>; 2] {
+        self.setup_fields.get_or_init(|| {
+            let mut generator = SchemaSettings::default().with(|all| all.inline_subschemas = true).into_generator();
+            let fields = |schema: &Schema| Some(schema.get("properties")?.as_object()?.keys().cloned().collect());
+            self.game_type.setup_schemas(&mut generator).map(|schema| fields(&schema).unwrap_or_default())
+        })
     }
 
     /// The game under a preset whose name stands for it.
@@ -57,7 +70,7 @@ impl GameEntry {
 }
 
 /// The rules of a game that was named by its preset.
-pub(crate) fn with_preset(rules: &Value, preset: &str) -> Result<Value, InputError> {
+fn with_preset(rules: &Value, preset: &str) -> Result<Value, InputError> {
     if !rules["preset"].is_null() && rules["preset"] != preset {
         let message =
             format!("the game is {preset}, so the preset cannot be {}", excerpt(&rules["preset"].to_string(), 60));

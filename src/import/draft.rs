@@ -2,7 +2,7 @@
 
 use super::problem::{Choice, Place, Problem, holding, holds, settle};
 use super::{Found, Hints, Setup};
-use crate::engine::registry::{GameEntry, with_preset};
+use crate::engine::registry::GameEntry;
 use crate::games::entry::Likeness;
 use crate::input::excerpt;
 use crate::{Error, Registry};
@@ -186,12 +186,9 @@ impl Completion<'_> {
 
     fn load(&self, hints: &Hints) -> Result<Found, Problem> {
         let mut setup = self.draft.setup.clone();
-        setup["game"] = self.game.name.as_str().into();
+        setup["game"] = self.game.preset.unwrap_or(&self.game.name).into();
         lay_over(&mut setup["rules"], hints.rules.iter().flatten());
         lay_over(&mut setup["position"], &hints.position);
-        if let Some(preset) = self.game.preset {
-            setup["rules"] = with_preset(&setup["rules"], preset)?;
-        }
         let position = Setup::read(&setup, self.registry).map_err(|error| {
             let place = self.draft.place_of(&error);
             Problem::from(error).at(place)

@@ -33,13 +33,8 @@ pub(super) fn read(object: Object, place: Place, registry: &Registry, hints: &Hi
 
 /// The Setup in an object, and the fields that are left.
 fn split(mut object: Object, registry: &Registry) -> Result<(Form, Value, Object), String> {
-    let whole = Value::Object(std::mem::take(&mut object));
-    let foreign = |game: &GameEntry| Some((game.name.clone(), game.game_type.reader().foreign_record(&whole)?));
-    let foreign = registry.games().iter().find_map(foreign);
-    if let Value::Object(fields) = whole {
-        object = fields;
-    }
-    if let Some((game, setup)) = foreign {
+    let foreign = |game: &GameEntry| Some((game.name.clone(), game.game_type.reader().foreign_record(&object)?));
+    if let Some((game, setup)) = registry.games().iter().find_map(foreign) {
         let mut setup = setup?;
         setup["game"] = game.into();
         object.retain(|name, _| name != "header" && name != "moves");
@@ -67,16 +62,9 @@ fn check_label(name: &str, value: &Value, setup: &Value, game: &GameEntry) -> Re
     if let Some(field) = near.filter(|field| has_its_type(field) || field.eq_ignore_ascii_case(name)) {
         return advice(format!("is no field of a Setup; write `{field}`"));
     }
-    let mut generator = schemars::SchemaGenerator::default();
-    let schemas = game.game_type.setup_schemas(&mut generator);
-    for (part, schema) in ["rules", "position"].into_iter().zip(schemas) {
-        let definition =
-            schema.get("$ref").and_then(|path| generator.definitions().get(path.as_str()?.rsplit('/').next()?));
+    for (part, fields) in ["rules", "position"].into_iter().zip(game.setup_fields()) {
         let is_object = setup[part].is_null() || setup[part].is_object();
-        if !is_object
-            || !setup[part][name].is_null()
-            || definition.is_none_or(|known| known["properties"][name].is_null())
-        {
+        if !is_object || !setup[part][name].is_null() || !fields.iter().any(|field| field == name) {
             continue;
         }
         let mut moved = setup.clone();

@@ -1,7 +1,7 @@
 //! What a game knows of the forms in which people hold its positions.
 
 use crate::games::{Description, Player};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 /// The words that end a game early in a list of moves, and the `ending` of a record for each.
 const ENDINGS: [(&str, &str); 4] =
@@ -76,7 +76,7 @@ pub(crate) trait Reader {
     }
 
     /// The `position`, `moves` and `record` of another program's record. None if the object is no such record.
-    fn foreign_record(&self, _object: &Value) -> Option<Result<Value, String>> {
+    fn foreign_record(&self, _object: &Map<String, Value>) -> Option<Result<Value, String>> {
         None
     }
 

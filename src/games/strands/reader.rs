@@ -3,7 +3,7 @@
 use super::abstract_play;
 use crate::games::entry::{Reader, rows};
 use crate::games::{Description, Player};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(super) struct StrandsReader;
 
@@ -53,7 +53,7 @@ impl Reader for StrandsReader {
         }
     }
 
-    fn foreign_record(&self, object: &Value) -> Option<Result<Value, String>> {
-        object["header"]["game"].is_object().then(|| abstract_play::read(object))
+    fn foreign_record(&self, object: &Map<String, Value>) -> Option<Result<Value, String>> {
+        object.get("header")?["game"].is_object().then(|| abstract_play::read(&object.clone().into()))
     }
 }
