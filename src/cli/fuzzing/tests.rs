@@ -74,4 +74,4 @@ macro_rules! targets {
     )*};
 }
 
-targets!(lines, headers, envelopes, boards, moves, transcripts, records, ugi, gtp);
+targets!(lines, headers, envelopes, boards, moves, transcripts, records, ugi, gtp, hosts);
