@@ -6,12 +6,20 @@ use crate::games::entry::GameType;
 use crate::input::InputError;
 use serde_json::{Map, Value, json};
 
+pub(super) const GAME_HELP: &str =
+    "The game: fill, filler, strands, rectangle, or one from --rules or that this program has registered";
+
+#[derive(Clone, clap::Args)]
+pub(super) struct GameArgs {
+    #[arg(help = GAME_HELP, help_heading = None)]
+    pub game: String,
+    #[command(flatten)]
+    pub board: BoardArgs,
+}
+
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Game")]
-pub(super) struct GameArgs {
-    /// The game: fill, filler, strands, rectangle, or one from --rules or that this program has registered
-    #[arg(help_heading = None)]
-    pub game: String,
+pub(super) struct BoardArgs {
     /// Fill's set of rules: battle or filler
     #[arg(long)]
     pub preset: Option<String>,
@@ -26,11 +34,12 @@ pub(super) struct GameArgs {
     pub layout: Option<String>,
 }
 
-impl GameArgs {
-    pub fn rules(&self, game: &dyn GameType) -> Result<Map<String, Value>, InputError> {
+/// In each method, `size_rule` is the rule that `--size` sets, if the size is no part of the position.
+impl BoardArgs {
+    pub fn rules(&self, size_rule: Option<&str>) -> Result<Map<String, Value>, InputError> {
         let preset = self.preset.iter().map(|preset| ("preset".to_owned(), json!(preset)));
         let mut rules: Map<_, _> = preset.chain(self.rules.iter().cloned()).collect();
-        if let Some((rule, (width, height))) = game.size_rule().zip(self.size) {
+        if let Some((rule, (width, height))) = size_rule.zip(self.size) {
             if width != height {
                 return Err(InputError::param("--size", "the grid is square; give one number"));
             }
@@ -39,16 +48,26 @@ impl GameArgs {
         Ok(rules)
     }
 
-    /// The `position` of a game's start.
-    pub fn start(&self, game: &dyn GameType, seed: u64) -> Map<String, Value> {
-        let size = self.size.filter(|_| game.size_rule().is_none());
+    pub fn position(&self, size_rule: Option<&str>, seed: Option<u64>) -> Map<String, Value> {
+        let size = self.size.filter(|_| size_rule.is_none());
         let fields = [
             ("layout", json!(self.layout)),
             ("width", json!(size.map(|(width, _)| width))),
             ("height", json!(size.map(|(_, height)| height))),
-            ("seed", json!(game.is_seeded(self.layout.as_deref()).then_some(seed))),
+            ("seed", json!(seed)),
         ];
         fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
+    }
+}
+
+impl GameArgs {
+    pub fn rules(&self, game: &dyn GameType) -> Result<Map<String, Value>, InputError> {
+        self.board.rules(game.size_rule())
+    }
+
+    /// The `position` of a game's start.
+    pub fn start(&self, game: &dyn GameType, seed: u64) -> Map<String, Value> {
+        self.board.position(game.size_rule(), game.is_seeded(self.board.layout.as_deref()).then_some(seed))
     }
 
     pub fn load(&self, game: &GameEntry, position: Map<String, Value>) -> Result<Box<dyn AnyPosition>, crate::Error> {

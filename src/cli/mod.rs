@@ -27,7 +27,6 @@ mod statistics;
 mod terminal;
 mod trainer;
 mod ugi;
-mod user_file;
 
 use crate::Registry;
 use crate::transport::logging;

@@ -1,6 +1,6 @@
 //! Seeded positions to start games from.
 
-use super::game_args::GameArgs;
+use super::game_args::{BoardArgs, GameArgs};
 use crate::Registry;
 use crate::engine::any_position::AnyPosition;
 use crate::engine::{Error, MoveError};
@@ -71,7 +71,7 @@ impl Openings {
     pub fn new(game: &str, Boards { preset, rules, size, layout, random_moves }: Boards) -> Self {
         let (preset, layout) = (preset.map(String::from), layout.map(String::from));
         let rules = rules.iter().map(|&(name, value)| (name.into(), json!(value))).collect();
-        let game = GameArgs { game: game.into(), preset, rules, size, layout };
+        let game = GameArgs { game: game.into(), board: BoardArgs { preset, rules, size, layout } };
         Self { game, symmetric: false, random_moves }
     }
 

@@ -1,25 +1,24 @@
 //! The positions in a user's file, and the options that say how to read them.
 
-use super::game_args::GameArgs;
+use super::game_args::BoardArgs;
 use super::terminal::printable;
-use super::user_file::{self, unreadable};
 use crate::Registry;
-use crate::games::entry::GameType;
 use crate::import::{self, Boards, Cause, Choice, Found, Hints, Items, Numbering, Place, Problem};
 use crate::transport::text::decoded;
 use image::ImageFormat;
 use serde_json::json;
+use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 /// Room for a tablet's screenshot as a PNG.
 const LARGEST_PICTURE: u64 = 32 << 20;
 
-/// Its `game` is empty if none is named.
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
     #[command(flatten)]
-    pub game: GameArgs,
+    pub board: BoardArgs,
     /// The seed of a generated board [default: 0]
     #[arg(long)]
     pub seed: Option<u64>,
@@ -34,48 +33,39 @@ pub(super) struct SourceArgs {
     numbering: Option<Numbering>,
 }
 
-/// Stands in for a game that the file is to name.
-struct Unnamed;
-
-impl GameType for Unnamed {
-    fn name(&self) -> &str {
-        ""
-    }
-}
-
 impl SourceArgs {
-    pub fn hints(&self, registry: &Registry) -> Result<Hints, crate::Error> {
-        let name = Some(self.game.game.clone()).filter(|name| !name.is_empty());
-        let entry = name.as_deref().map(|name| registry.game(name)).transpose()?;
-        let game = entry.map_or(&Unnamed as &dyn GameType, |entry| &*entry.game_type);
-        let mut position = self.game.start(game, 0);
-        // With no seed given, a file may have a board of its own.
-        let takes_seed = position.shift_remove("seed").is_some() || name.is_none();
-        position.extend(self.seed.filter(|_| takes_seed).map(|seed| ("seed".into(), json!(seed))));
+    /// With no `game`, the file is to show it.
+    pub fn hints(&self, game: Option<String>, registry: &Registry) -> Result<Hints, crate::Error> {
+        let game_type = game.as_deref().map(|name| registry.game(name)).transpose()?.map(|entry| &entry.game_type);
+        let size_rule = game_type.and_then(|game_type| game_type.size_rule());
+        let takes_seed = game_type.is_none_or(|game_type| game_type.is_seeded(self.board.layout.as_deref()));
+        let mut position = self.board.position(size_rule, self.seed.filter(|_| takes_seed));
         position.extend(self.turn.map(|turn| ("turn".into(), json!(turn))));
-        let rules = Some(self.game.rules(game)?).filter(|rules| !rules.is_empty());
+        let rules = Some(self.board.rules(size_rule)?).filter(|rules| !rules.is_empty());
         let (boards, numbering) = (self.boards, self.numbering);
-        Ok(Hints { takes_defaults: name.is_some(), game: name, rules, position, boards, numbering })
+        Ok(Hints { takes_defaults: game.is_some(), game, rules, position, boards, numbering })
     }
 }
 
 /// Each error names the file and the place in it.
 pub(super) type Positions<'a> = Box<dyn Iterator<Item = Result<Found, String>> + 'a>;
 
-/// The positions in a text or a picture. There is at least one item.
+/// The positions in a text or a picture, or with `-` on standard input. There is at least one item.
 pub(super) fn open<'a>(path: &'a Path, registry: &'a Registry, hints: &'a Hints) -> Result<Positions<'a>, String> {
-    let mut file = io::BufReader::new(user_file::open(path)?);
+    let unreadable = |cause: &dyn Display| format!("cannot read {}: {cause}", place_in(path, Place::default()));
+    let mut file = io::BufReader::<Box<dyn Read>>::new(match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).map_err(|error| unreadable(&error))?),
+    });
     let explain = move |Problem { place, cause }| format!("{}: {}", place_in(path, place), with_advice(&cause));
-    if !is_picture(file.fill_buf().map_err(|error| unreadable(path, error))?) {
-        return Ok(Box::new(
-            Items::new(decoded(file), registry, hints).map_err(explain)?.map(move |item| item.map_err(explain)),
-        ));
+    if !is_picture(file.fill_buf().map_err(|error| unreadable(&error))?) {
+        let items = Items::new(decoded(file), registry, hints).map_err(explain)?;
+        return Ok(Box::new(items.map(move |item| item.map_err(explain))));
     }
     let mut bytes = vec![];
-    if file.take(LARGEST_PICTURE + 1).read_to_end(&mut bytes).map_err(|error| unreadable(path, error))? as u64
-        > LARGEST_PICTURE
-    {
-        return Err(unreadable(path, "the picture is larger than 32 MiB"));
+    file.take(LARGEST_PICTURE + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+    if bytes.len() as u64 > LARGEST_PICTURE {
+        return Err(unreadable(&"the picture is larger than 32 MiB"));
     }
     Ok(Box::new(std::iter::once(import::picture(&bytes, registry, hints).map_err(explain))))
 }
@@ -100,7 +90,8 @@ fn is_picture(head: &[u8]) -> bool {
 
 /// The file's name and the place in it.
 pub(super) fn place_in(path: &Path, place: Place) -> String {
-    user_file::name(path) + &if place == Place::default() { String::new() } else { format!(", {place}") }
+    let name = if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
+    if place == Place::default() { name } else { format!("{name}, {place}") }
 }
 
 fn with_advice(cause: &Cause) -> String {

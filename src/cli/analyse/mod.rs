@@ -5,14 +5,13 @@ mod board;
 mod live;
 mod summary;
 
-use super::game_args::setting;
+use super::game_args::{GAME_HELP, setting};
 use super::search_args::SearchArgs;
 use super::source::{self, SourceArgs};
 use super::terminal::columns;
-use super::user_file;
 use crate::Registry;
 use crate::games::entry::GameType;
-use crate::import::{Found, Hints};
+use crate::import::{Found, Hints, Place};
 use crate::protocol::types::State;
 use crate::protocol::{AnyAnalyseParams, params, results};
 use batch::{Batch, Format};
@@ -35,8 +34,9 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("game", |game| game.index(1).required(false).required_unless_present("batch").default_value("").hide_default_value(true)))]
 pub(super) struct Args {
+    #[arg(index = 1, help = GAME_HELP, required_unless_present = "batch")]
+    game: Option<String>,
     #[command(flatten)]
     source: SourceArgs,
     /// A file of rows, moves or JSON, a screenshot, - for standard input, or rows joined by /
@@ -90,15 +90,11 @@ const UNREACHABLE_NODES: u64 = 1 << 52;
 
 pub(super) fn run(mut args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     // A file may say which game it is of.
-    let first = &mut args.source.game.game;
-    if args.board.is_none()
-        && args.batch.is_none()
-        && registry.game(first).is_err()
-        && (first == "-" || Path::new(first).is_file())
-    {
-        args.board = Some(std::mem::take(first).into());
+    let is_file = |word: &mut String| registry.game(word).is_err() && (word == "-" || Path::new(word).is_file());
+    if args.board.is_none() && args.batch.is_none() {
+        args.board = args.game.take_if(is_file).map(PathBuf::from);
     }
-    let hints = args.source.hints(&registry)?;
+    let hints = args.source.hints(args.game.clone(), &registry)?;
     match &args.batch {
         Some(path) => run_batch(&args, path, &registry, &hints),
         None => run_one(&args, &registry, &hints),
@@ -160,7 +156,10 @@ impl Args {
         let mut positions = source::open(path, registry, hints)?;
         let first = positions.next().expect("a file gives at least one item")?;
         match positions.next().transpose()? {
-            Some(_) => Err(format!("{}: it holds several positions; analyse them with --batch", user_file::name(path))),
+            Some(_) => Err(format!(
+                "{}: it holds several positions; analyse them with --batch",
+                source::place_in(path, Place::default())
+            )),
             None => Ok(first),
         }
     }
@@ -184,7 +183,7 @@ impl Args {
 
     /// Where the board came from, to follow the game's name in the heading.
     fn origin(&self, game: &dyn GameType, state: &State) -> String {
-        let SourceArgs { game: given, seed, .. } = &self.source;
+        let SourceArgs { board: given, seed, .. } = &self.source;
         let preset = state.rules["preset"].as_str();
         let preset = preset
             .filter(|&preset| given.preset.is_some() || game.presets().first().is_some_and(|&usual| usual != preset));

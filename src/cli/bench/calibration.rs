@@ -33,7 +33,7 @@ pub(super) fn run(run: &Run) -> BenchResult {
     for (game, self_play) in run.declared_for_algorithm(|suites| suites.calibration, |each| each.algorithm)? {
         let mut openings: Vec<_> = self_play.boards.iter().map(|&boards| run.openings(game, boards)).collect();
         if let Some(layout) = run.args.layout.first() {
-            openings.iter_mut().for_each(|each| each.game.layout = Some(layout.clone()));
+            openings.iter_mut().for_each(|each| each.game.board.layout = Some(layout.clone()));
         }
         let series = Series {
             registry: run.registry,

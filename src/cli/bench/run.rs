@@ -72,7 +72,7 @@ impl Run<'_> {
     /// The openings of `boards`, as `--size` and `--rule` change them.
     pub fn openings(&self, game: &GameEntry, boards: Boards) -> Openings {
         let mut openings = Openings::new(&game.name, Boards { size: self.args.size.or(boards.size), ..boards });
-        openings.game.rules.extend(self.args.rules.iter().cloned());
+        openings.game.board.rules.extend(self.args.rules.iter().cloned());
         openings
     }
 

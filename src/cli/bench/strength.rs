@@ -18,10 +18,10 @@ pub(super) fn run(run: &Run) -> BenchResult {
     for (game, boards) in matches {
         let declared = run.openings(game, boards);
         let chosen: Vec<_> = run.args.layout.iter().cloned().map(Some).collect();
-        for layout in if chosen.is_empty() { vec![declared.game.layout.clone()] } else { chosen } {
+        for layout in if chosen.is_empty() { vec![declared.game.board.layout.clone()] } else { chosen } {
             let what = format!("{} {}", game.name, layout.as_deref().unwrap_or_default());
             let mut openings = declared.clone();
-            openings.game.layout = layout;
+            openings.game.board.layout = layout;
             let (algorithm, jobs, seed) = (run.args.algorithm.as_deref(), run.args.jobs, run.seed);
             let duel = Duel { openings, pairs, seed, peer, algorithm, time_ms: time, threads, jobs };
             let result = duel.play(run.registry, &what)?;

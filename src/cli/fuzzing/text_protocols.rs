@@ -1,7 +1,7 @@
 //! Checks of what UGI and GTP controllers send.
 
 use crate::Registry;
-use crate::cli::game_args::GameArgs;
+use crate::cli::game_args::{BoardArgs, GameArgs};
 use crate::cli::shell::{Input, Shell};
 use crate::engine::{Config, Engine, Shared};
 use parking_lot::Mutex;
@@ -15,7 +15,7 @@ fn start(input: &[u8]) -> (Shell, Input) {
     });
     let engine = Engine::for_client(SHARED.clone(), || ());
     engine.close();
-    let game = GameArgs { game: "fill".into(), size: Some((4, 4)), ..GameArgs::default() };
+    let game = GameArgs { game: "fill".into(), board: BoardArgs { size: Some((4, 4)), ..BoardArgs::default() } };
     let entry = SHARED.registry.game(&game.game).unwrap().clone();
     (Shell::new(engine.into(), entry, game, 0).unwrap(), Input::new(Cursor::new(input.to_vec())).unwrap())
 }

@@ -27,15 +27,15 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("game", |game| {
-    game.long("game").required(false).default_value("").hide_default_value(true).help("The game, if the file does not name it")
-}))]
 pub(super) struct Args {
     /// Games as `match --out` writes them, AbstractPlay's records, or a list of moves; - for standard input
     file: PathBuf,
     /// Print each review as a line of JSON
     #[arg(long)]
     json: bool,
+    /// The game, if the file does not name it
+    #[arg(long)]
+    game: Option<String>,
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
@@ -43,7 +43,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let hints = args.source.hints(&registry)?;
+    let hints = args.source.hints(args.game.clone(), &registry)?;
     let (engine, options) = args.search.start(&registry, None)?;
     let (_, request) = params::read::<ReviewParams>(&args.search.params(Some(DEFAULT_MS)))?.read(options)?;
     let (mut games, mut reviewed, mut is_clean) =

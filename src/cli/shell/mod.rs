@@ -76,7 +76,8 @@ impl Shell {
 
     /// The start that `--size` would have given.
     pub fn start_of_size(&self, size: (u32, u32)) -> Result<Position, Error> {
-        let game = GameArgs { size: Some(size), ..self.game.clone() };
+        let mut game = self.game.clone();
+        game.board.size = Some(size);
         load(&self.engine, &self.entry, &game, or_null(game.start(&*self.entry.game_type, self.seed)))
     }
 
