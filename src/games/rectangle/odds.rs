@@ -1,58 +1,75 @@
 //! The weights behind `margin` and `winProbability`, as `kibitzer learn rectangle-odds` prints them. Games
 //! between `minimax` players are steadier, so each algorithm has its own. The scripted players use those of `mcts`.
-//! Under `mcts`, one fit to games for two and for four overrates a small lead between two, so two have their own.
+//! One fit to all games would overrate a small lead between two players, and underrate it among more.
+//! A `lead_power` above 2 acts as 2, and is written so.
 
 use super::planning::Weights;
 
 pub(super) fn weights(is_minimax: bool, players: u16) -> &'static Weights {
     match (is_minimax, players) {
-        (true, _) => &MINIMAX,
+        (true, 2) => &MINIMAX_FOR_TWO,
+        (true, _) => &MINIMAX_FOR_MORE,
         (false, 2) => &MCTS_FOR_TWO,
-        (false, _) => &MCTS,
+        (false, _) => &MCTS_FOR_MORE,
     }
 }
 
-pub(super) const MINIMAX: Weights = Weights {
-    closing: -0.889,
-    closing_by_time: -0.098,
-    closing_by_paint: 2.478,
-    closing_by_clearance: 3.881,
-    closing_if_safe: 0.890,
-    spread: -4.453,
-    spread_by_open: 1.279,
-    spread_by_share: 1.432,
-    spread_by_players: -1.101,
-    spread_by_risk: 0.407,
-    spread_by_lead: 0.201,
-    lead_power: 2.025,
+pub(super) const MINIMAX_FOR_TWO: Weights = Weights {
+    closing: -2.991,
+    closing_by_time: -0.099,
+    closing_by_paint: 3.980,
+    closing_by_clearance: 2.867,
+    closing_if_safe: 0.889,
+    spread: -3.808,
+    spread_by_open: 1.218,
+    spread_by_share: 2.204,
+    spread_by_players: 0.000,
+    spread_by_risk: 0.450,
+    spread_by_lead: 0.215,
+    lead_power: 2.000,
+};
+
+pub(super) const MINIMAX_FOR_MORE: Weights = Weights {
+    closing: 1.471,
+    closing_by_time: 0.293,
+    closing_by_paint: 0.254,
+    closing_by_clearance: 5.812,
+    closing_if_safe: 0.916,
+    spread: -5.206,
+    spread_by_open: 1.308,
+    spread_by_share: 1.125,
+    spread_by_players: -0.713,
+    spread_by_risk: 0.481,
+    spread_by_lead: 0.435,
+    lead_power: 1.317,
 };
 
 pub(super) const MCTS_FOR_TWO: Weights = Weights {
-    closing: -2.437,
-    closing_by_time: -0.192,
-    closing_by_paint: 3.344,
-    closing_by_clearance: 2.376,
-    closing_if_safe: 1.106,
-    spread: -2.973,
-    spread_by_open: 1.099,
-    spread_by_share: 1.998,
+    closing: -2.111,
+    closing_by_time: -0.176,
+    closing_by_paint: 2.987,
+    closing_by_clearance: 2.401,
+    closing_if_safe: 1.081,
+    spread: -2.756,
+    spread_by_open: 1.035,
+    spread_by_share: 1.875,
     spread_by_players: 0.000,
-    spread_by_risk: 0.548,
-    spread_by_lead: 0.126,
-    lead_power: 2.189,
+    spread_by_risk: 0.475,
+    spread_by_lead: -0.167,
+    lead_power: 2.000,
 };
 
-pub(super) const MCTS: Weights = Weights {
-    closing: 2.056,
-    closing_by_time: -0.456,
-    closing_by_paint: -0.560,
-    closing_by_clearance: 3.917,
-    closing_if_safe: 0.592,
-    spread: -2.707,
-    spread_by_open: 0.962,
-    spread_by_share: 1.609,
-    spread_by_players: -0.903,
-    spread_by_risk: 0.497,
-    spread_by_lead: 0.417,
-    lead_power: 1.387,
+pub(super) const MCTS_FOR_MORE: Weights = Weights {
+    closing: 1.850,
+    closing_by_time: 0.149,
+    closing_by_paint: -0.295,
+    closing_by_clearance: 4.161,
+    closing_if_safe: 1.240,
+    spread: -2.238,
+    spread_by_open: 0.800,
+    spread_by_share: 0.816,
+    spread_by_players: -1.123,
+    spread_by_risk: 0.435,
+    spread_by_lead: 0.624,
+    lead_power: 0.916,
 };

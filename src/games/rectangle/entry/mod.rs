@@ -13,6 +13,9 @@ use crate::games::entry::{
 use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
+/// The kinds of self-play, by the count of players.
+const KINDS: [&str; 3] = ["for 2", "for 3", "for 4"];
+
 pub(crate) struct Entry;
 
 impl GameType for Entry {
@@ -67,19 +70,21 @@ impl GameType for Entry {
     }
 
     fn learnables(&self) -> Vec<Learnable> {
-        let model = |(name, weights, algorithm, kind): (_, Weights, _, _)| Model {
+        let model = |(name, weights, algorithm, kinds): (_, Weights, _, &[_])| Model {
             constant: (name, "Weights"),
             shipped: weights.named_values(),
             self_plays: self_plays()
                 .into_iter()
-                .filter(|self_play| self_play.algorithm == algorithm && self_play.kind.starts_with(kind))
+                .filter(|self_play| self_play.algorithm == algorithm && kinds.contains(&self_play.kind))
                 .collect(),
             predictor,
         };
+        let (two, more) = KINDS.split_at(1);
         let models = [
-            ("MINIMAX", odds::MINIMAX, "minimax", ""),
-            ("MCTS_FOR_TWO", odds::MCTS_FOR_TWO, "mcts", "for 2"),
-            ("MCTS", odds::MCTS, "mcts", ""),
+            ("MINIMAX_FOR_TWO", odds::MINIMAX_FOR_TWO, "minimax", two),
+            ("MINIMAX_FOR_MORE", odds::MINIMAX_FOR_MORE, "minimax", more),
+            ("MCTS_FOR_TWO", odds::MCTS_FOR_TWO, "mcts", two),
+            ("MCTS_FOR_MORE", odds::MCTS_FOR_MORE, "mcts", more),
         ]
         .map(model);
         vec![Learnable {
@@ -103,6 +108,11 @@ fn self_plays() -> Vec<SelfPlay> {
         grid(14, &[("robots", 3), ("rounds", 36)]),
         grid(22, &[("robots", 4), ("rounds", 70)]),
     ];
+    let three = vec![
+        grid(12, &[("players", 3), ("robots", 1), ("rounds", 30)]),
+        grid(14, &[("players", 3), ("robots", 2), ("rounds", 30)]),
+        grid(18, &[("players", 3), ("robots", 3), ("rounds", 36)]),
+    ];
     let four = vec![
         grid(12, &[("players", 4), ("robots", 2), ("rounds", 20)]),
         grid(16, &[("players", 4), ("robots", 2), ("rounds", 30)]),
@@ -110,5 +120,5 @@ fn self_plays() -> Vec<SelfPlay> {
     let both = |(kind, boards): (_, Vec<Boards>)| {
         ["minimax", "mcts"].map(|algorithm| SelfPlay { kind, boards: boards.clone(), algorithm, nodes: 1000 })
     };
-    [("for 2", two), ("for 4", four)].into_iter().flat_map(both).collect()
+    KINDS.into_iter().zip([two, three, four]).flat_map(both).collect()
 }

@@ -140,8 +140,9 @@ impl Outlook {
         let later = libm::exp(weights.spread + powers + weights.spread_by_players * players);
         let risk = weights.spread_by_risk * weights.spread_by_risk * variance;
         let by_lead = weights.spread_by_lead * later;
-        let upsets =
-            if lead * later > 0.0 { by_lead * by_lead * libm::pow(lead / later, weights.lead_power) } else { 0.0 };
+        // With a higher power, a larger lead could give a smaller chance.
+        let power = weights.lead_power.min(2.0);
+        let upsets = if lead * later > 0.0 { by_lead * by_lead * libm::pow(lead / later, power) } else { 0.0 };
         (MIN_SPREAD * MIN_SPREAD + later * later + risk + upsets).sqrt()
     }
 }
