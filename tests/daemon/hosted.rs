@@ -104,6 +104,8 @@ fn a_chance_is_the_mean_by_the_odds_and_no_proof() {
     };
     let mut client = Client::stdio(&[]);
     host(&mut client, 1, gamble);
+    // Threads that finish out of order can leave the mean one sample off.
+    client.call("setOptions", json!({"threads": 1}));
     let analysis = client.call("analyse", json!({"setup": setup(json!("")), "nodes": 2000, "multiPv": 2}));
     let scores: Vec<_> = items(&analysis["lines"]).iter().map(|line| (&line["move"], &line["score"])).collect();
     let estimate =
