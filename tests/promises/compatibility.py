@@ -95,3 +95,37 @@ def check_messages(old: list[Any], new: list[Any]) -> None:
         # A stronger search may send a newer `info` after the kept result.
         fields = {name: value for name, value in params.items() if name != "cached"}
         check_types(fields, new_notifications[key], str(key))
+
+
+def check_ugi(old: list[str], new: list[str]) -> None:
+    """Compares the lines of two sessions that end with their one search. Its best move must be the only good one."""
+
+    def answers(lines: list[str]) -> list[str]:
+        free = ("id name kibitzer ", "info string error: ")
+        kept = [line for line in lines if not line.startswith(("info depth", "option"))]
+        return [next((start for start in free if line.startswith(start)), line) for line in kept]
+
+    def options(lines: list[str]) -> set[str]:
+        return {line.split(" default ")[0] for line in lines if line.startswith("option")}
+
+    def last_info(lines: list[str]) -> dict[str, str]:
+        line = [line for line in lines if line.startswith("info depth") and " multipv 1 " in line][-1]
+        words = line.replace("score cp", "cp").split(" pv ")[0].split()[1:]
+        return dict(zip(words[::2], words[1::2], strict=True))
+
+    assert answers(old) == answers(new)
+    assert options(old) <= options(new)
+    before, after = last_info(old), last_info(new)
+    assert before.keys() <= after.keys()
+    for name in ["outcome"] * ("outcome" in before) + ["cp"] * ("exact" in before):
+        assert before[name] == after[name], name
+
+
+def check_gtp(commands: list[str], old: list[str], new: list[str]) -> None:
+    """Compares the lines of two sessions in which every search has only one good move."""
+    responses = ["\n".join([*lines, ""]).split("\n\n")[:-1] for lines in (old, new)]
+    for command, before, after in zip(commands, *responses, strict=True):
+        if command == "list_commands":
+            assert set(before.split()) <= set(after.split())
+        else:
+            assert before == after or (command == "version" and after.startswith("= ")), command

@@ -2,13 +2,15 @@
 
 import contextlib
 import json
+import shlex
 import shutil
-import sqlite3
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from compatibility import check_messages
+from compatibility import check_gtp, check_messages, check_ugi
+from hosting_client import converse
 
 import kibitzer
 from daemon_fixtures import BINARY, run
@@ -49,51 +51,74 @@ def test_a_transcript_replays_whole(path, tmp_path):
     run(BINARY, "replay", "--update", shutil.copy(path, copy))
 
 
-@frozen("*.sqlite")
-def test_a_store_serves_every_result(path, tmp_path):
-    copy = shutil.copy(path, tmp_path)
-    with contextlib.closing(sqlite3.connect(copy)) as store:
-        rows = store.execute("SELECT position, algorithm, auto, multi_pv, ownership, analysis FROM results").fetchall()
-    assert rows
-    with kibitzer.Engine.spawn([str(BINARY), "serve", "--store", str(copy)]) as engine:
-        for position, algorithm, auto, multi_pv, ownership, analysis in rows:
-            setup, stored = json.loads(position), json.loads(analysis)
-            del setup["player"]
-            wanted = {"setup": setup, "depth": stored["depth"], "multiPv": multi_pv, "ownership": bool(ownership)}
-            # An older algorithm's estimate must be asked for by name, since it may not stand for the network's.
-            is_outclassed = setup["game"] == "strands" and stored["score"]["outcome"] is None
-            served = engine.call(
-                "analyse", {**wanted, "algorithm": "auto" if auto and not is_outclassed else algorithm}
-            )
-            if is_outclassed:
-                assert engine.call("analyse", wanted)["algorithm"] == "network"
-            assert served.get("cached"), position
-            for name in stored.keys() - {"nodes", "timeMs", "table", "reason"}:
-                check_equal(stored[name], served[name])
+def calls(transcript):
+    """What the client sent, without its answers as a host."""
+    return [message for message in received(transcript, ">") if "method" in message]
 
 
-def check_equal(stored, served):
-    """Equal in all that was stored, estimates included."""
-    if isinstance(stored, dict):
-        for name, value in stored.items():
-            check_equal(value, served[name])
-    elif isinstance(stored, list):
-        for pair in zip(stored, served, strict=True):
-            check_equal(*pair)
+def replies(transcript):
+    """What the daemon sent, without its requests to a host."""
+    return [message for message in received(transcript, "<") if not {"method", "id"} <= message.keys()]
+
+
+def hosts(folder):
+    """The options that add every game of a release's host."""
+    commands = [shlex.join([sys.executable, str(folder / "host.py"), name]) for name in ["stones", "noughts", "race"]]
+    return [f"--rules={command}" for command in commands]
+
+
+@frozen("hosted/*.txt")
+def test_a_hosted_session_gets_compatible_answers_and_replays(path):
+    options = hosts(path.parent) if path.stem == "command" else []
+    live = converse([BINARY, "serve", "--deterministic", *options], calls(path), path.parent / "host.py")
+    check_messages(replies(path), live)
+
+
+@frozen("*/*.txt")
+def test_a_transcript_plays_back(path):
+    # A line that starts with ! stands for input that was not JSON.
+    sent = [
+        line[2:] if line[0] == ">" else "?" for line in path.read_text("utf-8").split("\n") if line[:1] in ("!", ">")
+    ]
+    command = [BINARY, "serve", "--playback", path, "--playback-timeout=0"]
+    if "\n@ " in path.read_text("utf-8"):
+        refusal = subprocess.run(command, input="", capture_output=True, encoding="utf-8", check=False)
+        assert "needs --listen" in refusal.stderr
     else:
-        assert stored == served
+        assert run(*command, input="\n".join(sent)).split("\n")[:-1] == lines(path, "<", "!")
 
 
-@frozen("*.jsonl")
+@frozen("text-protocols/*.json")
+def test_a_controller_gets_compatible_answers(path):
+    session = json.loads(path.read_text("utf-8"))
+    output = run(BINARY, *session["arguments"], input="\n".join(session["input"]), cwd=path.parent.parent / "hosted")
+    if session["arguments"][0] == "ugi":
+        check_ugi(session["output"], output.splitlines())
+    else:
+        check_gtp(session["input"], session["output"], output.splitlines())
+
+
+def test_this_version_is_above_every_release():
+    def numbers(version):
+        return [int(number) for number in version.split("-")[0].split(".")]
+
+    releases = [numbers(folder.name) for folder in FOLDER.glob("[0-9]*")]
+    assert numbers(run(BINARY, "--version").split()[1]) > max(releases)
+
+
+@frozen("**/*-v1.jsonl")
 def test_a_game_record_comes_to_its_scores(path):
-    with kibitzer.Engine.spawn() as engine:
+    options = hosts(path.parent) if path.parent.name == "hosted" else []
+    with kibitzer.Engine.spawn([str(BINARY), "serve", *options]) as engine:
         for line in path.read_text("utf-8").splitlines():
             game = json.loads(line)
             state, record = engine.call("setPosition", game), game["record"]
-            assert (state["moves"], state["scores"]) == (game["moves"], record["scores"])
+            # A record has 0 for each player where the host gives no scores.
+            assert (state["moves"], state["scores"] or [0, 0]) == (game["moves"], record["scores"])
             assert state["over"] == (record["ending"] == "finished")
             assert not state["over"] or state["winners"] == record["winners"]
-            analysis = json.loads(run(BINARY, "analyse", game["game"], "-", "--nodes=1", "--json", input=line))
+            own = [option for option in options if option.endswith(game["game"])]
+            analysis = json.loads(run(BINARY, "analyse", game["game"], "-", "--nodes=1", "--json", *own, input=line))
             assert (analysis["reason"] == "gameOver") == state["over"]
 
 
@@ -120,3 +145,25 @@ def test_the_comparison_tells_a_break_from_an_improvement(name, before, after, i
     assert new != old
     with contextlib.nullcontext() if is_compatible else pytest.raises(AssertionError):
         check_messages([*map(json.loads, old)], [*map(json.loads, new)])
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "is_compatible"),
+    [
+        ("ugi-fill", " nps ", " seldepth 3 nps ", True),
+        ("ugi-fill", " winprob ", " chance ", False),
+        ("ugi-fill", "option name skill", "option name level", False),
+        ("ugi-stones", "outcome win", "outcome loss", False),
+        ("ugi-stones", "p2win", "p1win", False),
+        ("gtp-strands", "komi", "komi\nlz-analyze", True),
+        ("gtp-strands", "komi", "set_komi", False),
+        ("gtp-noughts", "B+", "W+", False),
+    ],
+)
+def test_the_comparison_of_text_protocols_tells_a_break_from_an_addition(name, before, after, is_compatible):
+    session = json.loads((FOLDER / f"0.1.0-9ba92e2/text-protocols/{name}.json").read_text("utf-8"))
+    old = session["output"]
+    new = "\n".join([*old, ""]).replace(before, after).splitlines()
+    assert new != old
+    with contextlib.nullcontext() if is_compatible else pytest.raises(AssertionError):
+        check_ugi(old, new) if name.startswith("ugi") else check_gtp(session["input"], old, new)
