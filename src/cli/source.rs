@@ -1,7 +1,7 @@
 //! The positions in a user's file, and the options that say how to read them.
 
 use super::game_args::BoardArgs;
-use super::terminal::printable;
+use super::terminal::{print_message, printable};
 use crate::Registry;
 use crate::import::{self, Boards, Cause, Choice, Found, Hints, Items, Numbering, Place, Problem};
 use crate::transport::text::decoded;
@@ -9,7 +9,7 @@ use image::ImageFormat;
 use serde_json::json;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
 /// Room for a tablet's screenshot as a PNG.
@@ -47,8 +47,14 @@ impl SourceArgs {
     }
 }
 
-/// Each error names the file and the place in it.
-pub(super) type Positions<'a> = Box<dyn Iterator<Item = Result<Found, String>> + 'a>;
+/// Why a part of a file gave no position.
+pub(super) struct Fault {
+    /// It names the file and the place in it.
+    pub message: String,
+    pub is_torn_line: bool,
+}
+
+pub(super) type Positions<'a> = Box<dyn Iterator<Item = Result<Found, Fault>> + 'a>;
 
 /// The positions in a text or a picture, or with `-` on standard input. There is at least one item.
 pub(super) fn open<'a>(path: &'a Path, registry: &'a Registry, hints: &'a Hints) -> Result<Positions<'a>, String> {
@@ -57,9 +63,12 @@ pub(super) fn open<'a>(path: &'a Path, registry: &'a Registry, hints: &'a Hints)
         Some("-") => Box::new(io::stdin()),
         _ => Box::new(File::open(path).map_err(|error| unreadable(&error))?),
     });
-    let explain = move |Problem { place, cause }| format!("{}: {}", place_in(path, place), with_advice(&cause));
+    let explain = move |problem: Problem| Fault {
+        message: format!("{}: {}", place_in(path, problem.place), with_advice(&problem.cause)),
+        is_torn_line: problem.is_torn_line(),
+    };
     if !is_picture(file.fill_buf().map_err(|error| unreadable(&error))?) {
-        let items = Items::new(decoded(file), registry, hints).map_err(explain)?;
+        let items = Items::new(decoded(file), registry, hints).map_err(|problem| explain(problem).message)?;
         return Ok(Box::new(items.map(move |item| item.map_err(explain))));
     }
     let mut bytes = vec![];
@@ -90,7 +99,7 @@ fn is_picture(head: &[u8]) -> bool {
 
 /// The file's name and the place in it.
 pub(super) fn place_in(path: &Path, place: Place) -> String {
-    let name = if path == Path::new("-") { "standard input".into() } else { path.display().to_string() };
+    let name = if path == Path::new("-") { "standard input".into() } else { printable(&path.to_string_lossy()) };
     if place == Place::default() { name } else { format!("{name}, {place}") }
 }
 
@@ -123,6 +132,6 @@ fn as_options(Choice { label, hints }: &Choice) -> String {
 
 pub(super) fn print_notes(found: &Found) {
     for note in &found.notes {
-        let _ = writeln!(io::stderr(), "note: {}", printable(note));
+        print_message(&format!("note: {note}"));
     }
 }

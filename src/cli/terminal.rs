@@ -1,4 +1,7 @@
 //! What the commands' output has in common: tables, numbers, scores and progress bars.
+//!
+//! Text from a file, a host or an engine goes through [`printable`] before it is styled or printed. The functions here
+//! that take such text apply it themselves.
 
 use crate::games::entry::GameType;
 use crate::search::{Outcome, Score};
@@ -6,7 +9,7 @@ use console::{Alignment, measure_text_width, pad_str, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
 use std::fmt::{self, Display};
-use std::io::Write;
+use std::io::{self, Write};
 
 /// `NO_COLOR` wins even over `CLICOLOR_FORCE`.
 pub(super) fn honour_no_color() {
@@ -45,9 +48,36 @@ impl Display for Table {
     }
 }
 
-/// Text from a file or another program, with nothing in it that a terminal would obey.
+/// Text from a file or another program as one line, with nothing in it that a terminal would obey.
 pub(super) fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
+}
+
+/// As [`printable`], but line ends and tabs are kept, as a quoted traceback needs.
+pub(super) fn printable_lines(text: &str) -> String {
+    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    text.replace("\r\n", "\n").split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A line of JSON. serde_json leaves DEL and the C1 controls unescaped, and terminals obey some of them.
+pub(super) fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for letter in value.to_string().chars() {
+        if letter.is_control() { line += &format!("\\u{:04x}", u32::from(letter)) } else { line.push(letter) }
+    }
+    line + "\n"
+}
+
+/// Writes finished output to stdout at once. The error keeps its kind, so that a closed pipe can be told apart.
+pub(super) fn print(text: &str) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.map_err(|error| io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
+}
+
+/// Writes an error, a warning or a note to stderr.
+pub(super) fn print_message(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable_lines(text));
 }
 
 /// Three significant digits, such as `12.3` or `4.56M`.
@@ -107,12 +137,12 @@ pub(super) fn progress_count(things: &str) -> ProgressBar {
 
 /// A move's notation, and what people call it if that differs.
 pub(super) fn show_move(game: &dyn GameType, rules: &Value, notation: &str) -> String {
-    game.move_name(rules, notation).map_or_else(|| notation.into(), |name| format!("{notation} ({name})"))
+    game.move_name(rules, notation).map_or_else(|| printable(notation), |name| format!("{notation} ({name})"))
 }
 
 /// Writes a line to stderr, above the bar.
 pub(super) fn note(bar: &ProgressBar, text: &str) {
-    let _ = bar.suspend(|| writeln!(std::io::stderr(), "{}", printable(text)));
+    bar.suspend(|| print_message(text));
 }
 
 /// The width to lay output out for.

@@ -22,7 +22,7 @@ pub(super) enum Form {
 #[derive(Clone)]
 pub(super) struct Draft {
     form: Form,
-    setup: Value,
+    pub setup: Value,
     place: Place,
     /// The line of each row or move, if they were typed.
     pub lines: Vec<u64>,

@@ -1,20 +1,31 @@
 //! What a JSON object is: a Setup, a State, a position alone or another program's record.
 
 use super::draft::{Draft, Form};
-use super::problem::{Place, Problem};
+use super::problem::{Cause, Place, Problem};
 use super::{Found, Hints};
 use crate::Registry;
 use crate::engine::registry::GameEntry;
-use crate::input::{excerpt, nearest};
+use crate::input::{MAX_JSON_VALUES, Nesting, check_room, excerpt, nearest};
 use serde_json::{Map, Value, json};
 
 /// The version of the game records that `kibitzer match` writes.
 pub(crate) const RECORD_VERSION: u64 = 1;
-const SETUP_FIELDS: [&str; 5] = ["game", "rules", "position", "moves", "record"];
+pub(super) const SETUP_FIELDS: [&str; 5] = ["game", "rules", "position", "moves", "record"];
 /// What a State has beside the Setup of its position, and the fields that its game declares.
 const STATE_FIELDS: [&str; 7] = ["moves", "toMove", "scores", "over", "winners", "chance", "board"];
 
+/// How many copies of a game's JSON there are at most, while it is completed and loaded.
+const COPIES: usize = 4;
+
 type Object = Map<String, Value>;
+
+/// Checks, before a game's JSON is parsed, that it is within the limits and the memory.
+pub(super) fn check_size(size: &Nesting) -> Result<(), Problem> {
+    if size.values > MAX_JSON_VALUES {
+        return Err(Problem::unreadable(format!("the game has more than {MAX_JSON_VALUES} JSON values")));
+    }
+    check_room(COPIES * size.parsed_bytes()).map_err(|error| Cause::NoRoom(error).into())
+}
 
 pub(super) fn read(object: Object, place: Place, registry: &Registry, hints: &Hints) -> Result<Found, Problem> {
     let refuse = |message: String| Problem::unreadable(message).at(place);
@@ -23,10 +34,11 @@ pub(super) fn read(object: Object, place: Place, registry: &Registry, hints: &Hi
         let message = format!("the record has version {version}, newer than this kibitzer's {RECORD_VERSION}");
         return Err(refuse(message + "; upgrade kibitzer"));
     }
-    let found = Draft::new(form, setup.clone(), place).complete(registry, hints)?;
+    let draft = Draft::new(form, setup, place);
+    let found = draft.complete(registry, hints)?;
     let game = registry.game(found.position.game())?;
     for (name, value) in labels.iter().filter(|_| form == Form::Setup) {
-        check_label(name, value, &setup, game).map_err(refuse)?;
+        check_label(name, value, &draft.setup, game).map_err(refuse)?;
     }
     Ok(Found { labels, ..found })
 }
@@ -67,7 +79,7 @@ fn check_label(name: &str, value: &Value, setup: &Value, game: &GameEntry) -> Re
         if !is_object || !setup[part][name].is_null() || !fields.iter().any(|field| field == name) {
             continue;
         }
-        let mut moved = setup.clone();
+        let mut moved = json!({"rules": setup["rules"], "position": setup["position"]});
         moved[part][name] = value.clone();
         if (part == "position" && setup[part].is_null()) || (game.load)(&moved["rules"], &moved["position"]).is_ok() {
             return advice(format!("belongs in `{part}`; move it there"));

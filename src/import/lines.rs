@@ -1,24 +1,32 @@
 //! The lines of a text that is not JSON objects, without what people and programs put around their content.
 
-use super::problem::Problem;
-use crate::input::{excerpt, normalise};
-use serde_json::Value;
+use super::matrix;
+use super::problem::{Place, Problem};
+use crate::input::excerpt;
 
 /// What stands between cells, or around them in a spreadsheet's export or a program's output.
-const SEPARATORS: [char; 10] = [',', ';', '|', '"', '\'', '[', '(', ')', '\u{1a}', '\0'];
+const SEPARATORS: [char; 9] = [',', ';', '|', '"', '\'', '[', '(', ')', '\u{1a}'];
 /// What ends a row within a line.
 const ROW_ENDS: [char; 2] = ['/', ']'];
 
+/// Several times what a line takes that holds the largest board, with a name for each cell.
+pub(super) const LONGEST_LINE: usize = 256 << 10;
+pub(super) const LINE_TOO_LONG: &str = "the line is longer than 256 KiB, which no board or list of moves is";
+
 /// A line with something on it.
-pub(super) struct Line {
+pub(super) struct Line<'a> {
     /// From 1. None in a JSON array, whose layout means nothing.
     pub number: Option<u64>,
-    pub text: String,
+    pub text: &'a str,
     /// Whether a blank line or a Markdown fence comes before it.
     pub follows_gap: bool,
 }
 
-impl Line {
+impl Line<'_> {
+    pub fn refuse(&self, message: impl Into<String>) -> Problem {
+        Problem::unreadable(message).at(Place { line: self.number, item: None })
+    }
+
     /// The words of each row on the line.
     pub fn rows(&self) -> impl Iterator<Item = Vec<&str>> {
         self.text.split(ROW_ENDS).map(|row| words(row).collect::<Vec<_>>()).filter(|words| !words.is_empty())
@@ -34,31 +42,53 @@ pub(super) fn title_note(title: &str) -> String {
     format!("\"{}\" is taken to be a title.", excerpt(title, 60))
 }
 
-/// `is_cell` tells whether a word is exactly one cell of a board.
-pub(super) fn lines(text: &str, is_cell: &dyn Fn(&str) -> bool) -> Result<Vec<Line>, Problem> {
-    let text = text.replace('\u{feff}', "").replace("\r\n", "\n");
-    let bare = text.split(['\n', '\r']).filter_map(content).collect::<Vec<_>>().join("\n");
-    if let Ok(array @ Value::Array(_)) = serde_json::from_str(&bare) {
-        return Ok(cleaned(&array_as_text(&normalise(&array), is_cell), false));
-    }
-    if bare.matches('[').count() != bare.matches(']').count() {
-        return Err(Problem::unreadable("its brackets do not pair up, so it may be cut off"));
-    }
-    Ok(cleaned(&text, true))
+/// A text whose lines are found as they are needed, since a list of them could take many times its memory.
+pub(super) struct Text {
+    /// Its lines end in `\n`.
+    text: String,
+    is_numbered: bool,
 }
 
-fn cleaned(text: &str, is_numbered: bool) -> Vec<Line> {
-    let (mut lines, mut follows_gap) = (vec![], false);
-    for (number, text) in (1..).zip(text.split(['\n', '\r'])) {
-        let Some(text) = content(text) else { continue };
-        if words(text).next().is_none() {
-            follows_gap = true;
-            continue;
+/// The start of a line in a [`Text`].
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Cursor {
+    offset: usize,
+    lines_before: u64,
+}
+
+impl Text {
+    /// `is_cell` tells whether a word is exactly one cell of a board.
+    pub fn new(text: String, is_cell: &dyn Fn(&str) -> bool) -> Result<Self, Problem> {
+        let bare: String = text.split('\n').filter_map(content).flat_map(|line| [line, "\n"]).collect();
+        let text = match matrix::as_text(&bare, is_cell) {
+            Some(text) => Self { text, is_numbered: false },
+            None if bare.matches('[').count() == bare.matches(']').count() => Self { text, is_numbered: true },
+            None => return Err(Problem::unreadable("its brackets do not pair up, so it may be cut off")),
+        };
+        let mut at = Cursor::default();
+        match std::iter::from_fn(|| text.next_line(&mut at)).find(|line| line.text.len() > LONGEST_LINE) {
+            Some(line) => Err(line.refuse(LINE_TOO_LONG)),
+            None => Ok(text),
         }
-        let number = is_numbered.then_some(number);
-        lines.push(Line { number, text: text.into(), follows_gap: std::mem::take(&mut follows_gap) });
     }
-    lines
+
+    pub fn next_line(&self, at: &mut Cursor) -> Option<Line<'_>> {
+        let mut follows_gap = false;
+        for line in self.text[at.offset..].split_inclusive('\n') {
+            *at = Cursor { offset: at.offset + line.len(), lines_before: at.lines_before + 1 };
+            let Some(text) = content(line) else { continue };
+            if words(text).next().is_some() {
+                return Some(Line { number: self.is_numbered.then_some(at.lines_before), text, follows_gap });
+            }
+            follows_gap = true;
+        }
+        None
+    }
+}
+
+/// The text with one kind of line end, and without the byte-order marks of joined files.
+pub(super) fn with_plain_ends(text: String) -> String {
+    text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// A line without its comment. None if it is only a comment or a table's rule, and so does not divide two boards.
@@ -79,14 +109,4 @@ fn comment_start(line: &str) -> Option<usize> {
     let word = line[start + 1..].split([' ', '\t', ',', ';', '"']).next()?;
     let is_broken_cell = word == "N/A" || (word.ends_with(['!', '?']) && !word.contains(char::is_lowercase));
     (!is_broken_cell).then_some(start)
-}
-
-/// An array of cells becomes a line, and any other array a group of lines.
-fn array_as_text(value: &Value, is_cell: &dyn Fn(&str) -> bool) -> String {
-    let Value::Array(items) = value else { return value.as_str().map_or_else(|| value.to_string(), String::from) };
-    let parts: Vec<String> = items.iter().map(|item| array_as_text(item, is_cell)).collect();
-    match items.iter().all(|item| item.is_number() || item.as_str().is_some_and(is_cell)) {
-        true => parts.join(" "),
-        false => parts.join("\n") + "\n",
-    }
 }

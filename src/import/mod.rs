@@ -1,16 +1,19 @@
-//! The one reader of positions as people hold them: JSON, other programs' records, typed boards, lists of moves and
-//! screenshots. Where input can be read in several ways, each is tried, and if more than one holds, the user is asked.
+//! The one reader of positions as people hold them: JSON, other programs' records, tables, typed boards, lists of moves
+//! and screenshots. Where input can be read in several ways, each is tried, and if more than one holds, the user is asked.
 
 mod board;
 mod draft;
 mod hints;
 mod json;
 mod lines;
+mod matrix;
 mod move_list;
 mod objects;
 mod plain;
 mod problem;
 mod setup;
+mod table;
+mod vocabulary;
 
 pub(crate) use hints::{Boards, Hints, Numbering};
 pub(crate) use json::RECORD_VERSION;
@@ -20,9 +23,9 @@ pub(crate) use setup::{MoveText, Setup};
 use crate::games::entry::PictureError;
 use crate::{Position, Registry};
 use draft::{Draft, Form};
-use objects::{Objects, Start};
+use objects::Start;
 use serde_json::{Map, Value};
-use std::io::{BufRead, Chain, Cursor};
+use std::io::BufRead;
 
 /// The most that one game, or a file that is not JSON, may take: as much as a message of the protocol.
 const LARGEST_ITEM: usize = 8 << 20;
@@ -55,45 +58,42 @@ impl Found {
 
 /// The positions in a text, in order. JSON is read one object at a time, so it can be of any length, and a bad one
 /// costs only itself.
-pub(crate) struct Items<'a, R> {
-    source: Source<R>,
-    registry: &'a Registry,
-    hints: &'a Hints,
+pub(crate) struct Items<'a> {
+    positions: Positions<'a>,
     /// Notes on the whole text, which go with the first position.
     notes: Vec<String>,
     is_empty: bool,
 }
 
-enum Source<R> {
-    Json(Objects<Chain<Cursor<Vec<u8>>, R>>),
-    Plain(std::vec::IntoIter<plain::Piece>),
-}
+type Positions<'a> = Box<dyn Iterator<Item = Result<Found, Problem>> + 'a>;
 
-impl<'a, R: BufRead> Items<'a, R> {
+impl<'a> Items<'a> {
     /// `source` is UTF-8.
-    pub fn new(source: R, registry: &'a Registry, hints: &'a Hints) -> Result<Self, Problem> {
+    pub fn new(source: impl BufRead + 'a, registry: &'a Registry, hints: &'a Hints) -> Result<Self, Problem> {
         let (games, mut notes) = (hints.games(registry)?, vec![]);
-        let source = match objects::start(source, &mut notes)? {
-            Start::Json(objects) => Source::Json(objects),
-            Start::Plain(text) => Source::Plain(plain::pieces(&text, &games, registry, hints, &mut notes)?.into_iter()),
+        let positions = match objects::start(source, &mut notes)? {
+            Start::Json(objects) => Box::new(objects.map(|object| {
+                let (place, object) = object?;
+                json::read(object, place, registry, hints)
+            })),
+            Start::Plain(text) => {
+                let text = lines::with_plain_ends(text);
+                match table::Header::find(&text, &games) {
+                    Some(header) => table::positions(text, header, registry, hints, &mut notes)?,
+                    None => plain::positions(text, registry, hints, &mut notes)?,
+                }
+            }
         };
-        Ok(Self { source, registry, hints, notes, is_empty: true })
+        Ok(Self { positions, notes, is_empty: true })
     }
 }
 
-impl<R: BufRead> Iterator for Items<'_, R> {
+impl Iterator for Items<'_> {
     type Item = Result<Found, Problem>;
 
     /// There is always a first item, which is an error if the text holds nothing.
     fn next(&mut self) -> Option<Self::Item> {
-        let (registry, hints) = (self.registry, self.hints);
-        let item = match &mut self.source {
-            Source::Plain(pieces) => pieces.next().map(|piece| piece.read(registry, hints)),
-            Source::Json(objects) => objects.next().map(|object| {
-                let (place, object) = object?;
-                json::read(object, place, registry, hints)
-            }),
-        };
+        let item = self.positions.next();
         let nothing = || Err(Problem::unreadable("there is no board or game in it"));
         let mut item = item.or(std::mem::take(&mut self.is_empty).then(nothing))?;
         item.iter_mut().for_each(|found| found.notes.append(&mut self.notes));

@@ -1,8 +1,12 @@
 //! A plain or numbered list of moves, in which commas join the parts of one move.
 
 use super::lines::Line;
+use super::problem::Problem;
 use crate::games::entry::ending;
 use serde_json::{Value, json};
+
+/// Far more than a game has whose moves are typed so.
+const MAX_MOVES: usize = 10_000;
 
 /// The moves on a line, without their numbers.
 pub(super) fn moves(line: &str) -> Vec<String> {
@@ -20,14 +24,21 @@ fn without_number(word: &str) -> &str {
 }
 
 /// A Setup with the moves and any early ending, and the line of each move.
-pub(super) fn read(lines: &[Line]) -> (Value, Vec<u64>) {
-    let on_line = |line: &Line| {
-        let number = line.number;
-        moves(&line.text).into_iter().map(move |text| (text, number))
-    };
-    let (mut moves, lines): (Vec<_>, Vec<_>) = lines.iter().flat_map(on_line).unzip();
+pub(super) fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<(Value, Vec<u64>), Problem> {
+    let (mut all, mut numbers) = (vec![], vec![]);
+    for line in lines {
+        all.extend(moves(line.text));
+        if all.len() > MAX_MOVES {
+            return Err(line.refuse(format!("the list has more than {MAX_MOVES} moves, which no such game lasts")));
+        }
+        line.number.into_iter().for_each(|number| numbers.resize(all.len(), number));
+    }
+    Ok((setup(all), numbers))
+}
+
+/// A Setup with the moves, of which the last may name an early ending.
+pub(super) fn setup(mut moves: Vec<String>) -> Value {
     let ending = moves.last().and_then(|last| ending(last));
     moves.truncate(moves.len() - usize::from(ending.is_some()));
-    let record = ending.map(|ending| json!({"ending": ending}));
-    (json!({"moves": moves, "record": record}), lines.into_iter().flatten().collect())
+    json!({"moves": moves, "record": ending.map(|ending| json!({"ending": ending}))})
 }

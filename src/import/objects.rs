@@ -1,9 +1,9 @@
 //! Cutting JSON into its objects: one a line, pretty-printed, or in an array. A bad one costs only itself.
 
-use super::LARGEST_ITEM;
 use super::lines::title_note;
-use super::problem::{Place, Problem};
-use crate::input::json_cause;
+use super::problem::{Cause, Place, Problem};
+use super::{LARGEST_ITEM, json};
+use crate::input::{Nesting, as_text, json_cause};
 use serde_json::{Map, Value};
 use std::io::{self, BufRead, Chain, Cursor, Read};
 
@@ -23,7 +23,7 @@ pub(super) fn start<R: BufRead>(mut source: R, notes: &mut Vec<String>) -> Resul
     let (mut head, mut is_line_start) = (vec![], true);
     loop {
         let Some(&byte) = source.fill_buf().map_err(unreadable)?.first() else {
-            return Ok(Start::Plain(String::from_utf8_lossy(&head).into_owned()));
+            return Ok(Start::Plain(text_of(&head, 1)?.into()));
         };
         if byte == b'{' && is_line_start {
             break;
@@ -38,14 +38,25 @@ pub(super) fn start<R: BufRead>(mut source: R, notes: &mut Vec<String>) -> Resul
     let is_text = |line: &&mut [u8]| {
         line.iter().find(|byte| !BETWEEN_OBJECTS.contains(byte)).is_some_and(|first| !COMMENT_MARKS.contains(first))
     };
-    if let [title] = &mut head.split_mut(|&byte| is_line_end(byte)).filter(is_text).collect::<Vec<_>>()[..]
+    if let [title] = &mut head.split_mut(|&byte| is_line_end(byte)).filter(is_text).take(2).collect::<Vec<_>>()[..]
         && !title.iter().any(|byte| b"\"{}".contains(byte))
+        && let Ok(text) = as_text(title)
     {
-        notes.push(title_note(String::from_utf8_lossy(title).trim()));
+        notes.push(title_note(text.trim()));
         title.fill(b' ');
     }
     let source = Cursor::new(head).chain(source);
     Ok(Start::Json(Objects { source, line: 1, previous: b'\n', items: None, has_failed: false }))
+}
+
+/// For bytes that start on `line`.
+fn text_of(bytes: &[u8], line: u64) -> Result<&str, Problem> {
+    as_text(without_padding(bytes)).map_err(|error| Problem::not_text(error, line))
+}
+
+/// A crash can leave NULs at the end of a file.
+fn without_padding(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(|&byte| byte != 0 && !byte.is_ascii_whitespace()).map_or(0, |last| last + 1)]
 }
 
 fn unreadable(error: io::Error) -> Problem {
@@ -140,67 +151,52 @@ impl<R: BufRead> Objects<R> {
     /// Reads to the closing brace, or, if the object was cut off, to the next line that starts with `{`.
     fn object(&mut self) -> io::Result<Entry> {
         let (place, line, mut text, mut nesting) = (self.next_place(), self.line, Vec::new(), Nesting::default());
-        let mut is_line_start = false;
-        while let Some(byte) = self.peek()? {
+        let (mut is_line_start, mut awaits_value) = (false, false);
+        while let Some(byte) = self.peek()?.filter(|_| !nesting.has_ended) {
             if is_line_start && COMMENT_MARKS.contains(&byte) {
                 self.skip_line()?;
                 continue;
             }
             is_line_start = is_line_end(byte) || (is_line_start && byte.is_ascii_whitespace());
-            let is_value = nesting.after_colon && self.line > line + 1;
-            if byte == b'{' && is_line_end(self.previous) && !text.is_empty() && !is_value {
+            if byte == b'{' && is_line_end(self.previous) && !text.is_empty() && !awaits_value {
                 break;
+            }
+            // After a colon on the first line, the object is more likely torn than spread over several.
+            if !byte.is_ascii_whitespace() {
+                awaits_value = byte == b':' && self.line > line;
             }
             self.advance(byte);
             if text.len() <= LARGEST_ITEM {
                 text.push(byte);
             }
-            nesting.follow(byte);
-            if nesting.depth == 0 {
-                break;
+            nesting.follow(&[byte]);
+            if is_line_end(byte) {
+                nesting.end_line();
             }
         }
         if text.len() > LARGEST_ITEM {
             return Ok(Err(Problem::unreadable("the game is larger than 8 MiB").at(place)));
         }
-        // A name saved in a legacy encoding is no reason to lose the game.
-        let object = serde_json::from_str(String::from_utf8_lossy(&text).trim_end());
-        Ok(object.map(|object| (place, object)).map_err(|error| {
-            let cause = format!("invalid JSON at column {}: {}", error.column(), json_cause(&error));
-            Problem::unreadable(cause).at(Place { line: Some(line + error.line().saturating_sub(1) as u64), ..place })
-        }))
+        Ok(json::check_size(&nesting).map_err(|problem| problem.at(place)).and_then(|()| parse(&text, place, line)))
     }
+}
+
+fn parse(bytes: &[u8], place: Place, line: u64) -> Entry {
+    let bytes = without_padding(bytes);
+    let error = match serde_json::from_slice(bytes) {
+        Ok(object) => return Ok((place, object)),
+        Err(error) => error,
+    };
+    if error.is_eof() && place.item.is_none() && !bytes.iter().copied().any(is_line_end) {
+        return Err(Problem::from(Cause::TornLine).at(place));
+    }
+    text_of(bytes, line)?;
+    let cause = format!("invalid JSON at column {}: {}", error.column(), json_cause(&error));
+    Err(Problem::unreadable(cause).at(Place { line: Some(line + error.line().saturating_sub(1) as u64), ..place }))
 }
 
 fn is_line_end(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'
-}
-
-/// Follows JSON just far enough to know where an object ends.
-#[derive(Default)]
-struct Nesting {
-    depth: u64,
-    in_string: bool,
-    escaped: bool,
-    after_colon: bool,
-}
-
-impl Nesting {
-    fn follow(&mut self, byte: u8) {
-        let escaped = std::mem::take(&mut self.escaped);
-        match byte {
-            b'\n' | b'\r' => self.in_string = false,
-            _ if escaped => {}
-            b'"' => self.in_string = !self.in_string,
-            b'\\' => self.escaped = self.in_string,
-            b'{' if !self.in_string => self.depth += 1,
-            b'}' if !self.in_string => self.depth -= 1,
-            _ => {}
-        }
-        if !byte.is_ascii_whitespace() {
-            self.after_colon = byte == b':';
-        }
-    }
 }
 
 #[cfg(test)]

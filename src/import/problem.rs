@@ -1,7 +1,7 @@
 //! Why input gave no position, and the choice between several ways to read it.
 
 use crate::Error;
-use crate::input::InputError;
+use crate::input::{InputError, NoRoom, NotText};
 use serde::Serialize;
 use serde_json::Value;
 use std::fmt::{self, Display};
@@ -44,6 +44,11 @@ pub(crate) enum Cause {
     Invalid(Error),
     #[error("{0}")]
     Unreadable(String),
+    /// A line of JSON that a crash or a full disk left unfinished. The games around it are whole.
+    #[error("invalid JSON: the line is cut off before its game ends")]
+    TornLine,
+    #[error("{0}")]
+    NoRoom(NoRoom),
     /// A picture shows a board, and `draft` has `?` for its doubtful cells.
     #[error("{message}")]
     Doubtful { message: String, draft: Vec<String> },
@@ -60,6 +65,15 @@ pub(crate) struct Problem {
 impl Problem {
     pub(crate) fn unreadable(message: impl Into<String>) -> Self {
         Cause::Unreadable(message.into()).into()
+    }
+
+    /// For bytes that start on `line`.
+    pub(super) fn not_text(NotText { lines_before, cause }: NotText, line: u64) -> Self {
+        Self::unreadable(format!("{cause}; save the file as UTF-8")).at(Place::line(line + lines_before as u64))
+    }
+
+    pub(crate) fn is_torn_line(&self) -> bool {
+        matches!(*self.cause, Cause::TornLine)
     }
 
     pub(super) fn ambiguous(question: impl Into<String>, choices: Vec<Choice>) -> Self {

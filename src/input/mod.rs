@@ -1,12 +1,16 @@
 //! Reading what users send: JSON fields and boards, with errors that name the place and the cause.
 
 mod fields;
+mod nesting;
+mod room;
 mod rows;
 
 pub(crate) use fields::{
     json_cause, nearest, normalise, one_of, parse, parse_position, present, unknown_name, whole_float, within,
 };
-pub(crate) use rows::Rows;
+pub(crate) use nesting::Nesting;
+pub(crate) use room::{MAX_JSON_VALUES, NoRoom, check_room};
+pub(crate) use rows::{Rows, padded_digit};
 
 /// Why a param, a rule or a position was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,4 +58,23 @@ pub(crate) fn excerpt(text: &str, max_chars: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// Why bytes are no text.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub(crate) struct NotText {
+    /// How many lines come before the fault.
+    pub lines_before: usize,
+    pub cause: &'static str,
+}
+
+/// The bytes, if they are UTF-8 text. UTF-16 without a byte-order mark would pass for that but for its NULs.
+pub(crate) fn as_text(bytes: &[u8]) -> Result<&str, NotText> {
+    let (offset, cause) = match str::from_utf8(bytes).map(|text| (text, text.find('\0'))) {
+        Ok((text, None)) => return Ok(text),
+        Ok((_, Some(offset))) => (offset, "a NUL byte (UTF-16 needs a byte-order mark)"),
+        Err(error) => (error.valid_up_to(), "invalid UTF-8"),
+    };
+    Err(NotText { lines_before: bytes[..offset].iter().filter(|&&byte| byte == b'\n').count(), cause })
 }

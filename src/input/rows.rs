@@ -6,6 +6,9 @@ use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
 use std::borrow::Cow;
 
+/// More than any game's board has. A board of one run may have a row for each.
+const MAX_CELLS: usize = 65_536;
+
 /// A board's rows, top first, without the separators and blank lines that people and editors add.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Rows(pub Vec<String>);
@@ -13,7 +16,7 @@ pub(crate) struct Rows(pub Vec<String>);
 impl Rows {
     /// Reads rows divided by `/` or line ends.
     pub fn from_text(text: &str) -> Self {
-        Self(text.split(['/', '\n', '\r']).map(cells_only).filter(|row| !row.is_empty()).collect())
+        Self(rows_in(text).collect())
     }
 
     /// Draws rows of the given lengths, asking for each cell by row and column.
@@ -55,8 +58,23 @@ impl Rows {
     }
 }
 
+fn rows_in(text: &str) -> impl Iterator<Item = String> {
+    text.split(['/', '\n', '\r']).map(cells_only).filter(|row| !row.is_empty())
+}
+
 fn cells_only(row: &str) -> String {
-    row.chars().filter(|&cell| !cell.is_whitespace() && cell != ',' && cell != '\u{feff}').collect()
+    let words = row.split(|c: char| c.is_whitespace() || c == ',' || c == '\u{feff}').filter(|word| !word.is_empty());
+    let digits = words.clone().map(padded_digit).collect::<Option<String>>();
+    digits.filter(|digits| digits.len() > 1).unwrap_or_else(|| words.collect())
+}
+
+/// The digit that a number stands for, as programs print it: `3`, `03`, `3.0` or `3.000e+00`.
+/// A word alone in its row is a run of cells, and not such a number.
+pub(crate) fn padded_digit(word: &str) -> Option<&str> {
+    let (whole, fraction) = word.strip_suffix("e+00").unwrap_or(word).split_once('.').unwrap_or((word, "0"));
+    let (padding, digit) = whole.split_at_checked(whole.len().checked_sub(1)?)?;
+    let is_zeros = |text: &str| text.bytes().all(|byte| byte == b'0');
+    (is_zeros(padding) && is_zeros(fraction) && digit.as_bytes()[0].is_ascii_digit()).then_some(digit)
 }
 
 /// A row is a string, or an array with one cell in each item. A board of one run may have a cell in place of a row.
@@ -75,6 +93,14 @@ fn row_text(row: &Value) -> Result<String, String> {
     }
 }
 
+/// A cell's name takes up to six bytes.
+fn checked_size<E: de::Error>(rows: Vec<String>) -> Result<Rows, E> {
+    if rows.len() > MAX_CELLS || rows.iter().map(String::len).sum::<usize>() > 8 * MAX_CELLS {
+        return Err(E::custom(format!("the board has more than {MAX_CELLS} cells, which is more than any game's")));
+    }
+    Ok(Rows(rows))
+}
+
 impl<'de> Deserialize<'de> for Rows {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct RowsVisitor;
@@ -86,7 +112,8 @@ impl<'de> Deserialize<'de> for Rows {
             }
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Rows, E> {
-                Ok(Rows::from_text(text))
+                let rows: Vec<String> = rows_in(text).take(MAX_CELLS + 1).collect();
+                checked_size(rows)
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Rows, A::Error> {
@@ -96,7 +123,7 @@ impl<'de> Deserialize<'de> for Rows {
                         row_text(&row).map_err(|cause| de::Error::custom(format!("row {} {cause}", rows.len() + 1)))?;
                     rows.push(cells_only(&text));
                 }
-                Ok(Rows(rows))
+                checked_size(rows)
             }
         }
         deserializer.deserialize_any(RowsVisitor)

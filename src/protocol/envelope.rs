@@ -1,9 +1,8 @@
 //! The JSON-RPC 2.0 envelope. We read requests ourselves, because jsonrpsee has no negative or fractional ids.
 
 use super::error::{INVALID_REQUEST, PARSE_ERROR};
-use super::nesting::Nesting;
 use super::{RpcError, limits};
-use crate::input::present;
+use crate::input::{Nesting, NotText, as_text, present};
 use jsonrpsee::{MethodResponse, types};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
@@ -113,9 +112,8 @@ impl<'a> Request<'a> {
 /// Checks that a message is JSON. `line` is where it starts in the client's input.
 pub(crate) fn read_json(bytes: &[u8], line: usize) -> Result<&RawValue, RpcError> {
     let unreadable = |message| RpcError::new(PARSE_ERROR, message);
-    let text = str::from_utf8(bytes).map_err(|error| {
-        let line = line + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        unreadable(format!("invalid UTF-8 at line {line}; send or save the text as UTF-8"))
+    let text = as_text(bytes).map_err(|NotText { lines_before, cause }| {
+        unreadable(format!("{cause} at line {}; send or save the text as UTF-8", line + lines_before))
     })?;
     let text = text.trim_start_matches('\u{feff}');
     let refuse = |error: serde_json::Error| {

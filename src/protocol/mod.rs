@@ -8,7 +8,6 @@ mod handlers;
 mod import;
 pub(crate) mod limits;
 mod methods;
-pub(crate) mod nesting;
 pub(crate) mod openrpc;
 pub(crate) mod params;
 mod preview;

@@ -1,6 +1,5 @@
 //! Typed handlers as jsonrpsee methods.
 
-use super::nesting::Nesting;
 use super::{Call, RpcError, envelope, limits, params};
 use crate::engine::{Deliver, Error};
 use crate::input::InputError;
@@ -68,9 +67,8 @@ fn run<P: DeserializeOwned + JsonSchema, R>(
 
 /// In place of `Params::parse`, whose errors neither name the field nor say what would be accepted.
 pub(super) fn read_params<P: DeserializeOwned + JsonSchema>(params: Option<&str>) -> Result<P, Error> {
-    if params.is_some_and(|json| Nesting::of(json).values > limits::PARAM_VALUES) {
-        return Err(limits::too_many_values());
-    }
+    // Typed params are made from a copy of the JSON.
+    limits::check_size(params.unwrap_or_default(), 2)?;
     let value = params.map_or(Ok(Value::Null), serde_json::from_str);
     match value.map_err(|error| InputError::param("params", envelope::cause(&error)))? {
         // Some libraries send an empty array for no params.

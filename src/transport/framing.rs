@@ -3,11 +3,11 @@
 //! No more than the longest allowed message is ever held. A fault gets one error, and reading goes on at the next
 //! line or header.
 
-use super::text::{Decoder, decoded_live};
+use super::text::{Decoded, decoded};
+use crate::input::Nesting;
 use crate::protocol::error::PARSE_ERROR;
-use crate::protocol::nesting::Nesting;
 use crate::protocol::{RpcError, limits};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 const LENGTH_HEADER: &[u8] = b"content-length:";
 /// Nobody writes JSON this deep over several lines, so it is not worth waiting for the rest.
@@ -46,7 +46,8 @@ enum Line {
 }
 
 pub(crate) struct Reader<R, F> {
-    input: BufReader<Decoder<R, F>>,
+    input: Decoded<R>,
+    more_is_coming: F,
     framing: Option<Framing>,
     /// A line of lookahead.
     peeked: Option<Line>,
@@ -61,7 +62,8 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
     /// waiting for the error.
     pub fn live(source: R, more_is_coming: F) -> Self {
         Self {
-            input: decoded_live(source, more_is_coming),
+            input: decoded(source),
+            more_is_coming,
             framing: None,
             peeked: None,
             lines_read: 0,
@@ -109,8 +111,7 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
             match next {
                 Line::Text(text) if continues(&bytes, &text, is_multiline_batch) => {
                     nesting.follow(&text);
-                    // No string spans lines. Reading on gives a lost quote one error, and not one for every line.
-                    nesting.in_string = false;
+                    nesting.end_line();
                     if bytes.len() <= limits::MESSAGE_BYTES {
                         bytes.push(b'\n');
                         bytes.extend(text);
@@ -246,7 +247,7 @@ impl<R: Read, F: Fn() -> bool> Reader<R, F> {
 
     fn has_more(&self) -> bool {
         let pending = if self.after_carriage_return { &b"\n"[..] } else { &[] };
-        !(self.input.buffer().is_empty() || self.input.buffer() == pending) || (self.input.get_ref().more_is_coming)()
+        !(self.input.buffer().is_empty() || self.input.buffer() == pending) || (self.more_is_coming)()
     }
 }
 

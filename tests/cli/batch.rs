@@ -79,6 +79,81 @@ fn labels_pass_through_and_stay_text() {
     );
 }
 
+#[test]
+fn no_delimiter_lets_a_label_become_a_formula() {
+    let labels = ["a;=1+1", "a\t+1", "a; @x", "a;\"=1", "a\n-1", "a\r\n=1", " =1", "\t=1", "＝1"];
+    let row = |label: &&str| labelled(1, json!({"id": 1, "a;=b": label, "list": [label], *label: 0}));
+    let input: String = labels.iter().map(row).collect();
+    let out = run(&mut kibitzer("analyse --batch - --csv --nodes 9"), input).succeeded().out;
+    assert_eq!(records(&out)[0]["a;'=b"], "a;'=1+1");
+    for delimiter in *b",;\t" {
+        let mut sheet = csv::ReaderBuilder::new();
+        for cells in sheet.has_headers(false).flexible(true).delimiter(delimiter).from_reader(out.as_bytes()).records()
+        {
+            let is_formula =
+                |cell: &&str| cell.trim().starts_with(['=', '+', '-', '@', '＝']) && cell.parse::<f64>().is_err();
+            assert_eq!(cells.unwrap().iter().find(is_formula), None, "{out}");
+        }
+    }
+}
+
+#[test]
+fn a_table_is_read_as_spreadsheets_save_it() {
+    let rows = |input: &[u8]| -> Vec<Value> {
+        let out = run(&mut kibitzer("analyse --batch - --nodes 50"), input).succeeded().out;
+        json_lines(&out).iter().map(|row| json!([row["id"], row["player"], row["lines"]])).collect()
+    };
+    let setups = json!([
+        {"id": "007", "game": "strands", "moves": ["e6", "f5,f7"]},
+        {"id": 2, "game": "filler", "position": {"seed": 3}, "moves": []},
+        {"id": "é", "game": "fill", "rules": {"colorCount": 9}, "position": {"colors": "012/120"}, "moves": [7, 8, 6]},
+    ]);
+    let table = "id,game,moves,seed,rules.colorCount,position\n007,strands,\"e6 f5,f7\",,,\n2,filler,,3,,\né,fill,7 8 6,,9,012/120\n";
+    let split_by =
+        |delimiter: &str| table.replace(',', delimiter).replace(&format!("\"e6 f5{delimiter}f7\""), "e6 f5,f7");
+    let forms = [
+        table.into(),
+        split_by("\t"),
+        format!("sep=;\n{}", split_by(";")),
+        format!("My games,,,,,\n,,,,,\n{}", table.replace("game,moves", "Game, Moves ").replace("strands", "Strands")),
+        table.replace("e6 f5,f7", "['e6', 'f5,f7']").replace(",3,", ",3.0,"),
+        table.replace("e6 f5,f7", "1. e6 f5,f7").replace("012/120", r#""{""colors"": ""012/120""}""#),
+    ];
+    let expected = rows(setups.to_string().as_bytes());
+    for form in forms.map(String::into_bytes).into_iter().chain(as_people_save(table)) {
+        assert_eq!(rows(&form), expected, "{}", String::from_utf8_lossy(&form));
+    }
+}
+
+#[test]
+fn a_damaged_row_of_a_table_costs_only_itself() {
+    let table = "id,game,moves\n\n1,strands,e6 f5,f7\n2,strands\n\n3,strands,e6\n4,,e6\n5,strands,\"e6 f5,f7";
+    let ran = run(&mut kibitzer("analyse --batch - --nodes 9"), table);
+    assert_eq!(json_lines(&ran.out).iter().map(|row| &row["line"]).collect::<Vec<_>>(), [6]);
+    let causes =
+        ["line 3: the row has 4 cells", "line 4: the row has 2 of", "line 7: the row names no", "line 8: a quote"];
+    assert!(causes.iter().all(|cause| ran.err.contains(cause)), "{ran:?}");
+    for (header, cause) in [("Move list", "write `moves`"), ("history", "no column is named"), ("Game", "two columns")]
+    {
+        run(&mut kibitzer("analyse --batch -"), format!("id,game,{header}\n1,strands,e6")).failed_with(cause);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_write_is_reported_and_a_closed_pipe_is_not() {
+    use std::process::Stdio;
+    for command in ["analyse --batch", "analyse --csv --batch", "review", "review --json"] {
+        let with_output = |output: Stdio| {
+            let mut command = kibitzer(command);
+            command.arg(sample("games-v1.jsonl")).args(["--nodes", "8"]);
+            finish(command.stdout(output).stderr(Stdio::piped()).spawn().unwrap())
+        };
+        with_output(std::fs::File::create("/dev/full").unwrap().into()).failed_with("standard output: No space left");
+        assert_eq!(with_output(std::io::pipe().unwrap().1.into()).succeeded().err, "");
+    }
+}
+
 /// Runs the manual's recipes as they are written.
 #[cfg(unix)]
 #[test]

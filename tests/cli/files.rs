@@ -57,6 +57,11 @@ fn a_board_reads_the_same_however_it_is_written() {
         digits.replacen("\n135", "\n\n135", 1),
         file("filler-matrix.json").replace(", ", ".0, ").replace("].0", "]"),
         numpy,
+        separated(&digits, " 0").replace('\n', "\n0").trim_end_matches("\n0").replacen("", "0", 1),
+        separated(&digits, ".0,").replace('\n', ".0\n"),
+        separated(&digits, ".000e+00 ").replace('\n', ".000e+00\n"),
+        format!("id,game,board\n1,filler,{}\n", rows.join("/")),
+        format!("Name;Colors\nMum;{}\n", rows.concat()),
     ]);
     let saved = [&digits, &setup, &file("filler-names.csv")].map(|text| as_people_save(text)).concat();
     for form in forms.into_iter().map(String::into_bytes).chain(saved) {
@@ -99,6 +104,8 @@ fn a_damaged_board_is_never_read_as_another() {
         (names.replacen("black", "blakc", 1), "line 1: \"blakc\" is not made of cells"),
         (letters.replacen('K', "5", 2), "digits are mixed"),
         (separated(&digits, ",").replace("3,2", "32"), "line 1: \"32\" is several cells"),
+        ("10 11 12\n13 14 15".into(), "line 1: \"10\" is a number of two digits"),
+        (digits.replace("", "\0"), "line 1: a NUL byte (UTF-16 needs a byte-order mark)"),
         (matrix[..matrix.rfind(", [").unwrap()].into(), "cut off"),
         (matrix.replacen('3', "13", 1), "is several cells"),
         (digits.replace("25021023", "unknown").replace('\n', "\n\n"), "line 7: \"unknown\" is no row or move"),
@@ -107,6 +114,54 @@ fn a_damaged_board_is_never_read_as_another() {
         (r#"{"game":"fill","position":{"seed":1},"turn":1}"#.into(), "`turn` belongs in `position`"),
     ] {
         run(&mut kibitzer("analyse filler -"), input).failed_with(words);
+    }
+}
+
+#[test]
+fn padded_numbers_are_single_cells() {
+    let clean = position("fill 343/452/041", "");
+    let matrix = r#"[["03","04","03"],["04","05","02"],["00","04","01"]]"#;
+    for form in ["03 04 03\n04 05 02\n00 04 01\n", r#"{"colors":["03,04,03","04,05,02","00,04,01"]}"#, matrix] {
+        assert_eq!(position("fill -", form), clean, "{form}");
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_by_its_line() {
+    run(&mut kibitzer("analyse fill -"), b"012\n120\n# Zo\xe9").failed_with("line 3: invalid UTF-8; save the file");
+    let games = b"{\"game\":\"fill\",\"id\":\"Zo\xe9\"}\n{\"game\":\"fill\",\"id\":\"Zo\xc3\xa9\"}";
+    let ran = run(&mut kibitzer("analyse --batch - --nodes 1"), games);
+    assert_eq!(json_lines(&ran.out).iter().map(|row| &row["id"]).collect::<Vec<_>>(), ["Zoé"]);
+    ran.failed_with("line 1: invalid UTF-8");
+}
+
+#[test]
+fn every_whole_game_beside_a_torn_line_is_read() {
+    let game = r#"{"game":"strands","moves":["e6"],"record":{"players":["Zoé","b"],"scores":[1.5,0]}}"#;
+    let mut daemon = Daemon::start(&mut kibitzer("serve"));
+    for cut in (1..game.len()).filter(|&cut| game.is_char_boundary(cut)) {
+        let torn = &game[..cut];
+        let read = daemon.call("import", json!({"text": format!("{torn}\n{game}\n{torn}\n\n{game}\n{torn}\0\0")}));
+        assert_eq!(read["setups"].as_array().unwrap().len(), 2, "{torn}");
+        assert_eq!(read["notes"][2], "The game on line 6 is cut off, and was passed over.");
+    }
+    let torn = &game.as_bytes()[..game.find('é').unwrap() + 1];
+    let input = [torn, b"\n", game.as_bytes(), b"\n", torn].concat();
+    for (command, code) in [("analyse -", 0), ("analyse --batch -", 1), ("review -", 1)] {
+        let ran = run(&mut kibitzer(&format!("{command} --nodes 8 --json")), &input);
+        assert_eq!((json_lines(&ran.out).len(), ran.code), (1, Some(code)), "{ran:?}");
+        assert!([1, 3].iter().all(|line| ran.err.contains(&format!("line {line}: invalid JSON: the line is cut off"))));
+    }
+    run(&mut kibitzer("analyse -"), torn).failed_with("cut off");
+}
+
+#[test]
+fn only_the_order_of_abstractplays_results_counts() {
+    let (mut daemon, mut record) = (Daemon::start(&mut kibitzer("serve")), json_lines(&file("abstractplay.json")));
+    for (results, winners) in [([3, 100], json!([1])), ([-1, -2], json!([0])), ([0, 0], json!([0, 1]))] {
+        (0..2).for_each(|seat| record[0]["header"]["players"][seat]["result"] = results[seat].into());
+        let read = daemon.call("import", json!({"text": record[0].to_string()}));
+        assert_eq!(read["setups"][0]["record"]["winners"], winners);
     }
 }
 

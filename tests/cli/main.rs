@@ -3,6 +3,7 @@
 mod analyse;
 mod batch;
 mod bench;
+mod escapes;
 mod files;
 mod gtp;
 mod help;

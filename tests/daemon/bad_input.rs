@@ -5,9 +5,13 @@ use serde_json::{Value, json};
 
 /// A daemon that on Linux has only 2 GiB of address space.
 fn capped() -> Client {
+    capped_at(2048)
+}
+
+fn capped_at(megabytes: usize) -> Client {
     let daemon = command(&[]);
     let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", "ulimit -v 2097152 && exec \"$0\""]).arg(daemon.get_program());
+    limited.args(["-c", &format!("ulimit -v {} && exec \"$0\"", megabytes << 10)]).arg(daemon.get_program());
     Client::spawn(&mut if cfg!(target_os = "linux") { limited } else { daemon })
 }
 
@@ -31,6 +35,7 @@ fn each_kind_of_excess_gets_one_error_in_little_memory() {
     let nested = "[".repeat(100_000) + &"]".repeat(100_000);
     let cases = [
         (b"{\"method\":\"\xc3\x28\"}".to_vec(), -32700, "UTF-8"),
+        (utf16(IS_READY)[2..].to_vec(), -32700, "UTF-16 needs a byte-order mark"),
         (nested[..100_000].into(), -32700, "invalid JSON"),
         ("{\"a\":".repeat(100_000).into(), -32700, "invalid JSON"),
         (nested.clone().into(), -32700, "nested"),
@@ -62,9 +67,50 @@ fn the_largest_message_batch_and_params_are_served() {
     assert_eq!(error["code"], 1003);
 }
 
+fn import(text: String) -> Vec<u8> {
+    with_params("import", &json!({"text": text}).to_string())
+}
+
 #[test]
-fn stray_bytes_at_the_very_start_do_not_choose_an_encoding_or_a_framing() {
-    for stray in [&b"\xff\xfe"[..], b"\xfe\xff\xfd", b"\xff\xfe{}", b"\0", b"\0garbage", b"x\0yz", b"hello: world"] {
+#[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
+fn a_huge_text_is_refused_in_little_memory() {
+    let label = |item: &str, count| format!(r#"{{"game":"fill","x":[{}0]}}"#, item.repeat(count));
+    let colors = json!({"game": "fill", "position": {"colors": "1/".repeat(4_000_000)}});
+    let cases = [
+        (import("12\n".repeat(2_000_000)), 1003, "line 257: the board has more than 256 rows"),
+        (import("1 ".repeat(4_000_000)), 1003, "longer than 256 KiB"),
+        (import("e6\n".repeat(2_000_000)), 1003, "more than 10000 moves"),
+        (import("12\n21\n\n".repeat(200_000)), 1006, "Which rules"),
+        (import(format!("[{}[0]]", "[0],".repeat(1_000_000))), 1003, "more than 256 rows"),
+        (import(format!("id,game,moves\n{}", ",".repeat(8_000_000))), 1003, "longer than 256 KiB"),
+        (import(label("{},", 2_500_000)), 1003, "more than 250000 JSON values"),
+        (import(label(r#"{"a":0},"#, 124_000)), 1004, "memory"),
+        (import(r#"{"game":"rectangle","rules":{"size":200}}"#.repeat(1000)), 1004, "16 MiB"),
+        (with_params("setPosition", &colors.to_string()), 1003, "more than 65536 cells"),
+    ];
+    let mut client = capped_at(400);
+    cases.iter().for_each(|(message, code, cause)| assert_one_error(&mut client, message, *code, cause));
+    assert!(client.process().peak_memory_mb() < 120.0, "{}", client.process().peak_memory_mb());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_does_not_fit_in_the_memory_left_is_refused() {
+    use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
+    let mut client = capped_at(200);
+    let costliest = (0..99).fold(json!(0), |inner, _| json!({"a": inner}));
+    let error = client.refused("setPosition", json!({"game": "fill", "record": vec![costliest; 2499]}));
+    assert_eq!((&error["code"], &error["data"]["name"]), (&json!(1004), &json!("memoryBytes")));
+
+    let mut png = vec![];
+    PngEncoder::new(&mut png).write_image(&vec![0; 3600 * 3600 * 8], 3600, 3600, ExtendedColorType::Rgba16).unwrap();
+    let picture = json!({"image": data_encoding::BASE64.encode(&png)}).to_string();
+    assert_one_error(&mut client, &with_params("import", &picture), 1003, "MiB of memory");
+}
+
+#[test]
+fn stray_bytes_at_the_very_start_cost_only_their_line() {
+    for stray in [&b"\xfe\xfd\xfc"[..], b"\0garbage", b"x\0yz", b"hello: world"] {
         assert_one_error(&mut Client::stdio(&[]), stray, -32700, "line 1");
     }
 }

@@ -60,8 +60,8 @@ fn a_script_gives_the_same_bytes_however_it_was_saved() {
         pretty.replace("  ", "\t").replace('\n', "\r\n"),
         pretty.clone(),
     ];
-    let big_endian = clean.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    let others = [utf16(&pretty.replace('\n', "\r\n")), utf16(&clean)[2..].to_vec(), big_endian];
+    let big_endian = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let others = [utf16(&pretty.replace('\n', "\r\n")), big_endian];
     let expected = serve(&clean);
     for (number, saved) in texts.map(String::into_bytes).into_iter().chain(others).enumerate() {
         assert_eq!(serve(saved), expected, "variant {number}");

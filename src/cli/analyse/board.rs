@@ -1,5 +1,6 @@
 //! Colouring a game's drawing of its board, and drawing heat maps. Both can be read without their colours.
 
+use crate::cli::terminal::printable;
 use crate::games::Player;
 use crate::games::entry::{Drawing, Ink, Span, WIDE_BOARD};
 use console::{Style, measure_text_width, pad_str, style};
@@ -15,7 +16,7 @@ const GREY: u8 = 238;
 
 /// A drawing's lines, with the terminal's colour codes.
 pub(super) fn colored(drawing: Drawing) -> Vec<String> {
-    let span = |Span { text, ink }| style_of(ink).apply_to(text).to_string();
+    let span = |Span { text, ink }| style_of(ink).apply_to(printable(&text)).to_string();
     drawing.into_iter().map(|line| line.into_iter().map(span).collect()).collect()
 }
 

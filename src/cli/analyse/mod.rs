@@ -8,7 +8,7 @@ mod summary;
 use super::game_args::{GAME_HELP, setting};
 use super::search_args::SearchArgs;
 use super::source::{self, SourceArgs};
-use super::terminal::columns;
+use super::terminal::{columns, json_line, print, print_message, printable};
 use crate::Registry;
 use crate::games::entry::GameType;
 use crate::import::{Found, Hints, Place};
@@ -18,7 +18,7 @@ use batch::{Batch, Format};
 use live::Live;
 use serde_json::{Value, json};
 use std::error::Error;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -134,18 +134,18 @@ fn run_one(args: &Args, registry: &Registry, hints: &Hints) -> Result<ExitCode, 
     drop(live);
     let lacks_ownership = args.ownership && analysis.ownership.is_none();
     let text = match args.json {
-        true => format!("{}\n", json!(results::Analysis::from(analysis))),
+        true => json_line(&json!(results::Analysis::from(analysis))),
         false => summary::text(game, &origin, &state, &analysis, columns()),
     };
-    io::stdout().write_all(text.as_bytes())?;
+    print(&text)?;
     if lacks_ownership {
-        writeln!(io::stderr(), "note: {} does not say who will own its cells", state.game)?;
+        print_message(&format!("note: {} does not say who will own its cells", state.game));
     }
     Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
-    /// The one position that the arguments give, before `--moves`.
+    /// The one position that the arguments give, before `--moves`. Torn lines beside it are named and passed over.
     fn read(&self, registry: &Registry, hints: &Hints) -> Result<Found, String> {
         let is_rows = |text: &&str| text.contains('/') && text.split('/').all(|row| source::is_row(row, registry));
         let path = match self.board.as_deref().map(|path| (path, path.to_str().filter(is_rows))) {
@@ -153,15 +153,23 @@ impl Args {
             Some((path, Some(rows))) if !path.exists() => return source::one_in_text(rows, registry, hints),
             Some((path, _)) => path,
         };
-        let mut positions = source::open(path, registry, hints)?;
-        let first = positions.next().expect("a file gives at least one item")?;
-        match positions.next().transpose()? {
-            Some(_) => Err(format!(
-                "{}: it holds several positions; analyse them with --batch",
-                source::place_in(path, Place::default())
-            )),
-            None => Ok(first),
+        let (mut only, mut torn) = (None, None);
+        for item in source::open(path, registry, hints)? {
+            match item {
+                Ok(found) if only.is_none() => only = Some(found),
+                Ok(_) => {
+                    let name = source::place_in(path, Place::default());
+                    return Err(format!("{name}: it holds several positions; analyse them with --batch"));
+                }
+                Err(fault) if fault.is_torn_line => {
+                    torn.replace(fault.message).inspect(|earlier| print_message(&format!("warning: {earlier}")));
+                }
+                Err(fault) => return Err(fault.message),
+            }
         }
+        let Some(found) = only else { return Err(torn.expect("a file gives at least one item")) };
+        torn.inspect(|last| print_message(&format!("warning: {last}")));
+        Ok(found)
     }
 
     fn analyse_params(&self, search_moves: Vec<String>) -> Value {
@@ -189,6 +197,6 @@ impl Args {
             .filter(|&preset| given.preset.is_some() || game.presets().first().is_some_and(|&usual| usual != preset));
         let generated = self.board.is_none() && game.is_seeded(given.layout.as_deref());
         let seed = generated.then(|| format!(", seed {}", seed.unwrap_or(0)));
-        preset.map(|preset| format!(", {preset}")).into_iter().chain(seed).collect()
+        preset.map(|preset| format!(", {}", printable(preset))).into_iter().chain(seed).collect()
     }
 }

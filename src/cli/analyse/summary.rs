@@ -10,7 +10,7 @@ use console::{style, truncate_str};
 
 /// A running search in one line.
 pub(super) fn brief(analysis: &Analysis) -> String {
-    let best_move = analysis.best_move().unwrap_or_default();
+    let best_move = printable(analysis.best_move().unwrap_or_default());
     format!("{}  {}  {}", search_stats(analysis), show_score(analysis.score), style(best_move).bold())
 }
 
@@ -107,7 +107,7 @@ fn best_lines(game: &dyn GameType, state: &State, analysis: &Analysis) -> Table 
         table.row([
             style(show_move(game, &state.rules, line.first_move())).bold().to_string(),
             show_score(line.score),
-            line.pv.join(gap),
+            printable(&line.pv.join(gap)),
         ]);
     }
     table

@@ -5,14 +5,13 @@ mod summary;
 use super::interrupt::{interrupted, waiting};
 use super::search_args::SearchArgs;
 use super::source::{self, SourceArgs};
-use super::terminal::{columns, printable, progress_bar};
+use super::terminal::{columns, json_line, print, print_message, progress_bar};
 use crate::import::Found;
 use crate::protocol::params::{self, ReviewParams};
 use crate::protocol::results;
 use crate::{Engine, Registry, Request, Review};
 use serde_json::json;
 use std::error::Error;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -49,7 +48,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let (mut games, mut reviewed, mut is_clean) =
         (waiting(|| source::open(&args.file, &registry, &hints))?, 0u64, true);
     while let Some(item) = (!interrupted()).then(|| waiting(|| games.next())).flatten() {
-        let text = item.and_then(|found| {
+        let text = item.map_err(|fault| fault.message).and_then(|found| {
             let place = source::place_in(&args.file, found.place);
             source::print_notes(&found);
             let review =
@@ -63,12 +62,12 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
         });
         match text {
             Ok(text) => {
-                io::stdout().write_all(text.as_bytes())?;
+                print(&text)?;
                 reviewed += 1;
             }
             Err(message) => {
                 is_clean = false;
-                let _ = writeln!(io::stderr(), "error: {}", printable(&message));
+                print_message(&format!("error: {message}"));
             }
         }
     }
@@ -87,5 +86,5 @@ fn as_json(found: Found, review: Review) -> String {
     if !found.labels.is_empty() {
         review["labels"] = found.labels.into();
     }
-    format!("{review}\n")
+    json_line(&review)
 }

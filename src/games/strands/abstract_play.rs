@@ -32,7 +32,7 @@ struct Game {
 struct Seat {
     #[serde(default)]
     name: String,
-    /// 1 for a winner, and for both players in a draw.
+    /// The highest wins, and equal ones draw. Only the order counts.
     result: Option<f64>,
 }
 
@@ -56,7 +56,11 @@ pub(super) fn read(record: &Value) -> Result<Value, String> {
     moves.truncate(moves.len() - usize::from(ending.is_some()));
 
     let players: Vec<&str> = header.players.iter().map(|seat| &*seat.name).collect();
-    let winners = (0u8..2).zip(&header.players).filter(|(_, seat)| seat.result.is_some_and(|result| result > 0.0));
+    let results = || header.players.iter().map(|seat| seat.result);
+    let best = results().flatten().reduce(f64::max);
+    // A game that was given up may have equal results, and is no draw.
+    let is_void = ending == Some("abandoned") && results().all(|result| result == best);
+    let winners = (0u8..2).zip(results()).filter(|&(_, result)| best.is_some() && result == best && !is_void);
     let winners: Vec<u8> = winners.map(|(player, _)| player).collect();
     let ending = ending.or((!winners.is_empty()).then_some("finished"));
     let record = json!({"players": players, "winners": winners, "ending": ending});

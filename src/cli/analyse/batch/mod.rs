@@ -68,8 +68,8 @@ impl Batch<'_> {
         while let Some(item) = waiting(|| positions.next()).filter(|_| !interrupted()) {
             let found = match item {
                 Ok(found) => found,
-                Err(message) => {
-                    entries.send(Entry::Error(message)).ok()?;
+                Err(fault) => {
+                    entries.send(Entry::Error(fault.message)).ok()?;
                     continue;
                 }
             };

@@ -1,17 +1,23 @@
 //! A batch's rows, as JSON or CSV.
 
 use super::Batch;
+use crate::cli::terminal::{json_line, print, printable_lines};
 use crate::import::Place;
 use crate::protocol::results;
 use crate::{Analysis, Position};
+use csv::QuoteStyle;
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 const SCORE_FIELDS: [&str; 4] = ["margin", "winProbability", "outcome", "exact"];
 /// The fields that only some rows have. A label is kept off their names in every row.
 const OPTIONAL_FIELDS: [&str; 5] = ["item", "cached", "ownership", "insights", "otherLabels"];
+/// Where a spreadsheet may start a new cell, besides at a comma.
+const CELL_BREAKS: [char; 3] = [';', '\t', '\n'];
+/// What a formula starts with. East Asian spreadsheets take the full-width signs too.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 type Fields = Map<String, Value>;
 
@@ -51,12 +57,12 @@ impl Writer {
     /// Each row is written out at once, so that a pipeline can follow.
     pub fn write(&mut self, row: &Row, analysis: Analysis, bar: &ProgressBar) -> io::Result<()> {
         let (mut fields, analysis) = (self.origin(row), json!(results::Analysis::from(analysis)));
-        let bytes = match self.format {
+        let text = match self.format {
             Format::Json => {
                 fields.extend(self.every_position.then(|| ("setup".into(), row.position.to_setup())));
                 fields.extend(analysis.as_object().cloned().unwrap_or_default());
                 let labelled: Fields = labels(row, &fields).into_iter().chain(fields).collect();
-                format!("{}\n", Value::from(labelled)).into_bytes()
+                json_line(&labelled.into())
             }
             Format::Csv => {
                 fields.shift_remove("item");
@@ -64,7 +70,7 @@ impl Writer {
                 self.csv(labels(row, &fields), fields)?
             }
         };
-        let write = || io::stdout().write_all(&bytes);
+        let write = || print(&text);
         if io::stdout().is_terminal() { bar.suspend(write) } else { write() }
     }
 
@@ -93,17 +99,16 @@ impl Writer {
         fields
     }
 
-    fn csv(&mut self, mut labels: Fields, fields: Fields) -> io::Result<Vec<u8>> {
-        let mut csv = csv::Writer::from_writer(vec![]);
+    fn csv(&mut self, mut labels: Fields, fields: Fields) -> io::Result<String> {
+        let mut text = String::new();
         if self.label_columns.is_none() {
             let names = labels.keys().chain(fields.keys()).map(String::as_str).chain(["otherLabels"]);
-            csv.write_record(names.map(as_text))?;
+            text += &record(names.map(as_text).collect())?;
         }
         let columns = self.label_columns.get_or_insert_with(|| labels.keys().cloned().collect());
         let own: Vec<Value> = columns.iter().map(|name| labels.shift_remove(name).unwrap_or_default()).collect();
         let others = if labels.is_empty() { Value::Null } else { labels.into() };
-        csv.write_record(own.iter().chain(fields.values()).chain([&others]).map(cell))?;
-        csv.into_inner().map_err(|error| error.into_error())
+        Ok(text + &record(own.iter().chain(fields.values()).chain([&others]).map(cell).collect())?)
     }
 }
 
@@ -120,16 +125,31 @@ fn labels(row: &Row, fields: &Fields) -> Fields {
     row.labels.iter().map(rename).collect()
 }
 
+/// A line of CSV.
+fn record(cells: Vec<String>) -> io::Result<String> {
+    let may_split = cells.iter().any(|cell| cell.contains(CELL_BREAKS));
+    let style = if may_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
+    let mut csv = csv::WriterBuilder::new().quote_style(style).from_writer(vec![]);
+    csv.write_record(cells)?;
+    String::from_utf8(csv.into_inner().map_err(|error| error.into_error())?).map_err(io::Error::other)
+}
+
 fn cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
+        Value::Number(number) => number.to_string(),
         Value::String(text) => as_text(text),
-        other => other.to_string(),
+        other => as_text(json_line(other).trim_end()),
     }
 }
 
-/// An apostrophe keeps a spreadsheet from running text as a formula.
+/// An apostrophe keeps a spreadsheet from running text as a formula. One that splits at semicolons or tabs sees no
+/// quotes around our cells, so the text after each of those needs its own.
 fn as_text(text: &str) -> String {
-    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{text}") } else { text.into() }
+    let guarded = |part: &str| {
+        let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
+        if start.starts_with(FORMULA_SIGNS) { format!("'{part}") } else { part.into() }
+    };
+    let text: String = printable_lines(text).split_inclusive(CELL_BREAKS).map(guarded).collect();
+    if text.starts_with(['\t', '\n']) { format!("'{text}") } else { text }
 }

@@ -2,11 +2,15 @@
 
 use super::PictureError;
 use super::palette::Rgb;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbImage};
+use crate::input::check_room;
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbImage};
 use std::io::Cursor;
 
 /// Admits a screenshot of a 6K display.
 const MAX_PIXELS: u64 = 25_000_000;
+/// JPEG's own limit. A PNG's decoder holds several rows at a time.
+const MAX_SIDE: u32 = 65_535;
 /// What a decoder may allocate besides the pixels, as for a compressed colour profile.
 const MAX_METADATA_BYTES: u64 = 32 << 20;
 
@@ -30,18 +34,35 @@ impl Picture {
         let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(bytes), format), Limits::no_limits());
         limits.max_alloc = Some(MAX_METADATA_BYTES);
         reader.limits(limits);
-        let decoder = reader.into_decoder().map_err(damaged)?;
+        let mut decoder = reader.into_decoder().map_err(damaged)?;
         let (width, height) = decoder.dimensions();
-        if u64::from(width) * u64::from(height) > MAX_PIXELS {
+        let pixels = u64::from(width) * u64::from(height);
+        if pixels > MAX_PIXELS || width.max(height) > MAX_SIDE {
             let limit = MAX_PIXELS / 1_000_000;
             return Err(PictureError::new(format!(
-                "the picture is too large: {width} by {height} pixels, where the limit is {limit} million in all"
+                "the picture is too large: {width} by {height} pixels, where the limit is {limit} million in all \
+                 and {MAX_SIDE} a side"
             )));
         }
         if format == ImageFormat::Jpeg && !jpeg_ends(bytes) {
             return Err(PictureError::new("the JPEG file is damaged or cut short: it has no end marker"));
         }
-        upright(decoder).map(|image| Self(opaque(image))).map_err(damaged)
+        let orientation = decoder.orientation().map_err(damaged)?;
+        // A JPEG's decoder may hold every coefficient. Turning a picture copies it, and finding the board takes less.
+        let is_turned = orientation != Orientation::NoTransforms;
+        let extra = if format == ImageFormat::Jpeg {
+            8
+        } else if is_turned {
+            3
+        } else {
+            1
+        };
+        check_room((decoder.total_bytes().max(3 * pixels) + extra * pixels) as usize + 2 * bytes.len()).map_err(
+            |error| PictureError::new(format!("the picture is too large: {error}; crop it or scale it down")),
+        )?;
+        let mut image = DynamicImage::from(opaque(decoder).map_err(damaged)?);
+        image.apply_orientation(orientation);
+        Ok(Self(image.into_rgb8()))
     }
 
     /// Width and height.
@@ -77,22 +98,27 @@ fn jpeg_ends(bytes: &[u8]) -> bool {
     }
 }
 
-fn upright(mut decoder: impl ImageDecoder) -> ImageResult<DynamicImage> {
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    Ok(image)
-}
-
 /// Makes transparent pixels white, which no cell is: the colour that they store is not one that anybody saw.
-fn opaque(image: DynamicImage) -> RgbImage {
-    if !image.has_alpha() {
-        return image.into_rgb8();
+/// The pixels are converted in place, since a second copy of a large picture may not fit in memory.
+fn opaque(decoder: impl ImageDecoder) -> ImageResult<RgbImage> {
+    let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
+    let (pixels, size) = (width as usize * height as usize, usize::from(color.bytes_per_pixel()));
+    let (channels, depth) = (usize::from(color.channel_count()), size / usize::from(color.channel_count()));
+    // Narrow pixels are read into the end, so that those written never overtake those still to be read.
+    let mut bytes = vec![0; pixels * size.max(3)];
+    let start = bytes.len() - pixels * size;
+    decoder.read_image(&mut bytes[start..])?;
+    let high_byte = if cfg!(target_endian = "little") { depth - 1 } else { 0 };
+    for pixel in (0..pixels).filter(|_| color != ColorType::Rgb8) {
+        let channel = |channel: usize| bytes[start + pixel * size + channel * depth + high_byte];
+        let shown = match color.has_color() {
+            _ if color.has_alpha() && channel(channels - 1) < 128 => [255; 3],
+            true => [0, 1, 2].map(channel),
+            false => [channel(0); 3],
+        };
+        bytes[3 * pixel..][..3].copy_from_slice(&shown);
     }
-    let image = image.into_rgba8();
-    let mut opaque = RgbImage::new(image.width(), image.height());
-    for (to, &image::Rgba([red, green, blue, alpha])) in opaque.pixels_mut().zip(image.pixels()) {
-        to.0 = if alpha < 128 { [255; 3] } else { [red, green, blue] };
-    }
-    opaque
+    bytes.truncate(3 * pixels);
+    bytes.shrink_to_fit();
+    Ok(RgbImage::from_raw(width, height, bytes).expect("there are three bytes for each pixel"))
 }
