@@ -111,6 +111,19 @@ export class Wide extends Rules {
   }
 }
 
+/** Its name and its moves are markup. */
+export class Marked extends Stones {
+  static name = MARKUP;
+
+  legalMoves() {
+    return super.legalMoves().map((move) => move + MARKUP);
+  }
+
+  play(move) {
+    super.play(move[0]);
+  }
+}
+
 /** It prints on every move, and throws when a move would leave three stones. */
 export class Faulty extends Stones {
   play(move) {

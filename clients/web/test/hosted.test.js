@@ -62,6 +62,22 @@ boardTest("eight players are seated, one may move twice, and the board stays tex
   await board.sees("#status", /Player 7: choose|Game over/);
 });
 
+boardTest("a hosted game's name and moves stay text", async (open, t) => {
+  const board = await open(await serving(t, "Marked"));
+  await board.sees("#games", MARKUP);
+  await board.sees("#lines li", MARKUP);
+  await board.play(`2${MARKUP}`);
+  assert.deepEqual(await board.moves(1), [`2${MARKUP}`]);
+  await board.fill({ timeMs: 30000 });
+  await board.click("Review game");
+  await board.sees("#judgement", MARKUP);
+  await board.counts("#planted", 0);
+  await board.click("Strands");
+  await board.click("Open");
+  await board.sees("#recent", MARKUP);
+  await board.counts("#planted", 0);
+});
+
 boardTest("the engine plays a game of one player", async (open, t) => {
   const board = await open(await serving(t, "Solo"));
   await board.fill({ timeMs: 10 });

@@ -138,6 +138,35 @@ boardTest("tables stored in version 1 open whole, and damaged or later ones are 
   assert.deepEqual(stored, { ...stored, ...others });
 });
 
+boardTest("no table is dropped to make room", async (open) => {
+  const board = await open(linkTo(GAME), QUIET);
+  const stored = await board.page.evaluate(() => {
+    const [, entry] = Object.entries(localStorage).find(([name]) => name.includes("table"));
+    for (let id = 0; id < 150; id++) localStorage.setItem(`kibitzer.table.${id}`, entry);
+    return localStorage.length;
+  });
+  await board.newGame({ side: "all", layout: "side4" });
+  await board.moves(0);
+  assert.equal(await board.page.evaluate(() => localStorage.length), stored + 1);
+});
+
+boardTest("a setting is stored without undoing others, and a later version's copy is left alone", async (open) => {
+  const later = '{"version":2}';
+  const kept = { "kibitzer.settings.v1": '{"live":false,"threads":1024}', "kibitzer.copy": later };
+  const board = await open(linkTo(RACE), { kept });
+  const stored = (name) => board.page.evaluate((name) => localStorage.getItem(name), name);
+  // As another window would.
+  const theirs = { ...JSON.parse(await stored("kibitzer.settings.v1")), skill: 3 };
+  await board.page.evaluate((theirs) => localStorage.setItem("kibitzer.settings.v1", JSON.stringify(theirs)), theirs);
+  await board.fill({ timeMs: 10 });
+  const all = { live: false, threads: 1024, skill: 3, timeMs: 10 };
+  assert.deepEqual(JSON.parse(await stored("kibitzer.settings.v1")), all);
+  await board.click("Edit board");
+  await board.click("Blank Filler board");
+  await board.sees("#editor-hint", "cannot store this board");
+  assert.equal(await stored("kibitzer.copy"), later);
+});
+
 boardTest("when storage is full the page says so, and keeps its tables while it lasts", async (open) => {
   const board = await open(linkTo(GAME), QUIET);
   await board.page.evaluate(() => {

@@ -75,7 +75,7 @@ boardTest("a link that is cut short anywhere is noticed", async (open) => {
   await old.sees("#note", "may have been cut short");
 });
 
-boardTest("a token is asked for, kept for a reload and left out of links", async (open, t) => {
+boardTest("a token is asked for, kept for a reload and left out of the address", async (open, t) => {
   const token = "s3cret+/= word";
   const daemon = await listen({ args: ["--token", token] });
   t.after(daemon.stop);
@@ -86,10 +86,19 @@ boardTest("a token is asked for, kept for a reload and left out of links", async
   await board.moves(1);
   await board.page.reload();
   await board.moves(1);
+  await board.click("Fill");
+  await board.sees("#status", "Circle");
+  const traces = (board) =>
+    board.page.evaluate(() =>
+      JSON.stringify([navigation.entries().map(({ url }) => url), history.state, localStorage]),
+    );
+  assert.doesNotMatch(await traces(board), /token|s3cret|guess/);
   await board.close();
 
   const typed = await open(new URL(`/?token=${token}#game=strands&moves=e6`, daemon.url), QUIET);
   await typed.moves(1);
+  assert.doesNotMatch(await traces(typed), /token|s3cret/);
+  await typed.reload();
   assert.equal((await typed.shared()).link, `${daemon.url}#v=1&moves=e6&game=strands`);
 
   await daemon.stop();

@@ -101,8 +101,12 @@ export function mountEditor(app) {
   /** @param {() => unknown} change */
   function edit(change) {
     change();
-    copy.keep();
+    keep();
     show();
+  }
+
+  function keep() {
+    if (!copy.keep()) setText(find("#editor-hint"), "The browser cannot store this board, so a reload will lose it.");
   }
 
   /** @param {BoardCopy} opened @param {string[]} [notes] @param {File} [screenshot] */
@@ -124,7 +128,7 @@ export function mountEditor(app) {
   /** @param {Parameters<typeof open>} parts */
   function replace(...parts) {
     open(...parts);
-    copy.keep();
+    keep();
   }
 
   /** Rules that a fresh page merely began with are not the user's choice. */

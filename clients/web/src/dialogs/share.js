@@ -24,7 +24,6 @@ export function mountShare({ match }) {
   }
 
   find("#open-share").addEventListener("click", () => {
-    // The query is left out: it may hold the daemon's token.
     link.value = location.origin + location.pathname + writeLink(match.table);
     text.value = exported();
     find("#copy-link").textContent = "Copy link";

@@ -5,6 +5,9 @@ const VERSION = 1;
 
 export const BLANK = ".";
 
+/** Such a copy is left as it is. */
+const isOfLaterVersion = () => readKept(NAME)?.version > VERSION;
+
 /** A Fill board that is being copied in. Cells are numbered in reading order. */
 export class BoardCopy {
   /** May reach beyond `width` and `height`, so that making the board smaller loses nothing. @type {string[]} */
@@ -43,11 +46,12 @@ export class BoardCopy {
   }
 
   static forget() {
-    keep(NAME, null);
+    if (!isOfLaterVersion()) keep(NAME, null);
   }
 
+  /** Whether it was stored. */
   keep() {
-    keep(NAME, { version: VERSION, copy: this });
+    return !isOfLaterVersion() && keep(NAME, { version: VERSION, copy: this });
   }
 
   get size() {

@@ -11,7 +11,7 @@ const REMEMBERED = /** @type {const} */ ([
   ["multiPv", 1, 5],
 ]);
 
-/** How the engine is asked to search. @extends {Emitter<"change">} */
+/** How the engine is asked to search. @extends {Emitter<"change" | "unsaved">} */
 export class Settings extends Emitter {
   live = true;
   algorithm = "auto";
@@ -41,7 +41,16 @@ export class Settings extends Emitter {
   /** @param {Partial<Settings>} values */
   update(values) {
     Object.assign(this, values);
-    keep(NAME, { live: this.live, ...Object.fromEntries(REMEMBERED.map(([name]) => [name, this[name]])) });
+    const names = ["live", ...REMEMBERED.map(([name]) => name)];
+    const changed = Object.entries(values).filter(([name]) => names.includes(name));
+    // Another window may have changed the others.
+    if (changed.length > 0 && !keep(NAME, { ...readKept(NAME), ...Object.fromEntries(changed) })) this.emit("unsaved");
+    this.emit("change");
+  }
+
+  /** What the user chose stays stored, for a daemon that has more. @param {number} most */
+  capThreads(most) {
+    this.threads = Math.min(most, this.threads);
     this.emit("change");
   }
 }

@@ -5,7 +5,6 @@ import { newId, Table } from "./table.js";
 
 const PREFIX = "table.";
 const VERSION = 1;
-const MOST_KEPT = 100;
 
 /** The tables that the browser keeps, each under its own name, so that two windows never write over each other. */
 export class Shelf {
@@ -47,22 +46,12 @@ export class Shelf {
     this.#seen.set(table, JSON.stringify(entry.table));
     if (keep(PREFIX + table.id, entry)) this.#unsaved.delete(table.id);
     else this.#unsaved.set(table.id, entry);
-    if (!before) this.#trim();
   }
 
   /** @param {string} id */
   remove(id) {
     this.#unsaved.delete(id);
     keep(PREFIX + id, null);
-  }
-
-  /** Drops the oldest tables, but never a game's last. */
-  #trim() {
-    const games = new Set();
-    for (const [index, { table }] of this.list().entries()) {
-      if (index >= MOST_KEPT && games.has(table.start.game)) this.remove(table.id);
-      games.add(table.start.game);
-    }
   }
 
   /** @param {string} id @returns {Entry | null} */

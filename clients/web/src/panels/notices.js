@@ -16,7 +16,7 @@ export function showNote(text = "") {
 }
 
 /** @param {import("../app.js").App} app */
-export function mountNotices({ connection, library, match }) {
+export function mountNotices({ connection, library, match, settings }) {
   const passing = [find("#problem"), find("#note")];
   connection.on(["up", "down"], () => {
     document.body.classList.toggle("offline", !connection.isUp);
@@ -30,10 +30,12 @@ export function mountNotices({ connection, library, match }) {
   document.addEventListener("pointerdown", () => showNote());
 
   let hasWarned = false;
-  match.on(["table"], () => {
-    if (hasWarned || !library.shelf.isFailing) return;
+  function warn() {
+    if (hasWarned) return;
     hasWarned = true;
     const advice = "A reload will keep only the line in the address. Removing games under Open may make room.";
     setText(find("#unsaved"), `The browser's storage is blocked or full. ${advice}`);
-  });
+  }
+  match.on(["table"], () => library.shelf.isFailing && warn());
+  settings.on(["unsaved"], warn);
 }

@@ -48,6 +48,6 @@ export function mountSettings(app) {
   connection.on(["up"], () => {
     const { threads } = connection.engine.about.options;
     field("threads").max = String(threads);
-    settings.update({ threads: Math.min(threads, settings.threads) });
+    settings.capThreads(threads);
   });
 }
