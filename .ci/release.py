@@ -149,7 +149,10 @@ def pack_npm_client(licences: list[Path], work: Path, out: Path) -> None:
     manifest["version"] = VERSION
     manifest["files"].append("/LICENSE-*")
     manifest["bin"] = {"kibitzer": "command.js"}
-    manifest["optionalDependencies"] = {platform.npm_name: VERSION for platform in PLATFORMS.values()}
+    # npm would look for optional dependencies in the public registry, and `npm ci` wants them all in the lock file.
+    for platform in PLATFORMS.values():
+        manifest["peerDependencies"][platform.npm_name] = VERSION
+        manifest["peerDependenciesMeta"][platform.npm_name] = {"optional": True}
     pack_npm(folder, manifest, out)
 
 

@@ -72,6 +72,10 @@ def npm_engine(release):
     return only(release, f"kibitzer-*-{VERSION}.tgz")
 
 
+def npm_names(release):
+    return "kibitzer", json.loads(contents(npm_engine(release))["package.json"])["name"]
+
+
 def contents(package):
     """The files of an archive, by their last names."""
     if package.suffix in (".whl", ".zip"):
@@ -139,6 +143,16 @@ def test_the_wheel_brings_the_client_and_the_command(release):
     assert "cannot start 'mine'" in complaint(scripts / "python", "-c", PYTHON_EXAMPLE, env=alone(KIBITZER_BIN="mine"))
 
 
+def test_pip_upgrades_an_earlier_release(release):
+    with zipfile.ZipFile("kibitzer-0.1.0-py3-none-any.whl", "w") as old:
+        old.writestr("kibitzer-0.1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: kibitzer\nVersion: 0.1.0\n")
+        old.writestr("kibitzer-0.1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        old.writestr("kibitzer-0.1.0.dist-info/RECORD", "")
+    scripts = install_in_a_venv(old.filename)
+    run(*PIP, "--python", "env", "install", "--no-index", "--no-deps", "--upgrade", only(release, "*.whl"))
+    assert run(scripts / ENGINE, "--version").split()[1] == VERSION
+
+
 def test_the_wheel_works_from_a_folder_of_its_own(release):
     run(*PIP, "install", "--no-index", "--no-deps", "--target", "vendor", only(release, "*.whl"))
     assert "Score(" in run(sys.executable, "-c", PYTHON_EXAMPLE, env=alone(PYTHONPATH="vendor"))
@@ -177,7 +191,7 @@ def test_the_two_python_projects_agree():
 
 @pytest.fixture
 def npm_install(release):
-    """Runs `npm install` in a new project. Its registry has the release, and an engine for each other platform."""
+    """Runs `npm install` in a new project. Its registry has the release."""
     files = {}
 
     class Registry(http.server.BaseHTTPRequestHandler):
@@ -199,9 +213,6 @@ def npm_install(release):
         packages = release / f"kibitzer-{VERSION}.tgz", npm_engine(release)
         client, engine = (json.loads(contents(package)["package.json"]) for package in packages)
         assert "scripts" not in client | engine
-        for name in client["optionalDependencies"]:
-            system, cpu = name.removeprefix("@kibitzer/").split("-")
-            publish({**engine, "name": name, "os": [system], "cpu": [cpu]}, packages[1])
         publish(client, packages[0])
         publish(engine, packages[1])
         Path("package.json").write_text("{}")
@@ -214,7 +225,9 @@ def npm_install(release):
 @pytest.mark.parametrize("source", ["registry", "files"])
 def test_npm_brings_the_client_and_the_command(release, npm_install, source):
     from_files = ["--offline", release / f"kibitzer-{VERSION}.tgz", npm_engine(release)]
-    npm_install(*(from_files if source == "files" else ["kibitzer"]))
+    npm_install(*(from_files if source == "files" else npm_names(release)))
+    if source == "files":
+        run(NPM, "ci", "--offline", "--no-audit", "--no-fund", "--cache=cache")
     assert len(list(Path("node_modules/@kibitzer").iterdir())) == 1
     assert run(NODE, *JS_EXAMPLE, env=alone()).startswith("White plays")
     assert "cannot start mine" in complaint(NODE, *JS_EXAMPLE, env=alone(KIBITZER_BIN="mine"))
@@ -226,8 +239,8 @@ def test_npm_brings_the_client_and_the_command(release, npm_install, source):
 
 @pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
 @pytest.mark.parametrize(("send", "number"), [("killpg", signal.SIGINT), ("kill", signal.SIGTERM)])
-def test_the_npm_command_ends_with_its_engine_on_a_signal(npm_install, send, number):
-    npm_install("kibitzer")
+def test_the_npm_command_ends_with_its_engine_on_a_signal(release, npm_install, send, number):
+    npm_install(*npm_names(release))
     command = ["node_modules/.bin/kibitzer", "serve", "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         assert "listening" in process.stderr.readline()
@@ -238,6 +251,6 @@ def test_the_npm_command_ends_with_its_engine_on_a_signal(npm_install, send, num
 
 
 def test_npm_without_the_engine_says_what_is_missing(npm_install):
-    npm_install("kibitzer", "--omit=optional")
+    npm_install("kibitzer")
     assert "cannot start kibitzer" in complaint(NODE, *JS_EXAMPLE, env=alone())
     assert re.search("@kibitzer/.* is not installed", complaint(NODE, "node_modules/kibitzer/command.js"))
