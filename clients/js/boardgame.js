@@ -1,9 +1,11 @@
 // Hosts a boardgame.io game. It needs the package boardgame.io.
 
+import { CreateGameReducer } from "#boardgame.io";
 import { actionFrom, readMove, writeMove } from "./boardgame/actions.js";
 import { CachingReducer } from "./boardgame/caching-reducer.js";
 import { randomApi } from "./boardgame/random.js";
 import { Reducer } from "./boardgame/reducer.js";
+import { SOURCES } from "./fingerprint.js";
 import { endless } from "./host.js";
 import { CHANCE, Rules } from "./rules.js";
 
@@ -42,6 +44,22 @@ function sorted(value) {
   /** @type {Record<string, unknown>} */
   const result = {};
   for (const key of Object.keys(value).sort()) result[key] = sorted(value[key]);
+  return result;
+}
+
+/**
+ * A copy of the game's own data. Its keys keep their order, on which the game may depend.
+ * @param {any} value @param {string | number} name @returns {any}
+ */
+function saved(value, name) {
+  if (typeof value === "number" && !Number.isFinite(value)) {
+    throw new TypeError(`\`${name}\` is ${value}, which JSON turns into null: use a finite number, or null`);
+  }
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((each) => saved(each, name));
+  /** @type {Record<string, unknown>} */
+  const result = {};
+  for (const key of Object.keys(value)) result[key] = saved(value[key], key);
   return result;
 }
 
@@ -126,6 +144,7 @@ export function fromBoardgame(game, options = {}) {
     static name = game.name ?? "boardgame";
     static players = numPlayers;
     static version = options.version;
+    static [SOURCES] = [game, options, CreateGameReducer, Reducer, CachingReducer];
 
     /** Null until the dice of the game's `setup` have been rolled. @type {State | null} */
     state = null;
@@ -139,11 +158,11 @@ export function fromBoardgame(game, options = {}) {
     static positionOf({ G, ctx, plugins }) {
       const unusual = Object.entries(ctx).filter(([name, value]) => !(name in usual && isSame(value, usual[name])));
       const data = ownPlugins.map(({ name }) => [name, { data: plugins?.[name]?.data }]);
-      return sorted({
-        G,
-        ctx: Object.fromEntries(unusual),
-        plugins: data.length > 0 ? Object.fromEntries(data) : undefined,
-      });
+      return {
+        G: saved(G, "G"),
+        ctx: sorted(Object.fromEntries(unusual)),
+        plugins: data.length > 0 ? saved(Object.fromEntries(data), "plugins") : undefined,
+      };
     }
 
     /** @param {string} move @param {string} playerID */

@@ -1,15 +1,17 @@
 // Answers the daemon's `rules/*` requests from a Rules class, as a command or for an Engine.
 
 import { copy } from "./copy.js";
+import { fingerprint, isOwnFile } from "./fingerprint.js";
 
 /** @typedef {typeof import("./rules.js").Rules} RulesClass */
 
 const [METHOD_NOT_FOUND, INTERNAL_ERROR, INVALID_POSITION] = [-32601, -32603, 1003];
 const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const LIBRARIES = /^node:|[/\\]node_modules[/\\]/;
-const OWN_FILES = ["host.js", "rules.js", "boardgame.js", "boardgame/"].map((name) =>
-  import.meta.url.replace(/[^/]*$/, name),
-);
+/** The daemon quotes only so much, and the place of the error comes last. */
+const LONGEST_COMPLAINT = 1000;
+/** As JSON.stringify writes one: it escapes no other surrogate. */
+const LONE_SURROGATE = /(?<!\\)(?:\\\\)*\\ud[89a-f]/;
 
 /** An error that is not a fault in the author's code, and so needs no stack trace. */
 class Refusal extends Error {
@@ -20,12 +22,20 @@ class Refusal extends Error {
   }
 }
 
-/** The answer to `rules/describe`, and the params of `registerGame`. @param {RulesClass} rules */
-export function describe(rules) {
+/** @param {RulesClass} rules */
+function describe(rules) {
   // A `static name` is enumerable, and the name that a class is born with is not.
   const name = Object.keys(rules).includes("name") ? rules.name : rules.name.toLowerCase();
   const version = rules.version?.toString();
-  return { name, players: rules.players, version, playOut: true, optionalMoves: true, optionalDrawing: true };
+  const offers = { playOut: true, optionalMoves: true, optionalDrawing: true };
+  return { name, players: rules.players, version, fingerprint: fingerprint(rules), ...offers };
+}
+
+/** The params of `registerGame`. Rules that cannot be identified count as new each time. @param {RulesClass} rules */
+export function registration(rules) {
+  const description = describe(rules);
+  description.fingerprint ??= crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return description;
 }
 
 /** @param {InstanceType<RulesClass>} game @param {boolean} drawing */
@@ -71,7 +81,14 @@ export function seeded(seed) {
 
 /** @type {Record<string, (rules: RulesClass, params: any) => unknown>} */
 const METHODS = {
-  "rules/describe": describe,
+  "rules/describe"(rules) {
+    const description = describe(rules);
+    if (description.fingerprint) return description;
+    // The copies of a command must agree, so rules that cannot be identified are kept out of the store instead.
+    const { name, version } = description;
+    if (version) console.error(`warning: ${name} is not stored: fingerprinting it needs the inspector of Node 20.16+`);
+    return { ...description, version: undefined, fingerprint: version?.slice(0, 200) };
+  },
 
   "rules/start"(rules, { rules: settings = null, position = null }) {
     if (typeof settings !== "object" || Array.isArray(settings)) {
@@ -80,7 +97,7 @@ const METHODS = {
     try {
       return nodeOf(rules.start(settings ?? {}, position), true);
     } catch (error) {
-      throw error instanceof RangeError ? new Refusal(INVALID_POSITION, error.message) : error;
+      throw error instanceof RangeError ? new Refusal(INVALID_POSITION, clip(error.message)) : error;
     }
   },
 
@@ -102,13 +119,25 @@ const METHODS = {
   },
 };
 
+/** Short, well-formed text for anything that can be thrown. @param {unknown} value */
+function clip(value) {
+  try {
+    const text = String(value);
+    const short = text.length > LONGEST_COMPLAINT ? `${text.slice(0, LONGEST_COMPLAINT)}…` : text;
+    return short.replace(/\p{Surrogate}/gu, "?");
+  } catch {
+    return "an exception that has no text";
+  }
+}
+
 /** An exception, and the innermost place in the author's own files. @param {unknown} error */
 function summary(error) {
-  if (!(error instanceof Error)) return String(error);
-  const frames = [...(error.stack ?? "").matchAll(/([^\s(@]+):(\d+):\d+\)?$/gm)];
-  const [, file, line] =
-    frames.find(([, file]) => !LIBRARIES.test(file) && !OWN_FILES.some((own) => file.startsWith(own))) ?? [];
-  return `${error.name}: ${error.message}${file ? ` (${file.split(/[/\\]/).at(-1)}, line ${line})` : ""}`;
+  if (!(error instanceof Error)) return clip(error);
+  // In Node the stack begins with the message, which may quote anything.
+  const lines = String(error.stack).replace(error.message, "").split("\n");
+  const frames = lines.map((line) => /^(.+):(\d+):\d+\)?$/.exec(line.split(/[\s(]|@(?=\w+:)/).at(-1) ?? ""));
+  const [, file, line] = frames.find((frame) => frame && !LIBRARIES.test(frame[1]) && !isOwnFile(frame[1])) ?? [];
+  return `${clip(error)}${file ? ` (${file.split(/[/\\]/).at(-1)}, line ${line})` : ""}`;
 }
 
 /**
@@ -121,6 +150,9 @@ export function answer(rules, { id, method, params }) {
     const text = JSON.stringify({ jsonrpc: "2.0", id, result: METHODS[method](rules, params ?? {}) });
     if (text.length * 3 > MAX_MESSAGE_BYTES && new TextEncoder().encode(text).length > MAX_MESSAGE_BYTES) {
       throw new Refusal(INTERNAL_ERROR, "the answer is larger than the 8 MiB that the daemon takes");
+    }
+    if (text.includes("\\ud") && LONE_SURROGATE.test(text)) {
+      throw new Refusal(INTERNAL_ERROR, "the answer holds a lone surrogate, as when a string is cut inside an emoji");
     }
     return text;
   } catch (error) {

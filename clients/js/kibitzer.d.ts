@@ -3,13 +3,14 @@
 export function defaultCommand(): Promise<string>;
 /**
  * Starts a daemon as a child process (Node only). It ends when this process does, and keeps this process alive only
- * while a call is waiting.
+ * while a call is waiting. Its stderr is passed on to this process's.
  * @param {object} [options]
  * @param {string} [options.command] By default `$KIBITZER_BIN`, else the engine that was installed with this package,
  *   else `kibitzer` on the PATH.
  * @param {string[]} [options.args] By default `["serve"]`.
  * @param {boolean} [options.exitWithParent] Pass false if the daemon cannot see this process, as over ssh.
- * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default.
+ * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default. With `--rules` the
+ *   daemon first waits for its hosts, and by default its `--rules-timeout` alone limits that.
  * @param {AbortSignal} [options.signal]
  * @returns {Promise<Engine>}
  */

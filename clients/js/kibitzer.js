@@ -136,6 +136,8 @@ const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const EXIT_GRACE_MS = 2000;
 const HANDSHAKE_MS = 10_000;
 const STDERR_KEPT = 2000;
+/** A wait is counted in steps, so that a stall of this thread, as in slow rules, counts as only one. */
+const WAIT_STEPS = 4;
 
 /** The program that {@link spawn} starts if it is given none (Node only). */
 export async function defaultCommand() {
@@ -144,13 +146,14 @@ export async function defaultCommand() {
 
 /**
  * Starts a daemon as a child process (Node only). It ends when this process does, and keeps this process alive only
- * while a call is waiting.
+ * while a call is waiting. Its stderr is passed on to this process's.
  * @param {object} [options]
  * @param {string} [options.command] By default `$KIBITZER_BIN`, else the engine that was installed with this package,
  *   else `kibitzer` on the PATH.
  * @param {string[]} [options.args] By default `["serve"]`.
  * @param {boolean} [options.exitWithParent] Pass false if the daemon cannot see this process, as over ssh.
- * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default.
+ * @param {number} [options.timeoutMs] How long to wait for its first answer; 10 s by default. With `--rules` the
+ *   daemon first waits for its hosts, and by default its `--rules-timeout` alone limits that.
  * @param {AbortSignal} [options.signal]
  * @returns {Promise<Engine>}
  */
@@ -160,7 +163,12 @@ export async function spawn({ command, args = ["serve"], exitWithParent = true, 
   // In a group of its own, the daemon outlives a Ctrl-C that the program catches. On Windows a hidden console does that.
   // A go-between such as ssh stays in this group, since it may need the terminal to ask for a password.
   const detached = exitWithParent && process.platform !== "win32";
-  const child = spawn(program, args, { detached, windowsHide: true });
+  // Only a listening daemon needs the token.
+  const child = spawn(program, args, {
+    detached,
+    windowsHide: true,
+    env: { ...process.env, KIBITZER_TOKEN: undefined },
+  });
   const kill = () => {
     try {
       // The whole group, in case the command is a script that started the daemon.
@@ -171,7 +179,10 @@ export async function spawn({ command, args = ["serve"], exitWithParent = true, 
   };
   const engine = new Engine((receiver) => {
     let stderr = "";
-    child.stderr.setEncoding("utf8").on("data", (text) => (stderr = (stderr + text).slice(-STDERR_KEPT)));
+    child.stderr.setEncoding("utf8").on("data", (text) => {
+      process.stderr.write(text);
+      stderr = (stderr + text).slice(-STDERR_KEPT);
+    });
     // A broken pipe means that the process is gone, which is reported below with its cause.
     child.stdin.on("error", () => {});
     createInterface({ input: child.stdout }).on("line", receiver.message);
@@ -206,6 +217,7 @@ export async function spawn({ command, args = ["serve"], exitWithParent = true, 
     };
   });
   engine.pid = child.pid;
+  if (args.some((word) => /^--rules(=|$)/.test(word))) timeoutMs ??= Infinity;
   return handshake(engine, exitWithParent ? { processId: process.pid } : {}, program, { timeoutMs, signal });
 }
 
@@ -234,14 +246,22 @@ export async function connect(address = "127.0.0.1:7420", { token, timeoutMs, he
   const url = new URL(String(address).includes("://") ? address : `ws://${address}`);
   url.protocol = url.protocol.replace("http", "ws");
   url.hash = "";
-  // Not `searchParams`, which writes a space as a plus sign.
-  if (token) url.search = `token=${encodeURIComponent(token)}`;
-  const socket = new (await socketClass())(url);
+  const NodeSocket = await nodeSocket();
+  /** @type {Record<string, string>} */
+  const headers = {};
+  // Proxies log a URL, so the token goes in a header where it can. A page's WebSocket takes none.
+  if (token && NodeSocket && !/\p{Control}/u.test(token)) {
+    headers.Authorization = `Bearer ${Buffer.from(token).toString("latin1")}`;
+  } else if (token) {
+    // Not `searchParams`, which writes a space as a plus sign.
+    url.search = `token=${encodeURIComponent(token)}`;
+  }
+  const socket = /** @type {WebSocket} */ (NodeSocket ? new NodeSocket(url, headers) : new WebSocket(url));
   // Messages name the host alone, since the URL may hold the token.
   const engine = new Engine((receiver) => socketTransport(socket, url.host, heartbeatMs, receiver));
   const deadline = AbortSignal.timeout(timeoutMs ?? HANDSHAKE_MS);
   return handshake(engine, {}, url.host, { timeoutMs, signal }).catch(async (error) => {
-    throw (!signal?.aborted && (await refusal(url, deadline))) || error;
+    throw (!signal?.aborted && (await refusal(url, headers, deadline))) || error;
   });
 }
 
@@ -249,20 +269,20 @@ export async function connect(address = "127.0.0.1:7420", { token, timeoutMs, he
  * Node's own WebSocket waits for ever to close on a frozen peer, and keeps the process alive. It serves only where this
  * file has been copied or bundled without the other.
  */
-async function socketClass() {
+async function nodeSocket() {
   const isNode = !globalThis.WebSocket || globalThis.navigator?.userAgent?.startsWith("Node.js");
   const ours = isNode ? await import("./node-socket.js").catch(() => null) : null;
-  return /** @type {typeof WebSocket} */ (ours?.NodeSocket ?? WebSocket);
+  return ours?.NodeSocket;
 }
 
 /**
  * A WebSocket is never told why it was refused, so this asks again over HTTP. Null if that explains nothing.
- * @param {URL} url @param {AbortSignal} signal
+ * @param {URL} url @param {Record<string, string>} headers @param {AbortSignal} signal
  */
-async function refusal(url, signal) {
+async function refusal(url, headers, signal) {
   try {
     const body = encode({ id: 0, method: "isReady" });
-    const response = await fetch(url.href.replace("ws", "http"), { method: "POST", body, signal });
+    const response = await fetch(url.href.replace("ws", "http"), { method: "POST", headers, body, signal });
     const [{ status }, text] = [response, (await response.text()).trim()];
     if (status !== 401 && status !== 403) return null;
     return Object.assign(new ConnectionError(`${url.host} refused the connection: ${text.slice(0, 200)}`), { status });
@@ -293,8 +313,8 @@ function socketTransport(socket, host, heartbeatMs, receiver) {
   const send = (text) => (early ? early.push(text) : socket.send(text));
   const beat = () => {
     silentBeats += 1;
-    if (silentBeats === 2) send(JSON.stringify({ jsonrpc: "2.0", id: "heartbeat", method: "isReady" }));
-    if (silentBeats > 2) lose("it has stopped answering");
+    if (silentBeats === WAIT_STEPS + 1) send(JSON.stringify({ jsonrpc: "2.0", id: "heartbeat", method: "isReady" }));
+    if (silentBeats > 2 * WAIT_STEPS) lose("it has stopped answering");
   };
   socket.onopen = () => {
     early?.forEach((text) => socket.send(text));
@@ -311,7 +331,7 @@ function socketTransport(socket, host, heartbeatMs, receiver) {
     setBusy(busy) {
       clearInterval(heartbeat);
       silentBeats = 0;
-      if (busy && heartbeatMs > 0) heartbeat = setInterval(beat, heartbeatMs);
+      if (busy && heartbeatMs > 0) heartbeat = setInterval(beat, heartbeatMs / WAIT_STEPS);
     },
     close: async () => socket.close(),
   };
@@ -327,7 +347,9 @@ function socketTransport(socket, host, heartbeatMs, receiver) {
 async function handshake(engine, params, name, { timeoutMs = HANDSHAKE_MS, signal }) {
   let timer;
   const timeout = new Promise((_, reject) => {
-    timer = setTimeout(() => reject(new ConnectionError(`${name} did not answer within ${timeoutMs} ms`)), timeoutMs);
+    let steps = 0;
+    const giveUp = () => reject(new ConnectionError(`${name} did not answer within ${timeoutMs} ms`));
+    if (timeoutMs !== Infinity) timer = setInterval(() => ++steps === WAIT_STEPS && giveUp(), timeoutMs / WAIT_STEPS);
   });
   try {
     engine.about = await Promise.race([engine.initialize(params, { signal }), timeout]);
@@ -336,7 +358,7 @@ async function handshake(engine, params, name, { timeoutMs = HANDSHAKE_MS, signa
     await engine.close();
     throw error;
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
   }
 }
 
@@ -449,7 +471,7 @@ export class Engine {
   async registerGame(rules, options) {
     const host = /** @type {any} */ (rules)?.[HOST];
     if (!host) throw new TypeError("expected a subclass of Rules: the class itself, not an instance");
-    const description = host.describe(rules);
+    const description = host.registration(rules);
     const earlier = this.#games.get(description.name);
     // The daemon may ask about the game before it answers.
     this.#games.set(description.name, (request) => host.answer(rules, request));

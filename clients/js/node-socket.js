@@ -30,12 +30,12 @@ export class NodeSocket {
   /** The frames of a message that is not yet whole. @type {Buffer[]} */
   #fragments = [];
 
-  /** @param {URL} url */
-  constructor(url) {
+  /** @param {URL} url @param {Record<string, string>} extraHeaders */
+  constructor(url, extraHeaders) {
     const key = randomBytes(16).toString("base64");
     const accept = createHash("sha1").update(`${key}${HANDSHAKE_SUFFIX}`).digest("base64");
     const headers = { Connection: "Upgrade", Upgrade: "websocket", "Sec-WebSocket-Version": 13 };
-    const options = { agent: false, headers: { ...headers, "Sec-WebSocket-Key": key } };
+    const options = { agent: false, headers: { ...headers, ...extraHeaders, "Sec-WebSocket-Key": key } };
     this.#request = (url.protocol === "wss:" ? https : http).get(url.href.replace("ws", "http"), options);
     this.#request.on("error", (error) => this.onerror(error));
     this.#request.on("response", ({ statusCode }) => this.onerror({ message: `HTTP ${statusCode}` }));

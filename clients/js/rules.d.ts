@@ -11,7 +11,7 @@ export const CHANCE: "chance";
  */
 export class Rules {
     static players: number;
-    /** Lets the daemon keep results across restarts. Change it whenever the rules change. @type {string | undefined} */
+    /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
     static version: string | undefined;
     /** A playout of this many moves ends with `estimate`, or with an error if there is none. */
     static longestPlayout: number;

@@ -1,6 +1,6 @@
 // The class that a game's author fills in.
 
-import { answer, describe, endless, serve } from "./host.js";
+import { answer, endless, registration, serve } from "./host.js";
 
 /** What `Rules.toMove` returns when dice are due. */
 export const CHANCE = "chance";
@@ -15,7 +15,7 @@ export const CHANCE = "chance";
  */
 export class Rules {
   static players = 2;
-  /** Lets the daemon keep results across restarts. Change it whenever the rules change. @type {string | undefined} */
+  /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
   static version;
   /** A playout of this many moves ends with `estimate`, or with an error if there is none. */
   static longestPlayout = 20_000;
@@ -125,7 +125,7 @@ export class Rules {
 }
 
 // `Engine.registerGame` finds the host here, so that kibitzer.js imports nothing.
-Object.assign(Rules, { [Symbol.for("kibitzer.host")]: { describe, answer } });
+Object.assign(Rules, { [Symbol.for("kibitzer.host")]: { registration, answer } });
 
 /** @param {Rules} game @param {string} method */
 function missing(game, method) {

@@ -3,7 +3,7 @@
 import { AssertionError } from "node:assert";
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -61,13 +61,24 @@ function mustRecord(path) {
   return mode === "always" || !existsSync(path);
 }
 
-/** @param {string} session @param {string} path */
+/** An earlier transcript is replaced only by a whole one. @param {string} session @param {string} path */
 async function keep(session, path) {
   if (!existsSync(session)) {
     throw new AssertionError({ message: `nothing was recorded for ${path}: the test never started its command` });
   }
-  await mkdir(dirname(path), { recursive: true });
-  await copyFile(session, path);
+  const recording = await readFile(session, "utf8");
+  if (!recording.endsWith("\n")) {
+    throw new AssertionError({ message: `the recording for ${path} was cut short: is ${dirname(session)} full?` });
+  }
+  const target = existsSync(path) ? await realpath(path) : path;
+  await mkdir(dirname(target), { recursive: true });
+  const folder = await mkdtemp(join(dirname(target), ".kibitzer-"));
+  try {
+    await writeFile(join(folder, "new"), recording);
+    await rename(join(folder, "new"), target);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }
 
 /**
@@ -80,7 +91,8 @@ async function difference({ command, args }, session) {
   const sent = lines.filter((line) => /^[>!]/.test(line)).map((line) => (line[0] === ">" ? line.slice(2) : "?"));
   // The program may close its engine only after the test.
   const input = [...sent, EXIT, ""].join("\n");
-  const { status, stderr, error } = spawnSync(command, args, { input, stdio: ["pipe", "ignore", "pipe"] });
+  const env = { ...process.env, KIBITZER_TOKEN: undefined };
+  const { status, stderr, error } = spawnSync(command, args, { input, env, stdio: ["pipe", "ignore", "pipe"] });
   if (status === 0) return "";
   const cause = stderr?.toString().trim() || error?.message || `the playback exited with ${status}`;
   return `${cause}\nIf the change is meant, run with KIBITZER_RECORD=always.`;

@@ -6,6 +6,7 @@ from statistics import fmean
 
 import pyspiel
 import pytest
+from open_spiel.python.games.tic_tac_toe import TicTacToeGame
 
 from host_support import ask, feed, request, respond, walk
 from kibitzer.openspiel import rules
@@ -147,6 +148,39 @@ def test_a_game_with_a_hidden_count_of_moves_has_no_key():
 
 def test_the_version_covers_the_parameters():
     assert len({ask(rules(f"hex(board_size={size})"), "describe")["version"] for size in (4, 5)}) == 2
+
+
+def fingerprint(hosted):
+    return ask(hosted, "describe")["fingerprint"]
+
+
+def test_the_fingerprint_covers_parameters_wrapped_games_and_subclasses():
+    played = rules("hex(board_size=4)")
+    walk(played, "a1")
+    assert fingerprint(played) == fingerprint(rules("hex(board_size=4)"))
+    hinted = [type("hex", (played,), {"longest_playout": moves}) for moves in (5, 6)]
+    others = "hex(board_size=5)", "misere(game=hex(board_size=4))", "misere(game=hex(board_size=5))"
+    assert len({fingerprint(each) for each in (played, *hinted, *map(rules, others))}) == 6
+
+
+def test_the_fingerprint_covers_a_game_in_python_or_in_a_file(tmp_path):
+    def variant(name):
+        class Game(TicTacToeGame):
+            def title(self):
+                return name
+
+        return rules(Game())
+
+    def from_file(payoff):
+        (tmp_path / "game.efg").write_text(
+            'EFG 2 R "game" { "a" "b" } ""\n'
+            'p "" 1 1 "" { "left" "right" } 0\n'
+            f't "" 1 "" {{ 1 -1 }}\nt "" 2 "" {{ -{payoff} {payoff} }}\n'
+        )
+        return rules(pyspiel.load_game("efg_game", {"filename": str(tmp_path / "game.efg")}))
+
+    for make in variant, from_file:
+        assert fingerprint(make(1)) == fingerprint(make(1)) != fingerprint(make(2))
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 from statistics import fmean
+from unittest.mock import ANY
 
 import numpy
 import pytest
@@ -22,7 +23,7 @@ def complaint(game, method, **params):
 
 
 def test_the_description_comes_from_the_class():
-    offers = {"playOut": True, "optionalMoves": True, "optionalDrawing": True}
+    offers = {"fingerprint": ANY, "playOut": True, "optionalMoves": True, "optionalDrawing": True}
     assert ask(TicTacToe, "describe") == {"name": "tictactoe", "players": 2, **offers}
     assert ask(VersionedNim, "describe") == {"name": "nim", "players": 2, "version": "1", **offers}
 

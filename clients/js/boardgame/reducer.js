@@ -1,7 +1,6 @@
 // Runs a game through boardgame.io's own reducer, with our dice in place of its seeded ones.
 
-// @ts-expect-error: Node cannot import the folder `boardgame.io/internal`, and this file behind it has no types.
-import { CreateGameReducer, InitializeGame } from "boardgame.io/dist/cjs/internal.js";
+import { CreateGameReducer, InitializeGame } from "#boardgame.io";
 import { copy } from "../copy.js";
 
 /** @typedef {import("boardgame.io").Game<any, any, any>} Game */

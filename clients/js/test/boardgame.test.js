@@ -141,13 +141,13 @@ test("playouts are the same whether the package runs each move or its course is 
   assert.ok(new Set(run.flat().map(({ result }) => result.join())).size >= 3);
 });
 
-test("orders of the same moves give the same state, whatever the order of its keys", () => {
+test("a state keeps the order of its keys, and orders of the same moves meet where that is the same", () => {
   const game = {
-    setup: () => ({ owners: {} }),
+    setup: () => ({ owners: { a: null, b: null, c: null } }),
     turn: { maxMoves: 1 },
     moves: { take: ({ G, playerID }, cell) => void (G.owners[cell] = playerID) },
     ai: {
-      enumerate: (G) => [..."abcd"].filter((cell) => !G.owners[cell]).map((cell) => ({ move: "take", args: [cell] })),
+      enumerate: (G) => [..."abcde"].filter((cell) => !G.owners[cell]).map((cell) => ({ move: "take", args: [cell] })),
     },
   };
   const rules = fromBoardgame(game);
@@ -160,6 +160,12 @@ test("orders of the same moves give the same state, whatever the order of its ke
     );
   assert.equal(text("abc"), text("cba"));
   assert.notEqual(text("abc"), text("bac"));
+  assert.match(text("ed"), /"e":"0","d":"1"/);
+});
+
+test("a number that JSON would change is refused by name", () => {
+  const rules = fromBoardgame(oneMove(({ G }) => void (G.bids = { low: [Infinity] })));
+  assert.throws(() => nodeAfter(rules, ["go"]), /`low` is Infinity/);
 });
 
 test("dice and shuffles are chance moves, on which the game's seed has no bearing", () => {

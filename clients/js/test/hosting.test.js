@@ -82,6 +82,31 @@ describe("hosted games", { timeout: 5 * TIMEOUT_MS }, () => {
     }
   });
 
+  test("whatever the rules throw fails one call", async (t) => {
+    const engine = await spawned(t);
+    t.mock.method(console, "error", () => {});
+    for (const [thrown, complaint] of [
+      // Matching this against a pattern that backtracks would take hours.
+      [new Error(`bad board ${"0,".repeat(5_000_000)}`), /Error: bad board 0,0,.*… \(hosting\.test\.js, line/],
+      [new Error("half \ud83d an emoji"), /half \? an emoji \(hosting\.test\.js, line \d+\)/],
+      [Object.create(null), /has no text/],
+      [null, /holds a lone surrogate/],
+    ]) {
+      await engine.registerGame(
+        class Local extends Stones {
+          play(move) {
+            super.play(move);
+            this.text = move === "1" ? "\\ud83d 🔑" : "\ud83d";
+            if (move === "2" && thrown) throw thrown;
+          }
+        },
+      );
+      await engine.setPosition({ game: "local" });
+      await assert.rejects(engine.play("2"), { name: "HostFailedError", message: complaint });
+      assert.equal((await engine.play("1")).position.stones, 6);
+    }
+  });
+
   test("calls need not wait for registerGame, and what it refuses changes nothing", async (t) => {
     const engine = await spawned(t);
     const [info, state] = await Promise.all([engine.registerGame(Stones), engine.setPosition({ game: "stones" })]);

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn as startProcess } from "node:child_process";
 import { once } from "node:events";
+import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -44,6 +45,14 @@ describe("a child process", { timeout: TIMEOUT_MS }, () => {
 
   test("that fails to start is quoted", async () => {
     await assert.rejects(spawn({ args: ["serve", "--nonsense"], ...LONG_TIMEOUT }), /exited with code 2: .*--nonsense/);
+  });
+
+  test("has its stderr shown, and is not given the token", async () => {
+    const script = "console.error('warning:', process.env.KIBITZER_TOKEN, process.env.OTHER)";
+    const code = `await kibitzer.spawn(${JSON.stringify({ command: process.execPath, args: ["-e", script], ...LONG_TIMEOUT })}).catch(() => {})`;
+    const env = { ...process.env, KIBITZER_TOKEN: "sesame", OTHER: "kept" };
+    const { stderr } = await promisify(execFile)(process.execPath, program(code), { env });
+    assert.equal(stderr, "warning: undefined kept\n");
   });
 
   test("that is not a daemon is given up", async () => {
@@ -108,7 +117,7 @@ describe("a child process", { timeout: TIMEOUT_MS }, () => {
 
 describe("a connection", { timeout: TIMEOUT_MS }, () => {
   test("sends a token of any characters, and explains a wrong one without showing it", async (t) => {
-    const token = "a+b/c= &%é";
+    const token = "a+b/c= &%é🔑";
     const daemon = await listen({ args: ["--token", token] });
     t.after(daemon.stop);
     await (await connect(daemon.url.host, { token, ...LONG_TIMEOUT })).close();
@@ -148,6 +157,34 @@ describe("a connection", { timeout: TIMEOUT_MS }, () => {
     await once(server, "listening");
     return `127.0.0.1:${server.address().port}`;
   }
+
+  test("keeps the token out of its URL", async (t) => {
+    const server = createServer().listen(0, "127.0.0.1");
+    t.after(() => server.close());
+    const seen = [];
+    server.on("request", ({ url, headers }, response) => {
+      seen.push([url, headers.authorization]);
+      response.writeHead(401, { connection: "close" }).end();
+    });
+    await once(server, "listening");
+    await assert.rejects(connect(`127.0.0.1:${server.address().port}`, { token: "sesame" }), { status: 401 });
+    assert.deepEqual(seen, Array(2).fill(["/", "Bearer sesame"]));
+  });
+
+  test("is not given up because this thread has stalled", async (t) => {
+    const stall = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    const address = await mockDaemon(t, (socket, answer) => {
+      socket.send(String(answer));
+      socket.on("message", (request) => {
+        if (JSON.parse(request).id !== "heartbeat") return;
+        socket.send(JSON.stringify({ jsonrpc: "2.0", id: 2, result: true }));
+        stall(500);
+      });
+    });
+    const engine = await connect(address, { heartbeatMs: 200, ...LONG_TIMEOUT });
+    t.after(() => engine.close());
+    assert.equal(await engine.isReady(), true);
+  });
 
   test("that falls silent is given up", async (t) => {
     const address = await mockDaemon(t, (socket, answer) => socket.send(String(answer)));

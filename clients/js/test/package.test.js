@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -81,6 +81,14 @@ describe("the package", { timeout: 5 * TIMEOUT_MS }, () => {
         await writeFile(join(project, "example.js"), script);
         assert.match(await run(project, process.execPath, "example.js"), /^White plays [a-k]\d/);
       }
+      await writeFile(join(project, "example.js"), 'console.log(Object.keys(await import("kibitzer/boardgame")))');
+      await assert.rejects(run(project, process.execPath, "example.js"), /npm install boardgame\.io/);
+      await symlink(
+        join(FOLDER, "../node_modules/boardgame.io"),
+        join(project, "node_modules/boardgame.io"),
+        "junction",
+      );
+      assert.match(await run(tmpdir(), process.execPath, join(project, "example.js")), /fromBoardgame/);
       if (source === "folder") return;
       await writeFile(join(project, "example.js"), hostingExample);
       assert.equal((await run(project, process.execPath, "example.js")).trim(), "2 win");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, symlink, truncate, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -90,6 +90,17 @@ describe("withTranscript", { timeout: 3 * TIMEOUT_MS }, () => {
       /expected missing, always or never/,
     );
     assert.ok(!existsSync(file));
+  });
+
+  test("does not replace a transcript by a recording that was cut short", async (t) => {
+    const file = join(await folder(t), "session.txt");
+    await writeFile(file, "earlier");
+    const cut = async (daemon) => (await program()(daemon), truncate(daemon.args.at(-1), 40));
+    await assert.rejects(
+      withMode("always", () => withTranscript(file, cut)),
+      /cut short/,
+    );
+    assert.equal(await readFile(file, "utf8"), "earlier");
   });
 
   test("runs the manual's example", async (t) => {

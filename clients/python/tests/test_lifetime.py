@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import functools
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -12,10 +13,11 @@ import psutil
 import pytest
 import websockets.asyncio.client
 
-from daemon_fixtures import BINARY, listening
+from daemon_fixtures import BINARY, ROOT, listening
 from kibitzer import AsyncEngine, Engine, EngineTerminated, LimitExceeded, Setup
 
 OPEN_BOARD = Setup("strands", moves=["e6"])
+PIG = ROOT / "examples/pig.py"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals")
 
 
@@ -78,13 +80,15 @@ def test_a_killed_program_leaves_no_orphan():
 
 
 @posix_only
-def test_ctrl_c_stops_the_search_and_spares_the_daemon():
-    rest = textwrap.dedent("""
+@pytest.mark.parametrize("wait", ["engine.analyse(time_ms=3_600_000)", "list(search)", "search.result()"])
+def test_ctrl_c_stops_the_search_and_spares_the_daemon(wait):
+    rest = textwrap.dedent(f"""
         import os, threading
-        search.stop()
+        if {"search" not in wait}:
+            search.stop()
         try:
             threading.Timer(0.2, os.killpg, (0, signal.SIGINT)).start()
-            engine.analyse(time_ms=3_600_000)
+            {wait}
         except KeyboardInterrupt:
             print(engine.analyse(nodes=100).reason)
     """)
@@ -183,7 +187,7 @@ def test_without_a_timeout_a_silent_server_is_waited_for(monkeypatch):
         assert search.result().reason == "nodes"
 
 
-@pytest.mark.parametrize("token", ["sesame", "a+b/c= &%é", "пароль#?🔑"])
+@pytest.mark.parametrize("token", ["sesame", "a+b/c= &%é", "пароль#?🔑", "two\nlines"])
 def test_a_token_is_sent_and_a_refusal_explained_without_showing_it(token):
     with listening("--token", token) as (_, url):
         with Engine.connect(url.removeprefix("http://"), token=token) as engine:
@@ -194,6 +198,35 @@ def test_a_token_is_sent_and_a_refusal_explained_without_showing_it(token):
             with pytest.raises(EngineTerminated) as refusal:
                 Engine.connect(address, token=f"guess{token}")
             assert "guess" not in str(refusal.value)
+
+
+def test_a_token_stays_out_of_the_url(monkeypatch):
+    urls, connect = [], websockets.asyncio.client.connect
+    monkeypatch.setattr(
+        websockets.asyncio.client, "connect", lambda url, **options: urls.append(url) or connect(url, **options)
+    )
+    with listening("--token", "пароль") as (_, url), Engine.connect(url, token="пароль"):
+        assert urls == [url.replace("http", "ws")]
+
+
+def test_a_child_is_not_given_the_token(monkeypatch):
+    monkeypatch.setenv("KIBITZER_TOKEN", "sesame")
+    with Engine.spawn():
+        (daemon,) = psutil.Process().children()
+        assert daemon.environ().keys() & {"KIBITZER_TOKEN", "KIBITZER_BIN"} == {"KIBITZER_BIN"}
+
+
+def test_a_deterministic_daemon_may_search_in_silence():
+    with Engine.spawn([BINARY, "serve", "--deterministic"], timeout=0.1) as engine, pytest.raises(TimeoutError):
+        engine.analysis(setup=OPEN_BOARD, time_ms=3_600_000, info=False).result(timeout=0.5)
+
+
+def test_a_daemon_may_wait_for_its_host_to_start():
+    host = shlex.join(
+        [sys.executable, "-c", f"import runpy, time; time.sleep(1); runpy.run_path({str(PIG)!r}, run_name='__main__')"]
+    )
+    with Engine.spawn([BINARY, "serve", "--rules", host, "--rules-timeout=120000"], timeout=0.2) as engine:
+        assert "pig" in [game.name for game in engine.info.games]
 
 
 def test_a_full_server_says_so():

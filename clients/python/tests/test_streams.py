@@ -84,3 +84,50 @@ def test_asyncio_iterates_and_cancels(opener):
             assert (await engine.analyse(nodes=100)).reason == "nodes"
 
     asyncio.run(main())
+
+
+@pytest.mark.parametrize("place", ["waiting for an update", "in the body", "waiting for the answer"])
+def test_cancelling_a_task_stops_the_search_that_it_reads(place):
+    async def main():
+        async with AsyncEngine.spawn() as engine:
+            search = engine.analysis(setup=OPEN_BOARD, time_ms=AN_HOUR)
+            arrived = asyncio.Event()
+
+            async def read():
+                if place == "waiting for the answer":
+                    arrived.set()
+                    await search.result()
+                async for _ in search:
+                    arrived.set()
+                    if place == "in the body":
+                        await asyncio.sleep(AN_HOUR)
+
+            task = asyncio.create_task(read())
+            await arrived.wait()
+            task.cancel()
+            await asyncio.wait([task])
+            assert (await search.result()).reason == "stopped"
+
+    asyncio.run(main())
+
+
+def test_a_loop_that_is_left_stops_its_search_unless_the_stream_is_kept(engine):
+    engine.set_position(OPEN_BOARD)
+    with pytest.raises(KeyboardInterrupt):
+        for _ in engine.analysis(time_ms=AN_HOUR):
+            raise KeyboardInterrupt
+    assert engine.analyse(nodes=100).reason == "nodes"
+    kept = engine.analysis(time_ms=AN_HOUR)
+    for _ in kept:
+        break
+    assert engine.stop() == 1
+
+
+def test_an_asyncio_loop_that_is_left_stops_its_search():
+    async def main():
+        async with AsyncEngine.spawn() as engine:
+            async for _ in engine.analysis(setup=OPEN_BOARD, time_ms=AN_HOUR):
+                break
+            assert (await engine.analyse(setup=OPEN_BOARD, nodes=100)).reason == "nodes"
+
+    asyncio.run(main())

@@ -15,14 +15,16 @@ T = TypeVar("T")
 
 
 class Stream(Generic[Update, Answer]):
-    """A running call. `for` yields its updates, and leaving a `with` block stops it.
+    """A running call. `for` yields its updates.
 
+    It stops when a `with` block is left, on Ctrl-C while it is waited for, and when it is dropped after a loop over it.
     `latest`, `done` and `stop` never wait, so a GUI can use them on every frame.
     """
 
     def __init__(self, engine: "Engine", stream: AsyncStream[Update, Answer]) -> None:
         self._engine = engine
         self._stream = stream
+        self._stop_when_dropped: object = None
 
     @property
     def latest(self) -> Update | None:
@@ -40,13 +42,25 @@ class Stream(Generic[Update, Answer]):
 
     def result(self, timeout: float | None = None) -> Answer:
         """Waits for the answer. After `timeout` seconds it raises TimeoutError, and the call runs on."""
-        if self.done:
-            return self._stream._inbox.answer()
-        return self._engine._loop.run(self._stream.result, timeout)
+        inbox = self._stream._inbox
+        if not inbox.done:
+            self._wait(lambda: inbox.until(lambda: inbox.done), timeout)
+        return inbox.answer()
 
     def __iter__(self) -> Iterator[Update]:
-        while (update := self._engine._loop.run(lambda: anext(self._stream, None))) is not None:
+        stream = self._stream
+        # This covers a `break` or Ctrl-C in the body of `for update in engine.analysis()`.
+        if not self._stop_when_dropped:
+            self._stop_when_dropped = weakref.finalize(self, self._engine._loop.soon, stream.stop)
+        while (update := self._wait(lambda: anext(stream, None))) is not None:
             yield update
+
+    def _wait(self, start: Callable[[], Awaitable[T]], timeout: float | None = None) -> T:
+        try:
+            return self._engine._loop.run(start, timeout)
+        except KeyboardInterrupt:
+            self.stop()
+            raise
 
     def __enter__(self) -> Self:
         return self

@@ -28,7 +28,7 @@ class Listener(Protocol):
 class Connection:
     """Sending never waits, so messages leave in the order of the calls."""
 
-    def __init__(self, transport: Transport, timeout: float | None) -> None:
+    def __init__(self, transport: Transport) -> None:
         self._transport = transport
         self._ids = itertools.count(1)
         self._pending: dict[int, Listener] = {}
@@ -37,10 +37,13 @@ class Connection:
         self._why_ended: str | None = None
         self._silent_steps = 0
         self._tasks = [asyncio.create_task(self._write()), asyncio.create_task(self._read())]
-        if timeout is not None:
-            self._tasks.append(asyncio.create_task(self._watch(timeout)))
         self._ended = asyncio.Event()
         self._closer = asyncio.create_task(self._close_when_ended())
+
+    def watch(self, timeout: float | None) -> None:
+        """From now on, gives the daemon up if it owes an answer and is silent for `timeout` seconds."""
+        if timeout is not None and not self._why_ended:
+            self._tasks.append(asyncio.create_task(self._watch(timeout)))
 
     def start(self, method: str, params: Mapping[str, object], listener: Listener) -> int:
         """Sends a request and returns its id."""

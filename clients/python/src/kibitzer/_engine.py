@@ -23,7 +23,7 @@ from ._results import (
 )
 from ._rules import Rules
 from ._stream import AsyncStream, Progress
-from ._transports import ChildProcess, Command, Transport, WebSocket
+from ._transports import ChildProcess, Command, Transport, WebSocket, command_words
 
 T = TypeVar("T")
 
@@ -74,25 +74,39 @@ class AsyncEngine:
         limit a search.
         """
         greeting = {"processId": os.getpid()} if exit_with_parent else {}
-        return Opening(cls._open(ChildProcess.start(command), greeting, timeout))
+        words = command_words(command)
+        flags = {os.fspath(word).partition("=")[0] for word in words}
+        # Such a daemon reads nothing during a search, so it cannot show that it is alive.
+        if "--deterministic" in flags:
+            timeout = None
+        # The daemon first waits for its hosts to start, and `--rules-timeout` limits that.
+        greeting_timeout = None if "--rules" in flags else timeout
+        return Opening(cls._open(ChildProcess.start(words), greeting, greeting_timeout, timeout))
 
     @classmethod
     def connect(
         cls, url: str = DEFAULT_URL, *, token: str | None = None, timeout: float | None = TIMEOUT_SECONDS
     ) -> Opening:
         """Opens a session of a daemon that was started with `kibitzer serve --listen`."""
-        return Opening(cls._open(WebSocket.open(url, token, timeout), {}, timeout))
+        return Opening(cls._open(WebSocket.open(url, token, timeout), {}, timeout, timeout))
 
     @classmethod
     async def _open(
-        cls, transport: Awaitable[Transport], greeting: Mapping[str, object], timeout: float | None
+        cls,
+        transport: Awaitable[Transport],
+        greeting: Mapping[str, object],
+        greeting_timeout: float | None,
+        timeout: float | None,
     ) -> Self:
-        engine = cls(Connection(await transport, timeout))
+        engine = cls(Connection(await transport))
+        engine._connection.watch(greeting_timeout)
         try:
             engine.info = await engine._call("initialize", InitializeResult.from_json, greeting)
         except BaseException:
             await engine.close()
             raise
+        if greeting_timeout is None:
+            engine._connection.watch(timeout)
         return engine
 
     async def close(self) -> None:

@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Mapping
 from numbers import Real
@@ -14,6 +15,7 @@ from random import Random
 from typing import Any
 
 from ._errors import INTERNAL_ERROR, INVALID_POSITION, LONGEST_MESSAGE, METHOD_NOT_FOUND
+from ._fingerprint import fingerprint
 from ._params import wire_value
 from ._rules import CHANCE, Rules
 
@@ -27,23 +29,33 @@ def _plain(value: Any) -> object:
     return float(value) if isinstance(value, Real) else wire_value(value)
 
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, allow_nan=False, default=_plain).encode
+# Without `ensure_ascii`, a lone surrogate fails here and not in the daemon, which could not tell whose answer it was.
+_encode = json.JSONEncoder(
+    separators=(",", ":"), ensure_ascii=False, check_circular=False, allow_nan=False, default=_plain
+).encode
+# The daemon quotes only so much, and the place of the error comes last.
+_LONGEST_COMPLAINT = 1000
 
 
 class _Refusal(Exception):
     """An error that is not a fault in the author's code, and so has no traceback. Its args are a code and a message."""
 
 
-def describe(rules: type[Rules]) -> Json:
-    """The answer to `rules/describe`, and the params of `registerGame`."""
+def _check_class(rules: type[Rules]) -> None:
     if not (isinstance(rules, type) and issubclass(rules, Rules)):
         raise TypeError(f"expected a subclass of kibitzer.Rules, not {rules!r}")
     if rules.__abstractmethods__:
         raise TypeError(f"{rules.__name__} must define {', '.join(sorted(rules.__abstractmethods__))}")
+
+
+def describe(rules: type[Rules]) -> Json:
+    """The answer to `rules/describe`, and the params of `registerGame`."""
+    _check_class(rules)
     return {
         "name": getattr(rules, "name", rules.__name__.lower()),
         "players": rules.players,
         **({} if rules.version is None else {"version": str(rules.version)}),
+        "fingerprint": fingerprint(rules, rules._sources()),
         "playOut": True,
         "optionalMoves": True,
         "optionalDrawing": True,
@@ -81,7 +93,7 @@ def _start(rules: type[Rules], params: Json) -> str:
     try:
         game = rules.start(settings or {}, params.get("position"))
     except ValueError as error:
-        raise _Refusal(INVALID_POSITION, str(error)) from error
+        raise _Refusal(INVALID_POSITION, _clip(str(error))) from error
     return _encode(_node(game, drawing=True))
 
 
@@ -132,16 +144,24 @@ def answer(rules: type[Rules] | None, request: Json) -> bytes:
         if rules is None or request["method"] not in _METHODS:
             raise _Refusal(METHOD_NOT_FOUND, f"no game here answers {request['method']}")
         result = _METHODS[request["method"]](rules, request.get("params") or {})
-        text = f'{head},"result":{result}}}'
+        text = f'{head},"result":{result}}}'.encode()
         if len(text) > LONGEST_MESSAGE:
             raise _Refusal(INTERNAL_ERROR, f"the answer is {len(text)} bytes; the daemon takes {LONGEST_MESSAGE}")
-        return text.encode()
+        return text
     except _Refusal as refusal:
         code, message = refusal.args
-    except (Exception, SystemExit) as error:
-        traceback.print_exception(error)
+    except BaseException as error:
+        # Only the main thread gets a real Ctrl-C.
+        if isinstance(error, KeyboardInterrupt) and threading.current_thread() is threading.main_thread():
+            raise
+        with contextlib.suppress(OSError, ValueError):  # stderr is full or closed.
+            traceback.print_exception(error)
         code, message = INTERNAL_ERROR, _summary(error)
-    return f'{head},"error":{_encode({"code": code, "message": message})}}}'.encode()
+    return f'{head},"error":{_encode({"code": code, "message": message})}}}'.encode(errors="replace")
+
+
+def _clip(text: str) -> str:
+    return text if len(text) <= _LONGEST_COMPLAINT else f"{text[:_LONGEST_COMPLAINT]}…"
 
 
 def _summary(error: BaseException) -> str:
@@ -149,12 +169,16 @@ def _summary(error: BaseException) -> str:
     ours = (Path(__file__).parent, Path(json.__file__).parent, Path(os.__file__).parent)
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).parent not in ours]
     places = [f" ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})" for frame in frames]
-    return f"{type(error).__name__}: {error}" + "".join(places[-1:])
+    try:
+        text = str(error)
+    except Exception:
+        text = "its __str__ failed"
+    return f"{type(error).__name__}: {_clip(text)}" + "".join(places[-1:])
 
 
 def serve(rules: type[Rules]) -> None:
     """Answers requests on stdin until it ends."""
-    describe(rules)
+    _check_class(rules)
     # The protocol moves to descriptors of its own, out of reach of `print`, `input`, C libraries and child processes.
     # What was printed earlier and is still in the buffer goes to stderr too.
     incoming, outgoing = os.dup(0), os.dup(1)

@@ -53,6 +53,8 @@ class BackgroundLoop:
 
     def soon(self, action: Callable[[], None]) -> None:
         """Runs an action on the loop without waiting for it, unless the loop has ended."""
+        if self._is_inherited():
+            return
         with self._lock:
             if not self._closed:
                 self._loop.call_soon_threadsafe(action)

@@ -1,4 +1,4 @@
-"""Finding the `kibitzer` program."""
+"""Finding the `kibitzer` program, and the environment to run it in."""
 
 import csv
 import os
@@ -8,6 +8,11 @@ from pathlib import Path
 def default_program() -> str | Path:
     """`$KIBITZER_BIN`, else the engine that was installed with this package, else `kibitzer` on the PATH."""
     return os.environ.get("KIBITZER_BIN") or _installed_engine() or "kibitzer"
+
+
+def environment() -> dict[str, str]:
+    """This process's, without the token. Only a listening daemon needs that, and never one on stdio."""
+    return {name: value for name, value in os.environ.items() if name != "KIBITZER_TOKEN"}
 
 
 def _installed_engine() -> Path | None:

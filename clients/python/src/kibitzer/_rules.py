@@ -28,7 +28,7 @@ class Rules(abc.ABC):
     """What clients give as `game`. By default it is the class's name in lower case."""
     players: ClassVar[int] = 2
     version: ClassVar[str | None] = None
-    """Lets the daemon keep results across restarts. Change it whenever the rules change."""
+    """Lets the daemon keep results across restarts. An edit to the code is noticed without a new one."""
     longest_playout: ClassVar[int] = 20_000
     """A playout of this many moves ends with `estimate`, or with an error if there is none."""
 
@@ -137,6 +137,11 @@ class Rules(abc.ABC):
             for _ in range(count):
                 played: Played | None = [] if with_moves else None
                 yield cls.load(marshal.loads(frozen)).play_out(rng, played), played
+
+    @classmethod
+    def _sources(cls) -> object:
+        """What the fingerprint is taken of."""
+        return cls
 
     @classmethod
     def serve(cls) -> None:

@@ -1,6 +1,8 @@
 """A call in progress."""
 
 import asyncio
+import contextlib
+import functools
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -24,7 +26,14 @@ class Progress(Generic[Update]):
 
 
 class AsyncStream(Generic[Update, Answer]):
-    """A running call. `async for` yields its updates, and leaving an `async with` block stops it."""
+    """A running call. `async for` yields its updates.
+
+    It stops when an `async with` block is left, when a task that reads it is cancelled, and when it is dropped after
+    a loop over it.
+    """
+
+    _reader: asyncio.Task[Any] | None = None
+    """The task that last began a loop over it."""
 
     def __init__(
         self,
@@ -54,14 +63,31 @@ class AsyncStream(Generic[Update, Answer]):
 
     async def result(self) -> Answer:
         """Waits for the answer."""
-        await self._inbox.until(lambda: self.done)
+        await self._until(lambda: self.done)
         return self._inbox.answer()
 
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        try:
+            await self._inbox.until(condition)
+        except asyncio.CancelledError:
+            self.stop()
+            raise
+
     def __aiter__(self) -> Self:
+        # The task may be cancelled in the loop's body, where no code of this class is waiting.
+        if (task := asyncio.current_task()) and task is not self._reader:
+            self._reader = task
+            self._inbox.stop_with(task, functools.partial(self._connection.cancel, self._id))
         return self
 
+    def __del__(self) -> None:
+        if self._reader and not self.done:
+            # The garbage collector may call this on any thread, and after the loop has closed.
+            with contextlib.suppress(RuntimeError):
+                self._reader.get_loop().call_soon_threadsafe(self._connection.cancel, self._id)
+
     async def __anext__(self) -> Update:
-        await self._inbox.until(lambda: self.done or bool(self._inbox.updates))
+        await self._until(lambda: self.done or bool(self._inbox.updates))
         if self._inbox.updates:
             return self._inbox.updates.popleft()
         self._inbox.answer()  # A call that failed raises here.
@@ -86,6 +112,18 @@ class _Inbox(Generic[Update, Answer]):
         self._answer: Answer
         self._error: Exception | None = None
         self._changed = asyncio.Event()
+        self._when_done = contextlib.ExitStack()
+
+    def stop_with(self, task: asyncio.Task[Any], stop: Callable[[], None]) -> None:
+        """Calls `stop` if the task is cancelled before the call is done."""
+
+        def on_task_done(_: object) -> None:
+            if task.cancelled():
+                stop()
+
+        if not self.done:
+            task.add_done_callback(on_task_done)
+            self._when_done.callback(task.remove_done_callback, on_task_done)
 
     async def until(self, condition: Callable[[], bool]) -> None:
         while not condition():
@@ -107,10 +145,13 @@ class _Inbox(Generic[Update, Answer]):
         self._answer = self._read_answer(result)
         if self._progress and self._progress.ends_with_answer:
             self.on_notification(self._progress.notification, result)
-        self.done = True
-        self._changed.set()
+        self._finish()
 
     def on_error(self, error: Exception) -> None:
         self._error = error
+        self._finish()
+
+    def _finish(self) -> None:
         self.done = True
+        self._when_done.close()
         self._changed.set()

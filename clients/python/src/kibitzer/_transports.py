@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 from urllib.parse import quote
 
 from ._errors import EngineTerminated
-from ._program import default_program
+from ._program import default_program, environment
 
 if TYPE_CHECKING:
     from websockets.asyncio.client import ClientConnection
@@ -20,6 +21,12 @@ Command = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 _GRACE_SECONDS = 2
 _LONGEST_ANSWER = 1 << 30
+
+
+def command_words(command: Command | None) -> Sequence[str | os.PathLike[str]]:
+    if command is None:
+        command = default_program()
+    return [command] if isinstance(command, str | os.PathLike) else command
 
 
 class Transport(Protocol):
@@ -40,10 +47,7 @@ class ChildProcess:
         self._process, self._input, self._output = process, process.stdin, process.stdout
 
     @classmethod
-    async def start(cls, command: Command | None) -> Self:
-        if command is None:
-            command = default_program()
-        words = [command] if isinstance(command, str | os.PathLike) else command
+    async def start(cls, words: Sequence[str | os.PathLike[str]]) -> Self:
         # In a group of its own, the daemon outlives a Ctrl-C that the program catches.
         flags = 0
         if sys.platform == "win32":
@@ -53,6 +57,7 @@ class ChildProcess:
                 *words,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
+                env=environment(),
                 limit=_LONGEST_ANSWER,
                 start_new_session=True,
                 creationflags=flags,
@@ -117,7 +122,7 @@ class WebSocket:
 
     @classmethod
     async def open(cls, url: str, token: str | None, timeout: float | None) -> Self:
-        from websockets import InvalidStatus, InvalidURI, WebSocketException
+        from websockets import Headers, InvalidStatus, InvalidURI, WebSocketException
         from websockets.asyncio.client import connect
 
         # The daemon prints its address as http://HOST:PORT.
@@ -125,11 +130,14 @@ class WebSocket:
         url = f"{scheme.replace('http', 'ws')}://{address}"
         without_token = url.partition("?")[0]
         headers = {}
-        # Proxies log a URL, so the header is the better place. But a header has no agreed encoding beyond ASCII.
-        if token and token.isascii() and token.isprintable():
-            headers["Authorization"] = f"Bearer {token}"
+        token = (token or "").strip()
+        # Proxies log a URL, so the token goes in a header, unless no header can hold it.
+        if re.search(r"[\0-\x1f\x7f]", token):
+            url = f"{without_token}?token={quote(token, safe='')}"
         elif token:
-            url = f"{without_token}?token={quote(token.strip(), safe='')}"
+            # The header must be UTF-8. `websockets` 16 writes that, and 17 writes Latin-1.
+            encoding = "latin-1" if b"\xe9" in Headers(probe="é").serialize() else "utf-8"
+            headers["Authorization"] = f"Bearer {token}".encode().decode(encoding)
         try:
             socket = await connect(
                 url,

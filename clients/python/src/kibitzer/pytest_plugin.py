@@ -33,8 +33,7 @@ def kibitzer_command(request: pytest.FixtureRequest) -> Iterator[list[str]]:
 @pytest.fixture
 def kibitzer_engine(kibitzer_command: list[str]) -> Iterator[Engine]:
     """An engine on `kibitzer_command`."""
-    # A timeout would add `isReady` calls at moments that differ from run to run.
-    with Engine.spawn(kibitzer_command, timeout=None) as engine:
+    with Engine.spawn(kibitzer_command) as engine:
         yield engine
 
 

@@ -1,14 +1,13 @@
 """Tests of a program that uses the daemon: its session is recorded on the first run, and played back afterwards."""
 
 import os
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from ._program import default_program
+from ._program import default_program, environment
 
 _EXIT = b'{"jsonrpc":"2.0","method":"exit"}\n'
 
@@ -39,8 +38,17 @@ class Transcript:
             elif passed:
                 if not self._session.exists():
                     raise AssertionError(f"nothing was recorded for {self.path}: the test never started its command")
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(self._session, self.path)
+                self._keep(self._session.read_bytes())
+
+    def _keep(self, recording: bytes) -> None:
+        """An earlier transcript is replaced only by a whole one."""
+        if not recording.endswith(b"\n"):
+            raise AssertionError(f"the recording for {self.path} was cut short: is {self._session.parent} full?")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".kibitzer-", dir=self.path.parent) as folder:
+            new = Path(folder, "new")
+            new.write_bytes(recording)
+            new.replace(self.path)
 
     def _difference(self) -> str:
         """Plays what the program sent once more, since the program may have hidden its daemon's exit status."""
@@ -48,7 +56,8 @@ class Transcript:
         # A line that starts with ! stands for input that was not JSON.
         sent = [line[2:] if line.startswith(b">") else b"?\n" for line in lines if line.startswith((b">", b"!"))]
         # The program may close its engine only after the test.
-        played = subprocess.run(self._serve, input=b"".join([*sent, _EXIT]), capture_output=True, check=False)
+        requests = b"".join([*sent, _EXIT])
+        played = subprocess.run(self._serve, input=requests, env=environment(), capture_output=True, check=False)
         if played.returncode == 0:
             return ""
         return played.stderr.decode(errors="replace").strip() or f"the playback exited with {played.returncode}"

@@ -5,6 +5,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Self
 
@@ -39,6 +40,7 @@ class _Position:
 
 class _Adapter(Rules):
     game: ClassVar[Any]
+    game_sources: ClassVar[list[object]]
     keyed: ClassVar[bool]
     notation: ClassVar[Notation]
     rollouts: ClassVar[Rollouts]
@@ -112,6 +114,16 @@ class _Adapter(Rules):
         return cls.load(" ".join((position or "").split()))
 
     @classmethod
+    def _sources(cls) -> object:
+        # The class that `rules` made is left out: its other attributes follow from the game, and hold caches.
+        members = [
+            [value for name, value in vars(each).items() if not name.startswith(("__", "_abc_"))]
+            for each in cls.__mro__[: cls.__mro__.index(_Adapter)]
+            if "recent" not in vars(each)
+        ]
+        return _Adapter, members, cls.game_sources
+
+    @classmethod
     def _play_outs(cls, states: list[Any], count: int, rng: Random, with_moves: bool) -> Iterator[Playout]:
         return cls.rollouts.play((cls.load(state).position.state for state in states), count, rng, with_moves)
 
@@ -133,12 +145,26 @@ def rules(game: Any, *, name: str | None = None) -> type[Rules]:
         "players": game.num_players(),
         "version": f"OpenSpiel {pyspiel.__version__} {game}" if is_fixed else None,
         "game": game,
+        "game_sources": list(_game_sources(game)),
         "keyed": is_fixed and short_name in SHOWN_WHOLE,
         "notation": notation,
         "rollouts": Rollouts(game, notation),
         "recent": OrderedDict(),
     }
     return type(short_name, (_Adapter,), attributes)
+
+
+def _game_sources(game: Any) -> Iterator[object]:
+    """A game's class and parameters, the file that it was read from, and those of any game that it wraps."""
+    yield pyspiel.__version__, game.get_type().short_name, type(game), getattr(game, "__dict__", None)
+    for name, value in sorted(game.get_parameters().items()):
+        if name == "filename" and value:
+            yield Path(value).read_bytes()
+        elif isinstance(value, dict):
+            inner = dict(value)
+            yield from _game_sources(pyspiel.load_game(inner.pop("name"), inner))
+        else:
+            yield name, value
 
 
 def _load(text: str) -> Any:
