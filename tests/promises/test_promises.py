@@ -72,6 +72,7 @@ def test_a_hosted_session_gets_compatible_answers_and_replays(path):
     options = hosts(path.parent) if path.stem == "command" else []
     live = converse([BINARY, "serve", "--deterministic", *options], calls(path), path.parent / "host.py")
     check_messages(replies(path), live)
+    run(BINARY, "replay", "--ignore-search", *options, path)
 
 
 @frozen("*/*.txt")

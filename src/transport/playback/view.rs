@@ -1,4 +1,5 @@
-//! A client's messages without what may differ between two runs of one program: ids, process ids and spelling.
+//! A client's messages without what may differ between two runs of one program: ids, process ids, fingerprints
+//! of the rules and spelling.
 
 use crate::hosted::Response;
 use crate::input::whole_float;
@@ -7,6 +8,9 @@ use crate::transport::raw_json::{field, members, value};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::collections::HashMap;
+
+/// A fingerprint changes with any edit of the rules' source. What matters in that shows in the host's answers.
+const FREE_PARAMS: [(&str, &str); 2] = [("initialize", "processId"), ("registerGame", "fingerprint")];
 
 /// Stands for input that is not JSON, of which a transcript keeps nothing.
 pub(super) fn unreadable() -> Value {
@@ -57,7 +61,7 @@ impl Numbering {
             Value::Object(fields) => fields,
             other => return if other.is_null() || other == json!([]) { json!({}) } else { other },
         };
-        fields.retain(|name, value| !value.is_null() && (method, name.as_str()) != ("initialize", "processId"));
+        fields.retain(|name, value| !value.is_null() && !FREE_PARAMS.contains(&(method, name)));
         if let ("stop" | "$/cancelRequest", Some(target)) = (method, fields.get_mut("id"))
             && let Some(Ok(id)) = params.and_then(|params| field(params, "id")).map(|id| Id::try_from(id.to_owned()))
         {

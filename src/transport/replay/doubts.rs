@@ -57,14 +57,15 @@ impl Transcript {
         calls.iter().filter(|(old, new)| Some(old.sent.line) != last && changed_move(old, new).is_some()).count()
     }
 
-    /// The line of the first call that now fails for want of an answer from the client that hosted its game.
+    /// The line of the first call that now needs an answer which the client that hosted its game never gave.
     pub fn unhosted_line(&self, replayed: &Self) -> Option<usize> {
         let calls = side_by_side(&self.exchanges(), &replayed.exchanges());
         let was_hosting = |call: &Call| {
             self.messages.iter().any(|message| message.kind == Kind::HostAnswer && message.session == call.sent.session)
         };
         let failed = |(old, new): &&(Call, Call)| new.error_code() == Some(HOST_FAILED) && !old.result().is_null();
-        calls.iter().filter(failed).find(|(old, _)| was_hosting(old)).map(|(old, _)| old.sent.line)
+        let failure = calls.iter().filter(failed).find(|(old, _)| was_hosting(old)).map(|(old, _)| old.sent.line);
+        failure.into_iter().chain(replayed.first_guess).min()
     }
 }
 

@@ -1,8 +1,9 @@
 //! A transcript as it is read from its text, and written back.
 
-use super::recorded_host::RecordedHost;
+use super::rules_answers::RulesAnswers;
+use crate::hosted::Response;
 use crate::input::excerpt;
-use crate::protocol::envelope::cause;
+use crate::protocol::envelope::{Request, cause};
 use crate::transport::transcript::{Direction, SessionTag, Settings, TITLE, VERSION};
 use serde_json::Value;
 use std::collections::{HashMap, HashSet};
@@ -43,7 +44,7 @@ pub(crate) struct Message {
 /// One call of a client, and what passed in its session from then until its next.
 pub(crate) struct Exchange<'a> {
     pub sent: &'a Message,
-    following: Vec<&'a Message>,
+    pub(super) following: Vec<&'a Message>,
 }
 
 impl<'a> Exchange<'a> {
@@ -59,7 +60,36 @@ pub(crate) struct Transcript {
     /// The lines that an update keeps, with their numbers.
     pub(super) kept: Vec<(usize, String)>,
     /// By the number of the session.
-    pub(super) hosts: HashMap<u64, RecordedHost>,
+    pub(super) hosts: HashMap<u64, RulesAnswers>,
+    /// The number of the last line, if it breaks off, as on a full disk. It counts as a comment.
+    pub torn_line: Option<usize>,
+    /// In a replay, the line of the first call for which a host's answer was guessed.
+    pub(super) first_guess: Option<usize>,
+}
+
+/// What the lines so far mean for the next.
+struct Context {
+    session: SessionTag,
+    /// The numbers of the sessions that have made a call.
+    callers: HashSet<u64>,
+    /// The daemon's requests that await their answers: the number of the session, and the name of the id.
+    unanswered: HashSet<(u64, String)>,
+}
+
+impl Context {
+    /// Takes a message from the daemon if it is a request, and returns whether it was.
+    fn add_request(&mut self, json: &str) -> bool {
+        let request = serde_json::from_str(json).ok().and_then(|message| Request::read(message).ok());
+        let Some(Request { id: Some(id), params: Some(_), .. }) = request else { return false };
+        self.unanswered.insert((self.session.number, id.name()));
+        true
+    }
+
+    /// Takes a message from the client if it answers a request, and returns whether it did.
+    fn add_answer(&mut self, json: &str) -> bool {
+        let id = Response::read(json).map(|(number, _)| (self.session.number, format!("\"rules-{number}\"")));
+        id.is_some_and(|id| self.unanswered.remove(&id))
+    }
 }
 
 impl Transcript {
@@ -67,6 +97,7 @@ impl Transcript {
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.replace("\r\n", "\n");
         let mut lines = (1..).zip(text.split_terminator(['\n', '\r']).map(str::trim));
+        let last = text.trim_end().split(['\n', '\r']).count();
         let mut transcript = Self::default();
         let version = lines.find_map(|(number, line)| {
             transcript.kept.push((number, line.into()));
@@ -83,39 +114,37 @@ impl Transcript {
                 return Err(format!("line {line}: the title must end with the format's number, and not {found:?}"));
             }
         }
-        let (mut session, mut callers) = (SessionTag::FIRST, HashSet::new());
+        let mut context = Context { session: SessionTag::FIRST, callers: HashSet::new(), unanswered: HashSet::new() };
         for (number, line) in lines {
-            let read = transcript.read_line(number, line, &mut session, &mut callers);
-            read.map_err(|cause| format!("line {number}: {cause}"))?;
+            if number == last && is_torn(line) {
+                transcript.torn_line = Some(number);
+                transcript.kept.push((number, format!("# cut short: {line}")));
+            } else {
+                transcript.read_line(number, line, &mut context).map_err(|cause| format!("line {number}: {cause}"))?;
+            }
         }
+        transcript.hosts = RulesAnswers::of(&transcript.exchanges());
         Ok(transcript)
     }
 
-    /// `callers` holds the numbers of the sessions that have made a call.
-    fn read_line(
-        &mut self,
-        number: usize,
-        line: &str,
-        session: &mut SessionTag,
-        callers: &mut HashSet<u64>,
-    ) -> Result<(), Box<dyn Error>> {
+    fn read_line(&mut self, number: usize, line: &str, context: &mut Context) -> Result<(), Box<dyn Error>> {
         const SENT: char = Direction::Sent as u8 as char;
         const RECEIVED: char = Direction::Received as u8 as char;
         const UNREADABLE: char = Direction::Unreadable as u8 as char;
         let mut characters = line.chars();
         let (mark, rest) = (characters.next(), characters.as_str().trim_start());
-        let host = self.hosts.entry(session.number).or_default();
+        let session = context.session;
         let kind = match mark {
-            Some(SENT) if host.add_answer(rest) => Some(Kind::HostAnswer),
+            Some(SENT) if context.add_answer(rest) => Some(Kind::HostAnswer),
             Some(SENT) => Some(Kind::Call),
-            Some(RECEIVED) if !callers.contains(&session.number) => Err("an answer comes before any request")?,
-            Some(RECEIVED) if host.add_request(rest) => Some(Kind::HostRequest),
+            Some(RECEIVED) if !context.callers.contains(&session.number) => Err("an answer comes before any request")?,
+            Some(RECEIVED) if context.add_request(rest) => Some(Kind::HostRequest),
             Some(RECEIVED) => {
                 serde_json::from_str::<Value>(rest).map_err(|error| format!("invalid JSON: {}", cause(&error)))?;
                 Some(Kind::Reply)
             }
             Some(UNREADABLE) => Some(Kind::Unreadable),
-            Some('#') if !callers.is_empty() && title_version(line) == Some(VERSION.to_string()) => {
+            Some('#') if !context.callers.is_empty() && title_version(line) == Some(VERSION.to_string()) => {
                 Err("a second transcript starts here; keep each in a file of its own")?
             }
             None | Some('#') => None,
@@ -124,13 +153,13 @@ impl Transcript {
                 None
             }
             Some('@') => {
-                *session = SessionTag::parse(rest).ok_or("expected a session, as in \"@ 2\"")?;
+                context.session = SessionTag::parse(rest).ok_or("expected a session, as in \"@ 2\"")?;
                 None
             }
             _ => Err("expected one message a line, after \"> \" or \"< \", or a comment after \"# \"")?,
         };
-        callers.extend((kind == Some(Kind::Call)).then_some(session.number));
-        self.messages.extend(kind.map(|kind| Message { line: number, session: *session, kind, json: rest.into() }));
+        context.callers.extend((kind == Some(Kind::Call)).then_some(session.number));
+        self.messages.extend(kind.map(|kind| Message { line: number, session, kind, json: rest.into() }));
         if matches!(kind, None | Some(Kind::Call | Kind::Unreadable)) {
             self.kept.push((number, line.into()));
         }
@@ -171,6 +200,18 @@ impl Transcript {
             }
         }
         text
+    }
+}
+
+/// Whether a line is only the start of one that a recording holds.
+fn is_torn(line: &str) -> bool {
+    match line.split_at_checked(1) {
+        Some((">" | "<" | "!" | "=", json)) => serde_json::from_str::<Value>(json).is_err_and(|error| error.is_eof()),
+        Some(("@", name)) => {
+            "http".starts_with(name.trim_start_matches(|letter: char| !letter.is_alphabetic()))
+                && SessionTag::parse(name).is_none()
+        }
+        _ => false,
     }
 }
 

@@ -4,9 +4,10 @@ pub(super) mod calls;
 mod diff;
 mod doubts;
 mod file;
-mod recorded_host;
 mod refusals;
+mod rules_answers;
 mod stable;
+mod stand_in_host;
 
 pub(crate) use diff::diff;
 pub(crate) use doubts::Doubt;
@@ -19,9 +20,10 @@ use super::replies::Sink;
 use crate::Registry;
 use crate::engine::Shared;
 use crate::hosted::Host;
-use recorded_host::StandInHost;
 use serde_json::Value;
+use stand_in_host::{Progress, StandInHost};
 use std::collections::HashMap;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 
 /// Stands for a session's client.
@@ -60,12 +62,13 @@ impl Transcript {
         let last: HashMap<_, _> =
             exchanges.iter().map(|Exchange { sent, .. }| (sent.session.number, sent.line)).collect();
         let (mut messages, mut sessions, (log, logged)) = (vec![], HashMap::new(), mpsc::channel());
-        let cut_short = calls::cut_short(&exchanges);
+        let (cut_short, progress) = (calls::cut_short(&exchanges), Arc::<Progress>::default());
         for (index, Exchange { sent, .. }) in exchanges.iter().enumerate() {
             let Message { line, session, .. } = **sent;
+            progress.line.store(line, Relaxed);
             let connect = |link: Link| {
                 let answers = self.hosts.get(&session.number).cloned().unwrap_or_default();
-                let host = Arc::new(StandInHost::new(answers, log.clone()));
+                let host = Arc::new(StandInHost::new(answers, progress.clone(), log.clone()));
                 Pump::new(&daemon, link, Arc::new(Listener { log: log.clone(), host, is_only_client: last.len() == 1 }))
             };
             let pump = sessions.entry(session.number).or_insert_with(|| connect(session.link));
@@ -82,19 +85,26 @@ impl Transcript {
             messages.push((*sent).clone());
             messages.extend(logged.try_iter().map(|(kind, json)| Message { line, session, kind, json }));
         }
-        Ok(Self { settings: self.settings.clone(), messages, kept: self.kept.clone(), hosts: HashMap::new() })
+        let (settings, kept, first_guess) =
+            (self.settings.clone(), self.kept.clone(), progress.first_guess.get().copied());
+        Ok(Self { settings, messages, kept, first_guess, ..Self::default() })
     }
 
     /// Where `replayed` differs. With `ignore_search`, only in what no search, machine or addition can change.
     pub fn differences(&self, replayed: &Self, ignore_search: bool) -> Vec<Difference<'_>> {
         let sides = [self, replayed].map(Self::exchanges);
         let [expected, actual] = match ignore_search {
-            true => stable::views(&sides[0], &sides[1]),
+            true => stable::views(&sides[0], &sides[1], self.torn_line.is_some()),
             false => sides.each_ref().map(|side| side.iter().map(answers).collect()),
         };
         let calls = self.messages.iter().filter(|message| message.kind == Kind::Call);
-        let all =
-            calls.zip(expected).zip(actual).map(|((sent, expected), actual)| Difference { sent, expected, actual });
+        let last = self.messages.iter().rfind(|message| message.kind == Kind::Call).map(|message| message.line);
+        let all = calls.zip(expected).zip(actual).map(|((sent, expected), mut actual)| {
+            if self.torn_line.is_some() && Some(sent.line) == last {
+                actual.truncate(expected.len());
+            }
+            Difference { sent, expected, actual }
+        });
         all.filter(|difference| difference.expected != difference.actual).collect()
     }
 }

@@ -3,20 +3,23 @@
 use super::Exchange;
 use super::calls::pair_up;
 use super::refusals::is_lifted;
+use crate::protocol::error::HOST_FAILED;
 use serde_json::{Map, Value, json};
 
 /// The fields of an Analysis that one search may have and the next lack.
 const OCCASIONAL: [&str; 3] = ["cached", "insights", "ownership"];
 
 /// For each of two runs of the same requests, what every exchange was answered, whenever that came. The second is
-/// without the fields that the first lacks.
-pub(super) fn views(recorded: &[Exchange], replayed: &[Exchange]) -> [Vec<Vec<Value>>; 2] {
+/// without the fields that the first lacks. `is_torn` says that the first broke off.
+pub(super) fn views(recorded: &[Exchange], replayed: &[Exchange], is_torn: bool) -> [Vec<Vec<Value>>; 2] {
     let [(recorded, mut expected), (replayed, mut actual)] = [recorded, replayed].map(pair_up);
     expected.iter_mut().chain(&mut actual).flatten().for_each(|answer| mask("", answer));
     for (old, new) in recorded.into_iter().zip(replayed) {
         // A live client may have left before the answer, or stopped a count at a moment that no replay can find.
         let is_unfinished = old.may_answer_late() && (old.answer.is_null() || old.result()["stopped"] == true);
-        if is_unfinished || is_lifted(&old, &new) {
+        // Whether a search comes upon a fault in its host's rules depends on the search.
+        let met_fault = old.may_answer_late() && old.error_code() == Some(HOST_FAILED);
+        if is_unfinished || met_fault || (is_torn && old.answer.is_null()) || is_lifted(&old, &new) {
             continue;
         }
         for (view, mut call) in [(&mut expected, old), (&mut actual, new)] {
