@@ -1,9 +1,11 @@
 //! The command line.
 
+mod adjudication;
 mod analyse;
 mod bench;
 mod calibration;
 mod completions;
+mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod game_args;
@@ -106,6 +108,7 @@ pub fn run(registry: Registry) -> ExitCode {
 }
 
 fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    files::survive_size_limit();
     let _log = logging::start()?;
     let hosts = cli.hosts.start(&mut registry)?;
     match cli.command {

@@ -1,5 +1,6 @@
 //! Running transcripts again, and showing what has changed.
 
+use super::files;
 use crate::Registry;
 use crate::input::excerpt;
 use crate::transport::replay::{Difference, Doubt, Transcript, diff};
@@ -32,7 +33,11 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
             Ok((passed, report)) => {
                 status = status.max(u8::from(!passed));
                 // A closed pipe must not turn a difference into a success.
-                let _ = io::stdout().write_all(report.as_bytes());
+                if let Err(error) = io::stdout().write_all(report.as_bytes())
+                    && error.kind() != io::ErrorKind::BrokenPipe
+                {
+                    return Err(files::unwritable("to standard output", error).into());
+                }
             }
             Err(error) => {
                 status = 2;
@@ -58,7 +63,9 @@ fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String)
                 format!("; the refusals of line {line} and {} more no longer apply", others.len())
             }
         };
-        return Ok((true, format!("{name}: ok{note}\n")));
+        let torn =
+            recorded.torn_line.map_or(String::new(), |line| format!("; line {line} is cut short, and was passed over"));
+        return Ok((true, format!("{name}: ok{note}{torn}\n")));
     }
     if args.update {
         return update(path, &recorded, replayed, &share);
@@ -66,7 +73,8 @@ fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String)
     let shown: String = differences.iter().map(|difference| show(path, difference)).collect();
     let is_only_search = !args.ignore_search && recorded.differences(&replayed, true).is_empty();
     let advice = if is_only_search { ", and --ignore-search passes them" } else { "" };
-    Ok((false, format!("{shown}{name}: the answers to {share} differ; --update accepts them{advice}\n")))
+    let remedy = recorded.unhosted_line(&replayed).map_or("--update accepts them", |_| "a new recording accepts them");
+    Ok((false, format!("{shown}{name}: the answers to {share} differ; {remedy}{advice}\n")))
 }
 
 /// Writes the new answers, and says where the old requests no longer follow from them.
@@ -85,7 +93,7 @@ fn update(
     for Doubt { line, reason } in &doubts {
         replayed.comment(*line, &format!("warning: {reason}"));
     }
-    replace(path, &replayed.to_text())?;
+    files::replace(path, &replayed.to_text()).map_err(|error| format!("not updated: {error}"))?;
     for Doubt { line, reason } in &doubts {
         let _ = writeln!(io::stderr(), "warning: {name}, line {line} before the update: {reason}");
     }
@@ -98,11 +106,15 @@ fn update(
 }
 
 pub(super) fn read(path: &Path) -> Result<Transcript, Box<dyn Error>> {
-    let text = String::from_utf8(text::as_utf8(&fs::read(path)?)).map_err(|error| {
-        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-        format!("line {line}: invalid UTF-8; save the file as UTF-8")
-    })?;
-    Ok(Transcript::parse(&text)?)
+    let bytes = text::as_utf8(&fs::read(path)?);
+    let parsed = Transcript::parse(&String::from_utf8_lossy(&bytes));
+    let is_torn = parsed.as_ref().is_ok_and(|transcript| transcript.torn_line.is_some());
+    // A torn line may end within a character.
+    if let Some(error) = str::from_utf8(&bytes).err().filter(|error| !is_torn || error.error_len().is_some()) {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        return Err(format!("line {line}: invalid UTF-8; save the file as UTF-8").into());
+    }
+    Ok(parsed?)
 }
 
 fn show(path: &Path, Difference { sent, expected, actual }: &Difference) -> String {
@@ -116,14 +128,4 @@ fn show(path: &Path, Difference { sent, expected, actual }: &Difference) -> Stri
     });
     let lines: String = lines.map(|line| format!("{line}\n")).collect();
     format!("{}\n{lines}\n", Style::new().bold().apply_to(title))
-}
-
-/// Replaces the file atomically, so that a crash leaves either the old text or the new.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize()?;
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    fs::write(&draft, text)
-        .and_then(|()| fs::set_permissions(&draft, fs::metadata(&path)?.permissions()))
-        .and_then(|()| fs::rename(&draft, &path))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
 }

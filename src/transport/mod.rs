@@ -16,6 +16,7 @@ pub(crate) mod pump;
 mod raw_json;
 pub(crate) mod replay;
 mod replies;
+pub(crate) mod secret;
 pub(crate) mod spool;
 pub(crate) mod stdio;
 pub(crate) mod text;

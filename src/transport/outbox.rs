@@ -6,7 +6,10 @@
 use super::os::Writable;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
-use std::io;
+use std::io::{
+    self,
+    ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, OutOfMemory},
+};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,6 +33,8 @@ struct State {
     /// Whether the last message has been sent, so that later ones are dropped.
     sealed: bool,
     closed: bool,
+    /// Why a write failed, unless it was that the reader had gone.
+    failure: Option<io::Error>,
 }
 
 impl State {
@@ -64,8 +69,11 @@ impl Outbox {
 
     fn add(self: &Arc<Self>, bytes: Vec<u8>, is_last: bool) {
         let mut state = self.state.lock();
-        if !state.closed && !state.sealed && self.write_or_queue(&mut state, bytes).is_err() {
-            self.disconnect(&mut state);
+        if !state.closed
+            && !state.sealed
+            && let Err(error) = self.write_or_queue(&mut state, bytes)
+        {
+            self.disconnect(&mut state, error);
         }
         state.sealed |= is_last;
     }
@@ -99,7 +107,14 @@ impl Outbox {
         self.changed.notify_all();
     }
 
-    fn disconnect(&self, state: &mut State) {
+    /// Fails if something could not be written although it was wanted, as on a full disk.
+    pub fn take_failure(&self) -> io::Result<()> {
+        self.state.lock().failure.take().map_or(Ok(()), Err)
+    }
+
+    fn disconnect(&self, state: &mut State, error: io::Error) {
+        let is_readers_doing = matches!(error.kind(), BrokenPipe | ConnectionReset | ConnectionAborted | OutOfMemory);
+        state.failure = (!is_readers_doing).then_some(error);
         self.close_locked(state);
         (self.on_broken)();
     }
@@ -115,7 +130,7 @@ impl Outbox {
         }
         if state.unsent > DISCONNECT_BYTES {
             tracing::warn!(unsent = state.unsent, "disconnecting a client that does not read its answers");
-            return Err(io::ErrorKind::OutOfMemory.into());
+            return Err(OutOfMemory.into());
         }
         if !std::mem::replace(&mut state.has_thread, true) {
             let outbox = self.clone();
@@ -139,7 +154,7 @@ impl Outbox {
             while !rest.is_empty() && !state.closed {
                 match MutexGuard::unlocked(&mut state, || self.stream.write_some(&rest[..rest.len().min(64 << 10)])) {
                     Ok(written) => (rest, state.unsent) = (&rest[written..], state.unsent - written),
-                    Err(_) => self.disconnect(&mut state),
+                    Err(error) => self.disconnect(&mut state, error),
                 }
                 self.changed.notify_all();
             }

@@ -4,6 +4,7 @@ use super::Daemon;
 use super::client_host::{ClientHost, HostCalls};
 use super::outbox::Outbox;
 use super::pump::Link;
+use super::secret;
 use super::transcript::{Direction, SessionRecorder};
 use crate::hosted::Host;
 use crate::input::excerpt;
@@ -106,7 +107,12 @@ impl Replies {
 
     /// Answers input that was not JSON.
     pub fn refuse(&self, error: RpcError) {
-        tracing::info!(session = self.session, code = error.code, cause = error.message, "unreadable message");
+        tracing::info!(
+            session = self.session,
+            code = error.code,
+            cause = &*secret::hidden(&error.message),
+            "unreadable message"
+        );
         self.send_as(Direction::Unreadable, refusal(error));
     }
 
@@ -144,7 +150,8 @@ impl Replies {
 
     /// A notification has no id. Its error is seen nowhere else.
     fn log(&self, id: Option<&Id>, response: &MethodResponse) {
-        let (session, name, text) = (self.session, || id.map(Id::name), || excerpt(response.as_ref(), 600));
+        let (session, name, text) =
+            (self.session, || id.map(Id::name), || excerpt(&secret::hidden(response.as_ref()), 600));
         match response.as_error_code() {
             None if id.is_none() => {}
             None => tracing::debug!(session, id = name(), bytes = response.as_ref().len(), "answered"),

@@ -51,6 +51,6 @@ impl Write for Spool {
     fn flush(&mut self) -> io::Result<()> {
         self.report_dropped();
         self.outbox.flush(if self.is_lossless { Duration::MAX } else { LINGER_TIMEOUT });
-        Ok(())
+        self.outbox.take_failure()
     }
 }

@@ -89,11 +89,11 @@ pub(crate) fn serve(daemon: &Daemon) -> io::Result<()> {
     tracing::info!(reason = ?end, "stopping");
     pump.abandon();
     match end {
-        End::Input(result) => return result,
+        End::Input(result) => result?,
         End::Exit => outbox.flush(LINGER_TIMEOUT),
         End::ClientGone => {}
     }
-    Ok(())
+    outbox.take_failure().map_err(|error| io::Error::other(format!("cannot write to standard output: {error}")))
 }
 
 fn read(stdin: &File, pump: &Arc<Pump>, stdout: &Stdout) -> End {

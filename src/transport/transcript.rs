@@ -1,8 +1,8 @@
 //! Transcripts: both directions of a daemon's sessions, as text. `docs/transcripts.md` defines the format.
 
-use super::logging;
 use super::pump::Link;
 use super::raw_json::{field, members, replaced, span};
+use super::{logging, secret};
 use crate::engine::Config;
 use crate::protocol::envelope::Request;
 use parking_lot::Mutex;
@@ -84,8 +84,8 @@ impl SessionTag {
 pub(crate) struct Recorder(Mutex<Recording>);
 
 struct Recording {
-    /// None after a failed write: a full disk ends the recording, and service goes on.
-    output: Option<Box<dyn Write + Send>>,
+    /// The error of a failed write: a full disk ends the recording, and service goes on.
+    output: io::Result<Box<dyn Write + Send>>,
     /// Whether process ids are written as 0, which names no process, so that two runs give the same bytes.
     hides_process_ids: bool,
     sessions: u64,
@@ -95,13 +95,13 @@ struct Recording {
 
 impl Recorder {
     pub fn new(mut output: impl Write + Send + 'static, config: &Config) -> io::Result<Arc<Self>> {
-        writeln!(output, "{TITLE}{VERSION}")?;
+        output.write_all(format!("{TITLE}{VERSION}\n").as_bytes())?;
         let settings = Settings::of(config);
         if settings != Settings::default() {
             writeln!(output, "= {}", serde_json::to_string(&settings)?)?;
         }
         let recording = Recording {
-            output: Some(Box::new(output)),
+            output: Ok(Box::new(output)),
             hides_process_ids: config.deterministic,
             sessions: 0,
             session: Some(SessionTag::FIRST),
@@ -109,9 +109,10 @@ impl Recorder {
         Ok(Arc::new(Self(Mutex::new(recording))))
     }
 
-    /// Waits for what a slow reader has not taken yet.
-    pub fn flush(&self) {
-        let _ = self.0.lock().output.as_mut().map(Write::flush);
+    /// Waits for what a slow reader has not taken yet. It fails if any write has.
+    pub fn flush(&self) -> Result<(), String> {
+        let mut recording = self.0.lock();
+        recording.output.as_mut().map_err(|error| error.to_string())?.flush().map_err(|error| error.to_string())
     }
 
     pub(super) fn session(self: &Arc<Self>, link: Link) -> SessionRecorder {
@@ -143,11 +144,11 @@ impl SessionRecorder {
         // JSON has no line end within a string, so this drops only white space.
         text.extend(json.split(['\r', '\n']).map(str::trim_ascii));
         text.push('\n');
-        match recording.output.as_mut().map(|output| output.write_all(text.as_bytes())) {
-            Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => recording.session = None,
-            Some(Err(error)) => {
+        match recording.output.as_mut().map(|output| output.write_all(secret::hidden(&text).as_bytes())) {
+            Ok(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => recording.session = None,
+            Ok(Err(error)) => {
                 logging::print(&format!("warning: recording has stopped: {error}"));
-                recording.output = None;
+                recording.output = Err(error);
             }
             _ => {}
         }

@@ -92,6 +92,15 @@ fn a_game_is_played_to_its_score() {
 }
 
 #[test]
+fn a_game_that_goes_round_ends_as_in_a_match() {
+    // No cell has these colours, so playing them takes nothing.
+    let round = "play b 6\nplay w 7\nplay b 8\nplay w 9\n";
+    let ending = "genmove b\nplay w pass\ngogui-rules_legal_moves\nfinal_score\nundo\nundo\nundo\nfinal_score";
+    let responses = gtp("fill --size 2 --rule colorCount=10 --seed 0", &(round.repeat(3) + ending));
+    assert_eq!(responses[12..], ["= pass", "=", "=", "= 0", "=", "=", "=", "? cannot score"]);
+}
+
+#[test]
 fn a_clock_or_an_interrupt_ends_a_search() {
     for before in ["time_settings 0 0.05 1", "time_settings 100000000 10 5\ntime_left b 0 5\ntime_left w 100000000 0"] {
         let responses = gtp("strands --time 100000000", &format!("{before}\ngenmove b\nshowboard"));

@@ -15,3 +15,4 @@ mod support;
 mod text_games;
 mod ugi;
 mod ugi_seat;
+mod written_files;

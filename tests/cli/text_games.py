@@ -29,6 +29,26 @@ class Nim:
         return f"{left} {1 - player if move == 'take 1' and left else player}"
 
 
+class Long:
+    """Lasts 60 moves, and writes a line to stderr for each that it makes. One has a name that is hard to print."""
+
+    players = 2
+
+    def start(self, rules):
+        return 0
+
+    def show(self, state):
+        return (
+            {"player": state % 2, "moves": ["on", "\x1b[2J\n\n\x85"], "estimate": [0.5, 0.5]}
+            if state < 60
+            else ending(1)
+        )
+
+    def play(self, state, move):
+        print("played", file=sys.stderr)
+        return state + 1
+
+
 class Trio(Nim):
     players = 3
 
@@ -107,7 +127,7 @@ class Rhombus:
 
 
 def serve(name):
-    game = {"nim": Nim, "trio": Trio, "dice": Dice, "othello": Othello, "rhombus": Rhombus}[name]()
+    game = {"nim": Nim, "trio": Trio, "dice": Dice, "othello": Othello, "rhombus": Rhombus, "long": Long}[name]()
 
     def node(state):
         return {"state": state, **game.show(state)}

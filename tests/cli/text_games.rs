@@ -125,3 +125,35 @@ fn the_legal_moves_follow_the_size_and_the_game() {
         ],
     );
 }
+
+#[test]
+fn no_turn_plays_the_whole_game_again() {
+    let line = |moves: usize| format!("position startpos moves{}\n", " on".repeat(moves));
+    for (command, input) in [
+        ("match --each nodes=1 -n 2 -j 1", String::new()),
+        ("ugi", (0..60).chain((50..60).rev()).map(line).collect()),
+        ("gtp --nodes 1", "genmove b\nplay w on\n".repeat(30)),
+    ] {
+        let ran = run(&mut kibitzer(&format!("{command} {}", hosted("long"))), input).succeeded();
+        let (games, plays) = (if command.starts_with("match") { 2 } else { 1 }, ran.err.matches("played").count());
+        // Playing every position from the start would take 30 for each move.
+        assert!((1..8).contains(&(plays / games / 60)), "{command}: {plays}");
+    }
+}
+
+#[test]
+fn a_moves_name_cannot_break_a_line() {
+    let word = "%1B[2J%0A%0A%C2%85";
+    let answers =
+        ugi(&hosted("long"), &format!("position startpos moves no\nuginewgame\ngo nodes 1 searchmoves {word}"));
+    assert!(answers.len() == 2 && !answers[0].contains(char::is_control), "{answers:?}");
+    assert_eq!(answers[1], format!("bestmove {word}"));
+    assert_dialogue(
+        &hosted("long"),
+        &[
+            ("gogui-rules_legal_moves", &format!("= on {word}")),
+            ("play b no", "? illegal move"),
+            (&format!("play b {word}"), "="),
+        ],
+    );
+}

@@ -76,6 +76,30 @@ fn a_level_game_is_a_draw() {
 }
 
 #[test]
+fn a_stand_off_ends_as_in_a_match() {
+    let fen = r#"{"colors":"00/30/12/41/23/12/41/02/22","owners":"11/.1/../../../../../.0/00"}"#;
+    let (mut engine, mut moves) = (Daemon::start(&mut kibitzer("ugi filler --threads 1")), String::new());
+    while ask(&mut engine, &format!("position fen {fen} moves{moves}\nquery gameover")) == "response false" {
+        moves += ask(&mut engine, "go depth 12").strip_prefix("bestmove").unwrap();
+        assert!(moves.len() < 1000, "{moves}");
+    }
+    assert_eq!(ask(&mut engine, "query result"), "response draw");
+    assert_ne!(ask(&mut engine, "go depth 1"), "bestmove none", "a controller may play on");
+    let shorter = &moves[..moves.len() - 2];
+    assert_eq!(ask(&mut engine, &format!("position fen {fen} moves{shorter}\nquery gameover")), "response false");
+}
+
+#[test]
+fn a_game_that_cannot_be_followed_is_over() {
+    for (position, result) in [(r#"fen {"widht":5}"#, "none"), ("startpos moves 77", "p2win")] {
+        let queries = "query gameover\nquery result\nquery p1turn\n";
+        let output = ugi("filler", format!("position {position}\n{queries}go\nposition startpos\n{queries}"));
+        assert_eq!(after("response", &output), ["true", result, "false", "false", "none", "true"]);
+        assert_eq!(after("bestmove", &output), ["none"]);
+    }
+}
+
+#[test]
 fn a_search_leaves_the_engine_listening() {
     let mut engine = Daemon::start(&mut kibitzer("ugi strands --threads 1"));
     for go in ["go infinite", "go movetime 100000000", "go movetime 100000000\nuginewgame"] {
@@ -113,7 +137,7 @@ fn lines_are_ranked_among_the_moves_given() {
 }
 
 #[test]
-fn a_wrong_command_is_explained_and_changes_nothing() {
+fn a_wrong_command_is_explained_and_leaves_the_board_as_it_was() {
     let too_long = "x".repeat(9 << 20);
     for (command, words) in [
         ("uci", "did you mean \"ugi\""),

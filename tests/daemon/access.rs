@@ -63,9 +63,38 @@ fn a_token_guards_sessions_and_lifts_the_host_rule_but_not_the_origin_rule() {
 
 #[test]
 fn listening_beyond_loopback_needs_a_token() {
-    for token in [&[][..], &["--token", ""]] {
-        let output = run(&[&["serve", "--listen", "0.0.0.0:0"], token].concat(), "");
-        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("needs a token"));
+    let output = run(&["serve", "--listen", "0.0.0.0:0"], "");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("needs a token"));
+}
+
+#[test]
+fn an_empty_token_is_refused() {
+    let listen = || command(&["serve", "--listen", "127.0.0.1:0"]);
+    for token in ["", " \t"] {
+        for output in [listen().args(["--token", token]).output(), listen().env("KIBITZER_TOKEN", token).output()] {
+            let output = output.unwrap();
+            assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("token is empty"));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_token_is_in_no_transcript_or_log_even_if_a_client_quotes_it() {
+    for token in ["s3cr3t", "a-long-s3cr3t-token"] {
+        let mut command = command(&["serve", "--listen", "127.0.0.1:0", "--token", token, "--record", "-"]);
+        let mut process = Process::spawn(command.env("KIBITZER_LOG", "trace").stderr(std::process::Stdio::piped()));
+        let mut lines = std::io::BufRead::lines(std::io::BufReader::new(process.0.stderr.take().unwrap())).flatten();
+        let address = lines.find_map(|line| line.strip_prefix("listening on http://").map(String::from)).unwrap();
+        let (target, bearer) = (format!("/?token={token}"), format!("Authorization: Bearer {token}"));
+        let mut client = Client::on_socket(websocket(&address, &target));
+        client.refused("setPosition", serde_json::json!({"game": target}));
+        client.send_bytes(bearer.as_bytes());
+        client.call("isReady", serde_json::json!({}));
+        assert_eq!(http(&address, "POST /", &[&bearer], IS_READY).status, 200);
+        process.terminate();
+        let written: String = lines.collect();
+        assert!(written.contains("/?token=(hidden)") && !written.contains("s3cr3t"), "{written}");
     }
 }
 

@@ -106,9 +106,6 @@ fn live_sessions_replay_even_if_their_searches_were_cut_short() {
     second.send("analyse", lengthy());
     second.call("getPosition", json!({}));
     drop(server);
-    let text = recording.text();
-    // The kill may have come in the middle of a line.
-    fs::write(recording.path(), &text[..=text.rfind('\n').unwrap()]).unwrap();
     recording.assert_replay(&["--ignore-search"], 0);
     assert!(recording.assert_replay(&["--update"], 0).contains("before the client has stopped it"));
     recording.assert_replay(&[], 0);
@@ -278,14 +275,60 @@ fn an_update_says_where_a_client_played_a_move_that_the_engine_no_longer_chooses
 
 #[test]
 fn an_update_keeps_a_host_in_step_or_is_refused() {
-    let path = "tests/daemon/snapshots/daemon__hosted__a_deterministic_session_replays_without_its_host.snap";
-    let original = Recording::new(fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    let original = Recording::new("");
+    let mut client = Client::stdio(&["--deterministic", "--record", original.path()]);
+    // Each move takes one or two from the state, and whoever cannot move has lost.
+    let node = |left: u64| match left {
+        0 => json!({"state": 0, "result": [0]}),
+        _ => json!({"state": left, "player": 0, "moves": (["1", "2"][..left.min(2) as usize])}),
+    };
+    client.host = Some(Box::new(move |method, params| {
+        let apply = |job: &Value| node(job["state"].as_u64().unwrap() - if job["move"] == "1" { 1 } else { 2 });
+        Some(if method == "rules/start" { node(40) } else { items(&params["jobs"]).iter().map(apply).collect() })
+    }));
+    client.call("registerGame", json!({"name": "own", "players": 1}));
+    client.call("setPosition", json!({"game": "own", "moves": ["1"]}));
+    client.call("perft", json!({"depth": 2}));
+    drop(client);
     let changed = original.with(r#""over":false"#, r#""over":true"#).with("\"rules-2\"", "\"rules-200\"");
     changed.assert_replay(&["--update"], 0);
     assert_eq!(changed.text(), original.text());
 
-    let other_search = original.with(r#"{"state":[2,1],"move":"2"}]"#, r#"{"state":[2,1],"move":"3"}]"#);
-    let text = other_search.text();
-    assert!(other_search.assert_replay(&["--update"], 1).contains("record the client again"));
-    assert_eq!(other_search.text(), text);
+    for (old, new) in [(r#""depth":2"#, r#""depth":4"#), (r#""moves":["1"]"#, r#""moves":["2"]"#)] {
+        let unanswerable = original.with(old, new);
+        let text = unanswerable.text();
+        assert!(unanswerable.assert_replay(&["--update"], 1).contains("record the client again"));
+        assert_eq!(unanswerable.text(), text);
+    }
+}
+
+#[test]
+fn each_registration_is_answered_by_its_own_rules() {
+    let recording = Recording::new("");
+    let mut client = Client::stdio(&["--record", recording.path()]);
+    for winner in [0, 1, 0] {
+        client.host = Some(Box::new(move |_, _| Some(json!({"state": 0, "result": [1 - winner, winner]}))));
+        client.call("registerGame", json!({"name": "own", "players": 2}));
+        assert_eq!(client.call("setPosition", json!({"game": "own"}))["winners"], json!([winner]));
+    }
+    recording.assert_replay(&[], 0);
+}
+
+#[test]
+fn all_but_a_torn_last_line_replays() {
+    let call = request("é", "analyse", json!({"setup": tiny(), "timeMs": 1.5, "ownership": true}));
+    let whole = Recording::of(&[request(1, "isReady", json!({})), call]).text();
+    let (start, end) = (whole.rfind("\n> ").unwrap(), whole.len() - 1);
+    let marks = ["é", "1.5", "true"].map(|mark| start + whole[start..].find(mark).unwrap());
+    for cut in [start + 2, marks[0] + 1, marks[1] + 2, marks[2] + 2, whole.find("\"info\"").unwrap(), end - 1] {
+        for options in [&[][..], &["--ignore-search"]] {
+            let report = Recording::new(&whole.as_bytes()[..cut]).assert_replay(options, 0);
+            assert!(report.contains("is cut short"), "{report}");
+        }
+    }
+    let changed = Recording::new(whole[..end - 1].replace("\"result\":true", "\"result\":false"));
+    changed.assert_replay(&[], 1);
+    changed.assert_replay(&["--update"], 0);
+    assert!(changed.text().starts_with(&format!("{whole}# cut short: < ")));
+    assert_eq!(Recording::new(&whole[..end]).assert_replay(&[], 0).split_once(": ").unwrap().1, "ok\n");
 }

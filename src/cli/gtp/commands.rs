@@ -5,7 +5,7 @@ use super::grid::Vertices;
 use super::session::Session;
 use crate::cli::shell::{self, words};
 use crate::cli::terminal::printable;
-use crate::games::Player;
+use crate::games::{Description, Player};
 use crate::input::{excerpt, unknown_name};
 use crate::protocol::limits::MILLISECONDS;
 use crate::search::rounded;
@@ -42,7 +42,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("hexgui-analyze_commands", |_, _| Ok(ANALYZE_COMMANDS.into())),
     ("gogui-rules_game_id", |session, _| Ok(capitalised(&printable(&session.shell.entry.name)))),
     ("gogui-rules_board_size", |session, _| Ok(session.grid()?.describe())),
-    ("gogui-rules_board", |session, _| session.grid()?.draw(&session.shell, &session.position)),
+    ("gogui-rules_board", |session, _| session.grid()?.draw(&session.shell, session.game.current())),
     ("gogui-rules_legal_moves", |session, _| Ok(session.legal_moves()?.join(" "))),
     ("gogui-rules_side_to_move", |session, _| Ok(COLORS[session.side_to_move().index()].into())),
     ("gogui-rules_final_result", final_result),
@@ -146,8 +146,8 @@ fn time_left(session: &mut Session, arguments: &[&str]) -> Answer {
 }
 
 /// The winner of a finished game, with their lead if the scores show one. None for a draw.
-fn victory(session: &Session) -> Option<(Player, Option<f64>)> {
-    let (winner, end) = (shell::winner(&session.position)?, session.position.current().describe());
+fn victory(end: &Description) -> Option<(Player, Option<f64>)> {
+    let winner = shell::winner(end)?;
     // A host's scores may have fractions, such as a komi.
     let score = |player: Player| match &end.host_scores {
         Some(scores) => scores.get(player.index())?.as_f64(),
@@ -158,23 +158,19 @@ fn victory(session: &Session) -> Option<(Player, Option<f64>)> {
 }
 
 fn final_score(session: &mut Session, _: &[&str]) -> Answer {
-    if !session.position.to_move().is_empty() {
-        return Err(Failure::standard("cannot score", "the game is not over"));
-    }
-    let Some((winner, lead)) = victory(session) else { return Ok("0".into()) };
+    let end = session.end().ok_or_else(|| Failure::standard("cannot score", "the game is not over"))?;
+    let Some((winner, lead)) = victory(&end) else { return Ok("0".into()) };
     Ok(format!("{}+{}", ["B", "W"][winner.index()], lead.map_or(String::new(), |lead| lead.to_string())))
 }
 
 fn final_result(session: &mut Session, _: &[&str]) -> Answer {
-    if !session.position.to_move().is_empty() {
-        return Ok("The game is not over.".into());
-    }
-    let Some((winner, lead)) = victory(session) else { return Ok("Draw.".into()) };
+    let Some(end) = session.end() else { return Ok("The game is not over.".into()) };
+    let Some((winner, lead)) = victory(&end) else { return Ok("Draw.".into()) };
     let by = lead.map_or(String::new(), |lead| format!(" by {lead}"));
     Ok(format!("{} wins{by}.", capitalised(COLORS[winner.index()])))
 }
 
 fn showboard(session: &mut Session, _: &[&str]) -> Answer {
-    let lines = session.shell.draw(&session.position);
+    let lines = session.shell.draw(session.game.current());
     Ok(lines.iter().map(|line| line.trim_end()).filter(|line| !line.is_empty()).flat_map(|line| ["\n", line]).collect())
 }

@@ -3,6 +3,7 @@
 use super::Failure;
 use crate::cli::shell::Shell;
 use crate::engine::Position;
+use crate::engine::any_position::AnyPosition;
 
 /// The columns of a vertex in Go. There is no I.
 const GO_LETTERS: &[u8] = b"ABCDEFGHJKLMNOPQRSTUVWXYZ";
@@ -36,6 +37,7 @@ pub(super) struct Grid {
 impl Grid {
     /// None unless the start is drawn as a rectangle with an empty cell, and every column can have a letter.
     pub fn of(shell: &Shell, start: &Position) -> Option<Self> {
+        let (moves, start) = (start.legal_moves(SAMPLE_MOVES), &***start.current());
         let (indents, cells) = read(&shell.draw(start));
         let (width, height) = (cells.first()?.len(), cells.len());
         let is_slanted = indents.is_sorted_by(|above, below| above < below);
@@ -46,11 +48,11 @@ impl Grid {
         }
         let row_and_number = |text: &String| {
             let number: usize = text.strip_prefix(char::is_alphabetic)?.parse().ok()?;
-            let mut next = start.clone();
+            let mut next = start.boxed_clone();
             next.play(text).ok()?;
-            Some((grid.new_stone(shell, start, &next)?.0, number))
+            Some((grid.new_stone(shell, start, &*next)?.0, number))
         };
-        let samples: Vec<_> = start.legal_moves(SAMPLE_MOVES)?.iter().filter_map(row_and_number).collect();
+        let samples: Vec<_> = moves?.iter().filter_map(row_and_number).collect();
         let explains = |&from_top: &bool| samples.iter().all(|&(row, number)| grid.number(row, from_top) == number);
         let counts_from_top = [false, true].into_iter().find(explains).filter(|_| !is_slanted && !samples.is_empty());
         Some(Self { counts_from_top, ..grid })
@@ -67,7 +69,7 @@ impl Grid {
     }
 
     /// The board as `gogui-rules_board` gives it, with row 1 last.
-    pub fn draw(self, shell: &Shell, position: &Position) -> Result<String, Failure> {
+    pub fn draw(self, shell: &Shell, position: &dyn AnyPosition) -> Result<String, Failure> {
         let mut cells =
             self.cells(shell, position).ok_or_else(|| Failure::new("the board is no longer drawn as a grid"))?;
         if self.counts_from_top == Some(true) {
@@ -78,7 +80,13 @@ impl Grid {
     }
 
     /// Where the move from `position` to `next` puts its stone, such as `D3`. None unless it fills one empty cell.
-    pub fn vertex(self, vertices: Vertices, shell: &Shell, position: &Position, next: &Position) -> Option<String> {
+    pub fn vertex(
+        self,
+        vertices: Vertices,
+        shell: &Shell,
+        position: &dyn AnyPosition,
+        next: &dyn AnyPosition,
+    ) -> Option<String> {
         let (row, column) = self.new_stone(shell, position, next)?;
         let (letter, from_top) = match vertices {
             Vertices::Go => (GO_LETTERS[column], false),
@@ -92,7 +100,7 @@ impl Grid {
     }
 
     /// The row and column of the one cell that a move fills. A swap of the first stone does not count.
-    fn new_stone(self, shell: &Shell, position: &Position, next: &Position) -> Option<(usize, usize)> {
+    fn new_stone(self, shell: &Shell, position: &dyn AnyPosition, next: &dyn AnyPosition) -> Option<(usize, usize)> {
         let (before, after) = (self.cells(shell, position)?.concat(), self.cells(shell, next)?.concat());
         let filled: Vec<_> = (0..before.len()).filter(|&cell| before[cell] == EMPTY && after[cell] != EMPTY).collect();
         let [cell] = filled[..] else { return None };
@@ -100,7 +108,7 @@ impl Grid {
         (!is_swap).then_some((cell / self.width, cell % self.width))
     }
 
-    fn cells(self, shell: &Shell, position: &Position) -> Option<Cells> {
+    fn cells(self, shell: &Shell, position: &dyn AnyPosition) -> Option<Cells> {
         let (_, cells) = read(&shell.draw(position));
         (cells.len() == self.height && cells.iter().all(|row| row.len() == self.width)).then_some(cells)
     }

@@ -5,6 +5,7 @@ mod commands;
 mod grid;
 mod session;
 
+use super::files::unwritable;
 use super::shell::{self, Input, LineTooLong};
 use super::terminal::printable;
 use crate::Registry;
@@ -70,7 +71,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn st
         session.grid().map_err(|failure| format!("--vertices: {}", failure.message))?;
         session.vertices = args.vertices;
     }
-    converse(session, &mut io::stdout(), logging::print)?;
+    converse(session, &mut io::stdout(), logging::print).map_err(|error| unwritable("to standard output", error))?;
     Ok(ExitCode::SUCCESS)
 }
 

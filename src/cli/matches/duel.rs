@@ -3,13 +3,12 @@
 use super::entrant::Entrant;
 use super::schedule::Schedule;
 use crate::Registry;
+use crate::cli::adjudication::MAX_MOVES;
 use crate::cli::openings::Openings;
 use crate::cli::statistics::Estimate;
 use crate::cli::terminal::progress_bar;
 use std::error::Error;
 use std::ops::ControlFlow;
-
-const MAX_MOVES: usize = 20_000;
 
 /// A match in a game for two, with the same time and threads for both.
 pub(in crate::cli) struct Duel<'a> {
@@ -59,7 +58,7 @@ impl Duel<'_> {
             let ours = &tally.sides[0];
             bar.set_message(format!("{name}: +{} ={} -{}", ours.wins, ours.draws, ours.losses));
             bar.set_position(tally.games);
-            Ok(ControlFlow::Continue(()))
+            ControlFlow::Continue(())
         })?;
         let ours = &tally.sides[0];
         let forfeits = [0, 1].map(|side| tally.sides[side].forfeits.values().sum());

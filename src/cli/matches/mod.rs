@@ -3,6 +3,7 @@
 mod driver;
 mod duel;
 mod entrant;
+mod output;
 mod referee;
 mod report;
 mod schedule;
@@ -11,6 +12,7 @@ mod tally;
 
 pub(super) use duel::Duel;
 
+use super::adjudication::MAX_MOVES;
 use super::game_args::GameArgs;
 use super::interrupt::{interrupted, on_ctrl_c};
 use super::openings::{Openings, fresh_seed};
@@ -18,14 +20,13 @@ use super::shell::playable;
 use super::terminal::{note, progress_bar};
 use crate::Registry;
 use entrant::Entrant;
+use output::Output;
 use referee::PlayedGame;
 use report::{Report, cross_table};
 use schedule::Schedule;
 use std::error::Error;
-use std::fs::File;
-use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -74,7 +75,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "ELO0,ELO1", value_parser = elo_bounds, allow_hyphen_values = true)]
     sprt: Option<(f64, f64)>,
     /// Score a game as it stands after this many moves
-    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    #[arg(long, value_name = "N", default_value_t = MAX_MOVES)]
     max_moves: usize,
     /// Silence past its time that forfeits a game [default: 10000; 600000 if untimed]
     #[arg(long, value_name = "MS")]
@@ -109,36 +110,14 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     for pair in pairs.take_while(|_| !interrupted()) {
         reports.push((pair, args.play(&schedule, &pair.map(|side| &entrants[side]), &mut output)?));
         if !args.json {
-            writeln!(output.reports)?;
+            output.report("\n")?;
         }
     }
     if !args.json {
         let names: Vec<_> = entrants.iter().map(|entrant| entrant.name.as_str()).collect();
-        write!(output.reports, "{}", cross_table(&names, &reports))?;
+        output.report(&cross_table(&names, &reports).to_string())?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Where the games and the reports go. They never share a stream.
-struct Output {
-    games: Box<dyn Write>,
-    reports: Box<dyn Write>,
-}
-
-impl Output {
-    fn open(games: Option<&Path>) -> Result<Self, String> {
-        let games: Box<dyn Write> = match games {
-            None => Box::new(io::sink()),
-            Some(path) if path == Path::new("-") => {
-                return Ok(Self { games: Box::new(io::stdout()), reports: Box::new(io::stderr()) });
-            }
-            Some(path) => {
-                let file = File::options().create(true).append(true).open(path);
-                Box::new(file.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
-            }
-        };
-        Ok(Self { games, reports: Box::new(io::stdout()) })
-    }
 }
 
 impl Args {
@@ -193,9 +172,10 @@ impl Args {
         output: &mut Output,
     ) -> Result<Report<'_>, Box<dyn Error>> {
         let bar = progress_bar(schedule.count * schedule.players as u64, "games");
+        let mut saved = Ok(());
         let tally = schedule.run(entrants, |games, tally| {
-            for game @ PlayedGame { record, .. } in games {
-                output.games.write_all(game.line().as_bytes())?;
+            saved = bar.suspend(|| output.add_games(games));
+            for PlayedGame { record, .. } in games {
                 if let Some(forfeit) = &record.forfeit {
                     let name = &record.players[forfeit.player.index()];
                     note(&bar, &format!("opening {}: {name} forfeits: {}", record.opening, forfeit.cause));
@@ -207,7 +187,7 @@ impl Args {
             bar.set_message(format!("+{} ={} -{}{llr}", first.wins, first.draws, first.losses));
             bar.set_position(tally.games);
             let decided = sprt.is_some_and(|sprt| sprt.accepted.is_some());
-            Ok(if decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            if decided || saved.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         bar.finish_and_clear();
         if tally.openings == 0 {
@@ -216,7 +196,8 @@ impl Args {
         let sprt = self.sprt.map(|bounds| tally.sprt(bounds));
         let report = Report { game: &self.game.game, seed: schedule.seed, players: schedule.players, tally, sprt };
         let text = if self.json { format!("{}\n", report.json()) } else { report.text() };
-        output.reports.write_all(text.as_bytes())?;
+        let reported = output.report(&text);
+        saved.and_then(|()| output.sync()).and(reported)?;
         Ok(report)
     }
 }

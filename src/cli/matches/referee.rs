@@ -2,6 +2,7 @@
 
 use super::driver::Turn;
 use super::seat::{Effort, Failure, Seat};
+use crate::cli::adjudication::{History, adjudicate, leaders};
 use crate::cli::interrupt::interrupted;
 use crate::cli::openings::Opening;
 use crate::cli::record::{Ending, Forfeit, Record, VERSION};
@@ -10,9 +11,6 @@ use crate::games::entry::GameType;
 use crate::games::{MoveQuery, Player, Rng};
 use crate::input::excerpt;
 use serde_json::{Value, json};
-use std::collections::HashMap;
-
-const REPETITIONS: u8 = 3;
 
 pub(super) struct PlayedGame {
     setup: Value,
@@ -52,14 +50,11 @@ impl Referee<'_> {
                 (ending, Some(Forfeit { player, cause }))
             }
         };
-        let mut end = game.position.describe();
-        if ending.is_adjudication() {
-            end.scores = self.game_type.adjudicate(&end);
-        }
-        let winners = match ending {
-            Ending::Finished => end.winners,
-            _ => leaders(&end.scores, forfeit.as_ref().map(|forfeit| forfeit.player)),
+        let end = match ending.is_adjudication() {
+            true => adjudicate(self.game_type, &*game.position),
+            false => game.position.describe(),
         };
+        let winners = forfeit.as_ref().map_or(end.winners, |forfeit| leaders(&end.scores, Some(forfeit.player)));
         let record = Record {
             version: VERSION,
             players: seats.iter().map(|seat| seat.entrant.name.clone()).collect(),
@@ -79,22 +74,18 @@ impl Referee<'_> {
             seat.begin_game().map_err(|failure| (player, failure))?;
         }
         let simultaneous = game.position.is_simultaneous();
-        let mut seen = HashMap::<String, u8>::new();
+        let mut history = History::default();
         let mut dice = Rng::new(!self.seed);
         while !interrupted() {
             game.roll(&mut dice).map_err(|error| (Player(0), Failure::Fatal(error.to_string())))?;
             let movers = game.position.to_move();
             let Some(&first) = movers.first() else { return Ok(Some(Ending::Finished)) };
-            if game.moves().len() >= self.max_moves {
-                return Ok(Some(Ending::MoveLimit));
-            }
             // With dice, a position may come again although the game is going somewhere.
             if !simultaneous && !self.game_type.has_chance() {
-                let times = seen.entry(game.position.describe().position.to_string()).or_default();
-                *times += 1;
-                if *times == REPETITIONS {
-                    return Ok(Some(Ending::Repetition));
-                }
+                history.push(&*game.position);
+            }
+            if let Some(ending) = history.ending(game.moves().len(), self.max_moves) {
+                return Ok(Some(ending));
             }
             let ask = |player: Player| self.ask(game, seats, player).map_err(|why| (player, why));
             let round = movers.into_iter().map(ask).collect::<Result<Vec<_>, _>>()?.join("/");
@@ -127,11 +118,4 @@ impl Referee<'_> {
 
 fn illegal(text: &str, reason: &str) -> Failure {
     Failure::Forfeit(Ending::IllegalMove, format!("{:?} is illegal: {reason}", excerpt(text, 40)))
-}
-
-/// The players with the highest score, leaving out one who forfeited.
-fn leaders(scores: &[u32], out: Option<Player>) -> Vec<Player> {
-    let standing = || (0..).map(Player).zip(scores).filter(|&(player, _)| Some(player) != out);
-    let best = standing().map(|(_, score)| score).max();
-    standing().filter(|&(_, score)| Some(score) == best).map(|(player, _)| player).collect()
 }

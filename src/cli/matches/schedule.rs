@@ -8,7 +8,6 @@ use crate::Registry;
 use crate::cli::openings::{Openings, nth_seed};
 use crate::games::entry::GameType;
 use std::error::Error;
-use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
@@ -34,7 +33,7 @@ impl Schedule<'_> {
     pub fn run(
         &self,
         entrants: &[&Entrant],
-        mut on_opening: impl FnMut(&[PlayedGame], &Tally) -> io::Result<ControlFlow<()>>,
+        mut on_opening: impl FnMut(&[PlayedGame], &Tally) -> ControlFlow<()>,
     ) -> Result<Tally, Box<dyn Error>> {
         let mut tally = Tally::new(entrants.iter().map(|entrant| entrant.name.clone()));
         let (next, (sender, finished)) = (&AtomicU64::new(0), mpsc::channel());
@@ -48,7 +47,7 @@ impl Schedule<'_> {
             for games in finished {
                 let games = games?;
                 tally.add_opening(&games);
-                if on_opening(&games, &tally)?.is_break() {
+                if on_opening(&games, &tally).is_break() {
                     break;
                 }
             }

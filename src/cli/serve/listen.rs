@@ -2,7 +2,7 @@
 
 use super::positive;
 use crate::transport::network::{self, Access, parse_origin};
-use crate::transport::{Daemon, logging};
+use crate::transport::{Daemon, logging, secret};
 use std::io;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
@@ -29,6 +29,9 @@ pub(super) struct NetworkArgs {
 impl NetworkArgs {
     /// A port alone stands for that port on 127.0.0.1.
     pub fn bind(&self, address: &str) -> Result<TcpListener, String> {
+        if self.token() == Some("") {
+            return Err("the token is empty; put a secret in --token or KIBITZER_TOKEN, or leave both out".into());
+        }
         let port = address.trim_start_matches(':').parse::<u16>();
         let address = port.map_or_else(|_| address.into(), |port| format!("127.0.0.1:{port}"));
         let unusable =
@@ -44,13 +47,13 @@ impl NetworkArgs {
 
     pub fn serve(&self, daemon: &Daemon, listener: TcpListener) -> io::Result<()> {
         let address = listener.local_addr()?;
+        self.token().into_iter().for_each(secret::hide);
         let access = Access { token: self.token().map(String::from), origins: self.allow_origin.clone() };
         let announce = || logging::print(&format!("listening on http://{address}"));
         network::serve(daemon, listener, access, self.max_connections.unwrap_or(MAX_CONNECTIONS), announce)
     }
 
-    /// An empty variable is as good as none.
     fn token(&self) -> Option<&str> {
-        self.token.as_deref().map(str::trim).filter(|token| !token.is_empty())
+        self.token.as_deref().map(str::trim)
     }
 }

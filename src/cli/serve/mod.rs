@@ -4,15 +4,16 @@
 mod listen;
 mod playback;
 
+use super::files;
 use crate::Registry;
 use crate::engine::{Config, Shared};
 use crate::transport::spool::Spool;
 use crate::transport::transcript::{self, Recorder};
-use crate::transport::{Daemon, logging, stdio, text};
+use crate::transport::{Daemon, logging, stdio};
 use clap::builder::RangedU64ValueParser;
 use std::error::Error;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -34,7 +35,7 @@ pub(super) struct Args {
     /// Keep results in this SQLite file, across restarts
     #[arg(long, value_name = "FILE")]
     store: Option<PathBuf>,
-    /// Write a transcript of both directions to this file, or with - to stderr, as a log
+    /// Write a transcript of both directions to this file, or with - to stderr, as a log. An earlier one becomes FILE.1, FILE.2 and so on
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -79,17 +80,20 @@ impl Args {
         // A snapshot of one deterministic session must be whole, and there is no other client to delay.
         let is_lossless = self.deterministic && !self.listens();
         let record = |path: &Path| {
-            let recorder = create_transcript(path, is_lossless).and_then(|file| Recorder::new(file, &shared.config));
+            let file = create_transcript(path, self.store.as_deref(), is_lossless);
+            let recorder = file.and_then(|file| Recorder::new(file, &shared.config));
             recorder.map_err(|error| format!("cannot record to {}: {error}", path.display()))
         };
         let daemon = Daemon { recorder: self.record.as_deref().map(record).transpose()?, shared, playback };
         let served = serve(&daemon);
         daemon.shared.results.close();
-        daemon.recorder.iter().for_each(|recorder| recorder.flush());
+        let recorded = daemon.recorder.iter().try_for_each(|recorder| recorder.flush());
         served?;
         match daemon.playback.and_then(|playback| playback.failure()) {
             Some(failure) => playback::report(&failure, playback::DIFFERS),
-            None => Ok(ExitCode::SUCCESS),
+            None => recorded
+                .map(|()| ExitCode::SUCCESS)
+                .map_err(|cause| format!("the recording is not whole: {cause}").into()),
         }
     }
 
@@ -118,20 +122,28 @@ impl Args {
     }
 }
 
-/// Replaces an earlier transcript, but no other file. Stderr and pipes get a [`Spool`], since they may go unread.
-fn create_transcript(path: &Path, is_lossless: bool) -> io::Result<Box<dyn Write + Send>> {
+/// Stderr and pipes get a [`Spool`], since they may go unread.
+fn create_transcript(path: &Path, store: Option<&Path>, is_lossless: bool) -> io::Result<Box<dyn Write + Send>> {
     if path == Path::new("-") {
         return Ok(Box::new(logging::stderr()?.lossless(is_lossless)));
     }
-    if path.is_file() {
-        let mut start = vec![];
-        text::decoded(File::open(path)?).take(transcript::TITLE.len() as u64).read_to_end(&mut start)?;
-        if !transcript::TITLE.as_bytes().starts_with(&start) {
-            return Err(io::Error::other("the file exists and is not a transcript"));
-        }
+    if store.is_some_and(|store| belongs_to_store(path, store)) {
+        return Err(io::Error::other("it is the store's file"));
     }
-    let file = File::create(path)?;
+    let file = files::create_keeping(path, |head| {
+        let is_transcript = head.starts_with(transcript::TITLE) || transcript::TITLE.starts_with(head);
+        if is_transcript { Ok(()) } else { Err("the file exists and is not a transcript") }
+    })?;
     Ok(if is_pipe(&file) { Box::new(Spool::new(file).lossless(is_lossless)) } else { Box::new(file) })
+}
+
+/// Whether it is the store, or a file that SQLite keeps beside it.
+fn belongs_to_store(path: &Path, store: &Path) -> bool {
+    ["", "-wal", "-shm", "-journal"].into_iter().any(|suffix| {
+        let mut name = files::resolved(store).into_os_string();
+        name.push(suffix);
+        files::is_same(path, name.as_ref())
+    })
 }
 
 /// Whether writing to it depends on a reader.

@@ -1,6 +1,6 @@
 //! The playback options of `serve`.
 
-use crate::cli::replay;
+use crate::cli::{files, replay};
 use crate::transport::logging;
 use crate::transport::playback::Playback;
 use std::error::Error;
@@ -31,11 +31,8 @@ impl PlaybackArgs {
         let Some(path) = &self.playback else { return Ok(None) };
         let unplayable = |cause: &dyn std::fmt::Display| format!("cannot play back {}: {cause}", path.display());
         let transcript = replay::read(path).map_err(|error| unplayable(&error))?;
-        if record
-            .and_then(|record| record.canonicalize().ok())
-            .is_some_and(|record| path.canonicalize().ok() == Some(record))
-        {
-            return Err(unplayable(&"--record would overwrite it"));
+        if record.is_some_and(|record| files::is_same(record, path)) {
+            return Err(unplayable(&"--record would take its place"));
         }
         let timeout = Some(self.playback_timeout.unwrap_or(TIMEOUT_MS)).filter(|&millis| millis > 0);
         let timeout = timeout.map(|millis| Duration::from_millis(millis.into()));

@@ -3,7 +3,7 @@
 use crate::cli::interrupt::waiting;
 use crate::protocol::limits::MESSAGE_BYTES;
 use std::io::{self, BufRead, BufReader, Read};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 #[derive(Debug, thiserror::Error)]
 #[error("a line may be at most 8 MiB")]
@@ -13,23 +13,33 @@ type Line = Result<String, LineTooLong>;
 
 /// The lines without their ends. An error in reading is the end of the input.
 pub(in crate::cli) struct Input {
-    lines: Receiver<Line>,
-    peeked: Option<Line>,
+    /// None is the end.
+    lines: Receiver<Option<Line>>,
+    sender: SyncSender<Option<Line>>,
+    peeked: Option<Option<Line>>,
 }
 
 impl Input {
     pub fn new(source: impl Read + Send + 'static) -> io::Result<Self> {
-        let (sender, lines) = mpsc::sync_channel(0);
-        let mut source = BufReader::new(source);
-        let read = move || std::iter::from_fn(|| read_line(&mut source)).try_for_each(|line| sender.send(line));
+        let (sender, lines) = mpsc::sync_channel(1);
+        let (mut source, reader) = (BufReader::new(source), sender.clone());
+        let read = move || {
+            std::iter::from_fn(|| read_line(&mut source)).map(Some).chain([None]).try_for_each(|line| reader.send(line))
+        };
         std::thread::Builder::new().name("input".into()).spawn(read)?;
-        Ok(Self { lines, peeked: None })
+        Ok(Self { lines, sender, peeked: None })
     }
 
     /// The next line, if it has arrived. It stays the next.
     pub fn peek(&mut self) -> Option<&str> {
         self.peeked = self.peeked.take().or_else(|| self.lines.try_recv().ok());
-        self.peeked.as_ref()?.as_deref().ok()
+        self.peeked.as_ref()?.as_ref()?.as_deref().ok()
+    }
+
+    /// A function that ends a wait for the next line, as if the input had ended. A line that is there still comes.
+    pub fn waker(&self) -> impl Fn() + Send + Sync + use<> {
+        let sender = self.sender.clone();
+        move || _ = sender.try_send(None)
     }
 }
 
@@ -37,7 +47,9 @@ impl Iterator for Input {
     type Item = Line;
 
     fn next(&mut self) -> Option<Line> {
-        self.peeked.take().or_else(|| waiting(|| self.lines.recv().ok()))
+        let line = self.peeked.take().unwrap_or_else(|| waiting(|| self.lines.recv().ok()?));
+        self.peeked = line.is_none().then_some(None);
+        line
     }
 }
 

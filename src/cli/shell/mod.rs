@@ -1,14 +1,17 @@
 //! What the text protocols share: one game on an engine, lines of input, and moves as single words.
 
+mod game;
 mod input;
 pub(super) mod playable;
 pub(super) mod words;
 
+pub(super) use game::{Game, winner};
 pub(super) use input::{Input, LineTooLong};
 
 use super::game_args::GameArgs;
 use super::search_args::SearchArgs;
 use super::terminal::printable;
+use crate::engine::any_position::AnyPosition;
 use crate::engine::registry::GameEntry;
 use crate::engine::{Engine, Error, Position};
 use crate::games::Player;
@@ -101,8 +104,8 @@ impl Shell {
     }
 
     /// The board as lines of plain text.
-    pub fn draw(&self, position: &Position) -> Vec<String> {
-        let shown = position.current().describe();
+    pub fn draw(&self, position: &dyn AnyPosition) -> Vec<String> {
+        let shown = position.describe();
         if let Some(rows) = &shown.board {
             return rows.iter().map(|row| printable(row)).collect();
         }
@@ -110,17 +113,6 @@ impl Shell {
         let lines = self.entry.game_type.draw(&view).into_iter();
         lines.map(|spans| spans.iter().map(|span| printable(&span.text)).collect()).collect()
     }
-}
-
-/// Plays a move, unless it leads to a throw of dice. On error nothing changes.
-pub(super) fn play(position: &mut Position, text: &str) -> Result<(), Error> {
-    position.play(text)?;
-    playable::check_no_dice(&***position.current()).or_else(|error| position.undo(1).and(Err(error.into())))
-}
-
-/// The winner of a finished game. None for a draw, which includes a game that nobody wins.
-pub(super) fn winner(position: &Position) -> Option<Player> {
-    <[Player; 1]>::try_from(position.winners()).ok().map(|[winner]| winner)
 }
 
 fn load(engine: &Engine, entry: &GameEntry, game: &GameArgs, position: Value) -> Result<Position, Error> {

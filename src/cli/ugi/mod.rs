@@ -5,11 +5,12 @@ mod go;
 pub(super) mod options;
 mod output;
 
-use super::shell::{self, Input, Shell, words};
+use super::files::unwritable;
+use super::shell::{self, Game, Input, Shell, words};
 use crate::Registry;
-use crate::engine::{Error, Position};
+use crate::engine::Error;
 use crate::games::Player;
-use crate::input::unknown_name;
+use crate::input::{InputError, unknown_name};
 use output::Output;
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -39,14 +40,15 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: Registry) -> Outcome<ExitCode> {
-    serve(args.shell.start(&registry)?, Input::new(io::stdin())?, Arc::new(Mutex::new(io::stdout())));
-    Ok(ExitCode::SUCCESS)
+    let failure = serve(args.shell.start(&registry)?, Input::new(io::stdin())?, Arc::new(Mutex::new(io::stdout())));
+    failure.map_or(Ok(ExitCode::SUCCESS), |error| Err(unwritable("to standard output", error).into()))
 }
 
-/// Obeys commands until `quit` or the end of the input. Searches run meanwhile, one after another, and each is answered.
-pub(super) fn serve(shell: Shell, input: Input, stream: Arc<Mutex<dyn Write + Send>>) {
-    let output = Output::new(stream, &shell.engine);
-    let mut session = Session { position: shell.start.clone(), fen: None, shell, output };
+/// Obeys commands until `quit`, the end of the input or a failed write, whose error it returns. Searches run meanwhile,
+/// one after another, and each is answered.
+pub(super) fn serve(shell: Shell, input: Input, stream: Arc<Mutex<dyn Write + Send>>) -> Option<io::Error> {
+    let output = Output::new(stream, &shell.engine, input.waker());
+    let mut session = Session { game: Game::new(shell.start.clone()), fen: None, refusal: None, shell, output };
     for line in input {
         let obeyed = match line.as_deref().map(first_word) {
             Ok(("quit", _)) => {
@@ -57,8 +59,12 @@ pub(super) fn serve(shell: Shell, input: Input, stream: Arc<Mutex<dyn Write + Se
             Err(error) => Err(error.to_string().into()),
         };
         obeyed.unwrap_or_else(|error| session.output.error(&error));
+        if session.output.has_failed() {
+            break;
+        }
     }
     session.shell.engine.finish();
+    session.output.take_failure()
 }
 
 /// The first word of a text, and the rest.
@@ -69,10 +75,20 @@ fn first_word(text: &str) -> (&str, &str) {
 
 struct Session {
     shell: Shell,
-    position: Position,
-    /// Where `position` started. None for `startpos`.
+    game: Game,
+    /// Where `game` started. None for `startpos`.
     fen: Option<Value>,
+    /// Set from a wrong `position` until the next.
+    refusal: Option<Refusal>,
     output: Output,
+}
+
+/// The controller's game cannot be followed, so it is over. Answers about the position before would never end it.
+#[derive(Clone, Copy)]
+enum Refusal {
+    Unplayable,
+    /// This player made an illegal move.
+    Forfeit(Player),
 }
 
 impl Session {
@@ -98,14 +114,14 @@ impl Session {
     }
 
     fn new_game(&mut self) -> Result<(), Error> {
-        (self.position, self.fen) = (self.shell.start.clone(), None);
+        (self.game, self.fen, self.refusal) = (Game::new(self.shell.start.clone()), None, None);
         let engine = &self.shell.engine;
         // Waiting keeps the clearing off the first move's clock, but behind a search it would leave `stop` unread.
         if engine.unanswered.count() == 0 { engine.clear() } else { engine.start_clear(Box::new(drop)) }
     }
 
-    /// On error nothing changes.
     fn set_position(&mut self, text: &str) -> Outcome {
+        self.refusal = Some(Refusal::Unplayable);
         let (fen, rest) = match first_word(text) {
             ("startpos", rest) => (None, rest),
             ("fen", rest) => fen::read(rest).map(|(fen, rest)| (Some(fen), rest))?,
@@ -116,38 +132,56 @@ impl Session {
             _ => return Err("expected \"moves\" before the moves".into()),
         };
         // A controller sends the whole game at every turn, and each move of a hosted game costs a call.
-        let mut position = match &fen {
-            _ if fen == self.fen && moves.starts_with(self.position.moves()) => self.position.clone(),
-            Some(fen) => self.shell.load(fen.clone())?,
-            None => self.shell.start.clone(),
+        let mut game = match &fen {
+            _ if fen == self.fen => self.game.clone(),
+            Some(fen) => Game::new(self.shell.load(fen.clone())?),
+            None => Game::new(self.shell.start.clone()),
         };
-        moves[position.moves().len()..].iter().try_for_each(|text| shell::play(&mut position, text))?;
-        (self.position, self.fen) = (position, fen);
+        game.keep(game.moves().iter().zip(&moves).take_while(|(played, text)| played == text).count())?;
+        for text in &moves[game.moves().len()..] {
+            game.play(text).inspect_err(|error| {
+                if let (Error::IllegalMove { .. }, &[mover]) = (error, &game.position().to_move()[..]) {
+                    self.refusal = Some(Refusal::Forfeit(mover));
+                }
+            })?;
+        }
+        (self.game, self.fen, self.refusal) = (game, fen, None);
         Ok(())
     }
 
     fn go(&self, text: &str) -> Result<(), Error> {
-        let mover = self.position.to_move().first().copied().unwrap_or_default();
+        if self.refusal.is_some() {
+            return Err(InputError::position("position", "the last one was refused").into());
+        }
+        let mover = self.game.position().to_move().first().copied().unwrap_or_default();
         let request = self.shell.request(go::read(text, mover, |complaint| self.output.error(&complaint)))?;
         let (progress, end) = (self.output.clone(), self.output.clone());
         let deliver = Box::new(move |answer| end.answer(answer));
         self.shell.engine.start_analysis(
             String::new(),
-            &self.position,
+            self.game.position(),
             request,
             move |analysis| progress.info(analysis),
             deliver,
         )
     }
 
+    fn result(&self) -> String {
+        let winner = match (self.refusal, self.game.end(&*self.shell.entry.game_type)) {
+            (Some(Refusal::Forfeit(loser)), _) => Some(loser.opponent()),
+            (None, Some(end)) => shell::winner(&end),
+            _ => return "none".into(),
+        };
+        winner.map_or("draw".into(), |winner| format!("p{}win", winner.0 + 1))
+    }
+
     fn query(&self, question: &str) -> String {
-        let movers = self.position.to_move();
+        let is_over = self.refusal.is_some() || self.game.is_over();
         match question {
-            "gameover" => movers.is_empty().to_string(),
-            "p1turn" => (movers == [Player(0)]).to_string(),
-            "result" if !movers.is_empty() => "none".into(),
-            "result" => shell::winner(&self.position).map_or("draw".into(), |winner| format!("p{}win", winner.0 + 1)),
-            "fen" => fen::write(&self.position.to_setup()["position"]),
+            "gameover" => is_over.to_string(),
+            "p1turn" => (!is_over && self.game.position().to_move() == [Player(0)]).to_string(),
+            "result" => self.result(),
+            "fen" => fen::write(&self.game.position().to_setup()["position"]),
             _ => {
                 self.output.error(&unknown_name("query", question, &QUERIES));
                 "unknown".into()

@@ -6,25 +6,42 @@ use crate::engine::{Engine, Error};
 use crate::search::{Analysis, Line, Outcome};
 use parking_lot::Mutex;
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::{Arc, Weak};
 
 #[derive(Clone)]
 pub(super) struct Output {
     stream: Arc<Mutex<dyn Write + Send>>,
     engine: Weak<Engine>,
+    /// Of the first write that failed.
+    failure: Arc<Mutex<Option<io::Error>>>,
+    on_failure: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Output {
-    pub fn new(stream: Arc<Mutex<dyn Write + Send>>, engine: &Arc<Engine>) -> Self {
-        Self { stream, engine: Arc::downgrade(engine) }
+    pub fn new(
+        stream: Arc<Mutex<dyn Write + Send>>,
+        engine: &Arc<Engine>,
+        on_failure: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        Self { stream, engine: Arc::downgrade(engine), failure: Arc::default(), on_failure: Arc::new(on_failure) }
     }
 
-    /// Writes whole lines. Once nobody reads them, nothing is worth searching.
+    /// Writes whole lines. Once nobody gets them, nothing is worth searching.
     pub fn send(&self, lines: &str) {
-        if self.stream.lock().write_all(format!("{lines}\n").as_bytes()).is_err() {
+        if let Err(error) = self.stream.lock().write_all(format!("{lines}\n").as_bytes()) {
+            self.failure.lock().get_or_insert(error);
             self.engine.upgrade().iter().for_each(|engine| engine.close());
+            (self.on_failure)();
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failure.lock().is_some()
+    }
+
+    pub fn take_failure(&self) -> Option<io::Error> {
+        self.failure.lock().take()
     }
 
     pub fn error(&self, cause: &dyn Display) {

@@ -11,11 +11,13 @@ use std::time::Duration;
 pub(super) struct Rpc<'a> {
     peer: Peer,
     entrant: &'a Entrant,
+    /// How many moves of the game in progress it has been told. None until it has the start.
+    told: Option<usize>,
 }
 
 impl<'a> Rpc<'a> {
     pub fn start(entrant: &'a Entrant, registry: &Registry, timeout: Duration) -> Result<Self, Fault> {
-        let mut rpc = Self { peer: Peer::start(entrant.command.as_deref(), registry)?, entrant };
+        let mut rpc = Self { peer: Peer::start(entrant.command.as_deref(), registry)?, entrant, told: None };
         rpc.optional_call("initialize", json!({}), timeout)?;
         rpc.optional_call("setOptions", json!(entrant.options), timeout)?;
         Ok(rpc)
@@ -32,11 +34,17 @@ impl<'a> Rpc<'a> {
 
 impl Driver for Rpc<'_> {
     fn new_game(&mut self, timeout: Duration) -> Result<(), Fault> {
+        self.told = None;
         self.optional_call("clearTable", json!({}), timeout)
     }
 
+    /// Our own engine is told only the new moves. Another program need not know `play`.
     fn set_position(&mut self, setup: &Value, timeout: Duration) -> Result<(), Fault> {
-        self.peer.call("setPosition", setup.clone(), timeout).map(drop)
+        let moves = setup["moves"].as_array().map_or(&[][..], Vec::as_slice);
+        let Some(told) = self.told.replace(moves.len()).filter(|_| self.entrant.command.is_none()) else {
+            return self.peer.call("setPosition", setup.clone(), timeout).map(drop);
+        };
+        moves[told..].iter().try_for_each(|text| self.peer.call("play", json!({"move": text}), timeout).map(drop))
     }
 
     fn search(&mut self, turn: &Turn, timeout: Duration) -> Result<Reply, Fault> {

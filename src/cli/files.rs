@@ -1,0 +1,192 @@
+//! Writing users' files, so that what they held is never lost or garbled, also by two programs at once.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+/// How much of a file is read to tell its kind.
+const HEAD_BYTES: u64 = 64 << 10;
+
+/// Says why a file that starts with this text must not be written to.
+pub(super) type CheckKind = fn(&str) -> Result<(), &'static str>;
+
+/// An error that names what could not be written. It keeps its kind, by which a closed pipe is known.
+pub(super) fn unwritable(name: impl std::fmt::Display, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}
+
+/// By default, writing past `ulimit -f` kills the process. This makes it a failed write, as on a full disk.
+pub(super) fn survive_size_limit() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no handler, so no code of ours runs in a signal's context.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}
+
+/// Writes a whole file. A crash or a full disk leaves either the old text or the new.
+pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = resolved(path);
+    let old = File::open(&path).ok();
+    if old.as_ref().is_some_and(is_taken) {
+        return Err(io::Error::other("another program is still writing to it"));
+    }
+    let (name, mut draft) = create_beside(&path, ".tmp")?;
+    let write = || {
+        if let Some(old) = old {
+            draft.set_permissions(old.metadata()?.permissions())?;
+        }
+        draft.write_all(text.as_bytes())?;
+        draft.sync_all()?;
+        fs::rename(&name, &path)
+    };
+    write().inspect_err(|_| _ = fs::remove_file(&name))
+}
+
+/// An empty file at `path`. One that was there becomes `PATH.1`, or the next number that is free, and a program that is
+/// writing to it goes on there. Pipes and devices are opened as they are.
+pub(super) fn create_keeping(path: &Path, check: CheckKind) -> io::Result<File> {
+    let mut permissions = None;
+    loop {
+        let file = open(path)?;
+        if !file.metadata()?.is_file() {
+            return Ok(file);
+        }
+        if !is_taken(&file) && file.metadata()?.len() == 0 {
+            permissions.map(|earlier| file.set_permissions(earlier)).transpose()?;
+            // There a lock would keep readers out too.
+            #[cfg(windows)]
+            let _ = file.unlock();
+            return Ok(file);
+        }
+        check_head(&file, check)?;
+        permissions = Some(file.metadata()?.permissions());
+        let path = resolved(path);
+        let (aside, _) = create_beside(&path, ".")?;
+        // Another program may have been quicker.
+        if let Err(error) = fs::rename(&path, &aside).inspect_err(|_| _ = fs::remove_file(&aside))
+            && error.kind() != ErrorKind::NotFound
+        {
+            return Err(error);
+        }
+    }
+}
+
+/// A file that whole lines are added to, in the encoding that it has.
+pub(super) struct Appender {
+    file: File,
+    is_regular: bool,
+}
+
+impl Appender {
+    pub fn open(path: &Path, check: CheckKind) -> io::Result<Self> {
+        let file = open(path)?;
+        let is_regular = file.metadata()?.is_file();
+        if is_regular {
+            // On Windows, another program's lock would make reading fail.
+            #[cfg(windows)]
+            let _lock = Lock::new(&file);
+            check_head(&file, check)?;
+        }
+        Ok(Self { file, is_regular })
+    }
+
+    /// Adds all the lines or none, after ending the file's last line if that is open.
+    pub fn add(&mut self, lines: &str) -> io::Result<()> {
+        let mut file = &self.file;
+        if !self.is_regular {
+            return file.write_all(lines.as_bytes());
+        }
+        let _lock = Lock::new(file);
+        let (length, mark) = (file.metadata()?.len(), read_at(file, 0, 2)?);
+        let encode = |text: &str| -> Vec<u8> {
+            match mark[..] {
+                [0xff, 0xfe] => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                [0xfe, 0xff] => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                _ => text.into(),
+            }
+        };
+        let newline = encode("\n");
+        let unit = newline.len() as u64;
+        // Half a unit of UTF-16 would garble all that follows.
+        let mut bytes = vec![0; (length % unit) as usize];
+        if length > 0 && (!bytes.is_empty() || read_at(file, length - unit, unit)? != newline) {
+            bytes.extend(newline);
+        }
+        bytes.extend(encode(lines));
+        file.write_all(&bytes).inspect_err(|_| _ = file.set_len(length))
+    }
+
+    /// Some file systems report a failed write only now.
+    pub fn sync(&self) -> io::Result<()> {
+        if self.is_regular { self.file.sync_data() } else { Ok(()) }
+    }
+}
+
+/// Makes other programs wait their turn, where the file system has locks.
+struct Lock<'a>(&'a File);
+
+impl<'a> Lock<'a> {
+    fn new(file: &'a File) -> Self {
+        let _ = file.lock();
+        Self(file)
+    }
+}
+
+impl Drop for Lock<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+/// Whether two paths name one file, through any links. It opens neither, since closing a file drops SQLite's locks on it.
+pub(super) fn is_same(first: &Path, second: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(first), Ok(second)) = (first.metadata(), second.metadata()) {
+        use std::os::unix::fs::MetadataExt;
+        return (first.dev(), first.ino()) == (second.dev(), second.ino());
+    }
+    resolved(first) == resolved(second)
+}
+
+/// The path without links, also if only its folder exists.
+pub(super) fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    // A pipe that we could read too would never tell us that its reader has gone.
+    let is_regular = path.metadata().ok().is_none_or(|found| found.is_file());
+    File::options().create(true).append(true).read(is_regular).open(path)
+}
+
+/// Whether another program holds the file's lock. If not, we hold it until the file is closed.
+fn is_taken(file: &File) -> bool {
+    matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+/// A new file, whose name is that of `path` with `separator` and the first free number.
+fn create_beside(path: &Path, separator: &str) -> io::Result<(PathBuf, File)> {
+    let mut number = 0u64;
+    loop {
+        number += 1;
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!("{separator}{number}"));
+        match File::create_new(&name) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            created => return Ok((name.into(), created?)),
+        }
+    }
+}
+
+fn check_head(file: &File, check: CheckKind) -> io::Result<()> {
+    check(&encoding_rs::UTF_8.decode(&read_at(file, 0, HEAD_BYTES)?).0).map_err(io::Error::other)
+}
+
+fn read_at(mut file: &File, start: u64, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![];
+    file.seek(SeekFrom::Start(start))?;
+    file.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
