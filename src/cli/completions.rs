@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap_complete::Shell;
 
 /// The script for this program, under the name it was started by, with the names that its games know.
-pub(super) fn script(shell: Shell, command: Command, registry: &Registry) -> Vec<u8> {
+pub(super) fn script(shell: Shell, command: Command, registry: &Registry) -> String {
     let games = registry.games();
     let mut algorithms: Vec<&str> = games.iter().flat_map(|game| game.algorithms).copied().collect();
     algorithms.sort_unstable();
@@ -35,5 +35,5 @@ pub(super) fn script(shell: Shell, command: Command, registry: &Registry) -> Vec
     let program = started_as.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or("kibitzer");
     let mut script = vec![];
     clap_complete::generate(shell, &mut command, program, &mut script);
-    script
+    String::from_utf8_lossy(&script).into()
 }

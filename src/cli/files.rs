@@ -1,5 +1,6 @@
 //! Writing users' files, so that what they held is never lost or garbled, also by two programs at once.
 
+use crate::transport::text;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -181,7 +182,7 @@ fn create_beside(path: &Path, separator: &str) -> io::Result<(PathBuf, File)> {
 }
 
 fn check_head(file: &File, check: CheckKind) -> io::Result<()> {
-    check(&encoding_rs::UTF_8.decode(&read_at(file, 0, HEAD_BYTES)?).0).map_err(io::Error::other)
+    check(&String::from_utf8_lossy(&text::as_utf8(&read_at(file, 0, HEAD_BYTES)?))).map_err(io::Error::other)
 }
 
 fn read_at(mut file: &File, start: u64, most: u64) -> io::Result<Vec<u8>> {

@@ -2,6 +2,7 @@
 
 use super::calibration::{Band, Played, Series, Turn, bands, maximise_likelihood};
 use super::openings::Openings;
+use super::terminal;
 use crate::Registry;
 use crate::engine::registry::GameEntry;
 use crate::games::entry::{Curve, Learnable, Method, Model, Predictor, SelfPlay};
@@ -9,7 +10,6 @@ use crate::games::{Player, WinOdds};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
 use std::error::Error;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Reported chances stop at these, so one that has reached them no longer tells what search expected.
@@ -51,18 +51,18 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let found = learnables(&registry).find(|(_, learnable)| learnable.name == args.subject);
     let (game, learnable) = found.expect("the parser accepts only these subjects");
     match learnable.method {
-        Method::Source(learn) => return super::print(learn().as_bytes()),
+        Method::Source(learn) => return super::print(&learn()),
         Method::Trainer(start) => return super::trainer::serve(start),
         Method::WinOdds(curves) => {
             for curve in args.chosen(game, curves, |curve| &curve.self_play)? {
                 let source = learn_curve(&curve, &args.series(game, &curve.self_play, &registry))?;
-                io::stdout().write_all(source.as_bytes())?;
+                terminal::print(&source)?;
             }
         }
         Method::Models(models) => {
             for model in args.chosen(game, models, |model| &model.self_plays[0])? {
                 let all: Vec<_> = model.self_plays.iter().map(|each| args.series(game, each, &registry)).collect();
-                io::stdout().write_all(learn_model(&model, &all)?.as_bytes())?;
+                terminal::print(&learn_model(&model, &all)?)?;
             }
         }
     }

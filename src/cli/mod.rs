@@ -34,7 +34,7 @@ use crate::Registry;
 use crate::transport::logging;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::error::Error;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 const FIRST_STEPS: &str = "\
@@ -102,7 +102,7 @@ pub fn run(registry: Registry) -> ExitCode {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        let _ = writeln!(io::stderr(), "error: {}", terminal::printable(&error.to_string()));
+        terminal::print_message(&format!("error: {error}"));
         ExitCode::FAILURE
     })
 }
@@ -138,7 +138,7 @@ fn command(registry: &Registry) -> clap::Command {
     })
 }
 
-fn print(text: &[u8]) -> Result<ExitCode, Box<dyn Error>> {
-    io::stdout().write_all(text)?;
+fn print(text: &str) -> Result<ExitCode, Box<dyn Error>> {
+    terminal::print(text)?;
     Ok(ExitCode::SUCCESS)
 }

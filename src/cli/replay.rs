@@ -1,6 +1,7 @@
 //! Running transcripts again, and showing what has changed.
 
 use super::files;
+use super::terminal::{self, print_message, printable};
 use crate::Registry;
 use crate::input::excerpt;
 use crate::transport::replay::{Difference, Doubt, Transcript, diff};
@@ -8,7 +9,7 @@ use crate::transport::text;
 use console::Style;
 use std::error::Error;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -33,15 +34,15 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
             Ok((passed, report)) => {
                 status = status.max(u8::from(!passed));
                 // A closed pipe must not turn a difference into a success.
-                if let Err(error) = io::stdout().write_all(report.as_bytes())
+                if let Err(error) = terminal::print(&report)
                     && error.kind() != io::ErrorKind::BrokenPipe
                 {
-                    return Err(files::unwritable("to standard output", error).into());
+                    return Err(error.into());
                 }
             }
             Err(error) => {
                 status = 2;
-                eprintln!("error: {}: {error}", path.display());
+                print_message(&format!("error: {}: {error}", path.display()));
             }
         }
     }
@@ -50,7 +51,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 
 /// Whether the file passes, and what to tell the user.
 fn check(path: &Path, args: &Args, registry: &Registry) -> Result<(bool, String), Box<dyn Error>> {
-    let (name, recorded) = (path.display(), read(path)?);
+    let (name, recorded) = (printable(&path.to_string_lossy()), read(path)?);
     let replayed = recorded.replay(registry)?;
     let compared = if args.ignore_search { &recorded.keeping_refusals(replayed.clone(), registry)? } else { &replayed };
     let differences = recorded.differences(compared, args.ignore_search);
@@ -84,7 +85,7 @@ fn update(
     mut replayed: Transcript,
     share: &str,
 ) -> Result<(bool, String), Box<dyn Error>> {
-    let name = path.display();
+    let name = printable(&path.to_string_lossy());
     if let Some(line) = recorded.unhosted_line(&replayed) {
         let cause = "the engine now asks the host what the transcript cannot answer";
         return Ok((false, format!("{name}:{line}: not updated, since {cause}; record the client again\n")));
@@ -95,7 +96,7 @@ fn update(
     }
     files::replace(path, &replayed.to_text()).map_err(|error| format!("not updated: {error}"))?;
     for Doubt { line, reason } in &doubts {
-        let _ = writeln!(io::stderr(), "warning: {name}, line {line} before the update: {reason}");
+        print_message(&format!("warning: {name}, line {line} before the update: {reason}"));
     }
     let caveat = match (doubts.len(), changed_moves) {
         (0, 0) => "",
@@ -120,12 +121,12 @@ pub(super) fn read(path: &Path) -> Result<Transcript, Box<dyn Error>> {
 fn show(path: &Path, Difference { sent, expected, actual }: &Difference) -> String {
     let (title, diff) =
         (format!("{}:{}: > {}", path.display(), sent.line, excerpt(&sent.json, 200)), diff(expected, actual));
-    let lines = diff.lines().map(|line| match line.chars().next() {
+    let lines = diff.lines().map(printable).map(|line| match line.chars().next() {
         Some('-') => Style::new().red().apply_to(line),
         Some('+') => Style::new().green().apply_to(line),
         Some('…') => Style::new().dim().apply_to(line),
         _ => Style::new().apply_to(line),
     });
     let lines: String = lines.map(|line| format!("{line}\n")).collect();
-    format!("{}\n{lines}\n", Style::new().bold().apply_to(title))
+    format!("{}\n{lines}\n", Style::new().bold().apply_to(printable(&title)))
 }

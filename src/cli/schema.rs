@@ -15,7 +15,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     let Some(folder) = args.out else {
-        return super::print(format!("{:#}\n", openrpc::document(&registry)).as_bytes());
+        return super::print(&format!("{:#}\n", openrpc::document(&registry)));
     };
     openrpc::write_files(&registry, &folder)?;
     Ok(ExitCode::SUCCESS)

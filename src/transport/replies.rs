@@ -155,8 +155,8 @@ impl Replies {
         match response.as_error_code() {
             None if id.is_none() => {}
             None => tracing::debug!(session, id = name(), bytes = response.as_ref().len(), "answered"),
-            Some(INTERNAL) => tracing::error!(session, id = name(), response = %text(), "call failed"),
-            Some(code) => tracing::info!(session, id = name(), code, response = %text(), "call refused"),
+            Some(INTERNAL) => tracing::error!(session, id = name(), response = text(), "call failed"),
+            Some(code) => tracing::info!(session, id = name(), code, response = text(), "call refused"),
         }
     }
 

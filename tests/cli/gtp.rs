@@ -93,11 +93,11 @@ fn a_game_is_played_to_its_score() {
 
 #[test]
 fn a_game_that_goes_round_ends_as_in_a_match() {
-    // No cell has these colours, so playing them takes nothing.
+    // The players start with 8 and 9. No open cell has these colours, so playing them takes nothing.
     let round = "play b 6\nplay w 7\nplay b 8\nplay w 9\n";
     let ending = "genmove b\nplay w pass\ngogui-rules_legal_moves\nfinal_score\nundo\nundo\nundo\nfinal_score";
-    let responses = gtp("fill --size 2 --rule colorCount=10 --seed 0", &(round.repeat(3) + ending));
-    assert_eq!(responses[12..], ["= pass", "=", "=", "= 0", "=", "=", "=", "? cannot score"]);
+    let responses = gtp("fill --size 2 --rule colorCount=10 --seed 0", &(round.repeat(2) + ending));
+    assert_eq!(responses[8..], ["= pass", "=", "=", "= 0", "=", "=", "=", "? cannot score"]);
 }
 
 #[test]

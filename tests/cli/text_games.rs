@@ -148,6 +148,11 @@ fn a_moves_name_cannot_break_a_line() {
         ugi(&hosted("long"), &format!("position startpos moves no\nuginewgame\ngo nodes 1 searchmoves {word}"));
     assert!(answers.len() == 2 && !answers[0].contains(char::is_control), "{answers:?}");
     assert_eq!(answers[1], format!("bestmove {word}"));
+    let games = run(
+        &mut kibitzer(&format!("match --each nodes=1 --opening-moves 20 -n 2 --seed 1 -o - {}", hosted("long"))),
+        "",
+    );
+    assert!(games.out.contains("\\u0085") && !games.out.contains(|letter: char| letter.is_control() && letter != '\n'));
     assert_dialogue(
         &hosted("long"),
         &[

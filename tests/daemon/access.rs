@@ -84,7 +84,8 @@ fn a_token_is_in_no_transcript_or_log_even_if_a_client_quotes_it() {
     for token in ["s3cr3t", "a-long-s3cr3t-token"] {
         let mut command = command(&["serve", "--listen", "127.0.0.1:0", "--token", token, "--record", "-"]);
         let mut process = Process::spawn(command.env("KIBITZER_LOG", "trace").stderr(std::process::Stdio::piped()));
-        let mut lines = std::io::BufRead::lines(std::io::BufReader::new(process.0.stderr.take().unwrap())).flatten();
+        let mut lines =
+            std::io::BufRead::lines(std::io::BufReader::new(process.0.stderr.take().unwrap())).map_while(Result::ok);
         let address = lines.find_map(|line| line.strip_prefix("listening on http://").map(String::from)).unwrap();
         let (target, bearer) = (format!("/?token={token}"), format!("Authorization: Bearer {token}"));
         let mut client = Client::on_socket(websocket(&address, &target));

@@ -329,6 +329,7 @@ fn all_but_a_torn_last_line_replays() {
     let changed = Recording::new(whole[..end - 1].replace("\"result\":true", "\"result\":false"));
     changed.assert_replay(&[], 1);
     changed.assert_replay(&["--update"], 0);
-    assert!(changed.text().starts_with(&format!("{whole}# cut short: < ")));
+    assert!(changed.text().lines().last().unwrap().starts_with("# cut short: < {"));
+    changed.assert_replay(&[], 0);
     assert_eq!(Recording::new(&whole[..end]).assert_replay(&[], 0).split_once(": ").unwrap().1, "ok\n");
 }

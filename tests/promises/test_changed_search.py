@@ -36,8 +36,8 @@ def test_a_search_may_ask_what_the_recording_lacks(path, change, tmp_path):
         params.update({**change, **({"algorithm": params["algorithm"]} if "algorithm" in params else {})})
     edited = write(tmp_path, messages)
     run(BINARY, "replay", "--ignore-search", edited)
-    if "stones" not in path.stem:
-        # An update refuses made-up answers, which shows that there were some.
+    if "noughts" in path.stem:
+        # An update refuses made-up answers, which shows that there were some: playouts for other seeds.
         before = edited.read_bytes()
         update = subprocess.run([BINARY, "replay", "--update", edited], capture_output=True, text=True, check=False)
         assert (update.returncode, edited.read_bytes()) == (1, before)

@@ -7,7 +7,7 @@ mod session;
 
 use super::files::unwritable;
 use super::shell::{self, Input, LineTooLong};
-use super::terminal::printable;
+use super::terminal::{printable, printable_lines};
 use crate::Registry;
 use crate::engine::Error;
 use crate::transport::logging;
@@ -98,7 +98,7 @@ fn converse(mut session: Session, output: &mut dyn Write, explain: fn(&str)) -> 
         let response = match answer {
             Ok(text) => format!("={id} {text}\n\n"),
             Err(Failure { message, cause }) => {
-                cause.iter().for_each(|cause| explain(&printable(cause)));
+                cause.iter().for_each(|cause| explain(&printable_lines(cause)));
                 format!("?{id} {}\n\n", printable(&message))
             }
         };

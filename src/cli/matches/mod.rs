@@ -17,7 +17,7 @@ use super::game_args::GameArgs;
 use super::interrupt::{interrupted, on_ctrl_c};
 use super::openings::{Openings, fresh_seed};
 use super::shell::playable;
-use super::terminal::{note, progress_bar};
+use super::terminal::{json_line, note, progress_bar};
 use crate::Registry;
 use entrant::Entrant;
 use output::Output;
@@ -195,7 +195,7 @@ impl Args {
         }
         let sprt = self.sprt.map(|bounds| tally.sprt(bounds));
         let report = Report { game: &self.game.game, seed: schedule.seed, players: schedule.players, tally, sprt };
-        let text = if self.json { format!("{}\n", report.json()) } else { report.text() };
+        let text = if self.json { json_line(&report.json()) } else { report.text() };
         let reported = output.report(&text);
         saved.and_then(|()| output.sync()).and(reported)?;
         Ok(report)

@@ -2,6 +2,7 @@
 
 use super::referee::PlayedGame;
 use crate::cli::files::{Appender, unwritable};
+use crate::cli::terminal::print;
 use crate::transport::transcript::TITLE;
 use serde_json::{Deserializer, Value};
 use std::io::{self, Write};
@@ -33,7 +34,7 @@ impl Output {
         let lines = || games.iter().map(PlayedGame::line).collect::<String>();
         let added = match self {
             Self::Reports => Ok(()),
-            Self::GamesOnStdout => to_stdout(&lines()),
+            Self::GamesOnStdout => print(&lines()),
             Self::GamesInFile(path, file) => file.add(&lines()).map_err(|error| unwritable(path.display(), error)),
         };
         if added.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe) {
@@ -49,12 +50,8 @@ impl Output {
     }
 
     pub fn report(&self, text: &str) -> io::Result<()> {
-        if let Self::GamesOnStdout = self { io::stderr().write_all(text.as_bytes()) } else { to_stdout(text) }
+        if let Self::GamesOnStdout = self { io::stderr().write_all(text.as_bytes()) } else { print(text) }
     }
-}
-
-fn to_stdout(text: &str) -> io::Result<()> {
-    io::stdout().write_all(text.as_bytes()).map_err(|error| unwritable("to standard output", error))
 }
 
 /// After any comments, the file must start with a Setup or with a record that is cut short.

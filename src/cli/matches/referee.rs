@@ -6,6 +6,7 @@ use crate::cli::adjudication::{History, adjudicate, leaders};
 use crate::cli::interrupt::interrupted;
 use crate::cli::openings::Opening;
 use crate::cli::record::{Ending, Forfeit, Record, VERSION};
+use crate::cli::terminal::json_line;
 use crate::engine::MoveError;
 use crate::games::entry::GameType;
 use crate::games::{MoveQuery, Player, Rng};
@@ -23,7 +24,7 @@ impl PlayedGame {
     pub fn line(&self) -> String {
         let mut line = self.setup.clone();
         line["record"] = json!(self.record);
-        format!("{line}\n")
+        json_line(&line)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::tally::{SPRT_BOUND, Side, Sprt, Tally};
 use crate::cli::record::Ending;
 use crate::cli::statistics::elo;
-use crate::cli::terminal::{Table, compact, counted};
+use crate::cli::terminal::{Table, compact, counted, printable};
 use console::style;
 use serde_json::{Value, json};
 
@@ -101,7 +101,7 @@ pub(super) fn cross_table(names: &[&str], reports: &[([usize; 2], Report)]) -> T
             let side = found.map(|(_, report)| &report.tally.sides[usize::from(own > rival)]);
             side.map_or("-".into(), |side| percent(side.points.share().value))
         };
-        table.row([(*name).to_owned()].into_iter().chain((0..names.len()).map(against)));
+        table.row([printable(name)].into_iter().chain((0..names.len()).map(against)));
     }
     table
 }

@@ -1,5 +1,6 @@
 //! The playback options of `serve`.
 
+use crate::cli::terminal::printable_lines;
 use crate::cli::{files, replay};
 use crate::transport::logging;
 use crate::transport::playback::Playback;
@@ -46,6 +47,6 @@ impl PlaybackArgs {
 
 /// It goes through the spool, since the client may not be reading stderr.
 pub(super) fn report(error: &str, status: u8) -> Result<ExitCode, Box<dyn Error>> {
-    let _ = logging::stderr()?.write_all(format!("error: {error}\n").as_bytes());
+    let _ = logging::stderr()?.write_all(format!("error: {}\n", printable_lines(error)).as_bytes());
     Ok(status.into())
 }

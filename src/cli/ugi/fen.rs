@@ -1,6 +1,7 @@
 //! A `fen`: a Setup's `position` as JSON on one line. A position that is a string needs no quotes.
 
 use super::first_word;
+use crate::cli::terminal::json_line;
 use crate::protocol::envelope::cause;
 use serde_json::{Deserializer, Value};
 
@@ -27,7 +28,7 @@ pub(super) fn read(text: &str) -> Result<(Value, &str), String> {
 pub(in crate::cli) fn write(position: &Value) -> String {
     let reads_back =
         |text: &&str| !text.contains(char::is_control) && read(text.trim()).is_ok_and(|(again, _)| again == *position);
-    position.as_str().filter(reads_back).map_or_else(|| position.to_string(), String::from)
+    position.as_str().filter(reads_back).map_or_else(|| json_line(position).trim_end().into(), String::from)
 }
 
 #[cfg(test)]
@@ -45,6 +46,7 @@ mod tests {
             (json!("21"), r#""21""#),
             (json!("no moves yet"), r#""no moves yet""#),
             (json!(" x\ny"), r#"" x\ny""#),
+            (json!("x\u{85}"), r#""x\u0085""#),
             (json!("[x"), r#""[x""#),
             (json!(""), r#""""#),
         ] {

@@ -22,7 +22,7 @@ use crate::engine::Shared;
 use crate::hosted::Host;
 use serde_json::Value;
 use stand_in_host::{Progress, StandInHost};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 
@@ -91,21 +91,23 @@ impl Transcript {
     }
 
     /// Where `replayed` differs. With `ignore_search`, only in what no search, machine or addition can change.
+    /// A call whose answer was lost with a torn line is not compared.
     pub fn differences(&self, replayed: &Self, ignore_search: bool) -> Vec<Difference<'_>> {
         let sides = [self, replayed].map(Self::exchanges);
         let [expected, actual] = match ignore_search {
-            true => stable::views(&sides[0], &sides[1], self.torn_line.is_some()),
+            true => stable::views(&sides[0], &sides[1]),
             false => sides.each_ref().map(|side| side.iter().map(answers).collect()),
         };
         let calls = self.messages.iter().filter(|message| message.kind == Kind::Call);
-        let last = self.messages.iter().rfind(|message| message.kind == Kind::Call).map(|message| message.line);
-        let all = calls.zip(expected).zip(actual).map(|((sent, expected), mut actual)| {
-            if self.torn_line.is_some() && Some(sent.line) == last {
-                actual.truncate(expected.len());
-            }
-            Difference { sent, expected, actual }
-        });
-        all.filter(|difference| difference.expected != difference.actual).collect()
+        let torn = calls::pair_up(&sides[0])
+            .0
+            .into_iter()
+            .filter(|call| self.torn_line.is_some() && call.answered_in.is_none());
+        let torn: HashSet<_> = torn.map(|call| call.sent.line).collect();
+        let all =
+            calls.zip(expected).zip(actual).map(|((sent, expected), actual)| Difference { sent, expected, actual });
+        all.filter(|difference| difference.expected != difference.actual && !torn.contains(&difference.sent.line))
+            .collect()
     }
 }
 

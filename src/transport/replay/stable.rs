@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 const OCCASIONAL: [&str; 3] = ["cached", "insights", "ownership"];
 
 /// For each of two runs of the same requests, what every exchange was answered, whenever that came. The second is
-/// without the fields that the first lacks. `is_torn` says that the first broke off.
-pub(super) fn views(recorded: &[Exchange], replayed: &[Exchange], is_torn: bool) -> [Vec<Vec<Value>>; 2] {
+/// without the fields that the first lacks.
+pub(super) fn views(recorded: &[Exchange], replayed: &[Exchange]) -> [Vec<Vec<Value>>; 2] {
     let [(recorded, mut expected), (replayed, mut actual)] = [recorded, replayed].map(pair_up);
     expected.iter_mut().chain(&mut actual).flatten().for_each(|answer| mask("", answer));
     for (old, new) in recorded.into_iter().zip(replayed) {
@@ -19,7 +19,7 @@ pub(super) fn views(recorded: &[Exchange], replayed: &[Exchange], is_torn: bool)
         let is_unfinished = old.may_answer_late() && (old.answer.is_null() || old.result()["stopped"] == true);
         // Whether a search comes upon a fault in its host's rules depends on the search.
         let met_fault = old.may_answer_late() && old.error_code() == Some(HOST_FAILED);
-        if is_unfinished || met_fault || (is_torn && old.answer.is_null()) || is_lifted(&old, &new) {
+        if is_unfinished || met_fault || is_lifted(&old, &new) {
             continue;
         }
         for (view, mut call) in [(&mut expected, old), (&mut actual, new)] {
