@@ -1088,9 +1088,13 @@ export interface HostDescription {
    */
   players: number;
   /**
-   * Changes whenever the rules do. Without it, results are not kept across restarts.
+   * The author's name for this edition of the rules. Without it, results are not kept across restarts.
    */
   version?: (string | number) | null;
+  /**
+   * Changes whenever the code of the rules does, as a hash of its source would.
+   */
+  fingerprint?: string | null;
   /**
    * Whether the host answers `rules/playOut`.
    */

@@ -11,6 +11,21 @@ pub(crate) trait AnyPosition: Send + Sync {
 
     fn describe(&self) -> Description;
 
+    /// The `rules` and the `position` of [`AnyPosition::describe`], as JSON.
+    fn setup_json(&self) -> [String; 2] {
+        let Description { rules, position, .. } = self.describe();
+        [rules.to_string(), position.to_string()]
+    }
+
+    /// For a position that has just been loaded: a `rules` and a `position` that load it.
+    fn as_given(&self) -> [serde_json::Value; 2] {
+        let Description { rules, position, .. } = self.describe();
+        [rules, position]
+    }
+
+    /// About the memory that it holds.
+    fn bytes(&self) -> usize;
+
     /// The players to move: none once the game is over, or while chance is due.
     fn to_move(&self) -> Vec<Player>;
 
@@ -31,6 +46,11 @@ pub(crate) trait AnyPosition: Send + Sync {
     /// Plays one entry of `moves` and returns it as it is written in output. On error nothing changes.
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
 
+    /// Goes on by as many of `moves` as it can at no cost, and returns how many. They are spelled as in output.
+    fn skip(&mut self, _moves: &[&str]) -> usize {
+        0
+    }
+
     fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error>;
 
     /// Checks the parts of a request that depend on the position: `search_moves`, `player` and `game_params`.
@@ -42,9 +62,6 @@ pub(crate) trait AnyPosition: Send + Sync {
 
     /// Whether an analysis depends on more than `describe` shows, so that it must not be stored under that.
     fn depends_on_history(&self) -> bool;
-
-    /// Whether a solution proves the margin too.
-    fn proves_margins(&self) -> bool;
 
     /// Whether `auto` searches with a network, where the limits allow it.
     fn has_network(&self) -> bool {

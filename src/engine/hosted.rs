@@ -5,7 +5,7 @@ use super::turn_based::{check_params, check_player};
 use super::{Error, MoveError};
 use crate::games::entry::{Benchmarks, Boards, GameType, SelfPlay, Workload};
 use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng};
-use crate::hosted::{self, CallError, HostedGame, Shown, Turn};
+use crate::hosted::{self, CallError, HostedGame, Line, Shown, Turn};
 use crate::input::{IllegalMove, InputError, excerpt};
 use crate::search::{Analysis, Context, Perft, Request, rounded};
 use serde_json::Value;
@@ -53,22 +53,27 @@ impl GameType for HostedType {
 #[derive(Clone)]
 struct HostedPosition {
     game: Arc<HostedGame>,
-    rules: Arc<Value>,
-    shown: Arc<Shown>,
+    /// The Setup's `rules` and `position`, as JSON.
+    given: Arc<[String; 2]>,
+    line: Line,
 }
 
 pub(super) fn load(game: &Arc<HostedGame>, rules: &Value, position: &Value) -> Result<Box<dyn AnyPosition>, Error> {
-    let shown = game.start(rules, position).map_err(|error| match error {
+    let line = Line::start(game, rules, position).map_err(|error| match error {
         CallError::Refused { message, .. } => Error::from(InputError::position("position", message)),
         error => game.failure(error).into(),
     })?;
-    Ok(Box::new(HostedPosition { game: game.clone(), rules: rules.clone().into(), shown: shown.into() }))
+    Ok(Box::new(HostedPosition { game: game.clone(), given: [rules.to_string(), position.to_string()].into(), line }))
+}
+
+fn parsed(json: &str) -> Value {
+    serde_json::from_str(json).unwrap_or_default()
 }
 
 impl HostedPosition {
     /// A move is matched exactly, or else whatever its case and the spaces round it, if that fits only one.
     fn read_move(&self, text: &str) -> Result<usize, IllegalMove> {
-        let node = &self.shown.node;
+        let node = &self.line.end.node;
         if let Some(index) = node.names().position(|name| name == text) {
             return Ok(index);
         }
@@ -98,7 +103,7 @@ impl HostedPosition {
 
     /// Those with the best result, unless that is 0. Someone who plays alone must have more than half.
     fn winners(&self) -> Vec<Player> {
-        let Turn::Over(results) = self.shown.node.turn else { return vec![] };
+        let Turn::Over(results) = self.line.end.node.turn else { return vec![] };
         let results = &results.0[..self.game.players()];
         let (best, floor) = (results.iter().copied().fold(0.0, f32::max), if results.len() == 1 { 0.5 } else { 0.0 });
         (0..)
@@ -116,7 +121,7 @@ impl AnyPosition for HostedPosition {
     }
 
     fn describe(&self) -> Description {
-        let Shown { node, state, scores, board } = &*self.shown;
+        let shown @ Shown { node, scores, board } = &*self.line.end;
         let whole = |player| scores.get(player).and_then(serde_json::Number::as_f64).unwrap_or(0.0).round() as u32;
         let outcome = |(index, name): (usize, &str)| Chance { r#move: name.into(), probability: node.weight(index) };
         Description {
@@ -125,20 +130,32 @@ impl AnyPosition for HostedPosition {
             chance: if node.turn == Turn::Chance { node.names().enumerate().map(outcome).collect() } else { vec![] },
             board: board.clone(),
             host_scores: Some(scores.clone()),
-            ..Description::new((*self.rules).clone(), state.clone(), (0..self.game.players()).map(whole).collect())
+            ..Description::new(parsed(&self.given[0]), shown.state(), (0..self.game.players()).map(whole).collect())
         }
     }
 
+    fn setup_json(&self) -> [String; 2] {
+        [self.given[0].clone(), self.line.end.node.state.to_string()]
+    }
+
+    fn as_given(&self) -> [Value; 2] {
+        self.given.each_ref().map(|json| parsed(json))
+    }
+
+    fn bytes(&self) -> usize {
+        self.line.end.bytes() + self.given.iter().map(String::len).sum::<usize>()
+    }
+
     fn to_move(&self) -> Vec<Player> {
-        if let Turn::Player(player) = self.shown.node.turn { vec![player] } else { vec![] }
+        if let Turn::Player(player) = self.line.end.node.turn { vec![player] } else { vec![] }
     }
 
     fn is_over(&self) -> bool {
-        self.shown.node.move_count() == 0
+        self.line.end.node.move_count() == 0
     }
 
     fn roll(&self, rng: &mut Rng) -> Option<String> {
-        let node = &self.shown.node;
+        let node = &self.line.end.node;
         (node.turn == Turn::Chance).then(|| node.name(node.draw(rng.fraction())).into())
     }
 
@@ -147,14 +164,20 @@ impl AnyPosition for HostedPosition {
     }
 
     fn play(&mut self, text: &str) -> Result<String, MoveError> {
-        let (node, index) = (self.shown.node.clone(), self.read_move(text)?);
-        self.shown = self.game.play(&node, index).map_err(|error| self.game.failure(error))?.into();
+        let (node, index) = (self.line.end.node.clone(), self.read_move(text)?);
+        self.line = self.line.after(&self.game, index).map_err(|error| self.game.failure(error))?;
         Ok(node.name(index).into())
+    }
+
+    fn skip(&mut self, moves: &[&str]) -> usize {
+        let Some((count, line)) = self.line.furthest(moves) else { return 0 };
+        self.line = line;
+        count
     }
 
     fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error> {
         check_player(self, query.player)?;
-        let (node, complete) = (&self.shown.node, !query.partial.trim().is_empty());
+        let (node, complete) = (&self.line.end.node, !query.partial.trim().is_empty());
         if complete {
             self.read_move(&query.partial).map_err(|reason| Error::illegal_move(0, &query.partial, reason))?;
         }
@@ -168,7 +191,7 @@ impl AnyPosition for HostedPosition {
     }
 
     fn check(&self, request: &Request) -> Result<(), Error> {
-        if self.shown.node.turn == Turn::Chance {
+        if self.line.end.node.turn == Turn::Chance {
             let message = "chance is due, so nobody has a move to choose; play one of the State's `chance` first";
             return Err(InputError::position("position", message).into());
         }
@@ -177,8 +200,14 @@ impl AnyPosition for HostedPosition {
     }
 
     fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error> {
-        let Turn::Over(results) = self.shown.node.turn else {
-            return hosted::analyse(&self.game, &self.shown.node, &self.read_search_moves(request)?, request, context);
+        let Turn::Over(results) = self.line.end.node.turn else {
+            return hosted::analyse(
+                &self.game,
+                &self.line.end.node,
+                &self.read_search_moves(request)?,
+                request,
+                context,
+            );
         };
         let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };
         let (mut analysis, result) = (final_analysis(&self.describe(), algorithm, None), f64::from(results.0[0]));
@@ -190,15 +219,11 @@ impl AnyPosition for HostedPosition {
         false
     }
 
-    fn proves_margins(&self) -> bool {
-        true
-    }
-
     fn is_simultaneous(&self) -> bool {
         false
     }
 
     fn perft(&self, depth: u32, context: Context) -> Result<Perft, Error> {
-        Ok(hosted::perft(&self.game, &self.shown.node, depth, context)?)
+        hosted::perft(&self.game, &self.line.end.node, depth, context)
     }
 }

@@ -6,8 +6,9 @@
 use crate::search::STACK_BYTES;
 use std::path::Path;
 
-/// The least that is left for all else: requests, kept results and small stacks.
-const RESERVE_MB: usize = 32;
+/// What is left for all else is half of a limit, within this range, or a quarter if that is more. The upper figure has
+/// room for the largest request, a full queue and the kept results.
+const RESERVE_MB: (usize, usize) = (32, 192);
 const STACK_MB: usize = STACK_BYTES >> 20;
 /// The threads that search beside the helpers: one session's own, and the one for its cancelled searches.
 const SESSION_THREADS: usize = 2;
@@ -37,8 +38,9 @@ impl Allowance {
         ];
         let known = limits.into_iter().filter_map(|(limit, source)| Some((limit?, source)));
         let (limit, source) = known.min_by_key(|&(limit, _)| limit).unwrap_or((usize::MAX, "the address space"));
+        let reserve = (limit / 2).clamp(RESERVE_MB.0, RESERVE_MB.1).max(limit / 4);
         // Under any limit, the smallest table and tree are worth a try.
-        Self { megabytes: limit.saturating_sub(RESERVE_MB.max(limit / 4)).max(2), source, cores }
+        Self { megabytes: limit.saturating_sub(reserve).max(2), source, cores }
     }
 
     /// The largest table that leaves the trees as much again.
@@ -162,9 +164,9 @@ mod tests {
         let machine = Allowance::new(Some(24_000), None, None, 64);
         assert_eq!((machine.tree_mb(4096), machine.tree_mb(15_000), machine.max_hash_mb()), (4096, 3000, 15_750));
         let container = Allowance::new(Some(24_000), Some(256), None, 64);
-        assert_eq!((container.balanced_hash_mb(), container.cores), (96, 64));
+        assert_eq!((container.balanced_hash_mb(), container.cores), (64, 64));
         let limited = Allowance::new(Some(24_000), Some(256), Some(180), 64);
-        assert_eq!((limited.balanced_hash_mb(), limited.cores), (46, 5));
+        assert_eq!((limited.balanced_hash_mb(), limited.cores), (31, 5));
         let starved = Allowance::new(None, None, Some(0), 2);
         assert_eq!((starved.max_hash_mb(), starved.tree_mb(1), starved.cores), (1, 1, 1));
     }

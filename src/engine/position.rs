@@ -1,6 +1,7 @@
 //! A game so far: where it started, its moves, and where they led.
 
 use super::any_position::AnyPosition;
+use super::rules_id::RulesId;
 use super::{Error, Registry};
 use crate::games::{MoveQuery, Player};
 use crate::input::InputError;
@@ -30,7 +31,7 @@ const CHECKPOINT_SPACING: usize = 16;
 /// ```
 #[derive(Clone)]
 pub struct Position {
-    game: String,
+    game: Arc<RulesId>,
     moves: Vec<String>,
     current: Snapshot,
     /// Earlier positions by their count of moves, the start first. The gaps double towards the past, so a game of n
@@ -50,14 +51,23 @@ impl Position {
         let game = registry.game(game)?;
         let start = Arc::new((game.load)(rules, position)?);
         let mut loaded =
-            Self { game: game.name.clone(), moves: vec![], current: start.clone(), checkpoints: vec![(0, start)] };
-        moves.into_iter().try_for_each(|text| loaded.play(text))?;
+            Self { game: game.rules_id.clone(), moves: vec![], current: start.clone(), checkpoints: vec![(0, start)] };
+        loaded.play_all(&Vec::from_iter(moves))?;
         Ok(loaded)
+    }
+
+    /// Sets the game up again from its start, if `registry` has other rules for it by now. On error nothing changes.
+    pub(crate) fn follow_rules(&mut self, registry: &Registry) -> Result<(), Error> {
+        if registry.game(self.game())?.rules_id != self.game {
+            let [rules, position] = self.checkpoints[0].1.as_given();
+            *self = Self::load(registry, self.game(), &rules, &position, self.moves.iter().map(String::as_str))?;
+        }
+        Ok(())
     }
 
     /// The name of the game.
     pub fn game(&self) -> &str {
-        &self.game
+        self.game.name()
     }
 
     /// The moves played since the position was set up, as the engine writes them.
@@ -88,8 +98,7 @@ impl Position {
     /// The `game`, `rules` and `position` that set up the current position, with every default filled in.
     pub fn to_setup(&self) -> Value {
         let description = self.current.describe();
-        let fields =
-            [("game", self.game.as_str().into()), ("rules", description.rules), ("position", description.position)];
+        let fields = [("game", self.game().into()), ("rules", description.rules), ("position", description.position)];
         Value::from_iter(fields)
     }
 
@@ -104,6 +113,12 @@ impl Position {
             self.checkpoints.push((count, self.current.clone()));
         }
         Ok(())
+    }
+
+    fn play_all(&mut self, moves: &[&str]) -> Result<(), Error> {
+        let (skipped, rest) = moves.split_at(Arc::make_mut(&mut self.current).skip(moves));
+        self.moves.extend(skipped.iter().map(|&text| text.into()));
+        rest.iter().try_for_each(|text| self.play(text))
     }
 
     /// Takes back the last `count` moves. On error nothing changes.
@@ -133,13 +148,27 @@ impl Position {
         &self.current
     }
 
+    pub(super) fn rules_id(&self) -> &Arc<RulesId> {
+        &self.game
+    }
+
+    /// About the memory that it holds, with its past.
+    pub(super) fn bytes(&self) -> usize {
+        let positions = self.checkpoints.iter().map(|(_, position)| position).chain([&self.current]);
+        positions.map(|position| position.bytes()).sum::<usize>() + text_bytes(&self.moves)
+    }
+
     /// The same for equal positions, however they were reached, unless that changes their analysis.
     pub(super) fn hash(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        (self.to_setup(), self.current.depends_on_history(), self.current.hosted().map(|game| &game.identity))
-            .hash(&mut hasher);
+        (self.game.key(&**self.current, Player(0)), self.current.depends_on_history()).hash(&mut hasher);
         hasher.finish()
     }
+}
+
+/// About the memory that a list of texts holds.
+pub(super) fn text_bytes(texts: &[String]) -> usize {
+    texts.iter().map(|text| text.len() + 56).sum()
 }
 
 impl std::fmt::Debug for Position {

@@ -3,6 +3,7 @@
 use super::Error;
 use super::any_position::AnyPosition;
 use super::hosted::{self, HostedType};
+use super::rules_id::{Origin, RulesId};
 use super::simultaneous::erase;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
@@ -23,6 +24,7 @@ type Loader = dyn Fn(&Value, &Value) -> Result<Box<dyn AnyPosition>, Error> + Se
 #[derive(Clone)]
 pub(crate) struct GameEntry {
     pub name: String,
+    pub rules_id: Arc<RulesId>,
     /// The preset that `load` applies, if the game was asked for by an alias.
     pub preset: Option<&'static str>,
     /// What `algorithm` may be, `auto` first.
@@ -43,6 +45,7 @@ impl GameEntry {
     ) -> Self {
         Self {
             name: game_type.name().into(),
+            rules_id: RulesId::built_in(game_type.name()).into(),
             preset: None,
             algorithms: game_type.algorithms().unwrap_or(ALGORITHMS),
             load: Arc::new(move |rules, position| load(rules, position).map_err(E::into)),
@@ -126,18 +129,20 @@ impl Registry {
     ) -> Self {
         self.games.retain(|game| game.name != name);
         self.aliases.retain(|alias| alias.name != name);
-        self.games.push(GameEntry::new(Registered(name.into()), move |rules, position| {
+        let entry = GameEntry::new(Registered(name.into()), move |rules, position| {
             load(&normalise(rules), &normalise(position)).map(|(game, state)| Erase.visit(game, state))
-        }));
+        });
+        self.games.push(GameEntry { rules_id: RulesId::compiled_in(name).into(), ..entry });
         self
     }
 
     /// Adds a hosted game, or replaces the one of its name.
-    pub(crate) fn add_hosted(&mut self, game: Arc<HostedGame>) {
+    pub(crate) fn add_hosted(&mut self, game: Arc<HostedGame>, origin: &Origin) {
+        let rules_id = RulesId::hosted(&game.description, origin).into();
         self.games.retain(|known| known.name != game.description.name);
         let (game_type, hosted) = (HostedType(game.clone()), Some(game.clone()));
         let entry = GameEntry::new(game_type, move |rules, position| hosted::load(&game, rules, position));
-        self.games.push(GameEntry { hosted, ..entry });
+        self.games.push(GameEntry { rules_id, hosted, ..entry });
     }
 
     pub(crate) fn games(&self) -> &[GameEntry] {

@@ -1,11 +1,12 @@
 //! The engine, and its searches: queuing, following and stopping them.
 
 use super::any_position::AnyPosition;
+use super::position::text_bytes;
 use super::queue::{Answer, EarlyStop, Kind, Queue, Task, TaskHandle};
 use super::results::{SessionResult, SessionResults};
+use super::rules_id::RulesId;
 use super::unanswered::Unanswered;
 use super::{Deliver, Error, Judgement, Position, Registry, Review, Shared, review};
-use crate::hosted::{Host, HostDescription, HostedGame, Origin};
 use crate::input::{InputError, one_of};
 use crate::search::{Analysis, Context, Owner, Perft, Reason, Report, Request, StopSignal};
 use parking_lot::Mutex;
@@ -15,7 +16,6 @@ use std::time::Duration;
 
 /// The time that a deterministic infinite search turns into its budget of nodes.
 const DETERMINISTIC_INFINITY: Duration = Duration::from_secs(1);
-const MAX_REGISTERED: usize = 256;
 
 /// Analyses and reviews positions of any registered game.
 ///
@@ -39,7 +39,7 @@ const MAX_REGISTERED: usize = 256;
 pub struct Engine {
     session: Arc<Session>,
     /// The daemon's games, and those that this engine's client has registered.
-    registry: Mutex<Arc<Registry>>,
+    pub(super) registry: Mutex<Arc<Registry>>,
     queue: Arc<Queue>,
     results: Mutex<SessionResults>,
     pub(crate) unanswered: Arc<Unanswered>,
@@ -63,7 +63,7 @@ impl Session {
     /// Runs an analysis, so that a client hears of it at least once before the answer, however quick it is.
     fn analyse(
         &self,
-        game: &str,
+        game: &RulesId,
         position: &dyn AnyPosition,
         mut request: Request,
         context: Context,
@@ -90,7 +90,7 @@ impl Session {
         if request.infinite && !is_over {
             analysis.reason = Some(Reason::Stopped);
         }
-        tracing::debug!(session = self.number, game, analysis.algorithm, analysis.depth, analysis.nodes, ?analysis.time, ?analysis.reason, analysis.cached, "search ended");
+        tracing::debug!(session = self.number, game = game.name(), analysis.algorithm, analysis.depth, analysis.nodes, ?analysis.time, ?analysis.reason, analysis.cached, "search ended");
         Ok(analysis)
     }
 }
@@ -127,31 +127,6 @@ impl Engine {
         self.registry.lock().clone()
     }
 
-    /// Adds a game for this engine alone, or replaces one that it added. Positions of that one keep their rules.
-    pub(crate) fn register_game(
-        &self,
-        description: HostDescription,
-        host: Arc<dyn Host>,
-        is_only_client: bool,
-    ) -> Result<(), Error> {
-        description.check()?;
-        let (shared, mut registry, name) = (self.shared(), self.registry.lock(), &description.name);
-        if shared.registry.game(name).is_ok() {
-            return Err(InputError::param("name", format!("the daemon has a game called \"{name}\" already")).into());
-        }
-        if registry.games().len() >= shared.registry.games().len() + MAX_REGISTERED && registry.game(name).is_err() {
-            let message = format!("a session may register at most {MAX_REGISTERED} games");
-            return Err(Error::past_limit("registeredGames", MAX_REGISTERED, message));
-        }
-        let registration = shared.next_registration();
-        let origin = if is_only_client { Origin::OnlyClient { registration } } else { Origin::Client { registration } };
-        Arc::make_mut(&mut registry).add_hosted(HostedGame::new(description, host, origin).into());
-        if let own @ [_, _, ..] = &registry.games()[shared.registry.games().len()..] {
-            own.iter().flat_map(|game| &game.hosted).for_each(|game| game.share_host());
-        }
-        Ok(())
-    }
-
     pub(crate) fn start_analysis(
         &self,
         name: String,
@@ -162,7 +137,8 @@ impl Engine {
     ) -> Result<(), Error> {
         self.check(position, &request)?;
         position.current().check(&request)?;
-        let (game, current) = (position.game().to_owned(), position.current().clone());
+        let (game, current) = (position.rules_id().clone(), position.current().clone());
+        let bytes = current.bytes() + text_bytes(&request.search_moves);
         let handle = TaskHandle::new(name, if request.infinite { Kind::Infinite } else { Kind::Bounded });
         let result = SessionResult::pending(handle.clone());
         let (updated, finished, sends_info) = (result.clone(), result.clone(), request.sends_info);
@@ -175,7 +151,7 @@ impl Engine {
             };
             session.analyse(&game, &**current, request, session.context(stop, &on_report))
         };
-        self.submit(handle, search, Box::new(move |answer| finished.finish(answer, deliver)))?;
+        self.submit(handle, bytes, search, Box::new(move |answer| finished.finish(answer, deliver)))?;
         self.results.lock().add(position.hash(), result, self.unanswered.count());
         Ok(())
     }
@@ -190,7 +166,7 @@ impl Engine {
     ) -> Result<(), Error> {
         let latest = self.results.lock().latest_of(position.hash());
         let Some(latest) = latest else { return self.start_analysis(name, position, request, |_| (), deliver) };
-        latest.subscribe(name, self.counted(deliver)?);
+        latest.subscribe(name, self.counted(0, deliver)?);
         Ok(())
     }
 
@@ -210,7 +186,7 @@ impl Engine {
         let search = move |session: &Session, stop: &StopSignal| {
             review::review(game, &request, session.context(stop, &|_, _| ()), &on_judged)
         };
-        self.submit(TaskHandle::new(name, Kind::Bounded), search, deliver)
+        self.submit(TaskHandle::new(name, Kind::Bounded), position.bytes(), search, deliver)
     }
 
     pub(crate) fn start_perft(
@@ -226,7 +202,7 @@ impl Engine {
             return Err(InputError::param("game", message).into());
         }
         let count = move |session: &Session, stop: &StopSignal| current.perft(depth, session.context(stop, &|_, _| ()));
-        self.submit(TaskHandle::new(name, Kind::Bounded), count, deliver)
+        self.submit(TaskHandle::new(name, Kind::Bounded), position.current().bytes(), count, deliver)
     }
 
     pub(crate) fn start_clear(&self, deliver: Deliver<()>) -> Result<(), Error> {
@@ -235,7 +211,7 @@ impl Engine {
             session.shared.results.clear();
             Ok(())
         };
-        self.submit(TaskHandle::new(String::new(), Kind::Unstoppable), clear, deliver)?;
+        self.submit(TaskHandle::new(String::new(), Kind::Unstoppable), 0, clear, deliver)?;
         self.results.lock().clear();
         Ok(())
     }
@@ -291,13 +267,15 @@ impl Engine {
         request.check()
     }
 
+    /// `bytes` is the memory that `search` holds while it waits.
     fn submit<T: Send + 'static>(
         &self,
         handle: Arc<TaskHandle>,
+        bytes: usize,
         search: impl FnOnce(&Session, &StopSignal) -> Result<T, Error> + Send + 'static,
         deliver: Deliver<T>,
     ) -> Result<(), Error> {
-        let (session, deliver) = (self.session.clone(), self.counted(deliver)?);
+        let (session, deliver) = (self.session.clone(), self.counted(bytes, deliver)?);
         let work = move |stop: &StopSignal| {
             (session.wait_for_client)();
             let result = Error::catch_panic(|| search(&session, stop));
@@ -306,8 +284,8 @@ impl Engine {
         self.queue.push(Task { handle, work: Box::new(work) })
     }
 
-    fn counted<T: 'static>(&self, deliver: Deliver<T>) -> Result<Deliver<T>, Error> {
-        let ticket = self.unanswered.add()?;
+    fn counted<T: 'static>(&self, bytes: usize, deliver: Deliver<T>) -> Result<Deliver<T>, Error> {
+        let ticket = self.unanswered.add(bytes)?;
         Ok(Box::new(move |result| {
             drop(ticket);
             deliver(result);

@@ -41,6 +41,10 @@ impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
         self.0.describe()
     }
 
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
     fn to_move(&self) -> Vec<Player> {
         if self.0.is_over() { vec![] } else { (0..self.0.player_count()).map(Player).collect() }
     }
@@ -78,10 +82,6 @@ impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
 
     /// The opponent model is built from the moves, and plans are carried over from the round before.
     fn depends_on_history(&self) -> bool {
-        true
-    }
-
-    fn proves_margins(&self) -> bool {
         true
     }
 

@@ -86,6 +86,10 @@ impl<G: Game> AnyPosition for TurnBased<G> {
         description
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<G>() + size_of::<Self>()
+    }
+
     fn to_move(&self) -> Vec<Player> {
         if self.game.is_over(&self.state) { vec![] } else { vec![self.game.player(&self.state)] }
     }
@@ -138,10 +142,6 @@ impl<G: Game> AnyPosition for TurnBased<G> {
 
     fn depends_on_history(&self) -> bool {
         self.waits >= MAX_WAITS
-    }
-
-    fn proves_margins(&self) -> bool {
-        self.game.value_per_point().is_some()
     }
 
     fn has_network(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The count of a session's unanswered searches, which is bounded.
+//! A session's unanswered searches, which are bounded in number and in memory.
 
 use super::Error;
 use parking_lot::{Condvar, Mutex};
@@ -6,6 +6,10 @@ use std::sync::Arc;
 
 /// The searches that may wait behind the running one.
 pub(crate) const MAX_QUEUED: usize = 10_000;
+/// With this much memory in their positions and moves, there is no room for more.
+const MAX_BYTES: usize = 16 << 20;
+/// A search of up to this size is bounded by the count alone.
+const ORDINARY_BYTES: usize = 2 << 10;
 
 #[derive(Default)]
 pub(crate) struct Unanswered {
@@ -16,17 +20,19 @@ pub(crate) struct Unanswered {
 #[derive(Default)]
 struct State {
     count: usize,
+    bytes: usize,
     abandoned: bool,
 }
 
 impl State {
     fn has_room(&self, searches: usize) -> bool {
-        self.count + searches <= MAX_QUEUED + 1
+        // A lone search may be infinite, and then only the next one ends it.
+        self.count + searches <= MAX_QUEUED + 1 && (self.bytes <= MAX_BYTES || searches == 0 || self.count <= 1)
     }
 }
 
-/// Counts as one search until it is dropped.
-pub(super) struct Ticket(Arc<Unanswered>);
+/// Counts as one search, and as so many bytes, until it is dropped.
+pub(super) struct Ticket(Arc<Unanswered>, usize);
 
 impl Unanswered {
     pub fn count(&self) -> usize {
@@ -44,14 +50,19 @@ impl Unanswered {
         !state.abandoned
     }
 
-    pub(super) fn add(self: &Arc<Self>) -> Result<Ticket, Error> {
-        let mut state = self.state.lock();
-        if !state.has_room(1) {
+    /// Callers wait for room between messages, so only the members of a batch can be refused.
+    pub(super) fn add(self: &Arc<Self>, bytes: usize) -> Result<Ticket, Error> {
+        let (mut state, bytes) = (self.state.lock(), bytes.saturating_sub(ORDINARY_BYTES));
+        if state.count > MAX_QUEUED {
             let message = format!("a session may queue at most {MAX_QUEUED} searches; wait for some answers");
             return Err(Error::past_limit("queuedSearches", MAX_QUEUED, message));
         }
-        state.count += 1;
-        Ok(Ticket(self.clone()))
+        if state.bytes > 2 * MAX_BYTES && state.count > 1 {
+            let message = "the positions of the queued searches take too much memory; send fewer in one batch";
+            return Err(Error::past_limit("queuedBytes", 2 * MAX_BYTES, message.into()));
+        }
+        (state.count, state.bytes) = (state.count + 1, state.bytes + bytes);
+        Ok(Ticket(self.clone(), bytes))
     }
 
     pub(super) fn abandon(&self) {
@@ -62,7 +73,8 @@ impl Unanswered {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        self.0.state.lock().count -= 1;
+        let mut state = self.0.state.lock();
+        (state.count, state.bytes) = (state.count - 1, state.bytes - self.1);
         self.0.changed.notify_all();
     }
 }

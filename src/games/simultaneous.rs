@@ -45,6 +45,9 @@ pub(crate) trait SimultaneousGame: Clone + Send + Sync + 'static {
 
     fn describe(&self) -> Description;
 
+    /// About the memory that it holds.
+    fn bytes(&self) -> usize;
+
     /// Plays a whole round, and returns it as it is written in output. On error nothing changes.
     fn play(&mut self, text: &str) -> Result<String, IllegalMove>;
 

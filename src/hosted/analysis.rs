@@ -47,21 +47,36 @@ pub(crate) fn analyse<E: From<Failure> + From<InputError>>(
                 let message = format!("minimax cannot search {}, which has {what}; use mcts", game.description.name);
                 return Err(InputError::param("algorithm", message).into());
             }
+            (Some(Fault::TooLarge), _) if request.algorithm == "minimax" => return Err(too_large(game).into()),
             (None, Ok(analysis)) => return Ok(analysis),
             // If the limits came before the root's moves did, MCTS still has a legal move.
-            (Some(Fault::NotForMinimax(_)), _) | (None, Err(Interrupted::Halted | Interrupted::Failed)) => {}
+            (Some(Fault::NotForMinimax(_) | Fault::TooLarge), _)
+            | (None, Err(Interrupted::Halted | Interrupted::Failed)) => {}
         }
     }
     let hosted = Arc::new(Hosted::new(game, node, false, request, context));
     let (state, leaves) = (hosted.root(node), Leaves::hosted(|hosted| HostEvaluator::boxed(hosted)));
     let analysis = by_mcts(&root(&hosted, &state, moves), &remaining(), context, HINTS, leaves);
-    Ok(hosted.unless_failed(analysis)?)
+    hosted.unless_failed(analysis)
 }
 
 /// Counts the sequences of `depth` moves, those of chance included.
-pub(crate) fn perft(game: &Arc<HostedGame>, node: &Arc<Node>, depth: u32, context: Context) -> Result<Perft, Failure> {
+pub(crate) fn perft<E: From<Failure> + From<InputError>>(
+    game: &Arc<HostedGame>,
+    node: &Arc<Node>,
+    depth: u32,
+    context: Context,
+) -> Result<Perft, E> {
     let hosted = Hosted::new(game, node, false, &Request::default(), context);
     hosted.unless_failed(search::perft(&hosted, &hosted.root(node), depth, context))
+}
+
+fn too_large(game: &HostedGame) -> InputError {
+    let name = &game.description.name;
+    InputError::param(
+        "hashMb",
+        format!("the positions of {name} that this search needs at once do not fit; raise hashMb"),
+    )
 }
 
 fn root<'a>(hosted: &'a Arc<Hosted>, state: &'a State, moves: &[usize]) -> RootPosition<'a, Hosted> {
@@ -81,13 +96,15 @@ impl Hosted {
             is_paced: !is_alone && !context.deterministic && request.limits.nodes.is_none(),
             rave: if is_alone { Arc::default() } else { game.rave.clone() },
             seed: request.seed,
+            fetched_bytes: 0.into(),
             fault: OnceLock::new(),
         }
     }
 
-    fn unless_failed<T>(&self, result: T) -> Result<T, Failure> {
+    fn unless_failed<T, E: From<Failure> + From<InputError>>(&self, result: T) -> Result<T, E> {
         match self.fault.get() {
-            Some(Fault::Host(error)) => Err(self.game.failure(error.clone())),
+            Some(Fault::Host(error)) => Err(self.game.failure(error.clone()).into()),
+            Some(Fault::TooLarge) => Err(too_large(&self.game).into()),
             _ => Ok(result),
         }
     }

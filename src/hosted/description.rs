@@ -1,6 +1,7 @@
 //! What a host says of its game.
 
-use super::MAX_PLAYERS;
+use super::host::{parse, request};
+use super::{Call, CallError, MAX_PLAYERS};
 use crate::input::{InputError, within};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,7 +10,7 @@ use serde_json::Value;
 const MAX_NAME_CHARS: usize = 200;
 
 /// A game whose rules a host supplies: the result of `rules/describe`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct HostDescription {
     /// The name to give as `game`.
@@ -18,10 +19,13 @@ pub(crate) struct HostDescription {
     /// How many play.
     #[schemars(range(min = 1, max = MAX_PLAYERS))]
     pub players: usize,
-    /// Changes whenever the rules do. Without it, results are not kept across restarts.
+    /// The author's name for this edition of the rules. Without it, results are not kept across restarts.
     #[serde(default)]
     #[schemars(with = "Option<Version>")]
     pub version: Value,
+    /// Changes whenever the code of the rules does, as a hash of its source would.
+    #[schemars(length(max = MAX_NAME_CHARS))]
+    pub fingerprint: Option<String>,
     /// Whether the host answers `rules/playOut`.
     pub play_out: Option<bool>,
     /// Whether `rules/playOut` may come with `moves: false`, for playouts without their moves.
@@ -39,6 +43,17 @@ enum Version {
 }
 
 impl HostDescription {
+    /// Asks a host what its game is.
+    pub fn ask(
+        send: impl FnOnce(Call) -> Result<(), CallError>,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Self, CallError> {
+        request(send, "rules/describe", "{}", Some(keep_going), |json| {
+            let description: Self = parse(json)?;
+            description.check().map(|()| description).map_err(|error| error.to_string())
+        })
+    }
+
     pub fn check(&self) -> Result<(), InputError> {
         if !(1..=MAX_NAME_CHARS).contains(&self.name.chars().count()) || self.name.contains(char::is_control) {
             return Err(InputError::param("name", format!("expected 1 to {MAX_NAME_CHARS} printable characters")));
@@ -47,6 +62,9 @@ impl HostDescription {
         if !(self.version.is_null() || self.version.is_number() || self.version.as_str().is_some_and(is_short)) {
             let message = format!("expected a number, or a string of at most {MAX_NAME_CHARS} characters");
             return Err(InputError::param("version", message));
+        }
+        if !self.fingerprint.as_deref().is_none_or(is_short) {
+            return Err(InputError::param("fingerprint", format!("expected at most {MAX_NAME_CHARS} characters")));
         }
         within(self.players, 1..=MAX_PLAYERS, "players", InputError::param).map(drop)
     }

@@ -3,6 +3,7 @@
 //! Nothing here waits for the host but [`Hosted::load`] and [`Game::fetch`]. A move that the host has not made yet leads
 //! to a state that only names it, so that a report can always be made at once.
 
+use super::calls::jobs_per_call;
 use super::node::Results;
 use super::rave_gauge::RaveGauge;
 use super::{CallError, HostedGame, Node, Turn, mix};
@@ -10,12 +11,15 @@ use crate::games::{Description, Game, Interrupted, Move, Need, Player, PlayerVal
 use crate::search::{Pool, Pooled};
 use parking_lot::Mutex;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 /// The value of a win. A result of 0.5 is worth 0.
 const WIN: Value = 10_000;
 /// The playouts that evaluate a leaf of minimax.
 const EVALUATION_PLAYOUTS: usize = 4;
+/// A search looks whether it holds too much each time that it has fetched this many bytes.
+const MEMORY_CHECK_BYTES: usize = 4 << 20;
 
 pub(super) struct Hosted {
     pub game: Arc<HostedGame>,
@@ -28,6 +32,7 @@ pub(super) struct Hosted {
     pub is_paced: bool,
     pub rave: Arc<Mutex<RaveGauge>>,
     pub seed: u64,
+    pub fetched_bytes: AtomicUsize,
     pub fault: OnceLock<Fault>,
 }
 
@@ -37,6 +42,8 @@ pub(super) enum Fault {
     Host(CallError),
     /// What the game has that minimax cannot search.
     NotForMinimax(&'static str),
+    /// The positions that the search needs at once do not fit in the trees' budget.
+    TooLarge,
 }
 
 #[derive(Clone)]
@@ -112,9 +119,9 @@ impl State {
 impl Hosted {
     /// The state at the root. Its moves are reported, so it must be the very state that the client has.
     pub fn root(&self, node: &Arc<Node>) -> State {
-        let mut known = self.nodes.insert(node.key, node.clone());
+        let mut known = self.nodes.insert(node.key, node.with_key(node.key).into());
         if known.state_key != node.state_key {
-            known = self.nodes.insert(node.state_key, node.keyed_by_state().into());
+            known = self.nodes.insert(node.state_key, node.with_key(node.state_key).into());
         }
         State { node: known, part: Part::Whole, is_literal: true, children: None }
     }
@@ -132,20 +139,29 @@ impl Hosted {
                 **state = self.after(state, index);
             }
         }
-        let waiting: Vec<_> =
+        let mut waiting: Vec<_> =
             states.into_iter().filter_map(|state| unmade(state).map(|index| (state, index))).collect();
-        let jobs: Vec<_> = waiting.iter().map(|(state, index)| (&*state.node, *index)).collect();
-        let nodes = self.game.apply(&jobs, keep_going).map_err(|error| self.interrupted(error))?;
-        let count = nodes.len();
-        for ((state, index), node) in waiting.into_iter().zip(nodes) {
-            let (state_key, bytes) = (node.state_key, node.bytes());
-            let known = self.nodes.insert(node.key, node.into());
-            let is_literal = known.state_key == state_key;
-            state.node.set_link(index, known.key, is_literal);
-            *state = state.child(known, is_literal);
-            self.nodes.make_room(bytes);
+        let jobs_per_call = jobs_per_call(waiting.iter().map(|(state, _)| &*state.node));
+        for waiting in waiting.chunks_mut(jobs_per_call) {
+            let jobs: Vec<_> = waiting.iter().map(|(state, index)| (&*state.node, *index)).collect();
+            let nodes = self.game.apply(&jobs, keep_going).map_err(|error| self.interrupted(error))?;
+            for ((state, index), node) in waiting.iter_mut().zip(nodes) {
+                let (state_key, bytes) = (node.state_key, node.bytes());
+                let known = self.nodes.insert(node.key, node.into());
+                let is_literal = known.state_key == state_key;
+                state.node.set_link(*index, known.key, is_literal);
+                **state = state.child(known, is_literal);
+                self.make_room(bytes)?;
+            }
         }
-        Ok(count)
+        Ok(waiting.len())
+    }
+
+    fn make_room(&self, bytes: usize) -> Result<(), Interrupted> {
+        self.nodes.make_room(bytes);
+        let before = self.fetched_bytes.fetch_add(bytes, Relaxed);
+        let is_due = (before + bytes) / MEMORY_CHECK_BYTES > before / MEMORY_CHECK_BYTES;
+        if is_due && self.nodes.is_overheld() { Err(self.fail(Fault::TooLarge)) } else { Ok(()) }
     }
 
     /// As [`Game::fetch`] for the root of minimax, whose moves are listed whole and not group by group.

@@ -94,6 +94,25 @@ impl<'a> Response<'a> {
     }
 }
 
+/// A search passes `keep_going`. Other callers wait as long as the host may take.
+pub(super) fn request<T>(
+    send: impl FnOnce(Call) -> Result<(), CallError>,
+    method: &'static str,
+    params: &str,
+    mut keep_going: Option<&mut dyn FnMut() -> bool>,
+    read: impl Fn(&str) -> Result<T, String>,
+) -> Result<T, CallError> {
+    let mut answer = None;
+    send(Call {
+        method,
+        params,
+        is_for_search: keep_going.is_some(),
+        read: &mut |json| read(json).map(|read| answer = Some(read)),
+        keep_going: &mut || keep_going.as_mut().is_none_or(|keep_going| keep_going()),
+    })?;
+    Ok(answer.expect("a call that succeeds has read its result"))
+}
+
 /// Reads a result, with an error that names the place.
 pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, String> {
     // Tracking the place is slow, so it is done only once there is an error to place.

@@ -7,15 +7,17 @@ mod description;
 mod evaluator;
 mod game;
 mod host;
+mod lines;
 mod node;
 mod pace;
 mod playouts;
 mod rave_gauge;
 
 pub(crate) use analysis::{analyse, perft};
-pub(crate) use calls::{HostedGame, Origin};
+pub(crate) use calls::HostedGame;
 pub(crate) use description::HostDescription;
 pub(crate) use host::{Call, CallError, DEFAULT_TIMEOUT, Failure, Host, POLL_INTERVAL, Response};
+pub(crate) use lines::Line;
 pub(crate) use node::{Node, Shown, Turn};
 
 use crate::games::Rng;

@@ -87,7 +87,7 @@ pub(super) struct WireNode<'a> {
 
 /// What search keeps of a position.
 pub(crate) struct Node {
-    /// The game's, so that no two games share a key.
+    /// That of the game and its rules, so that no two of those share a key.
     pub(super) salt: u64,
     /// Equal for positions that search takes for the same.
     pub key: u64,
@@ -158,10 +158,10 @@ impl Node {
         })
     }
 
-    /// The same position, sharing its node with no other state.
-    pub(super) fn keyed_by_state(&self) -> Self {
+    /// The same position under a key, without what searches have added.
+    pub(super) fn with_key(&self, key: u64) -> Self {
         Self {
-            key: self.state_key,
+            key,
             state: self.state.clone(),
             names: self.names.clone(),
             ends: self.ends.clone(),
@@ -246,7 +246,6 @@ fn read_weights(weights: Option<&[f64]>, moves: usize, field: &str) -> Result<Op
 /// A position that clients see.
 pub(crate) struct Shown {
     pub node: Arc<Node>,
-    pub state: Value,
     pub scores: Vec<Number>,
     pub board: Option<Vec<String>>,
 }
@@ -264,15 +263,26 @@ impl Shown {
         if node.state.len() > MAX_SHOWN_STATE_BYTES {
             return Err("a state is longer than 1 MiB".into());
         }
-        let state = field(wire.state, "state")?.unwrap_or_default();
-        if has_huge_number(&state) {
+        if [wire.board, wire.scores].iter().flatten().any(|json| json.get().len() > MAX_SHOWN_STATE_BYTES) {
+            return Err("a board or its scores are longer than 1 MiB".into());
+        }
+        if has_huge_number(&field(wire.state, "state")?.unwrap_or_default()) {
             return Err("a state has a whole number beyond 64 bits, which JSON does not keep; use a string".into());
         }
         let scores: Option<Vec<Number>> = field(wire.scores, "scores")?;
         if scores.as_ref().is_some_and(|scores| scores.len() != players) {
             return Err(format!("scores must have a number for each of {players} players"));
         }
-        Ok(Self { node: node.into(), state, scores: scores.unwrap_or_default(), board: field(wire.board, "board")? })
+        Ok(Self { node: node.into(), scores: scores.unwrap_or_default(), board: field(wire.board, "board")? })
+    }
+
+    /// It is parsed on demand, since a parsed state can take a hundred times the memory.
+    pub fn state(&self) -> Value {
+        serde_json::from_str(&self.node.state).expect("it was parsed when it was read")
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.node.bytes() + self.board.iter().flatten().map(|row| row.len() + 56).sum::<usize>() + 256
     }
 }
 

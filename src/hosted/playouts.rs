@@ -1,6 +1,6 @@
 //! Playing games to their end: by the host if it offers that, and otherwise move by move.
 
-use super::calls::{MESSAGE_TARGET_BYTES, counted};
+use super::calls::{MESSAGE_TARGET_BYTES, counted, jobs_per_call};
 use super::host::parse;
 use super::node::Results;
 use super::{CallError, HostedGame, Node, Turn, hash, mix};
@@ -53,8 +53,13 @@ impl HostedGame {
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Vec<Vec<Playout>>, CallError> {
         if !self.offers_playouts() {
-            let starts = nodes.iter().flat_map(|&node| std::iter::repeat_n(node.clone(), count)).collect();
-            let mut all = self.play_move_by_move(starts, rng, keep_going)?.into_iter();
+            let starts: Vec<_> = nodes.iter().flat_map(|&node| std::iter::repeat_n(node.clone(), count)).collect();
+            let mut all = vec![];
+            // No more games are in progress than one request can take, which bounds the memory that they hold.
+            for starts in starts.chunks(jobs_per_call(nodes.iter().map(|node| &***node))) {
+                all.extend(self.play_move_by_move(starts.into(), rng, keep_going)?);
+            }
+            let mut all = all.into_iter();
             return Ok(nodes.iter().map(|_| all.by_ref().take(count).collect()).collect());
         }
         let largest = nodes.iter().map(|node| node.state.len()).max().unwrap_or(0) + count * PLAYOUT_BYTES;

@@ -9,6 +9,7 @@ use crate::games::{LegalMoves, MoveQuery};
 use crate::hosted::HostDescription;
 use crate::input::InputError;
 use crate::search::{MAX_MULTI_PV, MAX_THREADS};
+use parking_lot::{MappedMutexGuard, MutexGuard};
 use serde_json::Value;
 
 pub(super) fn initialize(call: &Call, params: InitializeParams) -> Result<InitializeResult, RpcError> {
@@ -108,7 +109,7 @@ pub(super) fn with_position<T>(
     work: impl FnOnce(&Position) -> Result<T, Error>,
 ) -> Result<T, RpcError> {
     match setup.map(|setup| setup.load(&call.session.engine.registry())) {
-        None => Ok(work(call.session.position.lock().as_ref().ok_or_else(no_position)?)?),
+        None => Ok(work(&*own_position(call)?)?),
         Some(Ok(position)) => Ok(work(&position)?),
         Some(Err(Error::Input(error))) => Err(InputError { field: format!("setup.{}", error.field), ..error }.into()),
         Some(Err(error)) => Err(error.into()),
@@ -116,10 +117,16 @@ pub(super) fn with_position<T>(
 }
 
 fn change_position(call: &Call, change: impl FnOnce(&mut Position) -> Result<(), Error>) -> Result<State, RpcError> {
-    let mut position = call.session.position.lock();
-    let position = position.as_mut().ok_or_else(no_position)?;
-    change(position)?;
+    let mut position = own_position(call)?;
+    change(&mut position)?;
     Ok(State::from(&*position))
+}
+
+/// The session's position, under the rules that its game has now.
+fn own_position(call: &Call) -> Result<MappedMutexGuard<'_, Position>, RpcError> {
+    let mut position = MutexGuard::try_map(call.session.position.lock(), Option::as_mut).map_err(|_| no_position())?;
+    position.follow_rules(&call.session.engine.registry())?;
+    Ok(position)
 }
 
 fn no_position() -> RpcError {

@@ -34,6 +34,17 @@ impl<T: Pooled> Pool<T> {
         budget.open(|account| Self { items, clock: Mutex::default(), account })
     }
 
+    /// A pool with a budget of its own.
+    pub fn with_capacity(bytes: usize) -> Arc<Self> {
+        Self::new(&TreeBudget::new(bytes))
+    }
+
+    /// Whether the items that searches hold, which cannot be recycled, take more than the whole budget.
+    pub fn is_overheld(&self) -> bool {
+        let held = || self.items.iter().filter(|item| Arc::strong_count(item) > 1).map(|item| item.bytes());
+        self.account.overdrawn_capacity().is_some_and(|capacity| held().sum::<usize>() > capacity)
+    }
+
     #[inline]
     pub fn get(&self, key: u64) -> Option<Arc<T>> {
         self.items.get(&key).map(|item| item.clone())

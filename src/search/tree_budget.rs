@@ -95,6 +95,11 @@ impl Account {
         (0..=2 * bytes / RECYCLE_BYTES).for_each(|_| self.budget.make_room());
     }
 
+    /// The budget's capacity, if more than that is in use.
+    pub fn overdrawn_capacity(&self) -> Option<usize> {
+        Some(self.budget.capacity.load(Relaxed)).filter(|&capacity| self.budget.used.load(Relaxed) > capacity)
+    }
+
     pub fn set_idle(&self, is_idle: bool) {
         self.is_idle.store(is_idle, Relaxed);
     }

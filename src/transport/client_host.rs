@@ -21,19 +21,29 @@ struct State {
     count: u64,
     /// By the number of each request that somebody waits for: its answer, or why there will be none.
     awaited: HashMap<u64, Option<Result<String, &'static str>>>,
+    /// When each request was sent that is unanswered and that its caller has given up.
+    abandoned: HashMap<u64, Instant>,
+    /// When the last of those was answered. Until then the client had no time for later requests.
+    last_answer: Option<Instant>,
     is_closed: bool,
 }
 
 impl HostCalls {
     /// An answer that nobody waits for any more is dropped.
     pub fn answer(&self, number: u64, message: &str) {
-        self.state.lock().awaited.entry(number).and_modify(|answer| *answer = Some(Ok(message.into())));
+        let mut state = self.state.lock();
+        state.awaited.entry(number).and_modify(|answer| *answer = Some(Ok(message.into())));
+        if state.abandoned.remove(&number).is_some() {
+            state.last_answer = Some(Instant::now());
+        }
         self.changed.notify_all();
     }
 
     /// Fails every call that is waiting.
     pub fn fail(&self, cause: &'static str) {
-        self.state.lock().awaited.values_mut().for_each(|answer| _ = answer.get_or_insert(Err(cause)));
+        let mut state = self.state.lock();
+        state.awaited.values_mut().for_each(|answer| _ = answer.get_or_insert(Err(cause)));
+        state.abandoned.clear();
         self.changed.notify_all();
     }
 
@@ -41,6 +51,21 @@ impl HostCalls {
     pub fn close(&self) {
         self.state.lock().is_closed = true;
         self.fail(CLOSED);
+    }
+
+    /// Waits until the abandoned requests are answered or overdue. A search's requests would only pile up behind them.
+    fn catch_up(&self, call: &mut Call, timeout: Duration) -> Result<(), CallError> {
+        let mut state = self.state.lock();
+        loop {
+            state.abandoned.retain(|_, sent| sent.elapsed() <= timeout);
+            if state.abandoned.is_empty() || state.is_closed {
+                return Ok(());
+            }
+            self.changed.wait_for(&mut state, POLL_INTERVAL);
+            if !MutexGuard::unlocked(&mut state, &mut *call.keep_going) {
+                return Err(CallError::Halted);
+            }
+        }
     }
 
     fn open(&self) -> u64 {
@@ -57,12 +82,18 @@ impl HostCalls {
             if state.awaited[&number].is_none() {
                 self.changed.wait_for(&mut state, POLL_INTERVAL);
             }
+            let silence = state.last_answer.map_or(started, |answered| answered.max(started)).elapsed();
             match state.awaited.get_mut(&number).and_then(Option::take) {
                 Some(Ok(message)) => break Ok(message),
                 // A search that was stopped as its client left still has a move to give.
-                _ if !MutexGuard::unlocked(&mut state, &mut *call.keep_going) => break Err(CallError::Halted),
+                failure if !MutexGuard::unlocked(&mut state, &mut *call.keep_going) => {
+                    if failure.is_none() && state.awaited[&number].is_none() {
+                        state.abandoned.insert(number, started);
+                    }
+                    break Err(CallError::Halted);
+                }
                 Some(Err(cause)) => break Err(CallError::Broken(cause.into())),
-                None if started.elapsed() > timeout && state.awaited[&number].is_none() => {
+                None if silence > timeout && state.awaited[&number].is_none() => {
                     break Err(call.unanswered(timeout));
                 }
                 None => {}
@@ -82,6 +113,9 @@ pub(super) struct ClientHost {
 impl Host for ClientHost {
     fn call(&self, mut call: Call) -> Result<(), CallError> {
         let replies = self.replies.upgrade().ok_or_else(|| CallError::Broken(CLOSED.into()))?;
+        if call.is_for_search {
+            replies.host_calls.catch_up(&mut call, self.timeout)?;
+        }
         let number = replies.host_calls.open();
         replies.send(call.request(number));
         let message = replies.host_calls.wait(number, &mut call, self.timeout)?;

@@ -4,18 +4,20 @@
 //! is all that follows, until a thread of its own has passed them on in order. Reading goes on up to a bound, so that a
 //! stop or a closed connection is still seen. Past the bound the sender waits, as it does for any full pipe.
 //!
-//! All the messages of a client that hosts a game are held, since a call may wait for an answer that has yet to be read.
+//! Where a game is hosted, all messages are held, since any call may wait for the host. A client's answers must be read
+//! meanwhile, and `isReady` must not go unanswered for long.
 
 use super::framing::Frame;
 use super::pump::Pump;
 use crate::engine::EarlyStop;
+use crate::protocol::envelope::{Request, read_json};
 use crate::protocol::{Preview, limits};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// With this much memory in held messages, no more are read.
 const READ_AHEAD_BYTES: usize = 32 << 20;
@@ -23,9 +25,12 @@ const READ_AHEAD_BYTES: usize = 32 << 20;
 const OVERHEAD_BYTES: usize = 192;
 /// How often a reader that cannot read looks whether its client has gone.
 pub(super) const HANGUP_POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// Once a message has taken this long, `isReady` overtakes it.
+const SLOW_CALL: Duration = Duration::from_secs(1);
 
 struct Held {
     frame: Frame,
+    is_ping: bool,
     searches: usize,
     bytes: usize,
     /// Its stops, which are in force for the messages ahead of it.
@@ -38,6 +43,8 @@ struct State {
     bytes: usize,
     /// Set until the last held message has taken effect.
     is_draining: bool,
+    /// When the message that is taking effect began to.
+    busy_since: Option<Instant>,
 }
 
 /// Only one thread may give it messages.
@@ -46,11 +53,16 @@ pub(super) struct Inbox {
     state: Mutex<State>,
     changed: Condvar,
     is_hosting: AtomicBool,
+    /// Whether the daemon has games of `--rules`.
+    has_commands: bool,
+    has_ping_thread: AtomicBool,
 }
 
 impl Inbox {
     pub fn new(pump: Arc<Pump>) -> Arc<Self> {
-        Arc::new(Self { pump, state: Mutex::default(), changed: Condvar::new(), is_hosting: false.into() })
+        let has_commands = pump.engine().shared().registry.games().iter().any(|game| game.hosted.is_some());
+        let (state, changed, is_hosting, has_ping_thread) = Default::default();
+        Arc::new(Self { pump, state, changed, is_hosting, has_commands, has_ping_thread })
     }
 
     /// Whether the client hosts a game, or may be about to with this message.
@@ -72,8 +84,9 @@ impl Inbox {
         }
         // A deterministic session searches within the pump, so all its messages are held, and none acts early.
         let is_live = !engine.shared().config.deterministic;
+        let may_wait = is_hosting || self.has_commands;
         let fits =
-            |searches| is_live && !is_hosting && !self.state.lock().is_draining && engine.unanswered.has_room(searches);
+            |searches| is_live && !may_wait && !self.state.lock().is_draining && engine.unanswered.has_room(searches);
         if fits(limits::BATCH_CALLS) {
             self.pump.receive(frame);
             return true;
@@ -91,7 +104,8 @@ impl Inbox {
         let stop_bytes = |name: &Option<String>| OVERHEAD_BYTES + 2 * name.as_ref().map_or(0, String::len);
         let bytes = OVERHEAD_BYTES + text_bytes + preview.stops.iter().map(stop_bytes).sum::<usize>();
         let stops = preview.stops.into_iter().filter(|_| is_live).map(|name| engine.stop_early(name)).collect();
-        self.hold(Held { frame, searches: preview.searches, bytes, stops });
+        let is_ping = is_live && may_wait && is_ping(&frame);
+        self.hold(Held { frame, is_ping, searches: preview.searches, bytes, stops });
         if preview.exits {
             self.pump.stop_asking();
         }
@@ -117,6 +131,11 @@ impl Inbox {
 
     fn hold(self: &Arc<Self>, message: Held) {
         let mut state = self.state.lock();
+        if message.is_ping && state.is_draining && !self.has_ping_thread.swap(true, Relaxed) {
+            let inbox = self.clone();
+            let started = std::thread::Builder::new().name("ping".into()).spawn(move || inbox.answer_pings());
+            self.has_ping_thread.store(started.is_ok(), Relaxed);
+        }
         state.bytes += message.bytes;
         state.held.push_back(message);
         if !std::mem::replace(&mut state.is_draining, true) {
@@ -128,20 +147,42 @@ impl Inbox {
         }
     }
 
+    /// Runs while an `isReady` is held, and passes it on if the message ahead is slow. Clients take silence for a hang.
+    fn answer_pings(&self) {
+        let mut state = self.state.lock();
+        while let Some(place) = state.held.iter().position(|message| message.is_ping) {
+            if state.busy_since.is_none_or(|since| since.elapsed() < SLOW_CALL) {
+                MutexGuard::unlocked(&mut state, || std::thread::sleep(HANGUP_POLL_INTERVAL));
+            } else if let Some(Held { frame, bytes, .. }) = state.held.remove(place) {
+                state.bytes -= bytes;
+                // With the lock held, the next message cannot get ahead of this one.
+                self.pump.receive(frame);
+            }
+        }
+        self.has_ping_thread.store(false, Relaxed);
+    }
+
     fn drain(&self) {
         let mut state = self.state.lock();
-        while let Some(Held { frame, searches, bytes, stops }) = state.held.pop_front() {
+        while let Some(Held { frame, searches, bytes, stops, .. }) = state.held.pop_front() {
             MutexGuard::unlocked(&mut state, || {
                 if self.pump.wait_for_room(searches) {
+                    self.state.lock().busy_since = Some(Instant::now());
                     // The reader would wait for ever if this thread ended with a panic.
                     let _ = catch_unwind(AssertUnwindSafe(|| self.pump.receive(frame)));
                 }
                 drop(stops);
             });
+            state.busy_since = None;
             state.bytes -= bytes;
             self.changed.notify_all();
         }
         *state = State::default();
         self.changed.notify_all();
     }
+}
+
+fn is_ping(frame: &Frame) -> bool {
+    let Frame::Message { bytes, line } = frame else { return false };
+    read_json(bytes, *line).is_ok_and(|message| Request::read(message).is_ok_and(|request| request.method == "isReady"))
 }

@@ -11,6 +11,8 @@ mod matches;
 mod option_names;
 mod review;
 mod store;
+mod store_sharing;
+mod store_upgrades;
 mod support;
 mod text_games;
 mod ugi;

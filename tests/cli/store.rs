@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
-fn scratch() -> (TempDir, PathBuf) {
+pub fn scratch() -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("store.sqlite");
     (folder, path)
 }
 
-fn serve(path: &Path) -> Daemon {
+pub fn serve(path: &Path) -> Daemon {
     Daemon::start(kibitzer("serve --store").arg(path))
 }
 
@@ -21,17 +21,17 @@ pub fn rows(path: &Path) -> u32 {
 }
 
 /// A search of a board too large to solve.
-fn search(seed: u64, depth: u32) -> Value {
+pub fn search(seed: u64, depth: u32) -> Value {
     let setup = json!({"game": "fill", "position": {"width": 24, "height": 24, "seed": seed}});
     json!({"setup": setup, "algorithm": "minimax", "depth": depth})
 }
 
-fn with(mut params: Value, name: &str, value: Value) -> Value {
+pub fn with(mut params: Value, name: &str, value: Value) -> Value {
     params[name] = value;
     params
 }
 
-fn is_cached(daemon: &mut Daemon, params: Value) -> bool {
+pub fn is_cached(daemon: &mut Daemon, params: Value) -> bool {
     daemon.call("analyse", params)["cached"] == true
 }
 
@@ -91,12 +91,7 @@ fn the_analyse_command_keeps_its_result() {
 
 #[test]
 fn a_closed_store_is_one_file() {
-    let (folder, path) = scratch();
-    let mut daemon = serve(&path);
-    daemon.call("analyse", search(1, 2));
-    daemon.close();
-    // Closing is given a few seconds, which a busy disk can overrun; the log then stays for the next run.
-    eventually(|| serve(&path).close().is_empty() && folder.path().read_dir().unwrap().count() == 1);
+    let (_folder, path) = small_store();
     assert_eq!(rows(&path), 1);
 }
 
@@ -206,6 +201,20 @@ fn a_read_only_store_is_read_and_is_written_again_once_it_can_be() {
     only_reads(1, "its folder is read-only");
     set_mode(&folder, 0o755);
 
+    // The owner writes on, with the file closed in between and then with it open.
+    set_mode(&path, 0o444);
+    let mut reader = start();
+    assert!(is_cached(&mut reader, search(1, 2)));
+    set_mode(&path, 0o644);
+    let mut owner = start();
+    (100..140).for_each(|seed| drop(owner.call("analyse", search(seed, 2))));
+    owner.close();
+    assert!((100..140).all(|seed| is_cached(&mut reader, search(seed, 2))));
+    let mut owner = start();
+    owner.call("analyse", search(140, 2));
+    eventually(|| reader.call("analyse", with(search(140, 2), "nodes", json!(1)))["depth"] == 2);
+    assert!(reader.close().contains("the file is read-only") && owner.close().is_empty());
+
     // A killed daemon leaves its latest result in the log.
     let mut daemon = start();
     daemon.call("analyse", search(2, 2));
@@ -259,27 +268,31 @@ fn rows_that_cannot_be_read_get_one_warning_and_hide_no_others() {
     (0..2).for_each(|seed| drop(daemon.call("analyse", search(seed, 2))));
     eventually(|| is_cached(&mut serve(&path), with(search(1, 2), "nodes", json!(1))));
     daemon.close();
-    let spoilt = "INSERT INTO results SELECT position, 'a', 'no number', 1, 0, 0, 1, 1, analysis FROM results
-        UNION SELECT position, 'b', 0, 1, 0, 0, 1, 1, '{' FROM results";
+    let spoilt = "INSERT INTO results SELECT position, 'a', 'no number', 1, 0, 0, 1, 1, analysis, 1 FROM results
+        UNION SELECT position, 'b', 0, 1, 0, 0, 1, 1, '{', 1 FROM results";
     Connection::open(&path).unwrap().execute_batch(spoilt).unwrap();
     let mut daemon = serve(&path);
     assert!((0..2).all(|seed| is_cached(&mut daemon, search(seed, 2))));
     assert_eq!(daemon.close().matches("has results that cannot be read").count(), 1);
 }
 
-fn copy_of_version_1() -> (TempDir, PathBuf) {
+/// A closed store with one result, that of `search(1, 2)`.
+fn small_store() -> (TempDir, PathBuf) {
     let (folder, path) = scratch();
-    std::fs::copy(sample("store-v1.sqlite"), &path).unwrap();
+    let mut daemon = serve(&path);
+    daemon.call("analyse", search(1, 2));
+    daemon.close();
+    // Closing is given a few seconds, which a busy disk can overrun; the log then stays for the next run.
+    eventually(|| serve(&path).close().is_empty() && folder.path().read_dir().unwrap().count() == 1);
     (folder, path)
 }
 
 #[test]
 fn an_unreadable_or_illegal_result_is_searched_again() {
-    let stored = json!({"game": "fill", "rules": {"preset": "filler"}, "position": {"seed": 1}});
     for (edit, is_usable) in [("analysis", true), ("'{'", false), ("json_set(analysis, '$.bestMove', 'z9')", false)] {
-        let (_folder, path) = copy_of_version_1();
+        let (_folder, path) = small_store();
         Connection::open(&path).unwrap().execute_batch(&format!("UPDATE results SET analysis = {edit}")).unwrap();
-        assert_eq!(is_cached(&mut serve(&path), json!({"setup": stored, "depth": 1})), is_usable, "{edit}");
+        assert_eq!(is_cached(&mut serve(&path), search(1, 1)), is_usable, "{edit}");
     }
 }
 
@@ -287,7 +300,8 @@ fn an_unreadable_or_illegal_result_is_searched_again() {
 fn a_damaged_newer_or_foreign_file_is_refused_and_left_untouched() {
     let good = std::fs::read(sample("store-v1.sqlite")).unwrap();
     let edited = |statements: &str| {
-        let (_folder, path) = copy_of_version_1();
+        let (_folder, path) = scratch();
+        std::fs::write(&path, &good).unwrap();
         Connection::open(&path).unwrap().execute_batch(statements).unwrap();
         std::fs::read(path).unwrap()
     };
@@ -295,10 +309,12 @@ fn a_damaged_newer_or_foreign_file_is_refused_and_left_untouched() {
         (b"x".to_vec(), "not a kibitzer store"),
         (b"my notes\n".repeat(100), "not a kibitzer store"),
         (edited("PRAGMA application_id = 0"), "not a kibitzer store"),
-        (edited("PRAGMA user_version = 2"), "version 2, newer"),
+        (edited("PRAGMA user_version = 3"), "version 3, newer"),
         (edited("DROP TABLE results"), "damaged"),
         (good[..50].to_vec(), "damaged"),
         (good[..4096].to_vec(), "damaged"),
+        (good[..good.len() - 100].to_vec(), "cut short"),
+        (good[..good.len() - 1].to_vec(), "cut short"),
         ([&good[..4096], &vec![0xff; good.len() - 4096]].concat(), "damaged"),
     ] {
         let (folder, path) = scratch();

@@ -237,9 +237,14 @@ fn an_undo_that_the_host_fails_changes_nothing() {
     let mut client = Client::stdio(&[]);
     host(&mut client, 2, NIM);
     let before = client.call("setPosition", after(&setup(json!([9, 0])), &[json!("1"), json!("2"), json!("3")]));
-    client.host = Some(Box::new(|_, _| Some(json!([{"state": 1, "player": 7, "moves": ["1"]}]))));
+    // The positions so far are remembered, but those of other rules are not.
+    client.call("registerGame", json!({"name": "own", "players": 2}));
+    let broken = json!([{"state": 1, "player": 7, "moves": ["1"]}]);
+    let start = (NIM.node)(&json!([9, 0]));
+    client.host = Some(Box::new(move |method, _| Some(if method == "rules/start" { &start } else { &broken }.clone())));
     let error = client.refused("undo", json!({}));
     assert!(error["message"].as_str().unwrap().contains("player is 7"), "{error}");
+    host(&mut client, 2, NIM);
     assert_eq!(client.call("getPosition", json!({})), before);
 }
 

@@ -144,6 +144,58 @@ class Needle(kibitzer.Rules):
         self.picked = move
 
 
+class Draw(kibitzer.Rules):
+    """The order of the deck's fields decides the game."""
+
+    version = "1"
+
+    def __init__(self):
+        self.deck, self.got = {"ace": 1, "two": 0}, None
+
+    def result(self):
+        return None if self.got is None else [self.got, 1 - self.got]
+
+    def to_move(self):
+        return 0
+
+    def legal_moves(self):
+        return ["draw"]
+
+    def play(self, move):
+        self.got = self.deck.pop(next(iter(self.deck)))
+
+
+class Keyed(kibitzer.Rules):
+    """Its key leaves out the rules."""
+
+    def __init__(self, heap=7, misere=False):
+        self.heap, self.misere, self.player = heap, misere, 0
+
+    def result(self):
+        winner = self.player if self.misere else 1 - self.player
+        return None if self.heap else [1 - winner, winner]
+
+    def to_move(self):
+        return self.player
+
+    def legal_moves(self):
+        return ["1", "2"][: self.heap]
+
+    def play(self, move):
+        self.heap, self.player = self.heap - int(move), 1 - self.player
+
+    def key(self):
+        return str(self.heap)
+
+
+class FalselyKeyed(Keyed):
+    """Taking two turns the rules round, which the key does not show."""
+
+    def play(self, move):
+        super().play(move)
+        self.misere ^= move == "2" and self.player == 0
+
+
 def after(game, *moves):
     game = copy.deepcopy(game)
     for move in moves:

@@ -1,6 +1,7 @@
 //! A check of what the host of a game answers.
 
-use crate::hosted::{Call, CallError, Host, HostedGame, Origin};
+use crate::engine::Origin;
+use crate::hosted::{Call, CallError, Host, HostDescription, HostedGame};
 use crate::{Config, Engine, Error, Registry, Request};
 use serde_json::Value;
 use std::sync::Arc;
@@ -40,9 +41,9 @@ impl Host for Table {
 /// Whatever a host answers, each search ends with a legal move and a chance, or with an error that is not internal.
 pub fn hosts(input: &[u8]) {
     let host = Arc::new(Table(String::from_utf8_lossy(input).lines().map(String::from).collect()));
-    let Ok(description) = HostedGame::describe(&*host) else { return };
+    let Ok(description) = HostDescription::ask(|call| host.call(call), &mut || true) else { return };
     let (name, mut registry) = (description.name.clone(), Registry::default());
-    registry.add_hosted(HostedGame::new(description, host, Origin::Command).into());
+    registry.add_hosted(HostedGame::new(description, host, None).into(), &Origin::Command(String::new()));
     let engine = Engine::new(registry, Config::default().hash_mb(1).cores(1)).unwrap();
     let Ok(position) = engine.position(&name, Value::Null, Value::Null) else { return };
     let legal = position.legal_moves(usize::MAX).unwrap();

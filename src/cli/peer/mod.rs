@@ -1,5 +1,6 @@
 //! An engine as `match` and `bench` see it: something that answers the protocol, in this process or in another.
 
+mod family;
 mod process;
 
 pub(super) use process::Process;

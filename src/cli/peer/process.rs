@@ -1,9 +1,10 @@
 //! A child process that is spoken to in lines. Whatever it does, talking to it never blocks past a deadline.
 
 use super::Fault;
+use super::family::Family;
 use crate::cli::interrupt::interrupted;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -18,6 +19,7 @@ const INTERRUPT_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(in crate::cli) struct Process {
     child: Child,
+    family: Option<Family>,
     input: Option<Sender<String>>,
     output: Receiver<String>,
 }
@@ -44,13 +46,11 @@ impl Process {
     }
 
     fn connect(command: &mut Command) -> io::Result<Self> {
-        // In a group of its own it does not get our Ctrl-C, and whatever it starts can be ended with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let command = command.env_remove("KIBITZER_TOKEN").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let (mut child, family) = Family::start(command)?;
         let pipes = child.stdin.take().zip(child.stdout.take());
-        let ((input, to_write), (read, output)) = (mpsc::channel(), mpsc::sync_channel(16));
-        let process = Self { child, input: Some(input), output };
+        let ((input, to_write), (read, output)) = (mpsc::channel(), mpsc::sync_channel(2));
+        let process = Self { child, family: Some(family), input: Some(input), output };
         let (stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new().name("peer-input".into()).spawn(move || write_lines(stdin, to_write))?;
         thread::Builder::new().name("peer-output".into()).spawn(move || {
@@ -88,6 +88,11 @@ impl Process {
         }
     }
 
+    /// The folders in `/proc` of it and of all that it has started, where there are any.
+    pub fn members(&self) -> Vec<PathBuf> {
+        self.family.as_ref().map(Family::members).unwrap_or_default()
+    }
+
     /// Its stderr, if the command had that piped.
     pub fn take_stderr(&mut self) -> Option<ChildStderr> {
         self.child.stderr.take()
@@ -103,11 +108,7 @@ impl Drop for Process {
         self.input = None;
         let deadline = Instant::now() + EXIT_TIMEOUT;
         while self.receive(deadline).is_ok() {}
-        #[cfg(unix)]
-        // SAFETY: the call takes no pointers. The child leads the group and is not yet reaped, so the id is still its.
-        unsafe {
-            libc::killpg(self.child.id() as libc::pid_t, libc::SIGKILL);
-        }
+        self.family = None;
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

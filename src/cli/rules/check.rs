@@ -3,21 +3,27 @@
 use super::Hosts;
 use crate::cli::game_args::setting;
 use crate::cli::interrupt::interrupted;
-use crate::cli::terminal::{counted, printable, progress_bar};
+use crate::cli::terminal::{counted, printable_lines, progress_bar};
 use crate::games::Rng;
-use crate::hosted::{HostedGame, Node, Shown};
+use crate::hosted::{HostedGame, Node, Shown, Turn};
 use crate::input::excerpt;
+use crate::search::Pooled;
 use clap::value_parser;
 use serde_json::{Map, Value};
+use std::collections::HashMap;
 use std::error::Error;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// At each position, about this many moves are tried besides the one played.
 const TRIED_MOVES: usize = 16;
 /// Playouts are checked at one position in this many.
 const PLAYOUT_INTERVAL: usize = 8;
+/// In each game, this many pairs of states that share a key are played on, and this much memory holds the keys.
+const KEY_COMPARISONS: usize = 8;
+const KEY_BYTES: usize = 32 << 20;
 /// A fault is shown with at most this many of the moves before it.
 const SHOWN_MOVES: usize = 60;
 
@@ -47,12 +53,12 @@ pub(in crate::cli) fn run(args: Args, hosts: &Hosts, timeout: Duration) -> Resul
     for (host, game) in &hosts.0 {
         let (_, twin) = super::start(&host.line, timeout)?;
         let rng = Rng::new(args.seed);
-        let mut checker = Checker { game, twin: &twin, rules: &rules, rng, moves: vec![] };
+        let mut checker = Checker { game, twin: &twin, rules: &rules, rng, moves: vec![], keys: Keys::default() };
         let verdict = checker.play_all(&args).unwrap_or_else(|fault| {
             status = ExitCode::FAILURE;
             format!("{fault}\n{}", checker.place())
         });
-        writeln!(io::stdout(), "{}", printable(&format!("{}: {verdict}", game.description.name)))?;
+        writeln!(io::stdout(), "{}", printable_lines(&format!("{}: {verdict}", game.description.name)))?;
     }
     Ok(status)
 }
@@ -65,24 +71,42 @@ struct Checker<'a> {
     rng: Rng,
     /// Of the game in progress.
     moves: Vec<String>,
+    keys: Keys,
+}
+
+/// The first state that was seen with each of the host's keys.
+#[derive(Default)]
+struct Keys {
+    nodes: HashMap<u64, Arc<Node>>,
+    bytes: usize,
+    /// How many more pairs are compared in the game in progress.
+    comparisons_left: usize,
+}
+
+fn show(what: &str, one: &str, other: &str) -> String {
+    format!("{what} was {} and then {}", excerpt(one, 300), excerpt(other, 300))
 }
 
 /// The first way in which two nodes differ.
 fn difference(one: &Node, other: &Node) -> Option<String> {
     let state = |node: &Node| serde_json::from_str::<Value>(&node.state).ok();
-    let moves = |node: &Node| format!("{:?}", node.names().collect::<Vec<_>>());
-    let show = |what: &str, one: &str, other: &str| {
-        format!("{what} was {} and then {}", excerpt(one, 300), excerpt(other, 300))
-    };
+    let changed = |index: usize| (one.weight(index) - other.weight(index)).abs() > 1e-6;
     if state(one) != state(other) {
-        Some(show("the state", &one.state, &other.state))
-    } else if one.turn != other.turn {
-        Some("the player or the result has changed".into())
+        return Some(show("the state", &one.state, &other.state));
+    }
+    difference_in_play(one, other).or_else(|| (0..one.move_count()).any(changed).then(|| "the priors differ".into()))
+}
+
+/// The first way in which two nodes differ for a player.
+fn difference_in_play(one: &Node, other: &Node) -> Option<String> {
+    let moves = |node: &Node| format!("{:?}", node.names().collect::<Vec<_>>());
+    let changed = |index: usize| (one.weight(index) - other.weight(index)).abs() > 1e-6;
+    if one.turn != other.turn {
+        Some("the player or the result differs".into())
     } else if moves(one) != moves(other) {
         Some(show("the list of moves", &moves(one), &moves(other)))
     } else {
-        let changed = |index: usize| (one.weight(index) - other.weight(index)).abs() > 1e-6;
-        (0..one.move_count()).any(changed).then(|| "the odds or the priors have changed".into())
+        (one.turn == Turn::Chance && (0..one.move_count()).any(changed)).then(|| "the odds differ".into())
     }
 }
 
@@ -102,6 +126,7 @@ impl Checker<'_> {
 
     fn play_game(&mut self, max_moves: usize) -> Result<(), String> {
         self.moves.clear();
+        self.keys.comparisons_left = KEY_COMPARISONS;
         let mut shown = self.game.start(self.rules, &Value::Null).map_err(|error| error.to_string())?;
         while !interrupted() {
             self.check_loads_back(&shown)?;
@@ -117,7 +142,8 @@ impl Checker<'_> {
             }
             let index = node.draw(self.rng.fraction());
             shown = self.game.play(&node, index).map_err(|error| format!("{:?}: {error}", node.name(index)))?;
-            self.check_moves_repeat(&node, index, &shown.node)?;
+            let children = self.check_moves_repeat(&node, index, &shown.node)?;
+            children.into_iter().try_for_each(|child| self.check_key(child.into(), max_moves))?;
             self.moves.push(node.name(index).into());
         }
         Ok(())
@@ -125,12 +151,12 @@ impl Checker<'_> {
 
     fn check_loads_back(&self, shown: &Shown) -> Result<(), String> {
         let fault = |detail: String| format!("a state does not load back through rules/start: {detail}");
-        let loaded = self.twin.start(self.rules, &shown.state).map_err(|error| fault(error.to_string()))?;
+        let loaded = self.twin.start(self.rules, &shown.state()).map_err(|error| fault(error.to_string()))?;
         difference(&shown.node, &loaded.node).map_or(Ok(()), |detail| Err(fault(detail)))
     }
 
-    /// Makes some moves on both copies of the host, and the one played once more.
-    fn check_moves_repeat(&mut self, node: &Node, played: usize, after: &Node) -> Result<(), String> {
+    /// Makes some moves on both copies of the host, and the one played once more. Gives what they lead to.
+    fn check_moves_repeat(&mut self, node: &Node, played: usize, after: &Node) -> Result<Vec<Node>, String> {
         let stride = node.move_count().div_ceil(TRIED_MOVES);
         let tried = (self.rng.below(stride)..node.move_count()).step_by(stride);
         let jobs: Vec<_> = tried.chain([played]).map(|index| (node, index)).collect();
@@ -144,6 +170,40 @@ impl Checker<'_> {
                     "A move must depend on the state alone and leave it unchanged, and dice must be chance moves";
                 return Err(format!("the move {:?} is not repeatable: {detail}. {advice}.", node.name(index)));
             }
+        }
+        Ok(ours)
+    }
+
+    /// If another state has had the node's key, plays the same random moves from both.
+    fn check_key(&mut self, node: Arc<Node>, max_moves: usize) -> Result<(), String> {
+        let Some(first) = self.keys.nodes.get(&node.key).cloned() else {
+            if node.key != node.state_key && self.keys.bytes < KEY_BYTES {
+                self.keys.bytes += node.bytes();
+                self.keys.nodes.insert(node.key, node);
+            }
+            return Ok(());
+        };
+        if first.state_key == node.state_key || node.move_count() == 0 || self.keys.comparisons_left == 0 {
+            return Ok(());
+        }
+        self.keys.comparisons_left -= 1;
+        let (mut pair, mut moves) = (vec![first.clone(), node.clone()], vec![]);
+        while moves.len() < max_moves && !interrupted() {
+            if let Some(detail) = difference_in_play(&pair[0], &pair[1]) {
+                let [one, other] = [&first, &node].map(|node| excerpt(&node.state, 300));
+                let moves = excerpt(&format!("{moves:?}"), 300);
+                return Err(format!(
+                    "the states {one} and {other} share a key, but after the moves {moves} {detail}. \
+                     A key must cover all that affects the rest of the game."
+                ));
+            }
+            if pair[0].move_count() == 0 {
+                break;
+            }
+            let index = pair[0].draw(self.rng.fraction());
+            moves.push(pair[0].name(index).to_owned());
+            let next = self.game.apply(&[(&pair[0], index), (&pair[1], index)], &mut || true);
+            pair = next.map_err(|error| error.to_string())?.into_iter().map(Arc::new).collect();
         }
         Ok(())
     }

@@ -2,10 +2,12 @@
 
 pub(super) mod check;
 mod command;
-mod copy;
+mod host_process;
+mod sources;
 
 use crate::Registry;
-use crate::hosted::{DEFAULT_TIMEOUT, HostedGame, Origin};
+use crate::engine::Origin;
+use crate::hosted::{DEFAULT_TIMEOUT, HostedGame};
 use clap::value_parser;
 use command::CommandHost;
 use std::sync::{Arc, OnceLock};
@@ -41,7 +43,7 @@ impl Args {
             if registry.game(&game.description.name).is_ok() {
                 return Err(format!("--rules {line:?}: there is a game called {:?} already", game.description.name));
             }
-            registry.add_hosted(game.clone());
+            registry.add_hosted(game.clone(), &Origin::Command(host.sources.digest()));
             hosts.0.push((host, game));
         }
         Ok(hosts)
@@ -49,9 +51,8 @@ impl Args {
 }
 
 fn start(line: &str, timeout: Duration) -> Result<(Arc<CommandHost>, Arc<HostedGame>), String> {
-    let host = Arc::new(CommandHost::new(line, timeout));
-    let description = HostedGame::describe(&*host).map_err(|error| format!("--rules {line:?}: {error}"))?;
-    Ok((host.clone(), HostedGame::new(description, host, Origin::Command).into()))
+    let host = Arc::new(CommandHost::start(line, timeout).map_err(|error| format!("--rules {line:?}: {error}"))?);
+    Ok((host.clone(), HostedGame::new(host.description.clone(), host, None).into()))
 }
 
 /// The arguments that give another kibitzer the same games.

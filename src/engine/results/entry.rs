@@ -1,7 +1,12 @@
 //! One kept result: which requests it can serve, and which of two is the better.
 
-use crate::search::{Analysis, Line, Outcome, Reason, Request, TableUse};
+use crate::search::{Analysis, Reason, Request, TableUse};
 use std::time::Duration;
+
+/// The version of the code that proves results. Raise it with any change to what is proven, or how.
+const PROVER: u32 = 1;
+/// The provers before this one are known to have made false proofs. 0 stands for all that did not record a version.
+const FIRST_SOUND_PROVER: u32 = 1;
 
 /// What a result was asked to be. A position has at most one result of each kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +24,7 @@ pub(super) struct Kind {
 pub(super) struct Entry {
     pub kind: Kind,
     pub analysis: Analysis,
+    pub prover: u32,
 }
 
 impl Entry {
@@ -37,7 +43,7 @@ impl Entry {
             multi_pv: u32::try_from(multi_pv).unwrap_or(u32::MAX),
             ownership: request.ownership,
         };
-        Some(Self { kind, analysis: analysis.clone() })
+        Some(Self { kind, analysis: analysis.clone(), prover: PROVER })
     }
 
     /// Proof, then depth, then nodes. A result gives way only to one of a higher rank.
@@ -55,24 +61,11 @@ impl Entry {
             && (kind.ownership || !request.ownership)
     }
 
-    /// The entry without a claim to be solved that its lines do not bear out. Release 0.1.0 made such claims: its MCTS
-    /// stopped at the first proof, however little it knew of the other lines, and in Strands it proved no margin.
-    pub fn verified(mut self, proves_margins: bool) -> Self {
-        let Analysis { score, lines, reason, .. } = &mut self.analysis;
-        let is_solved = |line: &Line| line.score.outcome.is_some() && (line.score.exact || !proves_margins);
-        let are_the_best = self.kind.algorithm != "mcts"
-            || score.exact
-            || lines.iter().skip(1).all(|line| line.score.outcome == Some(Outcome::Win));
-        if *reason == Some(Reason::Solved)
-            && !(lines.iter().all(is_solved) && are_the_best && (score.exact || !proves_margins))
-        {
-            *reason = None;
-            if self.kind.algorithm == "mcts" {
-                lines.truncate(1);
-                self.kind.multi_pv = 1;
-            }
-        }
-        self
+    /// False if any of its lines rests on a proof by a faulty prover.
+    pub fn is_sound(&self) -> bool {
+        let mut scores = self.analysis.lines.iter().map(|line| line.score);
+        self.prover >= FIRST_SOUND_PROVER
+            || (proof(&self.analysis) == 0 && scores.all(|score| score.outcome.is_none() && !score.exact))
     }
 
     /// Whether the request would use a network, and this is from a weaker algorithm. Then only its proofs count.
@@ -131,7 +124,7 @@ fn proof(Analysis { score, reason, .. }: &Analysis) -> u8 {
 pub(super) mod tests {
     use super::*;
     use crate::games::Player;
-    use crate::search::Score;
+    use crate::search::{Line, Outcome, Score};
 
     pub fn result(algorithm: &'static str, depth: u32, reason: Reason) -> Entry {
         let solved = reason == Reason::Solved;
@@ -143,17 +136,12 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn a_result_that_was_called_solved_too_soon_is_no_finished_search() {
-        let winner_only = result("minimax", 9, Reason::Solved);
-        assert_eq!(winner_only.clone().verified(false), winner_only);
-        assert_eq!(winner_only.verified(true).meets(None), None);
-
-        let mut first_proof = result("mcts", 9, Reason::Solved);
-        first_proof.analysis.lines.push(Line { pv: vec!["2".into()], score: Score::estimate(9.0, 1.0) });
-        first_proof.kind.multi_pv = 2;
-        let (verified, request) = (first_proof.verified(false), Request::default().algorithm("mcts"));
-        assert_eq!((verified.meets(None), verified.analysis.score.outcome), (None, Some(Outcome::Win)));
-        assert!(verified.suits(&request) && !verified.suits(&request.multi_pv(2)));
+    fn only_the_estimates_of_a_faulty_prover_are_used() {
+        let faulty = |entry| Entry { prover: FIRST_SOUND_PROVER - 1, ..entry };
+        let (proven, mut estimate) = (result("minimax", 9, Reason::Solved), faulty(result("mcts", 9, Reason::Time)));
+        assert!(proven.is_sound() && !faulty(proven).is_sound() && estimate.is_sound());
+        estimate.analysis.lines.push(Line { pv: vec!["2".into()], score: Score::proven(Outcome::Draw, 0.0, true) });
+        assert!(!estimate.is_sound());
     }
 
     #[test]

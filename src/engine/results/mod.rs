@@ -14,12 +14,12 @@ pub(super) use session::{SessionResult, SessionResults};
 
 use super::Error;
 use super::any_position::AnyPosition;
+use super::rules_id::RulesId;
 use crate::search::{Analysis, Context, Report, Request};
 use cache::Cache;
 use entry::Entry;
 #[cfg(not(feature = "sqlite"))]
 use no_store::Store;
-use serde_json::json;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -28,7 +28,7 @@ use store::Store;
 
 const CACHE_BYTES: usize = 8 << 20;
 
-/// A position's public form: a Setup and the analysed player, as JSON with sorted keys.
+/// What [`RulesId::key`] gives.
 type Key = Arc<str>;
 
 pub(crate) struct Results {
@@ -47,14 +47,16 @@ impl Results {
     /// Otherwise it stands in for the search until that has caught up.
     pub(super) fn analyse(
         &self,
-        game: &str,
+        game: &RulesId,
         position: &dyn AnyPosition,
         request: &Request,
         context: Context,
     ) -> Result<Analysis, Error> {
         let started = Instant::now();
         let Some(key) = key(game, position, request) else { return position.analyse(request, context) };
-        let kept = self.find(&key, position, request);
+        // Results stay out of the file if a later game of the same name might have other rules.
+        let store = self.store.as_ref().filter(|_| game.is_lasting());
+        let kept = self.find(&key, store, position, request);
         if let Some(kept) = &kept {
             (context.on_report)(&kept.as_answer(request, None), Report::Info);
             if let Some(reason) =
@@ -71,12 +73,12 @@ impl Results {
         let on_report = |progress: &Analysis, report| {
             (context.on_report)(better_kept(progress).as_ref().unwrap_or(progress), report);
             // Progress goes to the file too, so that a long search survives being killed.
-            if self.store_for(position).is_some() && report == Report::Info {
-                self.keep(&key, position, request, progress);
+            if store.is_some() && report == Report::Info {
+                self.keep(&key, store, request, progress);
             }
         };
         let analysis = position.analyse(&remaining, Context { on_report: &on_report, ..context })?;
-        self.keep(&key, position, request, &analysis);
+        self.keep(&key, store, request, &analysis);
         Ok(better_kept(&analysis).unwrap_or(analysis))
     }
 
@@ -90,47 +92,40 @@ impl Results {
         self.store.iter().for_each(Store::close);
     }
 
-    /// Results stay out of the file if a later game of the same name might have other rules.
-    fn store_for(&self, position: &dyn AnyPosition) -> Option<&Store> {
-        self.store.as_ref().filter(|_| position.hosted().is_none_or(|game| game.is_lasting))
-    }
-
-    fn find(&self, key: &Key, position: &dyn AnyPosition, request: &Request) -> Option<Arc<Entry>> {
+    fn find(
+        &self,
+        key: &Key,
+        store: Option<&Store>,
+        position: &dyn AnyPosition,
+        request: &Request,
+    ) -> Option<Arc<Entry>> {
         // Anyone can edit the file, and an answer's move must be legal all the same.
         let legal = |kept: &Arc<Entry>| {
             let best_move = kept.analysis.best_move();
             best_move.is_some() && position.check(&request.clone().search_moves(best_move)).is_ok()
         };
         // Another daemon may have written something better, so the file is asked even after a hit in memory.
-        let stored = self.store_for(position).into_iter().flat_map(|store| store.read(key)).filter(legal);
-        let stored = stored.map(|kept| Arc::new(Arc::unwrap_or_clone(kept).verified(position.proves_margins())));
+        let stored = store.into_iter().flat_map(|store| store.read(key)).filter(|kept| kept.is_sound() && legal(kept));
         stored.chain(self.cache.get(key)).filter(|kept| kept.suits(request)).max_by_key(|kept| {
             let (proof, depth, nodes) = kept.rank();
             (proof, !kept.is_outclassed(request, position.has_network()), depth, nodes)
         })
     }
 
-    fn keep(&self, key: &Key, position: &dyn AnyPosition, request: &Request, analysis: &Analysis) {
+    fn keep(&self, key: &Key, store: Option<&Store>, request: &Request, analysis: &Analysis) {
         let Some(kept) = Entry::new(request, analysis).map(Arc::new) else { return };
-        if let (true, Some(store)) = (self.cache.offer(key, &kept), self.store_for(position)) {
+        if let (true, Some(store)) = (self.cache.offer(key, &kept), store) {
             store.write(key.clone(), kept);
         }
     }
 }
 
 /// None if the result would not be the position's value.
-fn key(game: &str, position: &dyn AnyPosition, request: &Request) -> Option<Key> {
+fn key(game: &RulesId, position: &dyn AnyPosition, request: &Request) -> Option<Key> {
     let unrestricted = request.search_moves.is_empty() && !request.is_handicapped() && request.game_params.is_empty();
     if !unrestricted || position.depends_on_history() {
         return None;
     }
-    let shown = position.describe();
-    let first_to_move = *shown.to_move.first()?;
-    let player = request.player.unwrap_or(first_to_move);
-    let mut key = json!({"game": game, "rules": shown.rules, "position": shown.position, "player": player});
-    if let Some(game) = position.hosted() {
-        key["host"] = game.identity.clone();
-    }
-    key.sort_all_objects();
-    Some(key.to_string().into())
+    let first_to_move = *position.to_move().first()?;
+    Some(game.key(position, request.player.unwrap_or(first_to_move)).into())
 }

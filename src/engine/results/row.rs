@@ -1,7 +1,6 @@
-//! An analysis as it is written down: the `analysis` column of store format 1.
+//! An analysis as it is written down: the `analysis` column of the store.
 //!
-//! It began as a copy of the protocol's Analysis, but has its own types, so that a change to the search or to the
-//! protocol cannot change the format unnoticed.
+//! It has types of its own, so that a change to the search or to the protocol cannot change the format unnoticed.
 
 use crate::games::Player;
 use crate::search::{Analysis, Line, Outcome, Reason, Score, TableUse};

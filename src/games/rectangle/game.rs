@@ -36,6 +36,10 @@ impl SimultaneousGame for State {
         Thresholds::read(params.get("chaser").unwrap_or(&Value::Null))
     }
 
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 8 * self.owners.len() + self.trail.frames().count() * (96 + 10 * self.robots.len())
+    }
+
     fn player_count(&self) -> u8 {
         self.rules.players as u8
     }

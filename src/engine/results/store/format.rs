@@ -1,17 +1,17 @@
 //! The store's file format, and making sure that a file is a sound store before anything is written to it.
 
+use super::error::{Fault, is_busy};
+use super::file::{self, HEADER_BYTES};
 use super::permissions::sidecar;
-use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use rusqlite::{Connection, TransactionBehavior};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"kbtz");
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// How long opening waits for another daemon that is busy with the file.
-const OPEN_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const OPEN_TIMEOUT: Duration = Duration::from_secs(10);
 
 const SCHEMA: &str = "CREATE TABLE results (
     position TEXT NOT NULL,
@@ -23,141 +23,116 @@ const SCHEMA: &str = "CREATE TABLE results (
     depth INTEGER NOT NULL,
     nodes INTEGER NOT NULL,
     analysis TEXT NOT NULL,
-    PRIMARY KEY (position, algorithm, auto, multi_pv, ownership)
+    prover INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (position, algorithm, auto, multi_pv, ownership, prover)
 ) WITHOUT ROWID";
 
-pub(super) const READ: &str = "SELECT algorithm, auto, multi_pv, ownership, analysis FROM results WHERE position = ?";
+/// The columns that every version has.
+const COLUMNS: &str = "position, algorithm, auto, multi_pv, ownership, proof, depth, nodes, analysis";
+
+/// It suits a read-only file of version 1 too, which has no `prover`.
+pub(super) const READ: &str = "SELECT * FROM results WHERE position = ?";
 
 /// The comparison is in the statement, so that it also holds between two daemons.
-pub(super) const WRITE: &str = "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+pub(super) const WRITE: &str = "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
     SET proof = excluded.proof, depth = excluded.depth, nodes = excluded.nodes, analysis = excluded.analysis
     WHERE (excluded.proof, excluded.depth, excluded.nodes) > (proof, depth, nodes)";
 
-/// Why a file cannot be used as the store.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use {} as the store: {fault}", path.display())]
-pub(crate) struct StoreError {
-    pub(super) path: PathBuf,
-    pub(super) fault: Fault,
-}
+/// Removes an earlier prover's row once a new one proves as much. An estimate gives way only to a deeper one.
+pub(super) const SUPERSEDE: &str = "DELETE FROM results
+    WHERE (position, algorithm, auto, multi_pv, ownership) = (?1, ?2, ?3, ?4, ?5) AND prover < ?9
+    AND ((proof > 0 AND proof <= ?6) OR (proof, depth, nodes) <= (?6, ?7, ?8))";
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("it is not a kibitzer store, and was left untouched; name a new file")]
-    Foreign,
-    #[error(
-        "it has format version {0}, newer than this kibitzer's {VERSION}, and was left untouched; upgrade kibitzer"
-    )]
-    Newer(u32),
-    #[error("it is damaged ({0}), and was left untouched; restore it or name a new file")]
-    Damaged(String),
-    #[error("its folder does not exist")]
-    NoFolder,
-    /// The disk is full or failing.
-    #[error("{0}")]
-    Disk(rusqlite::Error),
-    #[error("{0}")]
-    Sqlite(rusqlite::Error),
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-}
-
-impl From<rusqlite::Error> for Fault {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Fault::Damaged(error.to_string()),
-            Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Fault::Disk(error),
-            _ => Fault::Sqlite(error),
-        }
-    }
-}
-
-pub(super) fn is_busy(error: &rusqlite::Error) -> bool {
-    error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
-}
-
-pub(super) fn connect(path: &Path, timeout: Duration) -> Result<Connection, Fault> {
-    // An absolute path cannot be taken for a URI or for ":memory:".
-    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
-    connection.busy_timeout(timeout)?;
-    Ok(connection)
-}
-
-/// Checks the file, or creates it if it is missing or empty, and returns a connection for writing.
+/// Checks the file, creates it if it is missing or empty, brings it up to date, and returns a connection for writing.
 /// [`check_header`] comes first.
 pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
-    let (has_log, mut connection) = (sidecar(path, "-wal").exists(), connect(path, OPEN_TIMEOUT)?);
+    let (has_log, mut connection) = (sidecar(path, "-wal").exists(), file::connect(path, OPEN_TIMEOUT)?);
     // Closing a connection would otherwise fold the log into a file that is about to be refused.
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
-    create_if_empty(&mut connection)?;
+    // This runs before the log is in use, so the identity is always in the file's own header.
+    let creation = format!("PRAGMA application_id = {APPLICATION_ID}; {SCHEMA}");
+    upgrade(&mut connection, ("schema_version", 0), &creation)?;
     check_contents(&connection)?;
     use_log(&connection)?;
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    upgrade(&mut connection, ("user_version", 1), &migration_from_1())?;
+    connection.prepare(WRITE).map_err(|error| Fault::Damaged(error.to_string()))?;
     Ok(connection)
 }
 
-/// Checks the file, and returns a connection that creates and changes nothing. [`check_header`] comes first.
-pub(super) fn open_read_only(path: &Path, timeout: Duration) -> Result<Connection, Fault> {
-    // An ordinary reader creates the sidecars that are missing, with the file's permissions, and cannot remove them.
-    // A daemon that has the file open has both, so where one is missing there is nobody to share locks with.
-    let (has_log, has_index) = (sidecar(path, "-wal").exists(), sidecar(path, "-shm").exists());
-    let options = match (has_log, has_index) {
-        (true, true) => "mode=ro",
-        (true, false) if cfg!(windows) => "vfs=win32-none",
-        (true, false) => "vfs=unix-none",
-        (false, _) => "immutable=1",
-    };
-    let name = std::path::absolute(path)?.into_os_string();
-    let uri = format!("file:{}?{options}", percent_encode(name.as_encoded_bytes(), NON_ALPHANUMERIC));
-    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let connection = Connection::open_with_flags(uri, flags)?;
-    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    connection.busy_timeout(OPEN_TIMEOUT)?;
-    if has_log && !has_index {
-        // This keeps the log's index in memory.
-        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+/// The primary key changes, so the table is made again. The user's own views, indexes and triggers stay.
+fn migration_from_1() -> String {
+    format!(
+        "CREATE TABLE results_1 AS SELECT {COLUMNS} FROM results; DROP TABLE results; {SCHEMA};
+        INSERT INTO results ({COLUMNS}) SELECT * FROM results_1; DROP TABLE results_1"
+    )
+}
+
+/// If a pragma has the given value, runs statements that bring the file to today's version, in one transaction.
+fn upgrade(connection: &mut Connection, (name, value): (&str, u32), statements: &str) -> rusqlite::Result<()> {
+    if pragma(connection, name)? != value {
+        return Ok(());
     }
-    check_contents(&connection)?;
-    connection.busy_timeout(timeout)?;
-    Ok(connection)
+    let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Another daemon may have been quicker.
+    if pragma(&change, name)? == value {
+        let attached = "SELECT sql FROM sqlite_schema WHERE tbl_name = 'results' AND type != 'table' AND sql NOT NULL";
+        let attached: Vec<String> =
+            change.prepare(attached)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        change.execute_batch(statements)?;
+        attached.iter().try_for_each(|statement| change.execute_batch(statement))?;
+        change.pragma_update(None, "user_version", VERSION)?;
+    }
+    change.commit()
 }
 
-fn check_contents(connection: &Connection) -> Result<(), Fault> {
+pub(super) fn check_contents(connection: &Connection) -> Result<(), Fault> {
     check_identity(pragma(connection, "application_id")?, pragma(connection, "user_version")?)?;
     let soundness: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
     if soundness != "ok" {
         return Err(Fault::Damaged(soundness.lines().last().unwrap_or_default().into()));
     }
-    connection.prepare(WRITE).map(drop).map_err(|error| Fault::Damaged(error.to_string()))
+    let columns = connection.prepare(&format!("SELECT {COLUMNS} FROM results"));
+    columns.map(drop).map_err(|error| Fault::Damaged(error.to_string()))
 }
 
-/// Looks without SQLite, which may repair or convert a database just by opening it.
+/// Refuses what is plainly no sound store, before any statement can change it.
 pub(super) fn check_header(path: &Path) -> Result<(), Fault> {
-    // Reading a pipe or a terminal would wait for ever.
-    if path.metadata().is_ok_and(|found| !found.is_file()) {
-        return Err(Fault::Foreign);
-    }
-    let mut header = Vec::new();
-    match std::fs::File::open(path) {
+    let length = match path.metadata() {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
             let has_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
             return if has_folder { Ok(()) } else { Err(Fault::NoFolder) };
         }
-        file => file?.take(100).read_to_end(&mut header)?,
+        // Reading a pipe or a terminal would wait for ever.
+        Ok(found) if !found.is_file() => return Err(Fault::Foreign),
+        Ok(found) if found.len() == 0 => return Ok(()),
+        found => found?.len(),
     };
-    let word = |at: usize| u32::from_be_bytes(std::array::from_fn(|byte| header[at + byte]));
-    match header.len() {
-        0 => Ok(()),
-        _ if !header.starts_with(b"SQLite format 3\0") => Err(Fault::Foreign),
-        100 => check_identity(word(68), word(60)),
-        _ => Err(Fault::Damaged("it is cut short".into())),
+    let (header, cut_short) = (file::header(path)?, || Fault::Damaged("it is cut short".into()));
+    if !header.starts_with(b"SQLite format 3\0") {
+        return Err(Fault::Foreign);
     }
+    if length < HEADER_BYTES as u64 {
+        return Err(cut_short());
+    }
+    let word = |at: usize| u32::from_be_bytes(std::array::from_fn(|byte| header[at + byte]));
+    check_identity(word(68), word(60))?;
+    // SQLite reads the missing end of a page as zeros, and its own check can pass them. A full disk also leaves part of
+    // a page, but then the log or the journal has what mends it.
+    let page_bytes = match u16::from_be_bytes([header[16], header[17]]) {
+        1 => 1 << 16,
+        bytes => u64::from(bytes),
+    };
+    let is_filled = |suffix| sidecar(path, suffix).metadata().is_ok_and(|found| found.len() > 0);
+    if !length.is_multiple_of(page_bytes) && !is_filled("-wal") && !is_filled("-journal") {
+        return Err(cut_short());
+    }
+    Ok(())
 }
 
 fn check_identity(application_id: u32, version: u32) -> Result<(), Fault> {
     match (application_id, version) {
-        (APPLICATION_ID, VERSION) => Ok(()),
+        (APPLICATION_ID, 1..=VERSION) => Ok(()),
         (APPLICATION_ID, 0) => Err(Fault::Damaged("it has no format version".into())),
         (APPLICATION_ID, newer) => Err(Fault::Newer(newer)),
         _ => Err(Fault::Foreign),
@@ -166,21 +141,6 @@ fn check_identity(application_id: u32, version: u32) -> Result<(), Fault> {
 
 fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<u32> {
     connection.pragma_query_value(None, name, |row| row.get(0))
-}
-
-/// Runs before the log is in use, so the identity is always in the file's own header.
-fn create_if_empty(connection: &mut Connection) -> rusqlite::Result<()> {
-    if pragma(connection, "schema_version")? != 0 {
-        return Ok(());
-    }
-    let creation = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    // Another daemon may have been quicker.
-    if pragma(&creation, "schema_version")? == 0 {
-        creation.pragma_update(None, "application_id", APPLICATION_ID)?;
-        creation.pragma_update(None, "user_version", VERSION)?;
-        creation.execute_batch(SCHEMA)?;
-    }
-    creation.commit()
 }
 
 /// With a write-ahead log, reading never waits for a writer.

@@ -1,104 +1,99 @@
-//! The store: results in a SQLite file. A thread of its own does the writing, so no search ever waits for it.
+//! The store: results in a SQLite file. All the engines of a process that name one file share one [`OpenFile`].
 
+mod error;
+mod file;
 mod format;
 mod permissions;
+mod reader;
+mod writer;
 
-use super::entry::{Entry, Kind};
-use super::{Key, row};
+use super::Key;
+use super::entry::Entry;
 use crate::input::excerpt;
-use format::{Fault, StoreError};
+use error::{Fault, StoreError};
 use parking_lot::Mutex;
-use rusqlite::{Connection, TransactionBehavior, params};
+use reader::Reader;
 use std::fmt::Display;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
+use writer::Writer;
 
-/// The most results that wait to be written. While the disk stalls, further ones are kept in memory alone.
-const BACKLOG: usize = 4096;
-/// How long a search waits to read, in the rare moments when SQLite makes a reader wait.
-const READ_TIMEOUT: Duration = Duration::from_millis(2);
-const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 /// How long a warning waits for a stderr that is full.
 const WARNING_TIMEOUT: Duration = Duration::from_secs(1);
 
+/// The file of each [`Store`] that has not been closed.
+static IN_USE: Mutex<Vec<Arc<OpenFile>>> = Mutex::new(vec![]);
+
+/// One engine's or one daemon's use of a file.
 pub(super) struct Store {
-    path: PathBuf,
-    /// None once the file is closed.
-    reader: Mutex<Option<Connection>>,
-    /// None if the file is read-only or closed.
-    writer: Mutex<Option<Writer>>,
-    has_warned_of_rows: AtomicBool,
+    file: Arc<OpenFile>,
+    is_closed: AtomicBool,
 }
 
-/// The way to the writing thread.
-struct Writer {
-    queue: SyncSender<(Key, Arc<Entry>)>,
-    /// Disconnects when the thread has written all and closed the file.
-    closed: Receiver<()>,
-    /// The results that the thread has not got to, or that found no room in the queue.
-    unsaved: Arc<AtomicUsize>,
+struct OpenFile {
+    path: PathBuf,
+    identity: Option<file::Identity>,
+    /// None once the file is closed.
+    reader: Mutex<Option<Reader>>,
+    /// None if the file is read-only.
+    writer: Option<Arc<Writer>>,
+    has_warned_of_rows: AtomicBool,
 }
 
 impl Store {
     /// None, after a warning, if the disk is too full to start.
     pub fn open(path: &Path) -> Result<Option<Self>, StoreError> {
         survive_file_size_limit();
-        match Self::start(path) {
-            Ok(disk) => Ok(Some(disk)),
+        let (mut in_use, identity) = (IN_USE.lock(), file::identity(path));
+        // A file that has moved is no longer written to, and its number may have gone to a new one.
+        let is_it = |open: &&Arc<OpenFile>| {
+            identity.is_some() && open.identity == identity && file::identity(&open.path) == identity
+        };
+        let file = match in_use.iter().find(is_it).map_or_else(|| OpenFile::new(path), |open| Ok(open.clone())) {
+            Ok(file) => file,
             Err(Fault::Disk(error)) => {
                 warn_unsaved(path, &error);
-                Ok(None)
+                return Ok(None);
             }
-            Err(fault) => Err(StoreError { path: path.into(), fault }),
-        }
-    }
-
-    fn start(path: &Path) -> Result<Self, Fault> {
-        format::check_header(path)?;
-        let (writer, reader) = match permissions::read_only_cause(path) {
-            None => (Some(Writer::start(path)?), format::connect(path, READ_TIMEOUT)?),
-            Some(cause) => {
-                let reader = format::open_read_only(path, READ_TIMEOUT)?;
-                warn_unsaved(path, &cause);
-                (None, reader)
-            }
+            Err(fault) => return Err(StoreError { path: path.into(), fault }),
         };
-        let (reader, writer) = (Mutex::new(Some(reader)), Mutex::new(writer));
-        Ok(Self { path: path.into(), reader, writer, has_warned_of_rows: AtomicBool::new(false) })
+        in_use.push(file.clone());
+        Ok(Some(Self { file, is_closed: false.into() }))
     }
 
     /// The position's results. Whatever cannot be read counts as missing, and the first such row gets a warning.
     pub fn read(&self, key: &Key) -> Vec<Arc<Entry>> {
-        let rows = self.reader.lock().as_ref().and_then(|reader| read_rows(reader, key).ok()).unwrap_or_default();
+        let rows = self.file.reader.lock().as_mut().and_then(|reader| reader.rows(key).ok()).unwrap_or_default();
         if let Some(Err(cause)) = rows.iter().find(|row| row.is_err())
-            && !self.has_warned_of_rows.swap(true, Relaxed)
+            && !self.file.has_warned_of_rows.swap(true, Relaxed)
         {
-            let (path, key, cause) = (self.path.display(), excerpt(key, 200), excerpt(cause, 200));
+            let (path, key, cause) = (self.file.path.display(), excerpt(key, 200), excerpt(cause, 200));
             warn(format!("{path} has results that cannot be read, and they are passed over. One is of {key}: {cause}"));
         }
         rows.into_iter().flatten().map(Arc::new).collect()
     }
 
     pub fn write(&self, key: Key, kept: Arc<Entry>) {
-        if let Some(writer) = &*self.writer.lock() {
-            writer.unsaved.fetch_add(1, Relaxed);
-            let _ = writer.queue.try_send((key, kept));
-        }
+        self.file.writer.as_ref().inspect(|writer| writer.write(key, kept));
     }
 
-    /// The last connection to close folds SQLite's log into the file, which can then be copied by itself.
+    /// Waits until the results so far are written. The file's last user closes it, which folds SQLite's log into it.
     pub fn close(&self) {
-        *self.reader.lock() = None;
-        let Some(Writer { queue, closed, unsaved }) = self.writer.lock().take() else { return };
-        drop(queue);
-        let _ = closed.recv_timeout(CLOSE_TIMEOUT);
-        if let count @ 1.. = unsaved.load(Relaxed) {
-            let (path, results) = (self.path.display(), if count == 1 { "result was" } else { "results were" });
-            warn(format!("{count} {results} not saved to {path}: another program held its lock, or the disk stalled"));
+        if self.is_closed.swap(true, Relaxed) {
+            return;
+        }
+        let mut in_use = IN_USE.lock();
+        let place = |in_use: &[Arc<OpenFile>]| in_use.iter().position(|open| Arc::ptr_eq(open, &self.file));
+        place(&in_use).map(|place| in_use.swap_remove(place));
+        if place(&in_use).is_some() {
+            drop(in_use);
+            self.file.writer.iter().for_each(|writer| writer.flush());
+        } else {
+            *self.file.reader.lock() = None;
+            self.file.writer.iter().for_each(|writer| writer.close());
         }
     }
 }
@@ -109,60 +104,20 @@ impl Drop for Store {
     }
 }
 
-impl Writer {
-    fn start(path: &Path) -> Result<Self, Fault> {
-        let (connection, path) = (format::open(path)?, path.to_owned());
-        let ((queue, queued), (done, closed)) = (mpsc::sync_channel(BACKLOG), mpsc::channel());
-        let writer = Self { queue, closed, unsaved: Arc::default() };
-        let unsaved = writer.unsaved.clone();
-        std::thread::Builder::new().name("store".into()).spawn(move || {
-            write_all(connection, &queued, &unsaved, &path);
-            drop(done);
-        })?;
-        Ok(writer)
-    }
-}
-
-/// Each row, or what is wrong with it.
-fn read_rows(connection: &Connection, key: &Key) -> rusqlite::Result<Vec<Result<Entry, String>>> {
-    let entry = |row: &rusqlite::Row| -> Result<Entry, Box<dyn std::error::Error>> {
-        let kind = Kind { algorithm: row.get(0)?, auto: row.get(1)?, multi_pv: row.get(2)?, ownership: row.get(3)? };
-        Ok(Entry { kind, analysis: row::decode(&row.get::<_, String>(4)?)? })
-    };
-    let mut statement = connection.prepare_cached(format::READ)?;
-    statement.query_map([&**key], |row| Ok(entry(row).map_err(|error| error.to_string())))?.collect()
-}
-
-fn write_all(mut connection: Connection, queue: &Receiver<(Key, Arc<Entry>)>, unsaved: &AtomicUsize, path: &Path) {
-    let mut warned = false;
-    while let Ok(first) = queue.recv() {
-        let batch: Vec<_> = std::iter::once(first).chain(queue.try_iter().take(BACKLOG)).collect();
-        let written = loop {
-            match write_batch(&mut connection, &batch) {
-                Err(error) if format::is_busy(&error) => std::thread::sleep(READ_TIMEOUT),
-                written => break written,
+impl OpenFile {
+    fn new(path: &Path) -> Result<Arc<Self>, Fault> {
+        format::check_header(path)?;
+        let (writer, reader) = match permissions::read_only_cause(path) {
+            None => {
+                let writer = Writer::start(path)?;
+                let reader = Reader::beside_writer(path).inspect_err(|_| writer.close())?;
+                (Some(writer), reader)
             }
+            Some(cause) => (None, Reader::read_only(path).inspect(|_| warn_unsaved(path, &cause))?),
         };
-        // A batch that failed has the warning below, and is not counted again at the end.
-        unsaved.fetch_sub(batch.len(), Relaxed);
-        // Later batches are still tried: the disk may have room again by then.
-        if let (Err(error), false) = (written, warned) {
-            warn_unsaved(path, &error);
-            warned = true;
-        }
+        let (identity, reader) = (file::identity(path), Mutex::new(Some(reader)));
+        Ok(Arc::new(Self { path: path.into(), identity, reader, writer, has_warned_of_rows: false.into() }))
     }
-}
-
-fn write_batch(connection: &mut Connection, batch: &[(Key, Arc<Entry>)]) -> rusqlite::Result<()> {
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    for (key, kept) in batch {
-        let analysis = row::encode(&kept.analysis);
-        let (Kind { algorithm, auto, multi_pv, ownership }, (proof, depth, nodes)) = (&kept.kind, kept.rank());
-        let nodes = i64::try_from(nodes).unwrap_or(i64::MAX);
-        let row = params![&**key, algorithm, auto, multi_pv, ownership, proof, depth, nodes, analysis];
-        transaction.prepare_cached(format::WRITE)?.execute(row)?;
-    }
-    transaction.commit()
 }
 
 fn warn_unsaved(path: &Path, cause: &dyn Display) {

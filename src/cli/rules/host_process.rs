@@ -1,7 +1,8 @@
 //! One running copy of a host.
 
+use super::sources::Sources;
 use crate::cli::peer::{Fault, Process};
-use crate::hosted::{Call, CallError, POLL_INTERVAL, Response};
+use crate::hosted::{Call, CallError, HostDescription, POLL_INTERVAL, Response};
 use crate::input::excerpt;
 use crate::protocol::limits::MESSAGE_BYTES;
 use crate::transport::logging;
@@ -17,73 +18,79 @@ const STDERR_TAIL_BYTES: usize = 2000;
 /// How long the last of that may take to arrive, once the process has ended.
 const STDERR_TIMEOUT: Duration = Duration::from_millis(200);
 
-pub(super) struct Copy {
+pub(super) struct HostProcess {
     process: Process,
     sent: u64,
     answered: u64,
-    /// Since when it has owed an answer and said nothing.
-    silent_since: Instant,
+    /// When the last request was sent.
+    asked: Instant,
     stderr: Arc<Mutex<VecDeque<u8>>>,
     /// Disconnected at the end of stderr.
     stderr_ended: mpsc::Receiver<()>,
-    /// Dropping it lets the parent thread end.
-    _parent: mpsc::Sender<()>,
+    /// Whether it is known to have the rules of the first copy.
+    pub is_verified: bool,
 }
 
-impl Copy {
+impl HostProcess {
     pub fn start(line: &str) -> Result<Self, CallError> {
         let broken = |cause: &dyn std::fmt::Display| CallError::Broken(cause.to_string());
         let mut command = Process::command(line).map_err(|fault| broken(&fault))?;
-        command.stderr(Stdio::piped());
-        #[cfg(target_os = "linux")]
-        // SAFETY: the closure makes one system call, and neither allocates nor takes a lock.
-        unsafe {
-            use rustix::process::{Signal, set_parent_process_death_signal};
-            let die_with_parent = || Ok(set_parent_process_death_signal(Some(Signal::KILL))?);
-            std::os::unix::process::CommandExt::pre_exec(&mut command, die_with_parent);
-        }
-        // That signal comes when the thread that started the process ends, so a thread is kept for the purpose.
-        let (tail, (started, process)) = (Arc::<Mutex<_>>::default(), mpsc::channel());
-        let (stderr, (ending, stderr_ended), (parent, dropped)) =
-            (tail.clone(), mpsc::channel::<()>(), mpsc::channel());
-        let be_parent = move || {
-            let mut process = Process::spawn(&mut command);
-            let stderr = process.as_mut().ok().and_then(Process::take_stderr);
-            let _ = started.send(process);
-            stderr.into_iter().for_each(|stderr| pass_on(stderr, &tail));
+        // Python would order a set of strings differently in each copy, and with it perhaps the moves.
+        command.stderr(Stdio::piped()).env("PYTHONHASHSEED", std::env::var_os("PYTHONHASHSEED").unwrap_or("0".into()));
+        let mut process = Process::spawn(&mut command).map_err(|fault| broken(&fault))?;
+        let (pipe, tail, (ending, stderr_ended)) = (process.take_stderr(), Arc::<Mutex<_>>::default(), mpsc::channel());
+        let stderr = tail.clone();
+        let relay = move || {
+            pipe.into_iter().for_each(|pipe| pass_on(pipe, &tail));
             drop(ending);
-            let _ = dropped.recv();
         };
-        std::thread::Builder::new().name("host".into()).spawn(be_parent).map_err(|error| broken(&error))?;
-        let process = process.recv().map_err(|error| broken(&error))?.map_err(|fault| broken(&fault))?;
-        Ok(Self { process, sent: 0, answered: 0, silent_since: Instant::now(), stderr, stderr_ended, _parent: parent })
+        std::thread::Builder::new().name("host".into()).spawn(relay).map_err(|error| broken(&error))?;
+        Ok(Self { process, sent: 0, answered: 0, asked: Instant::now(), stderr, stderr_ended, is_verified: false })
     }
 
-    /// Whether it has yet to be heard on a request.
+    /// Whether it has yet to answer a request that its caller gave up.
     pub fn is_behind(&self) -> bool {
         self.answered < self.sent
     }
 
-    pub fn is_on_an_earlier_request(&self) -> bool {
-        self.answered + 1 < self.sent
+    /// Waits for that answer, and drops it. Further requests would only pile up behind it.
+    pub fn catch_up(&mut self, call: &mut Call, timeout: Duration) -> Result<(), CallError> {
+        if self.is_behind() { self.receive(call, timeout, |_, _| Ok(())) } else { Ok(()) }
     }
 
     pub fn call(&mut self, call: &mut Call, timeout: Duration) -> Result<(), CallError> {
-        if !self.is_behind() {
-            self.silent_since = Instant::now();
-        }
-        self.sent += 1;
+        debug_assert!(!self.is_behind());
+        (self.sent, self.asked) = (self.sent + 1, Instant::now());
         self.process.send(call.request(self.sent));
+        self.receive(call, timeout, |call, response| call.take(response))
+    }
+
+    /// Asks what its game is, and looks at what its rules are made of.
+    pub fn identify(
+        &mut self,
+        line: &str,
+        timeout: Duration,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(HostDescription, Sources), CallError> {
+        let description = HostDescription::ask(|mut call| self.call(&mut call, timeout), keep_going)?;
+        let sources = Sources::find(line, &self.process.members(), description.fingerprint.is_none());
+        Ok((description, sources))
+    }
+
+    fn receive(
+        &mut self,
+        call: &mut Call,
+        timeout: Duration,
+        take: impl FnOnce(&mut Call, &Response) -> Result<(), CallError>,
+    ) -> Result<(), CallError> {
         let (method, broken) = (call.method, |cause: String| Err(CallError::Broken(cause)));
         loop {
             match self.process.poll(POLL_INTERVAL) {
                 Err(Fault::Crashed) => return broken(format!("the host exited without answering {method}")),
                 Ok(Some(line)) if !line.trim().is_empty() => match Response::read(&line) {
-                    Some((number, response)) if (self.answered + 1..=self.sent).contains(&number) => {
-                        (self.answered, self.silent_since) = (number, Instant::now());
-                        if number == self.sent {
-                            return call.take(&response);
-                        }
+                    Some((number, response)) if number == self.sent => {
+                        self.answered = number;
+                        return take(call, &response);
                     }
                     _ if line.len() >= MESSAGE_BYTES => return broken(format!("its answer to {method} is over 8 MiB")),
                     _ => {
@@ -92,14 +99,22 @@ impl Copy {
                     }
                 },
                 _ if !(call.keep_going)() => return Err(CallError::Halted),
-                _ if self.silent_since.elapsed() > timeout => return Err(call.unanswered(timeout)),
+                _ if self.asked.elapsed() > timeout => return Err(call.unanswered(timeout)),
                 _ => {}
             }
         }
     }
 
+    /// Ends the process after a fault, and adds the end of its stderr to the cause.
+    pub fn fail(self, error: CallError) -> CallError {
+        match error {
+            CallError::Broken(cause) => CallError::Broken(cause + &self.end()),
+            error => error,
+        }
+    }
+
     /// Ends the process, and gives the end of its stderr as words to follow a cause.
-    pub fn end(self) -> String {
+    fn end(self) -> String {
         drop(self.process);
         let _ = self.stderr_ended.recv_timeout(STDERR_TIMEOUT);
         match String::from_utf8_lossy(self.stderr.lock().make_contiguous()).trim() {
