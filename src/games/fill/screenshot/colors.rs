@@ -5,6 +5,7 @@ use std::array::from_fn;
 
 use super::palette::{BLACK, PALETTE, Rgb, median};
 use super::survey::Cell;
+use super::tint::Tint;
 use super::{CELLS, COLUMNS, around, beside, shape};
 
 /// The start cells of the phone's owner and of the opponent.
@@ -40,6 +41,8 @@ pub(super) fn name(cells: &[Option<Cell>; CELLS], bleed: f32) -> [Option<u8>; CE
     let noise = median(free.iter().flatten().map(|&cell| lift(cell).abs())).unwrap_or(0.0);
     let tolerance = TOLERANCE + noise.min(TOLERANCE);
     let shaped = shape::squares(cells, &owners.map(|owner| owner == Some(0)));
+    let seen = |cell: usize| Some((cells[cell]?.color, named[cell]?.name));
+    let tint = Tint::of((0..CELLS).filter(|&cell| owners[cell] != Some(0)).filter_map(seen));
 
     from_fn(|cell| {
         let this = named[cell]?;
@@ -73,7 +76,8 @@ pub(super) fn name(cells: &[Option<Cell>; CELLS], bleed: f32) -> [Option<u8>; CE
             this.color.value() > 0.6 * standard.value()
                 && (owners[cell].is_some() || this.color.chroma() > 0.45 * standard.chroma())
         };
-        (like_peers && like_palette && shaped[cell]).then_some(this.name)
+        let (color, pulses) = (cells[cell]?.color, owners[cell].is_some());
+        (like_peers && like_palette && shaped[cell] && tint.confirms(color, this.name, pulses)).then_some(this.name)
     })
 }
 

@@ -39,6 +39,10 @@ impl Frame {
         [0, 1].map(|axis| Block { survey, origin: self.origin }.count_lines(axis))
     }
 
+    pub fn cells(&self, survey: &Survey) -> [Option<Cell>; CELLS] {
+        Block { survey, origin: self.origin }.cells()
+    }
+
     pub fn contains(&self, point: [f32; 2]) -> bool {
         self.sides.iter().zip(point).all(|(&[low, high], pixel)| (low..high).contains(&pixel))
     }

@@ -1,12 +1,13 @@
 //! Reads the board in a screenshot of GamePigeon's Filler. A wrong cell is worse than a refusal, so any doubt refuses.
 //!
 //! [`patches`] finds the areas of one colour, [`lattice`] fits grids to their sides, and [`survey`] samples each
-//! grid's cells. [`frame`] tries every block of 8 by 7 cells as the board, and [`colors`] and [`shape`] say which
-//! of its cells are sure.
+//! grid's cells. [`frame`] tries every block of 8 by 7 cells as the board, and [`colors`], [`tint`] and [`shape`]
+//! say which of its cells are sure. [`orientation`] checks that it is the right way round.
 
 mod colors;
 mod frame;
 mod lattice;
+mod orientation;
 mod palette;
 mod patches;
 mod picture;
@@ -14,6 +15,7 @@ mod shape;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod tint;
 
 use crate::games::entry::PictureError;
 use frame::Frame;
@@ -23,6 +25,8 @@ use survey::Survey;
 const COLUMNS: usize = 8;
 const ROWS: usize = 7;
 const CELLS: usize = COLUMNS * ROWS;
+/// With more doubtful cells than a sticker or a banner covers, the grid itself may be wrong, and so may the other cells.
+const MAX_DOUBTS: usize = 9;
 
 /// The board in a PNG or JPEG, as 7 rows of 8 digits, top first: 0 red, 1 green, 2 yellow, 3 blue, 4 purple, 5 black.
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<String>, PictureError> {
@@ -50,11 +54,29 @@ fn find_board(picture: &Picture) -> Result<Vec<String>, PictureError> {
     if boards.iter().any(|board| board.sure() == best.sure() && contradicts(board)) {
         return Err(PictureError::new(UNBOUNDED));
     }
+    let holds_best = |(_, frames): &(&Survey, &Vec<Frame>)| frames.iter().any(|frame| std::ptr::eq(frame, *best));
+    let (survey, _) = surveys.iter().zip(&frames).find(holds_best).expect("each frame is on a survey");
+    // A board on its side fills all but one column of a frame, and what lies beside it may pass for covered cells.
+    if best.sure() < CELLS && best.size(survey) == [ROWS, COLUMNS] {
+        return Err(wrong_size([ROWS, COLUMNS]));
+    }
+    if CELLS - best.sure() > MAX_DOUBTS {
+        return Err(PictureError::new(UNCLEAR));
+    }
+    let cells = best.cells(survey);
+    if orientation::is_upside_down(&cells, &best.colors) {
+        return Err(PictureError::new("the board is upside down; the picture must be upright"));
+    }
+    if orientation::is_mirrored(&cells, &best.colors) {
+        return Err(PictureError::new("the territories are in the wrong corners; the picture must not be mirrored"));
+    }
     let digit = |color: &Option<u8>| color.map_or('?', |color| char::from(b'0' + color));
     let rows = best.colors.chunks(COLUMNS).map(|row| row.iter().map(digit).collect()).collect();
     if best.sure() == CELLS { Ok(rows) } else { Err(PictureError { message: doubts(best), draft: Some(rows) }) }
 }
 
+const UNCLEAR: &str =
+    "cannot tell the colours of many cells; the picture must be upright, and not blurred, tinted or covered";
 const UNBOUNDED: &str = "cannot tell where the board ends: an edge is covered, cut off or the colour of the background";
 
 /// Explains a picture without a whole board, by the frame that is most like one.
@@ -70,21 +92,21 @@ fn no_board(surveys: &[Survey], frames: &[Vec<Frame>]) -> PictureError {
     match grids.max().map(|(_, size)| size) {
         None => PictureError::new("found no Filler board in the picture; it must be an upright screenshot, in colour"),
         Some([COLUMNS, ROWS]) => PictureError::new(UNBOUNDED),
-        Some([columns, rows]) => PictureError::new(format!(
-            "found {columns} columns and {rows} rows of cells, but a Filler board has {COLUMNS} columns and {ROWS} \
-             rows; the picture must show all of it, upright and uncovered"
-        )),
+        Some(size) => wrong_size(size),
     }
 }
 
+fn wrong_size([columns, rows]: [usize; 2]) -> PictureError {
+    PictureError::new(format!(
+        "found {columns} columns and {rows} rows of cells, but a Filler board has {COLUMNS} columns and {ROWS} rows; \
+         the picture must be upright, and show all of it uncovered"
+    ))
+}
+
 fn doubts(board: &Frame) -> String {
-    const LISTED: usize = 8;
     let doubtful = (0..CELLS).filter(|&cell| board.colors[cell].is_none());
     let names = doubtful.map(|cell| format!("row {} column {}", cell / COLUMNS + 1, cell % COLUMNS + 1));
-    let mut list = names.take(LISTED).collect::<Vec<_>>().join(", ");
-    if CELLS - board.sure() > LISTED {
-        list += &format!(" and {} more", CELLS - board.sure() - LISTED);
-    }
+    let list = names.collect::<Vec<_>>().join(", ");
     format!("cannot tell the colour of {list} (from 1 at the top left); the board may be covered or blurred there")
 }
 

@@ -131,6 +131,69 @@ fn reads_nearly_every_style_and_misreads_none() {
     assert!(refused <= 5, "{refused}");
 }
 
+/// Whether the picture was read. Any cell that is named must be right.
+#[track_caller]
+fn is_read_and_not_misread(result: Result<Vec<String>, PictureError>, board: &Board) -> bool {
+    let is_read = result.is_ok();
+    let rows = result.unwrap_or_else(|refusal| refusal.draft.unwrap_or_default());
+    let fits =
+        rows.concat().chars().zip(board.rows().concat().chars()).all(|(read, drawn)| read == '?' || read == drawn);
+    assert!(fits, "{rows:?} for {:?}", board.rows());
+    is_read
+}
+
+#[test]
+fn misreads_no_pulse_under_a_tint() {
+    let (random, mut read) = (&mut Random(18), 0);
+    for _ in 0..60 {
+        let mut board = Board::after(random.pick(&[0, 0, 6]), random);
+        board.play(48, random.pick(&[1, 2]));
+        let mut image = Style { cell: 12.0, glow: random.between(30.0, 70.0), ..PLAIN }.draw(&board);
+        let gains = [(); 3].map(|()| random.between(0.8, 1.0));
+        image.pixels_mut().for_each(|pixel| pixel.0 = [0, 1, 2].map(|i| (f32::from(pixel[i]) * gains[i]) as u8));
+        read += usize::from(is_read_and_not_misread(look(image), &board));
+    }
+    assert!(read >= 30, "{read}");
+}
+
+/// A JPEG as cameras and editors write it, with one hue for each square of four pixels.
+fn with_coarse_hues(image: &RgbImage, quality: u8) -> Vec<u8> {
+    let (width, height) = image.dimensions();
+    let coarse = imageops::resize(image, width / 2, height / 2, FilterType::Triangle);
+    let coarse = image::load_from_memory(&jpeg(&coarse, quality)).unwrap().into_rgb8();
+    let hues = imageops::resize(&coarse, width, height, FilterType::Triangle);
+    let luma = |pixel: Rgb<u8>| super::palette::Rgb(pixel.0.map(f32::from)).luma();
+    png(RgbImage::from_fn(width, height, |x, y| {
+        Rgb(hues[(x, y)].0.map(|channel| (f32::from(channel) + luma(image[(x, y)]) - luma(hues[(x, y)])) as u8))
+    }))
+}
+
+#[test]
+fn misreads_no_small_cell_that_takes_on_a_neighbours_hue() {
+    let (random, mut count) = (&mut Random(19), 0);
+    for _ in 0..60 {
+        let (board, cell) = (Board::after(0, random), random.between(6.5, 9.0));
+        let file = with_coarse_hues(&Style { cell, ..PLAIN }.draw(&board), random.pick(&[40, 60]));
+        count += usize::from(is_read_and_not_misread(read(&file), &board));
+    }
+    assert!(count >= 6, "{count}");
+}
+
+#[test]
+fn refuses_a_turned_or_mirrored_board() {
+    let random = &mut Random(20);
+    for ground in [LIGHT, [28; 3], [128; 3]] {
+        for moves in [0, 8, 16] {
+            let image = Style { ground, glow: 70.0, ..PLAIN }.draw(&Board::after(moves, random));
+            for turned in [imageops::rotate90(&image), imageops::rotate270(&image), imageops::rotate180(&image)] {
+                assert_refuses(look(turned), "must be upright");
+            }
+            assert_refuses(look(imageops::flip_vertical(&image)), "must be upright");
+            assert_refuses(look(imageops::flip_horizontal(&image)), "must not be mirrored");
+        }
+    }
+}
+
 #[test]
 fn refuses_a_crop_that_cuts_off_a_line() {
     let random = &mut Random(7);
@@ -191,11 +254,11 @@ fn doubts_the_cells_under_a_banner() {
     for (cover, opacity) in [([255; 3], 1.0), ([0; 3], 0.8), (SRGB[5], 1.0), (SRGB[3], 1.0)] {
         let mut image = PLAIN.draw(&board);
         PLAIN.shade(&mut image, [-1.0, 3.0, 9.0, 4.0], |_, _, under| mix(under, cover, opacity));
-        let draft = look(image).unwrap_err().draft.unwrap();
-        assert_eq!(draft[3], "????????", "{cover:?}");
-        assert!(
-            draft.concat().chars().zip(board.rows().concat().chars()).all(|(read, drawn)| read == '?' || read == drawn)
-        );
+        let refusal = look(image).unwrap_err();
+        // A banner in a colour of the game also puts the cells that it touches in doubt.
+        let is_unclear = SRGB.contains(&cover) && refusal.message.contains("many cells");
+        assert!(is_unclear || refusal.draft.as_ref().unwrap()[3] == "????????", "{cover:?}");
+        is_read_and_not_misread(Err(refusal), &board);
         let mut image = PLAIN.draw(&board);
         PLAIN.shade(&mut image, [-1.0, 0.0, 9.0, 1.0], |_, _, under| mix(under, cover, opacity));
         assert!(look(image).is_err(), "{cover:?}");
