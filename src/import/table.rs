@@ -42,8 +42,11 @@ fn field_of<'a>(column: &str, game: &'a GameEntry) -> Option<(&'static str, &'a 
 
 /// The field of a Setup that a column stands for.
 fn setup_field(column: &str) -> Option<&'static str> {
-    let column = if column.eq_ignore_ascii_case("board") { "position" } else { column };
-    SETUP_FIELDS.into_iter().find(|field| field.eq_ignore_ascii_case(column))
+    match &*column.to_lowercase().replace([' ', '_', '-'], "") {
+        "board" => Some("position"),
+        "movelist" => Some("moves"),
+        name => SETUP_FIELDS.into_iter().find(|&field| field == name),
+    }
 }
 
 impl Header {

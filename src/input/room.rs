@@ -7,7 +7,7 @@ const MIB: usize = 1 << 20;
 const SMALL_BYTES: usize = 4 * MIB;
 
 #[derive(Debug, thiserror::Error)]
-#[error("it may take {} MiB of memory to read, and this process has room for {}", needed.div_ceil(MIB), free / MIB)]
+#[error("it may take {} MiB of memory, and this process has room for {}", needed.div_ceil(MIB), free / MIB)]
 pub(crate) struct NoRoom {
     needed: usize,
     pub free: usize,

@@ -9,8 +9,11 @@ use super::session::ranged;
 use super::types::{Info, PerftResult, Reviewed};
 use super::{Call, RpcError, limits};
 use crate::engine::{self, Deliver};
-use crate::input::InputError;
+use crate::input::{InputError, check_room};
 use crate::search;
+
+/// The most memory that a review takes for each move, until its answer is sent.
+const REVIEWED_MOVE_BYTES: usize = 1000;
 
 pub(super) fn analyse(call: &Call, params: AnyAnalyseParams, deliver: Deliver<Analysis>) -> Result<(), RpcError> {
     let (Some(id), caller, engine) = (call.id.clone(), call.caller.clone(), &call.session.engine) else {
@@ -43,6 +46,7 @@ pub(super) fn review(call: &Call, params: ReviewParams, deliver: Deliver<Review>
     let (setup, request) = params.read(call.session.options())?;
     with_position(call, setup, |position| {
         let (name, total) = (id.name(), position.moves().len());
+        check_room(total * REVIEWED_MOVE_BYTES).map_err(limits::no_room)?;
         let on_judged = move |judgement: &engine::Judgement| {
             caller.notify(notification("reviewed", &Reviewed { id: &id, total, judgement: judgement.clone().into() }))
         };

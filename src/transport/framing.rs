@@ -33,7 +33,11 @@ pub(crate) enum Framing {
 impl Framing {
     pub fn wrap(self, mut message: String) -> Vec<u8> {
         match self {
-            Framing::Lines => message.push('\n'),
+            Framing::Lines => {
+                // Growing as usual would double a large answer.
+                message.reserve_exact(1);
+                message.push('\n');
+            }
             Framing::Headers => message.insert_str(0, &format!("Content-Length: {}\r\n\r\n", message.len())),
         }
         message.into_bytes()

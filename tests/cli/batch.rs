@@ -115,7 +115,10 @@ fn a_table_is_read_as_spreadsheets_save_it() {
         table.into(),
         split_by("\t"),
         format!("sep=;\n{}", split_by(";")),
-        format!("My games,,,,,\n,,,,,\n{}", table.replace("game,moves", "Game, Moves ").replace("strands", "Strands")),
+        format!(
+            "My games,,,,,\n,,,,,\n{}",
+            table.replace("game,moves", "Game, Move list ").replace("strands", "Strands")
+        ),
         table.replace("e6 f5,f7", "['e6', 'f5,f7']").replace(",3,", ",3.0,"),
         table.replace("e6 f5,f7", "1. e6 f5,f7").replace("012/120", r#""{""colors"": ""012/120""}""#),
     ];
@@ -133,8 +136,7 @@ fn a_damaged_row_of_a_table_costs_only_itself() {
     let causes =
         ["line 3: the row has 4 cells", "line 4: the row has 2 of", "line 7: the row names no", "line 8: a quote"];
     assert!(causes.iter().all(|cause| ran.err.contains(cause)), "{ran:?}");
-    for (header, cause) in [("Move list", "write `moves`"), ("history", "no column is named"), ("Game", "two columns")]
-    {
+    for (header, cause) in [("Move", "write `moves`"), ("history", "no column is named"), ("Game", "two columns")] {
         run(&mut kibitzer("analyse --batch -"), format!("id,game,{header}\n1,strands,e6")).failed_with(cause);
     }
 }

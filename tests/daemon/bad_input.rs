@@ -97,7 +97,7 @@ fn a_huge_text_is_refused_in_little_memory() {
 #[test]
 fn what_does_not_fit_in_the_memory_left_is_refused() {
     use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
-    let mut client = capped_at(200);
+    let mut client = capped_at(150);
     let costliest = (0..99).fold(json!(0), |inner, _| json!({"a": inner}));
     let error = client.refused("setPosition", json!({"game": "fill", "record": vec![costliest; 2499]}));
     assert_eq!((&error["code"], &error["data"]["name"]), (&json!(1004), &json!("memoryBytes")));
@@ -106,6 +106,11 @@ fn what_does_not_fit_in_the_memory_left_is_refused() {
     PngEncoder::new(&mut png).write_image(&vec![0; 3600 * 3600 * 8], 3600, 3600, ExtendedColorType::Rgba16).unwrap();
     let picture = json!({"image": data_encoding::BASE64.encode(&png)}).to_string();
     assert_one_error(&mut client, &with_params("import", &picture), 1003, "MiB of memory");
+
+    let moves: Vec<_> = [7, 7, 8, 8, 9, 9].into_iter().cycle().take(120_000).collect();
+    let board = json!({"colors": "0123/1234/2345"});
+    client.call("setPosition", json!({"game": "fill", "rules": {"colorCount": 10}, "position": board, "moves": moves}));
+    assert_eq!(client.refused("review", json!({"nodes": 1}))["data"]["name"], "memoryBytes");
 }
 
 #[test]

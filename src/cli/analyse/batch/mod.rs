@@ -77,9 +77,9 @@ impl Batch<'_> {
                 entries.send(Entry::Note(text.clone())).ok()?;
             }
             for row in self.rows_of(&found).take_while(|_| !interrupted()) {
-                let entry = row.map(|row| {
+                let entry = row.map(|(row, position)| {
                     let (deliver, answer) = sync_channel(1);
-                    let _ = jobs.send((row.position.clone(), deliver));
+                    let _ = jobs.send((position, deliver));
                     Entry::Row(Box::new(row), answer)
                 });
                 entries.send(entry.unwrap_or_else(|error| Entry::Error(self.refusal(found.place, &error)))).ok()?;
@@ -90,9 +90,13 @@ impl Batch<'_> {
     }
 
     /// A game's last position, or each one in which a player is to move.
-    fn rows_of<'f>(&self, found: &'f Found) -> Box<dyn Iterator<Item = Result<Row, crate::Error>> + 'f> {
+    fn rows_of<'f>(&self, found: &'f Found) -> Box<dyn Iterator<Item = Result<(Row, Position), crate::Error>> + 'f> {
         let labels = Arc::new(found.labels.clone());
-        let row = move |position, played| Row { place: found.place, labels: labels.clone(), position, played };
+        let has_setup = self.every_position && self.format == Format::Json;
+        let row = move |position: Position, played| {
+            let (ply, setup) = (position.moves().len(), has_setup.then(|| position.to_setup()));
+            (Row { place: found.place, labels: labels.clone(), ply, setup, played }, position)
+        };
         if !self.every_position {
             return Box::new(std::iter::once(Ok(row(found.position.clone(), None))));
         }
@@ -103,7 +107,7 @@ impl Batch<'_> {
             next.take_if(|_| result.is_err());
             Some(result.map(|()| row(position, played.cloned())))
         });
-        Box::new(rows.filter(|row| !row.as_ref().is_ok_and(|row| row.position.to_move().is_empty())))
+        Box::new(rows.filter(|row| !row.as_ref().is_ok_and(|(_, position)| position.to_move().is_empty())))
     }
 
     /// Each search starts from nothing, so that a row does not depend on those before it, or on which engine took it.

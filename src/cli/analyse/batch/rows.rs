@@ -1,10 +1,10 @@
 //! A batch's rows, as JSON or CSV.
 
 use super::Batch;
+use crate::Analysis;
 use crate::cli::terminal::{json_line, print, printable_lines};
 use crate::import::Place;
 use crate::protocol::results;
-use crate::{Analysis, Position};
 use csv::QuoteStyle;
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
@@ -27,11 +27,14 @@ pub(in crate::cli) enum Format {
     Csv,
 }
 
-/// A position of the file.
+/// What is written of a position of the file. Many rows may wait, so none holds its game's moves.
 pub(super) struct Row {
     pub place: Place,
     pub labels: Arc<Fields>,
-    pub position: Position,
+    /// How many moves led to it.
+    pub ply: usize,
+    /// Only for JSON with every position.
+    pub setup: Option<Value>,
     /// The move that its game went on with.
     pub played: Option<String>,
 }
@@ -59,7 +62,7 @@ impl Writer {
         let (mut fields, analysis) = (self.origin(row), json!(results::Analysis::from(analysis)));
         let text = match self.format {
             Format::Json => {
-                fields.extend(self.every_position.then(|| ("setup".into(), row.position.to_setup())));
+                fields.extend(row.setup.clone().map(|setup| ("setup".into(), setup)));
                 fields.extend(analysis.as_object().cloned().unwrap_or_default());
                 let labelled: Fields = labels(row, &fields).into_iter().chain(fields).collect();
                 json_line(&labelled.into())
@@ -79,7 +82,7 @@ impl Writer {
         let mut fields = Fields::from_iter([("line".into(), json!(row.place.line))]);
         fields.extend(row.place.item.map(|item| ("item".into(), json!(item))));
         if self.every_position {
-            fields.extend([("ply".into(), json!(row.position.moves().len())), ("played".into(), json!(row.played))]);
+            fields.extend([("ply".into(), json!(row.ply)), ("played".into(), json!(row.played))]);
         }
         fields
     }

@@ -4,7 +4,9 @@ use super::PictureError;
 use super::palette::Rgb;
 use crate::input::check_room;
 use image::metadata::Orientation;
-use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, Limits, RgbImage};
+use image::{
+    ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, RgbImage,
+};
 use std::io::Cursor;
 
 /// Admits a screenshot of a 6K display.
@@ -28,8 +30,9 @@ impl Picture {
                 return Err(PictureError::new("the file is not a PNG or JPEG; convert any other format, such as HEIC"));
             }
         };
-        let damaged = |error: image::ImageError| {
-            PictureError::new(format!("the {name} file is damaged or cut short: {}", error.to_string().trim()))
+        let damaged = |error: ImageError| match error {
+            ImageError::Limits(_) => PictureError::new(format!("the {name}'s rows or metadata are too large")),
+            _ => PictureError::new(format!("the {name} file is damaged or cut short: {}", error.to_string().trim())),
         };
         let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(bytes), format), Limits::no_limits());
         limits.max_alloc = Some(MAX_METADATA_BYTES);
