@@ -21,6 +21,7 @@ pub(crate) use problem::{Cause, Choice, Place, Problem};
 pub(crate) use setup::{MoveText, Setup};
 
 use crate::games::entry::PictureError;
+use crate::input::check_room;
 use crate::{Position, Registry};
 use draft::{Draft, Form};
 use objects::Start;
@@ -29,6 +30,8 @@ use std::io::BufRead;
 
 /// The most that one game, or a file that is not JSON, may take: as much as a message of the protocol.
 const LARGEST_ITEM: usize = 8 << 20;
+/// How many more copies of such a file there are at most, while it is cleaned.
+const TEXT_COPIES: usize = 4;
 
 /// One position or game that was read.
 pub(crate) struct Found {
@@ -77,6 +80,7 @@ impl<'a> Items<'a> {
                 json::read(object, place, registry, hints)
             })),
             Start::Plain(text) => {
+                check_room(TEXT_COPIES * text.len()).map_err(Cause::NoRoom)?;
                 let text = lines::with_plain_ends(text);
                 match table::Header::find(&text, &games) {
                     Some(header) => table::positions(text, header, registry, hints, &mut notes)?,

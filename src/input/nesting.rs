@@ -9,6 +9,7 @@ pub(crate) struct Nesting {
     pub values: usize,
     /// The arrays and objects, itself included.
     containers: usize,
+    members: usize,
     bytes: usize,
     pub in_string: bool,
     /// Whether the outermost bracket has been closed.
@@ -35,7 +36,7 @@ impl Nesting {
 
     /// About the most memory that it takes as a `serde_json::Value`, whose arrays and objects have spare capacity.
     pub fn parsed_bytes(&self) -> usize {
-        self.bytes + 160 * self.values + 300 * self.containers
+        self.bytes + 160 * self.values + 140 * self.members + 200 * self.containers
     }
 
     fn step(&mut self, byte: u8) -> bool {
@@ -45,6 +46,7 @@ impl Nesting {
             _ if self.escaped => self.escaped = false,
             b'"' => self.in_string = !self.in_string,
             _ if self.in_string => self.escaped = byte == b'\\',
+            b':' => self.members += 1,
             b',' => self.values += 1,
             b'{' | b'[' => {
                 self.depth += 1;

@@ -5,6 +5,8 @@ pub(crate) const MAX_JSON_VALUES: usize = 250_000;
 const MIB: usize = 1 << 20;
 /// Less than this comes out of what the table and the trees always leave free.
 const SMALL_BYTES: usize = 4 * MIB;
+/// What stays free for the rest of the process.
+const SPARE_BYTES: usize = 12 * MIB;
 
 #[derive(Debug, thiserror::Error)]
 #[error("it may take {} MiB of memory, and this process has room for {}", needed.div_ceil(MIB), free / MIB)]
@@ -24,6 +26,8 @@ pub(crate) fn check_room(needed: usize) -> Result<(), NoRoom> {
 
 /// The bytes are never touched, so the trial costs no memory.
 fn fits(bytes: usize) -> bool {
+    // A thread's stack cannot come from the allocator's free blocks, so room for one is mapped apart.
+    let Ok(_spare) = memmap2::MmapMut::map_anon(SPARE_BYTES) else { return false };
     let mut trial = Vec::<u8>::new();
     let fits = trial.try_reserve_exact(bytes).is_ok();
     // The compiler may drop an allocation that nothing uses.

@@ -53,6 +53,6 @@ pub(crate) fn batch_too_long(calls: usize) -> RpcError {
 }
 
 pub(crate) fn batch_answers_too_long() -> RpcError {
-    let message = "the answers to this batch are past 64 MiB; send smaller batches".into();
+    let message = "the answers to this batch are past 64 MiB, or the memory that is left; send smaller batches".into();
     Error::past_limit("batchAnswerBytes", BATCH_ANSWER_BYTES, message).into()
 }
