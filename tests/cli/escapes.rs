@@ -30,7 +30,7 @@ fn moves_boards_and_labels_stay_text() {
 #[test]
 fn an_error_stays_text_and_keeps_its_lines() {
     let game = r#"{"game":"codes","rules":{"fail":true}}"#;
-    for command in ["analyse --batch -", "review -"] {
+    for command in ["analyse -", "analyse --batch -", "review -"] {
         let text = printed(command, game);
         assert!(text.contains("line\nsecond line"), "{command}: {text}");
     }
