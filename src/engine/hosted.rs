@@ -1,13 +1,13 @@
 //! A position of a game whose rules another program supplies.
 
-use super::any_position::{AnyPosition, final_analysis};
+use super::any_position::AnyPosition;
 use super::turn_based::{check_params, check_player};
 use super::{Error, MoveError};
 use crate::games::entry::{Benchmarks, Boards, GameType, SelfPlay, Workload};
 use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng};
 use crate::hosted::{self, CallError, HostedGame, Line, Shown, Turn};
 use crate::input::{IllegalMove, InputError, excerpt};
-use crate::search::{Analysis, Context, Perft, Request, rounded};
+use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -101,17 +101,10 @@ impl HostedPosition {
         Ok(moves)
     }
 
-    /// Those with the best result, unless that is 0. Someone who plays alone must have more than half.
     fn winners(&self) -> Vec<Player> {
         let Turn::Over(results) = self.line.end.node.turn else { return vec![] };
-        let results = &results.0[..self.game.players()];
-        let (best, floor) = (results.iter().copied().fold(0.0, f32::max), if results.len() == 1 { 0.5 } else { 0.0 });
-        (0..)
-            .map(Player)
-            .zip(results)
-            .filter(|&(_, &result)| result == best && best > floor)
-            .map(|(player, _)| player)
-            .collect()
+        let players = (0..self.game.players() as u8).map(Player);
+        players.filter(|&player| results.outcome(player) != Some(Outcome::Loss)).collect()
     }
 }
 
@@ -210,9 +203,8 @@ impl AnyPosition for HostedPosition {
             );
         };
         let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };
-        let (mut analysis, result) = (final_analysis(&self.describe(), algorithm, None), f64::from(results.0[0]));
-        (analysis.score.win_probability, analysis.score.margin) = (rounded(result, 4), rounded(2.0 * result - 1.0, 2));
-        Ok(analysis)
+        let score = results.score(Player(0), results.outcome(Player(0)));
+        Ok(Analysis { reason: Some(Reason::GameOver), ..Analysis::new(Player(0), algorithm, 0, score, vec![]) })
     }
 
     fn depends_on_history(&self) -> bool {

@@ -20,6 +20,7 @@ mod searches;
 mod shared;
 mod simultaneous;
 mod turn_based;
+mod two_player;
 mod unanswered;
 
 pub use config::Config;

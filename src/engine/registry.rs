@@ -8,7 +8,7 @@ use super::simultaneous::erase;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
 use crate::games::entry::GameType;
-use crate::games::{Game, GameVisitor, fill, rectangle, strands};
+use crate::games::{Game, GameVisitor, Salted, fill, hash_text, rectangle, strands};
 use crate::hosted::{DEFAULT_TIMEOUT, HostedGame};
 use crate::input::{InputError, excerpt, normalise, unknown_name};
 use crate::search::turn_based::ALGORITHMS;
@@ -129,8 +129,11 @@ impl Registry {
     ) -> Self {
         self.games.retain(|game| game.name != name);
         self.aliases.retain(|alias| alias.name != name);
+        let salt = hash_text(0, name);
         let entry = GameEntry::new(Registered(name.into()), move |rules, position| {
-            load(&normalise(rules), &normalise(position)).map(|(game, state)| Erase.visit(game, state))
+            let (game, state) = load(&normalise(rules), &normalise(position))?;
+            let hooks = Salted(hash_text(salt, &game.describe(&state).rules.to_string()));
+            Ok::<_, InputError>(Erase.visit(game, hooks, state))
         });
         self.games.push(GameEntry { rules_id: RulesId::compiled_in(name).into(), ..entry });
         self

@@ -1,18 +1,21 @@
 //! A position of a game for two who move in turn.
 
 use super::any_position::{AnyPosition, final_analysis};
+use super::two_player::TwoPlayer;
 use super::{Error, MoveError};
-use crate::games::{Description, Game, GameVisitor, LegalMoves, Move, MoveQuery, Player};
+use crate::games::{Description, Game, GameVisitor, Hooks, LegalMoves, Move, MoveQuery, Player};
 use crate::input::{IllegalMove, InputError};
-use crate::search::{self, Analysis, Context, Perft, Request, RootPosition};
+use crate::search::{self, Analysis, Context, Perft, Request, RootPosition, TimeHints};
 use std::collections::HashSet;
 use std::sync::Arc;
 
 /// After this many waiting moves in a row the engine gives up margin to end the game, but never a win or a draw.
 const MAX_WAITS: u32 = 12;
+/// The rate at which a deterministic search turns time into nodes.
+const DETERMINISTIC_NODES_PER_MS: u64 = 1000;
 
-struct TurnBased<G: Game> {
-    game: Arc<G>,
+struct TurnBased<G: Game, H> {
+    game: Arc<TwoPlayer<G, H>>,
     state: G::State,
     /// The waiting moves in a row that led here.
     waits: u32,
@@ -24,24 +27,24 @@ pub(super) struct Erase;
 impl GameVisitor for Erase {
     type Output = Box<dyn AnyPosition>;
 
-    fn visit<G: Game>(self, game: G, state: G::State) -> Box<dyn AnyPosition> {
-        Box::new(TurnBased { game: Arc::new(game), state, waits: 0 })
+    fn visit<G: Game>(self, rules: G, hooks: impl Hooks<G>, state: G::State) -> Box<dyn AnyPosition> {
+        Box::new(TurnBased { game: Arc::new(TwoPlayer { rules, hooks }), state, waits: 0 })
     }
 }
 
-impl<G: Game> TurnBased<G> {
+impl<G: Game, H> TurnBased<G, H> {
     fn read_move(&self, text: &str) -> Result<Move, IllegalMove> {
-        if self.game.is_over(&self.state) {
+        if self.game.rules.is_over(&self.state) {
             return Err(IllegalMove::new("the game is over"));
         }
-        self.game.parse_move(&self.state, text)
+        self.game.rules.parse_move(&self.state, text)
     }
 
     fn read_search_moves(&self, request: &Request) -> Result<Vec<Move>, Error> {
         let (mut moves, mut seen) = (vec![], HashSet::new());
         for (index, text) in request.search_moves.iter().enumerate() {
             let steps = self.read_move(text).map_err(|reason| Error::illegal_move(index, text, reason))?;
-            if seen.insert(self.game.format_move(&steps)) {
+            if seen.insert(self.game.rules.format_move(&steps)) {
                 moves.push(steps);
             }
         }
@@ -67,17 +70,17 @@ pub(super) fn check_params(position: &dyn AnyPosition, request: &Request) -> Res
     }
 }
 
-impl<G: Game> AnyPosition for TurnBased<G> {
+impl<G: Game, H: Hooks<G>> AnyPosition for TurnBased<G, H> {
     fn boxed_clone(&self) -> Box<dyn AnyPosition> {
         Box::new(Self { game: self.game.clone(), state: self.state.clone(), waits: self.waits })
     }
 
     fn describe(&self) -> Description {
-        let mut description = self.game.describe(&self.state);
+        let mut description = self.game.rules.describe(&self.state);
         description.to_move = self.to_move();
         if description.to_move.is_empty() {
-            let mover = self.game.player(&self.state);
-            description.winners = match self.game.bounds(&self.state).0 {
+            let mover = self.game.rules.player(&self.state);
+            description.winners = match self.game.rules.bounds(&self.state).0 {
                 1.. => vec![mover],
                 0 => vec![Player(0), Player(1)],
                 _ => vec![mover.opponent()],
@@ -91,19 +94,19 @@ impl<G: Game> AnyPosition for TurnBased<G> {
     }
 
     fn to_move(&self) -> Vec<Player> {
-        if self.game.is_over(&self.state) { vec![] } else { vec![self.game.player(&self.state)] }
+        if self.game.rules.is_over(&self.state) { vec![] } else { vec![self.game.rules.player(&self.state)] }
     }
 
     fn play(&mut self, text: &str) -> Result<String, MoveError> {
         let steps = self.read_move(text)?;
-        self.waits = if self.game.is_waiting(&self.state, &steps) { self.waits.saturating_add(1) } else { 0 };
-        self.state = self.game.as_root(search::after(&*self.game, &self.state, &steps));
-        Ok(self.game.format_move(&steps))
+        self.waits = if self.game.rules.is_waiting(&self.state, &steps) { self.waits.saturating_add(1) } else { 0 };
+        self.state = self.game.rules.as_root(search::after(&*self.game, &self.state, &steps));
+        Ok(self.game.rules.format_move(&steps))
     }
 
     fn legal_moves(&self, query: &MoveQuery) -> Result<LegalMoves, Error> {
         check_player(self, query.player)?;
-        let (game, state, partial) = (&*self.game, &self.state, query.partial.trim());
+        let (game, state, partial) = (&self.game.rules, &self.state, query.partial.trim());
         let refuse = |reason| Error::illegal_move(0, &query.partial, reason);
         let (total, choices) = match (game.is_over(state), partial) {
             (true, "") => (0, vec![]),
@@ -126,7 +129,7 @@ impl<G: Game> AnyPosition for TurnBased<G> {
     }
 
     fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error> {
-        let (game, state) = (&self.game, &self.state);
+        let (game, state) = (&self.game.rules, &self.state);
         if game.is_over(state) {
             let ownership = request.ownership.then(|| game.ownership(state, Player(0))).flatten();
             return Ok(final_analysis(
@@ -136,8 +139,9 @@ impl<G: Game> AnyPosition for TurnBased<G> {
             ));
         }
         let moves = self.read_search_moves(request).unwrap_or_default();
-        let root = RootPosition { game, state, moves, must_progress: self.depends_on_history() };
-        Ok(search::turn_based::analyse(&root, request, context))
+        let root = RootPosition { game: &self.game, state, moves, must_progress: self.depends_on_history() };
+        let hints = TimeHints { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS };
+        Ok(search::turn_based::analyse(&root, request, context, hints, |request| self.game.strategy(request, hints)))
     }
 
     fn depends_on_history(&self) -> bool {
@@ -145,7 +149,7 @@ impl<G: Game> AnyPosition for TurnBased<G> {
     }
 
     fn has_network(&self) -> bool {
-        self.game.network_cost().is_some()
+        H::network_cost(&self.game.rules).is_some()
     }
 
     fn is_simultaneous(&self) -> bool {

@@ -1,107 +1,171 @@
-//! What MCTS asks about a leaf. Playouts answer for any game, and a game may bring a network of its own.
+//! What a search asks about its leaves. Playouts, a host's estimate, a network and blends of them all answer alike.
 
-use super::{BatchEvaluator, Game, Player, Playouts, Rng, Steps};
+use super::{Player, PlayerValues, Prospects, Rng, Step, Steps, ZeroSum};
 
-/// What a position is worth to one player.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prospects {
-    /// What search maximises, from 0 to 1: mostly the result, and perhaps a little the lead.
-    pub(crate) utility: f32,
-    /// The expected result, from 0 to 1, before calibration.
-    pub(crate) result: f32,
-    /// The expected final lead.
-    pub(crate) margin: f32,
+/// The most leaves in one batch.
+pub(crate) const MAX_BATCH: usize = 32;
+
+/// Why slow work has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interrupted {
+    /// The caller would wait no longer.
+    Halted,
+    /// Minimax cannot go on, and MCTS is to take over.
+    Unsuitable,
+    /// No search can go on. The game knows why.
+    Failed,
 }
 
-/// A position's prospects for every player. MCTS only averages them, and lets each player choose by their own.
-pub trait PlayerValues: Copy + Send + Sync + 'static {
-    /// What a mean starts from, before it has a sample.
-    const EVEN: Self;
-
-    /// One player's part.
-    fn of(&self, player: Player) -> Prospects;
-
-    /// `self + (to - from) * weight`.
-    fn shifted(self, from: Self, to: Self, weight: f32) -> Self;
-}
-
-/// The prospects of two players, of whom one loses what the other wins. It holds player 0's.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ZeroSum(Prospects);
-
-impl ZeroSum {
-    #[inline]
-    pub(crate) fn new(player: Player, prospects: Prospects) -> Self {
-        Self(Self(prospects).of(player))
-    }
-}
-
-impl PlayerValues for ZeroSum {
-    const EVEN: Self = Self(Prospects { utility: 0.5, result: 0.5, margin: 0.0 });
-
-    #[inline]
-    fn of(&self, player: Player) -> Prospects {
-        let Prospects { utility, result, margin } = self.0;
-        if player == Player(0) {
-            self.0
-        } else {
-            Prospects { utility: 1.0 - utility, result: 1.0 - result, margin: -margin }
-        }
-    }
-
-    #[inline]
-    fn shifted(self, Self(from): Self, Self(to): Self, weight: f32) -> Self {
-        Self(Prospects {
-            utility: self.0.utility + (to.utility - from.utility) * weight,
-            result: self.0.result + (to.result - from.result) * weight,
-            margin: self.0.margin + (to.margin - from.margin) * weight,
-        })
-    }
-}
+/// Asked during slow work, which gives up once it returns false.
+pub(crate) type KeepGoing<'a> = &'a mut dyn FnMut() -> bool;
 
 /// An evaluator's verdict on a leaf.
 #[derive(Clone, Copy, Debug)]
-pub struct Evaluation<V = ZeroSum> {
-    pub(crate) values: V,
-    /// How many visits it counts as: one for each playout.
-    pub(crate) visits: u32,
+pub(crate) struct Evaluation<V = ZeroSum> {
+    pub values: V,
+    /// How many visits it counts as. With 0, the evaluator has no opinion.
+    pub visits: u32,
     /// What it counts as towards a request's `nodes`.
-    pub(crate) nodes: u32,
+    pub nodes: u32,
 }
 
-/// Evaluates leaves for one thread, so it may keep working memory. It cannot be named outside this crate.
-pub trait Evaluator<G: Game, V = ZeroSum>: Send {
-    /// Evaluates a position whose game is not over. A slow evaluator calls `keep_going` as it works, and gives up
-    /// with None once that returns false.
+/// How to run the next batch of simulations.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BatchPlan {
+    pub simulations: usize,
+    /// The playouts behind each visit.
+    pub playouts: u32,
+    /// Whether RAVE is to be trusted, where it is kept.
+    pub uses_rave: bool,
+}
+
+impl BatchPlan {
+    pub const SINGLE: Self = Self { simulations: 1, playouts: 1, uses_rave: true };
+}
+
+/// A simulation's step from a node, on its way back up.
+pub(crate) struct Visit<'a> {
+    /// The place of its leaf in the last batch, if it had one evaluated.
+    pub leaf: Option<usize>,
+    pub player: Player,
+    pub step: Step,
+    /// The node's labels, if its game has any.
+    pub labels: &'a [u64],
+    /// The player's result, and how many visits it counts as.
+    pub result: f32,
+    pub visits: i64,
+    /// On a step's first visit: how much better than its siblings RAVE expected it to be, and how much better it did.
+    pub trial: Option<(f32, f32)>,
+}
+
+/// For RAVE, by step: the playouts in which a player took it, and the points won in those.
+pub(crate) struct Tallies<'a> {
+    pub taken: &'a [u8; Step::LIMIT],
+    pub points: &'a [u16; Step::LIMIT],
+    /// What one playout counts as, and one point.
+    pub weights: (f32, f32),
+}
+
+/// Evaluates positions of type `S` for one thread, so it may keep working memory.
+pub(crate) trait Evaluator<S, V: PlayerValues = ZeroSum>: Send {
+    fn plan(&mut self) -> BatchPlan {
+        BatchPlan::SINGLE
+    }
+
+    /// Appends an evaluation of each leaf to `evaluations`.
     fn evaluate(
         &mut self,
-        state: &G::State,
+        leaves: &[&S],
         rng: &mut Rng,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Option<Evaluation<V>>;
+        keep_going: KeepGoing,
+        evaluations: &mut Vec<Evaluation<V>>,
+    ) -> Result<(), Interrupted>;
 
-    /// Whether priors come out of [`Evaluator::evaluate`], so that a leaf is best expanded as it is evaluated.
-    fn has_policy(&self) -> bool;
+    /// Replaces the game's priorities for the steps of the leaf last evaluated, if it has a policy of its own.
+    fn apply_policy(&mut self, _state: &S, _steps: &mut Steps) {}
 
-    /// The steps of a position, with priors as log-odds in hundredths. With a policy, it is the one last evaluated.
-    fn priors(&mut self, state: &G::State, steps: &mut Steps);
-
-    /// The RAVE tallies of the last evaluation.
-    fn rave(&mut self) -> Option<&mut Playouts> {
+    /// Counts the visit's step as taken in all of its leaf's playouts, and gives the tallies for the node's steps.
+    fn tallies(&mut self, _visit: Visit) -> Option<Tallies<'_>> {
         None
     }
 
-    /// For a hosted game, whose simulations all go through this.
-    fn in_batches(&mut self) -> Option<&mut dyn BatchEvaluator<G, V>> {
-        None
+    /// What search maximises when a player's result and lead are certain.
+    fn utility(&self, result: f32, _margin: f32) -> f32 {
+        result
     }
-
-    /// What becomes of `values` when a player's result and lead are certain.
-    fn settled(&self, values: V, player: Player, result: f32, margin: f32) -> V;
 
     /// The mover's calibrated chance in `state`, when search finds these prospects for a move.
-    fn win_probability(&self, state: &G::State, prospects: Prospects) -> f64;
+    fn win_probability(&self, _state: &S, prospects: Prospects) -> f64 {
+        prospects.result.into()
+    }
 
-    /// As [`Game::ownership`].
-    fn ownership(&mut self, state: &G::State, player: Player) -> Option<Vec<Vec<f64>>>;
+    /// Rows shaped like the board, each cell the chance that `player` ends up with it.
+    fn ownership(&mut self, _state: &S, _player: Player) -> Option<Vec<Vec<f64>>> {
+        None
+    }
+}
+
+pub(crate) type AnyEvaluator<'a, S, V = ZeroSum> = Box<dyn Evaluator<S, V> + 'a>;
+
+/// A quick evaluator that counts for a share of each value, and a slow one for the rest. The slow one also stands in
+/// wherever the quick one has no opinion.
+pub(crate) struct Blend<A, B> {
+    quick: A,
+    share: f32,
+    slow: B,
+    /// For each leaf of the last batch, its place in the slow evaluator's.
+    places: Vec<Option<usize>>,
+}
+
+impl<A, B> Blend<A, B> {
+    pub fn new(quick: A, share: f32, slow: B) -> Self {
+        Self { quick, share, slow, places: vec![] }
+    }
+}
+
+impl<S, V: PlayerValues, A: Evaluator<S, V>, B: Evaluator<S, V>> Evaluator<S, V> for Blend<A, B> {
+    fn plan(&mut self) -> BatchPlan {
+        self.slow.plan()
+    }
+
+    fn evaluate(
+        &mut self,
+        leaves: &[&S],
+        rng: &mut Rng,
+        keep_going: KeepGoing,
+        evaluations: &mut Vec<Evaluation<V>>,
+    ) -> Result<(), Interrupted> {
+        let (mut quick, mut slow, mut passed_on) = (vec![], vec![], vec![]);
+        self.quick.evaluate(leaves, rng, keep_going, &mut quick)?;
+        self.places.clear();
+        for (&leaf, evaluation) in leaves.iter().zip(&quick) {
+            let is_needed = self.share < 1.0 || evaluation.visits == 0;
+            self.places.push(is_needed.then_some(passed_on.len()));
+            passed_on.extend(is_needed.then_some(leaf));
+        }
+        self.slow.evaluate(&passed_on, rng, keep_going, &mut slow)?;
+        evaluations.extend(quick.into_iter().zip(&self.places).map(|(quick, place)| {
+            let Some(slow) = place.map(|place| slow[place]) else { return quick };
+            let share = if quick.visits > 0 { self.share } else { 0.0 };
+            Evaluation { values: slow.values.shifted(slow.values, quick.values, share), ..slow }
+        }));
+        Ok(())
+    }
+
+    fn tallies(&mut self, visit: Visit) -> Option<Tallies<'_>> {
+        self.slow.tallies(Visit { leaf: visit.leaf.and_then(|leaf| self.places[leaf]), ..visit })
+    }
+}
+
+/// The mean of evaluations that count as at least `visits`. The seed is fixed, so that positions compare fairly.
+pub(crate) fn mean<S, V: PlayerValues>(evaluator: &mut dyn Evaluator<S, V>, state: &S, visits: u32) -> V {
+    let (mut rng, mut mean, mut count, mut evaluations) = (Rng::new(0), V::EVEN, 0, vec![]);
+    while count < visits && evaluator.evaluate(&[state], &mut rng, &mut || true, &mut evaluations).is_ok() {
+        for evaluation in evaluations.drain(..) {
+            let weight = evaluation.visits.max(1);
+            count += weight;
+            mean = mean.shifted(mean, evaluation.values, weight as f32 / count as f32);
+        }
+    }
+    mean
 }

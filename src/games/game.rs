@@ -1,6 +1,6 @@
-//! The trait that both searches are written against.
+//! The trait by which a game for two is written in Rust.
 
-use super::{Description, Evaluator, Interrupted, Move, Need, Player, Playouts, Rng, Step, Steps, Successor};
+use super::{Description, Hooks, Move, Player, Playouts, Rng, Step, Steps};
 use crate::input::IllegalMove;
 
 /// What a position is worth to the player to move: above 0 a win, below 0 a loss. It stays within ±16,384.
@@ -21,15 +21,6 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Whether a step is worth about the same whenever it is taken, as placing a stone often is. MCTS then uses RAVE.
     const SUITS_RAVE: bool = false;
 
-    /// Whether [`Game::evaluate`] is a noisy mean of playouts. Minimax picks out the luckiest of those, so its value
-    /// swings with the depth, and a line's score is taken from fresh playouts after its move.
-    #[doc(hidden)]
-    const EVALUATES_BY_PLAYOUTS: bool = false;
-
-    /// Whether another program supplies the rules. [`Game::apply`] then gives only what has been fetched from it.
-    #[doc(hidden)]
-    const IS_HOSTED: bool = false;
-
     /// The player to move, 0 or 1. It keeps alternating when the game ends.
     fn player(&self, state: &Self::State) -> Player;
 
@@ -49,7 +40,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The static evaluation: an estimate of the position's value.
     fn evaluate(&self, state: &Self::State) -> Value;
 
-    /// A well-mixed hash of everything that the value depends on, the rules and the board included.
+    /// A well-mixed hash of everything that the value depends on, the board included. The engine mixes in the game's
+    /// name and the `rules` of [`Game::describe`].
     fn key(&self, state: &Self::State) -> u64;
 
     /// The position as clients see it.
@@ -156,74 +148,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn transposition_key(&self, _state: &Self::State) -> Option<u64> {
         None
     }
-
-    /// The lead that a value stands for, in a game with [`Game::value_per_point`].
-    #[doc(hidden)]
-    fn lead(&self, value: Value) -> f64 {
-        f64::from(value) / f64::from(self.value_per_point().unwrap_or(1))
-    }
-
-    /// The nodes that an evaluation by the game's network counts as, if it has one that `auto` should use.
-    #[doc(hidden)]
-    fn network_cost(&self) -> Option<u32> {
-        None
-    }
-
-    /// That network, as an evaluator for one thread.
-    #[doc(hidden)]
-    fn network(&self) -> Option<Box<dyn Evaluator<Self> + '_>> {
-        None
-    }
-
-    /// Whether the step by `mover` that led to `state` was the last of a whole move.
-    #[doc(hidden)]
-    #[inline]
-    fn ends_move(&self, state: &Self::State, mover: Player) -> bool {
-        self.player(state) != mover || self.is_over(state)
-    }
-
-    /// As [`Game::format_move`], where the name depends on the position. None if it cannot be told.
-    #[doc(hidden)]
-    fn name_move(&self, _state: &Self::State, steps: &[Step]) -> Option<String> {
-        Some(self.format_move(steps))
-    }
-
-    /// For a hosted game: the same position, holding all that is needed of it. It calls `keep_going` while it waits.
-    #[doc(hidden)]
-    fn fetch(
-        &self,
-        state: &Self::State,
-        _need: Need,
-        _keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Self::State, Interrupted> {
-        Ok(state.clone())
-    }
-
-    /// The position after a waiting move, with its lines cut short unless whoever waited makes progress on their next
-    /// turn. What they gain there beyond [`Game::banked`], they also gain in `state`.
-    #[doc(hidden)]
-    fn hurried(&self, state: &Self::State) -> Self::State {
-        state.clone()
-    }
-
-    /// A proven lower bound that reaches `threshold` or upper bound below it, if one is known without search.
-    #[doc(hidden)]
-    fn shortcut(&self, _state: &Self::State, _threshold: Value) -> Option<Value> {
-        None
-    }
-
-    /// The children of a node in a proof. Built-in games make them faster together than one by one.
-    #[doc(hidden)]
-    fn successors(&self, state: &Self::State, list: &mut Vec<Successor<Self::State>>) {
-        let mut steps = Steps::default();
-        self.steps(state, &mut steps);
-        list.extend(steps.iter().map(|&(step, priority)| Successor::new(self, state, step, |_| priority.into())));
-    }
 }
 
 /// Receives a game whose type depends on the size of its board.
 pub(crate) trait GameVisitor {
     type Output;
 
-    fn visit<G: Game>(self, game: G, state: G::State) -> Self::Output;
+    fn visit<G: Game>(self, game: G, hooks: impl Hooks<G>, state: G::State) -> Self::Output;
 }

@@ -82,8 +82,13 @@ impl Steps {
     pub(crate) fn ranked<G: super::Game>(game: &G, state: &G::State) -> Vec<Step> {
         let mut steps = Steps::default();
         game.steps(state, &mut steps);
-        steps.0.sort_by_key(|&(_, priority)| std::cmp::Reverse(priority));
-        steps.0.iter().map(|&(step, _)| step).collect()
+        steps.by_priority()
+    }
+
+    /// The steps, highest priority first.
+    pub(crate) fn by_priority(mut self) -> Vec<Step> {
+        self.0.sort_by_key(|&(_, priority)| std::cmp::Reverse(priority));
+        self.0.iter().map(|&(step, _)| step).collect()
     }
 }
 

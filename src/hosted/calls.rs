@@ -3,7 +3,6 @@
 use super::host::{parse, request};
 use super::node::WireNode;
 use super::pace::Pace;
-use super::rave_gauge::RaveGauge;
 use super::{CallError, Failure, Host, HostDescription, Node, Shown, Turn, hash, mix};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -19,9 +18,8 @@ pub(crate) struct HostedGame {
     host: Arc<dyn Host>,
     /// What keeps its keys apart from those of other games.
     salt: u64,
-    /// What searches have found out about the game, for later ones.
+    /// Only searches that depend on timing anyway use it.
     pub(super) pace: Mutex<Pace>,
-    pub(super) rave: Arc<Mutex<RaveGauge>>,
     has_chance: AtomicBool,
     /// Set once its client hosts other games too. Requests then say which game they are for.
     shares_host: AtomicBool,
@@ -36,9 +34,9 @@ impl HostedGame {
     pub fn new(description: HostDescription, host: Arc<dyn Host>, registration: Option<u64>) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let salt = registration.map_or_else(|| hash(0, &description.name), |registration| mix(1, registration));
-        let (pace, rave, has_chance, shares_host, is_retired) = Default::default();
+        let (pace, has_chance, shares_host, is_retired) = Default::default();
         let number = COUNT.fetch_add(1, Relaxed);
-        Self { description, host, salt, pace, rave, has_chance, shares_host, is_retired, number }
+        Self { description, host, salt, pace, has_chance, shares_host, is_retired, number }
     }
 
     /// Fails every later call, and those in progress.
@@ -86,7 +84,7 @@ impl HostedGame {
             let params = format!(r#"{{"jobs":[{}]{drawing}}}"#, list.join(","));
             nodes.extend(self.call("rules/apply", &params, Some(keep_going), |json| {
                 let wires = counted(parse::<Vec<WireNode>>(json)?, jobs.len(), "jobs")?;
-                let read = |(wire, (parent, _)): (_, &(&Node, _))| Node::read(wire, self.players(), parent.salt);
+                let read = |(wire, (parent, _)): (_, &(&Node, _))| Node::read(wire, &self.description, parent.salt);
                 wires.iter().zip(jobs).map(read).collect::<Result<Vec<_>, _>>()
             })?);
         }
@@ -113,7 +111,7 @@ impl HostedGame {
     }
 
     fn read_shown(&self, wire: &WireNode, salt: u64) -> Result<Shown, String> {
-        Shown::read(wire, self.players(), salt).inspect(|shown| self.note(&shown.node))
+        Shown::read(wire, &self.description, salt).inspect(|shown| self.note(&shown.node))
     }
 
     fn note(&self, node: &Node) {

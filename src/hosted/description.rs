@@ -26,6 +26,8 @@ pub(crate) struct HostDescription {
     /// Changes whenever the code of the rules does, as a hash of its source would.
     #[schemars(length(max = MAX_NAME_CHARS))]
     pub fingerprint: Option<String>,
+    /// Whether every `result` adds up to 1. With two players, draws are then proven much sooner.
+    pub zero_sum: Option<bool>,
     /// Whether the host answers `rules/playOut`.
     pub play_out: Option<bool>,
     /// Whether `rules/playOut` may come with `moves: false`, for playouts without their moves.

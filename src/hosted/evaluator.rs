@@ -1,192 +1,145 @@
-//! The host as MCTS's evaluator.
+//! What a host can say of a leaf: its estimate, its playouts, or a blend of the two.
 
-use super::Turn;
-use super::game::{Hosted, State};
-use super::node::Results;
+use super::game::Hosted;
 use super::pace::Pace;
-use super::playouts::{Playout, move_id};
+use super::playouts::Playout;
 use super::rave_gauge::RaveGauge;
+use super::state::State;
+use super::{HostedGame, Results};
 use crate::games::{
-    BatchEvaluator, BatchPlan, Chooser, Evaluation, Evaluator, Game, Interrupted, Player, PlayerValues, Prospects, Rng,
-    Step, Steps,
+    BatchPlan, Blend, Evaluation, Evaluator, Interrupted, KeepGoing, PlayerValues, Rng, Step, Tallies, Visit,
 };
 use crate::search::KeyHasher;
 use std::collections::HashMap;
 use std::hash::BuildHasherDefault;
 use std::time::Instant;
 
-pub(super) struct HostEvaluator<'a> {
-    hosted: &'a Hosted,
-    /// Of the last batch.
-    leaves: Vec<Leaf>,
-    playouts: u32,
+/// RAVE's points for a result of 1.
+const FULL_POINTS: f32 = 1000.0;
+
+/// An estimate counts for half, and where playouts would have to be made move by move, it takes their place.
+/// Without a number of `playouts`, that follows the host's speed.
+pub(super) fn blend(hosted: &Hosted, playouts: Option<u32>) -> impl Evaluator<State, Results> {
+    let (taken, points) = ([0; Step::LIMIT], [0; Step::LIMIT]);
+    let slow = HostPlayouts {
+        hosted,
+        is_fixed: playouts.is_some(),
+        count: playouts.unwrap_or(1),
+        leaves: vec![],
+        taken,
+        points,
+    };
+    Blend::new(Estimates(&hosted.game), if hosted.game.offers_playouts() { 0.5 } else { 1.0 }, slow)
 }
 
-/// One leaf's playouts, for RAVE.
-struct Leaf {
-    count: f32,
-    mean: Results,
-    /// By [`move_id`]. None if the playouts came without their moves.
-    tallies: Option<HashMap<u64, Tally, BuildHasherDefault<KeyHasher>>>,
+/// The `estimate` that came with each position.
+pub(super) struct Estimates<'a>(pub &'a HostedGame);
+
+impl Evaluator<State, Results> for Estimates<'_> {
+    fn evaluate(
+        &mut self,
+        leaves: &[&State],
+        _: &mut Rng,
+        _: KeepGoing,
+        evaluations: &mut Vec<Evaluation<Results>>,
+    ) -> Result<(), Interrupted> {
+        let visits = |leaf: &State| leaf.node.estimate.is_some().into();
+        evaluations.extend(leaves.iter().map(|leaf| Evaluation {
+            values: self.0.guess(&leaf.node),
+            visits: visits(leaf),
+            nodes: 1,
+        }));
+        Ok(())
+    }
 }
+
+struct HostPlayouts<'a> {
+    hosted: &'a Hosted,
+    /// From each leaf. A fixed number is for minimax, which has no use for RAVE.
+    count: u32,
+    is_fixed: bool,
+    /// For each leaf of the last batch whose playouts came with their moves: those, by their labels.
+    leaves: Vec<Option<MoveTallies>>,
+    taken: [u8; Step::LIMIT],
+    points: [u16; Step::LIMIT],
+}
+
+type MoveTallies = HashMap<u64, Tally, BuildHasherDefault<KeyHasher>>;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
-    count: f32,
+    count: u8,
     sum: f32,
     /// The last playout that counted, from 1. A move counts once in each.
     playout: usize,
 }
 
-impl Leaf {
-    fn new(mean: Results, playouts: &[Playout], gauge: &mut RaveGauge) -> Self {
-        let count_all = || {
-            let mut tallies = HashMap::<u64, Tally, _>::default();
-            for (playout, number) in playouts.iter().zip(1..) {
-                for &(player, id) in playout.moves.as_ref()? {
-                    let Tally { count, sum, playout: last } = tallies.entry(id).or_default();
-                    let is_repeat = std::mem::replace(last, number) == number;
-                    gauge.count_move(is_repeat);
-                    if !is_repeat {
-                        (*count, *sum) = (*count + 1.0, *sum + playout.result.of(player).result);
-                    }
-                }
+fn tally_moves(playouts: &[Playout], gauge: &mut RaveGauge) -> Option<MoveTallies> {
+    let mut tallies = MoveTallies::default();
+    for (playout, number) in playouts.iter().zip(1..) {
+        for &(player, label) in playout.moves.as_ref()? {
+            let Tally { count, sum, playout: last } = tallies.entry(label).or_default();
+            let is_repeat = std::mem::replace(last, number) == number;
+            gauge.count_move(is_repeat);
+            if !is_repeat {
+                (*count, *sum) = (*count + 1, *sum + playout.result.of(player).result);
             }
-            Some(tallies)
-        };
-        Self { count: playouts.len() as f32, mean, tallies: (!playouts.is_empty()).then(count_all).flatten() }
-    }
-}
-
-impl<'a> HostEvaluator<'a> {
-    pub fn boxed(hosted: &'a Hosted) -> Box<dyn Evaluator<Hosted, Results> + 'a> {
-        Box::new(Self { hosted, leaves: vec![], playouts: 1 })
-    }
-
-    fn pace(&self) -> Pace {
-        if self.hosted.is_paced { *self.hosted.game.pace.lock() } else { Pace::default() }
-    }
-
-    fn change_pace(&self, change: impl FnOnce(&mut Pace)) {
-        if self.hosted.is_paced {
-            change(&mut self.hosted.game.pace.lock());
         }
     }
+    Some(tallies)
 }
 
-/// The player who takes a step, and its move.
-fn taken(state: &State, step: Step) -> Option<(Player, u64)> {
-    let Turn::Player(player) = state.node.turn else { return None };
-    Some((player, move_id(player, state.node.name(state.move_of(step)?))))
-}
-
-impl Evaluator<Hosted, Results> for HostEvaluator<'_> {
-    /// Only reports come this way, and they cannot wait for the host.
-    fn evaluate(&mut self, state: &State, _: &mut Rng, _: &mut dyn FnMut() -> bool) -> Option<Evaluation<Results>> {
-        Some(Evaluation { values: self.hosted.game.guess(&state.node), visits: 1, nodes: 0 })
-    }
-
-    fn has_policy(&self) -> bool {
-        false
-    }
-
-    fn priors(&mut self, state: &State, steps: &mut Steps) {
-        self.hosted.steps(state, steps);
-    }
-
-    fn in_batches(&mut self) -> Option<&mut dyn BatchEvaluator<Hosted, Results>> {
-        Some(self)
-    }
-
-    fn settled(&self, mut values: Results, player: Player, result: f32, _: f32) -> Results {
-        values.0[player.index()] = result;
-        if self.hosted.game.players() == 2 {
-            values.0[player.opponent().index()] = 1.0 - result;
-        }
-        values
-    }
-
-    fn win_probability(&self, _: &State, prospects: Prospects) -> f64 {
-        prospects.result.into()
-    }
-
-    fn ownership(&mut self, _: &State, _: Player) -> Option<Vec<Vec<f64>>> {
-        None
-    }
-}
-
-impl BatchEvaluator<Hosted, Results> for HostEvaluator<'_> {
+impl Evaluator<State, Results> for HostPlayouts<'_> {
     fn plan(&mut self) -> BatchPlan {
-        let pace = self.pace();
-        self.playouts = pace.playouts();
-        BatchPlan {
-            simulations: pace.simulations(),
-            playouts: self.playouts,
-            uses_rave: self.hosted.rave.lock().helps(),
-        }
+        let pace = if self.hosted.is_paced { *self.hosted.game.pace.lock() } else { Pace::default() };
+        self.count = pace.playouts();
+        BatchPlan { simulations: pace.simulations(), playouts: self.count, uses_rave: self.hosted.rave.lock().helps() }
     }
 
-    fn is_loaded(&self, state: &State) -> bool {
-        state.is_loaded()
-    }
-
-    fn load(&mut self, states: Vec<&mut State>, keep_going: &mut dyn FnMut() -> bool) -> Result<(), Interrupted> {
-        let started = Instant::now();
-        let jobs = self.hosted.load(states, keep_going)?;
-        self.change_pace(|pace| pace.record_moves(jobs, started.elapsed()));
-        Ok(())
-    }
-
-    fn final_values(&self, state: &State) -> Option<Results> {
-        state.final_results()
-    }
-
-    fn chooser(&self, state: &State) -> Chooser {
-        match state.node.turn {
-            Turn::Player(player) if player == self.hosted.player(state) => Chooser::Mover,
-            Turn::Player(player) => Chooser::Other(player),
-            _ => Chooser::Chance,
-        }
-    }
-
-    fn probability(&self, state: &State, step: Step) -> f32 {
-        (state.weight(step) / state.total_weight()) as f32
-    }
-
-    fn evaluate_all(
+    fn evaluate(
         &mut self,
         leaves: &[&State],
         rng: &mut Rng,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Vec<Evaluation<Results>>, Interrupted> {
+        keep_going: KeepGoing,
+        evaluations: &mut Vec<Evaluation<Results>>,
+    ) -> Result<(), Interrupted> {
         let (hosted, started) = (self.hosted, Instant::now());
-        let (nodes, wants_moves): (Vec<_>, _) =
-            (leaves.iter().map(|state| &state.node).collect(), hosted.rave.lock().helps());
-        let evaluated = hosted.game.evaluate(&nodes, self.playouts as usize, wants_moves, rng, keep_going);
-        let evaluated = evaluated.map_err(|error| hosted.interrupted(error))?;
-        self.change_pace(|pace| pace.record_playouts(leaves.len(), started.elapsed()));
-        let mut gauge = hosted.rave.lock();
-        self.leaves = evaluated.iter().map(|(mean, playouts)| Leaf::new(*mean, playouts, &mut gauge)).collect();
-        let evaluation = |leaf: &Leaf| Evaluation { values: leaf.mean, visits: 1, nodes: (leaf.count as u32).max(1) };
-        Ok(self.leaves.iter().map(evaluation).collect())
+        let nodes: Vec<_> = leaves.iter().map(|state| &state.node).collect();
+        let wants_moves = !self.is_fixed && hosted.rave.lock().helps();
+        let lists = hosted.game.play_out(&nodes, self.count as usize, wants_moves, rng, keep_going);
+        let lists = lists.map_err(|error| hosted.interrupted(error))?;
+        let add =
+            |mean: Results, (each, count): (&Playout, u16)| mean.shifted(mean, each.result, 1.0 / f32::from(count));
+        let mean = |playouts: &Vec<Playout>| playouts.iter().zip(1..).fold(Results::EVEN, add);
+        evaluations.extend(lists.iter().map(|playouts| Evaluation {
+            values: mean(playouts),
+            visits: 1,
+            nodes: self.count,
+        }));
+        if !self.is_fixed {
+            if hosted.is_paced {
+                hosted.game.pace.lock().record_playouts(leaves.len(), started.elapsed());
+            }
+            let mut gauge = hosted.rave.lock();
+            self.leaves = lists.iter().map(|playouts| tally_moves(playouts, &mut gauge)).collect();
+        }
+        Ok(())
     }
 
-    fn take_step(&mut self, leaf: usize, state: &State, step: Step) -> bool {
-        let Leaf { count, mean, tallies: Some(tallies) } = &mut self.leaves[leaf] else { return false };
-        let Some((player, id)) = taken(state, step) else { return false };
-        tallies.insert(id, Tally { count: *count, sum: *count * mean.of(player).result, playout: 0 });
-        true
-    }
-
-    fn tally(&self, leaf: usize, state: &State, step: Step) -> Option<(f32, f32)> {
-        let leaf = &self.leaves[leaf];
-        let tally = leaf.tallies.as_ref()?.get(&taken(state, step)?.1)?;
-        // Playouts from one leaf are less telling than as many from different ones.
-        let weight = 1.0 / leaf.count.sqrt();
-        Some((tally.count * weight, tally.sum * weight))
-    }
-
-    fn score_rave(&mut self, expected: f32, found: f32) {
-        self.hosted.rave.lock().add_trial(expected.into(), found.into());
+    fn tallies(&mut self, Visit { leaf, step, labels, result, trial, .. }: Visit) -> Option<Tallies<'_>> {
+        let (step, mut weight) = (usize::from(step.0), 1.0);
+        self.taken.fill(0);
+        (self.taken[step], self.points[step]) = (1, (FULL_POINTS * result) as u16);
+        if let Some((tallies, &label)) = leaf.and_then(|leaf| self.leaves[leaf].as_mut()).zip(labels.get(step)) {
+            tallies.insert(label, Tally { count: self.count as u8, sum: self.count as f32 * result, playout: 0 });
+            for (step, tally) in labels.iter().enumerate().filter_map(|(step, label)| Some((step, tallies.get(label)?)))
+            {
+                (self.taken[step], self.points[step]) = (tally.count, (FULL_POINTS * tally.sum) as u16);
+            }
+            trial.inspect(|&(expected, found)| self.hosted.rave.lock().add_trial(expected.into(), found.into()));
+            // Playouts from one leaf are less telling than as many from different ones.
+            weight /= (self.count as f32).sqrt();
+        }
+        Some(Tallies { taken: &self.taken, points: &self.points, weights: (weight, weight / FULL_POINTS) })
     }
 }

@@ -1,23 +1,23 @@
 //! A hosted game as one search sees it.
 //!
-//! Nothing here waits for the host but [`Hosted::load`] and [`Game::fetch`]. A move that the host has not made yet leads
-//! to a state that only names it, so that a report can always be made at once.
+//! Only fetching and evaluating wait for the host. A move that it has not made yet leads to a state that holds the
+//! position before the move, so that a report can always be made at once.
 
 use super::calls::jobs_per_call;
-use super::node::Results;
+use super::evaluator::{self, Estimates};
+use super::playouts::move_id;
 use super::rave_gauge::RaveGauge;
-use super::{CallError, HostedGame, Node, Turn, mix};
-use crate::games::{Description, Game, Interrupted, Move, Need, Player, PlayerValues, Rng, Step, Steps, Value};
-use crate::search::{Pool, Pooled};
+use super::state::{Part, State};
+use super::{CallError, HostedGame, Node, Results, Turn, mix, scale};
+use crate::games::{AnyEvaluator, Bounds, Evaluator, Interrupted, KeepGoing, Move, Player, Rng, Step, Steps, Value};
+use crate::search::{Chooser, Need, Outcome, Pool, Pooled, Score, Searchable};
 use parking_lot::Mutex;
-use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
-/// The value of a win. A result of 0.5 is worth 0.
-const WIN: Value = 10_000;
 /// The playouts that evaluate a leaf of minimax.
-const EVALUATION_PLAYOUTS: usize = 4;
+const EVALUATION_PLAYOUTS: u32 = 4;
 /// A search looks whether it holds too much each time that it has fetched this many bytes.
 const MEMORY_CHECK_BYTES: usize = 4 << 20;
 
@@ -25,9 +25,10 @@ pub(super) struct Hosted {
     pub game: Arc<HostedGame>,
     /// Every position that the host has described and that there is room for.
     pub nodes: Arc<Pool<Node>>,
-    /// Unless two play, proofs are for this player alone.
+    /// Unless two play, bounds are for this player alone.
     pub analysed: Player,
-    pub is_for_minimax: bool,
+    /// Whether minimax was asked for by name, so that MCTS may not take over from it.
+    pub insists_on_minimax: bool,
     /// Whether the size of batches may follow the clock.
     pub is_paced: bool,
     pub rave: Arc<Mutex<RaveGauge>>,
@@ -46,79 +47,9 @@ pub(super) enum Fault {
     TooLarge,
 }
 
-#[derive(Clone)]
-pub(super) struct State {
-    pub node: Arc<Node>,
-    part: Part,
-    /// False once a `key` has led to a node that another state brought, whose moves might not be legal here.
-    is_literal: bool,
-    /// The position after each move, once fetched. Holding them keeps them from being recycled.
-    children: Option<Arc<[State]>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
-    Whole,
-    /// Where a node has more moves than there are steps, a first step picks a group of them.
-    Group(u16),
-    /// After this move, which the host has not made yet.
-    After(u32),
-}
-
-impl State {
-    pub fn is_loaded(&self) -> bool {
-        !matches!(self.part, Part::After(_))
-    }
-
-    pub fn final_results(&self) -> Option<Results> {
-        if let Turn::Over(results) = self.node.turn { Some(results) } else { None }
-    }
-
-    /// The moves in a group, if the node has groups.
-    fn group_size(&self) -> Option<usize> {
-        let count = self.node.move_count();
-        (count > Step::LIMIT).then(|| (count - 1).isqrt() + 1)
-    }
-
-    /// The moves that are still to be chosen among.
-    fn moves(&self) -> Range<usize> {
-        let (count, size) = (self.node.move_count(), self.group_size().unwrap_or(0));
-        match self.part {
-            Part::Whole => 0..count,
-            Part::Group(group) => usize::from(group) * size..count.min((usize::from(group) + 1) * size),
-            Part::After(_) => 0..0,
-        }
-    }
-
-    /// The moves that one step stands for.
-    fn step_size(&self) -> usize {
-        self.group_size().filter(|_| self.part == Part::Whole).unwrap_or(1)
-    }
-
-    /// The move that a step completes, if it does.
-    pub fn move_of(&self, step: Step) -> Option<usize> {
-        (self.step_size() == 1).then(|| self.moves().start + usize::from(step.0))
-    }
-
-    /// The step's share of the node's weights.
-    pub fn weight(&self, step: Step) -> f64 {
-        let (moves, size) = (self.moves(), self.step_size());
-        moves.skip(usize::from(step.0) * size).take(size).map(|index| self.node.weight(index)).sum()
-    }
-
-    /// What is left of the node's weights for all the steps together.
-    pub fn total_weight(&self) -> f64 {
-        if self.part == Part::Whole { 1.0 } else { self.moves().map(|index| self.node.weight(index)).sum() }
-    }
-
-    fn child(&self, node: Arc<Node>, is_literal: bool) -> Self {
-        Self { node, part: Part::Whole, is_literal: self.is_literal && is_literal, children: None }
-    }
-}
-
 impl Hosted {
     /// The state at the root. Its moves are reported, so it must be the very state that the client has.
-    pub fn root(&self, node: &Arc<Node>) -> State {
+    pub fn root(&self, node: &Node) -> State {
         let mut known = self.nodes.insert(node.key, node.with_key(node.key).into());
         if known.state_key != node.state_key {
             known = self.nodes.insert(node.state_key, node.with_key(node.state_key).into());
@@ -126,64 +57,21 @@ impl Hosted {
         State { node: known, part: Part::Whole, is_literal: true, children: None }
     }
 
-    /// Has the host make the moves that these states only name.
-    pub fn load(
-        &self,
-        mut states: Vec<&mut State>,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<usize, Interrupted> {
-        let unmade = |state: &State| if let Part::After(index) = state.part { Some(index as usize) } else { None };
-        // Another simulation may have had a move made since it was named.
-        for state in &mut states {
-            if let Some(index) = unmade(state) {
-                **state = self.after(state, index);
-            }
-        }
-        let mut waiting: Vec<_> =
-            states.into_iter().filter_map(|state| unmade(state).map(|index| (state, index))).collect();
-        let jobs_per_call = jobs_per_call(waiting.iter().map(|(state, _)| &*state.node));
-        for waiting in waiting.chunks_mut(jobs_per_call) {
-            let jobs: Vec<_> = waiting.iter().map(|(state, index)| (&*state.node, *index)).collect();
-            let nodes = self.game.apply(&jobs, keep_going).map_err(|error| self.interrupted(error))?;
-            for ((state, index), node) in waiting.iter_mut().zip(nodes) {
-                let (state_key, bytes) = (node.state_key, node.bytes());
-                let known = self.nodes.insert(node.key, node.into());
-                let is_literal = known.state_key == state_key;
-                state.node.set_link(*index, known.key, is_literal);
-                **state = state.child(known, is_literal);
-                self.make_room(bytes)?;
-            }
-        }
-        Ok(waiting.len())
-    }
-
-    fn make_room(&self, bytes: usize) -> Result<(), Interrupted> {
-        self.nodes.make_room(bytes);
-        let before = self.fetched_bytes.fetch_add(bytes, Relaxed);
-        let is_due = (before + bytes) / MEMORY_CHECK_BYTES > before / MEMORY_CHECK_BYTES;
-        if is_due && self.nodes.is_overheld() { Err(self.fail(Fault::TooLarge)) } else { Ok(()) }
-    }
-
-    /// As [`Game::fetch`] for the root of minimax, whose moves are listed whole and not group by group.
-    pub fn fetch_root(&self, state: &State, keep_going: &mut dyn FnMut() -> bool) -> Result<State, Interrupted> {
-        let state = self.fetch(state, Need::Children, keep_going)?;
-        self.evaluate_all(std::slice::from_ref(&state), keep_going)?;
-        self.evaluate_all(state.children.as_deref().unwrap_or_default(), keep_going)?;
-        Ok(state)
-    }
-
     pub fn interrupted(&self, error: CallError) -> Interrupted {
-        if error == CallError::Halted { Interrupted::Halted } else { self.fail(Fault::Host(error)) }
+        if error == CallError::Halted { Interrupted::Halted } else { self.fail(Fault::Host(error), Need::Rules) }
     }
 
-    fn fail(&self, fault: Fault) -> Interrupted {
+    fn fail(&self, fault: Fault, need: Need) -> Interrupted {
+        if need > Need::Rules && !self.insists_on_minimax {
+            return Interrupted::Unsuitable;
+        }
         let _ = self.fault.set(fault);
         Interrupted::Failed
     }
 
     fn after(&self, state: &State, index: usize) -> State {
         if let Some(children) = &state.children {
-            return children[index].clone();
+            return children[index - state.moves().start].clone();
         }
         match state.node.link(index).and_then(|(key, is_literal)| Some((self.nodes.get(key)?, is_literal))) {
             Some((node, is_literal)) => state.child(node, is_literal),
@@ -191,46 +79,81 @@ impl Hosted {
         }
     }
 
-    fn check_suits_minimax(&self, children: &[State]) -> Result<(), Interrupted> {
-        if self.game.has_chance() {
-            return Err(self.fail(Fault::NotForMinimax("chance")));
+    /// Has the host make the moves that these states wait for.
+    fn make_moves(&self, states: &mut [&mut State], need: Need, keep_going: KeepGoing) -> Result<(), Interrupted> {
+        // Another simulation may have had a move made meanwhile.
+        for state in &mut *states {
+            if let Some(index) = state.unmade_move() {
+                **state = self.after(state, index);
+            }
         }
-        match children.iter().filter_map(State::final_results).all(is_zero_sum) {
-            true => Ok(()),
-            false => Err(self.fail(Fault::NotForMinimax("results that do not add up to 1"))),
+        let mut waiting: Vec<_> = states.iter_mut().filter_map(|state| Some((state.unmade_move()?, state))).collect();
+        let (started, jobs_per_call) = (Instant::now(), jobs_per_call(waiting.iter().map(|(_, state)| &*state.node)));
+        for waiting in waiting.chunks_mut(jobs_per_call) {
+            let jobs: Vec<_> = waiting.iter().map(|(index, state)| (&*state.node, *index)).collect();
+            let nodes = self.game.apply(&jobs, keep_going).map_err(|error| self.interrupted(error))?;
+            for ((index, state), node) in waiting.iter_mut().zip(nodes) {
+                let (state_key, bytes) = (node.state_key, node.bytes());
+                let known = self.nodes.insert(node.key, node.into());
+                let is_literal = known.state_key == state_key;
+                state.node.set_link(*index, known.key, is_literal);
+                ***state = state.child(known, is_literal);
+                if !self.make_room(bytes) {
+                    return Err(self.fail(Fault::TooLarge, need));
+                }
+            }
         }
-    }
-
-    fn evaluate_all(&self, states: &[State], keep_going: &mut dyn FnMut() -> bool) -> Result<(), Interrupted> {
-        let nodes = states.iter().map(|state| &state.node);
-        let nodes: Vec<_> = nodes.filter(|node| node.move_count() > 0 && node.evaluation.get().is_none()).collect();
-        let mut rng = Rng::new(self.seed ^ nodes.first().map_or(0, |node| node.key));
-        let values = self.game.evaluate(&nodes, EVALUATION_PLAYOUTS, false, &mut rng, keep_going);
-        for (node, (results, _)) in nodes.iter().zip(values.map_err(|error| self.interrupted(error))?) {
-            node.evaluation.get_or_init(|| results.0[0]);
+        if self.is_paced && need == Need::Rules {
+            self.game.pace.lock().record_moves(waiting.len(), started.elapsed());
         }
         Ok(())
     }
+
+    /// False if searches hold more than there is room for.
+    fn make_room(&self, bytes: usize) -> bool {
+        self.nodes.make_room(bytes);
+        let before = self.fetched_bytes.fetch_add(bytes, Relaxed);
+        (before + bytes) / MEMORY_CHECK_BYTES == before / MEMORY_CHECK_BYTES || !self.nodes.is_overheld()
+    }
+
+    fn evaluate_all(&self, states: &[&mut State], keep_going: KeepGoing) -> Result<(), Interrupted> {
+        let is_new = |state: &&State| !self.is_over(state) && state.node.evaluation.get().is_none();
+        let leaves: Vec<_> = states.iter().map(|state| &**state).filter(is_new).collect();
+        let Some(first) = leaves.first() else { return Ok(()) };
+        let (mut rng, mut evaluations) = (Rng::new(self.seed ^ first.node.key), vec![]);
+        evaluator::blend(self, Some(EVALUATION_PLAYOUTS)).evaluate(&leaves, &mut rng, keep_going, &mut evaluations)?;
+        for (leaf, evaluation) in leaves.iter().zip(evaluations) {
+            leaf.node.evaluation.get_or_init(|| evaluation.values.each[0] - evaluation.values.each[1]);
+        }
+        Ok(())
+    }
+
+    fn is_duel(&self) -> bool {
+        self.game.players() == 2
+    }
 }
 
-fn is_zero_sum(results: Results) -> bool {
-    (results.0[0] + results.0[1] - 1.0).abs() < 1e-5
-}
-
-fn value_of(result: f32) -> Value {
-    ((2.0 * result - 1.0) * WIN as f32).round() as Value
-}
-
-impl Game for Hosted {
+impl Searchable for Hosted {
     type State = State;
+    type Values = Results;
 
-    const IS_HOSTED: bool = true;
+    /// A host seldom gives priors, so the solver follows what alpha-beta found best.
+    const ORDERS_STEPS: bool = false;
+    const DISTANCES: Value = scale::DISTANCES;
 
     fn player(&self, state: &State) -> Player {
-        match (self.game.players(), state.node.turn) {
-            (2, Turn::Player(player)) => player,
-            (2, _) => Player(0),
-            _ => self.analysed,
+        match state.node.turn {
+            _ if !self.is_duel() => self.analysed,
+            Turn::Player(player) => player,
+            _ => Player(0),
+        }
+    }
+
+    fn chooser(&self, state: &State) -> Chooser {
+        match state.node.turn {
+            Turn::Player(player) if player == self.player(state) => Chooser::Mover,
+            Turn::Player(player) => Chooser::Other(player),
+            _ => Chooser::Chance,
         }
     }
 
@@ -238,12 +161,16 @@ impl Game for Hosted {
         state.node.move_count() == 0
     }
 
+    fn final_values(&self, state: &State) -> Option<Results> {
+        state.final_results()
+    }
+
     fn steps(&self, state: &State, steps: &mut Steps) {
         let (node, mover) = (&state.node, self.player(state));
         for step in (0..state.moves().len().div_ceil(state.step_size())).map(|step| Step(step as u16)) {
-            let child = state.move_of(step).zip(state.children.as_ref()).map(|(index, children)| &children[index]);
+            let child = state.children.as_ref().map(|children| &children[usize::from(step.0)]);
             let merit = match child.filter(|child| self.is_over(child) || child.node.evaluation.get().is_some()) {
-                Some(child) => self.evaluate(child) / if self.player(child) == mover { 10 } else { -10 },
+                Some(child) => self.evaluate(child) / if self.player(child) == mover { 25 } else { -25 },
                 None if !node.has_weights() => 0,
                 None if node.turn == Turn::Chance && state.weight(step) == 0.0 => continue,
                 None => (100.0 * libm::log(state.weight(step).max(1e-9))) as Value,
@@ -254,32 +181,36 @@ impl Game for Hosted {
         }
     }
 
+    fn odds(&self, state: &State, step: Step) -> f32 {
+        ((state.weight(step) / state.total_weight()) as f32).max(f32::MIN_POSITIVE)
+    }
+
     fn apply(&self, state: &State, step: Step) -> State {
         match state.move_of(step) {
-            _ if !state.is_loaded() => state.clone(),
+            _ if !self.is_at_hand(state) => state.clone(),
             Some(index) => self.after(state, index),
             None => State { part: Part::Group(step.0), ..state.clone() },
         }
     }
 
-    /// MCTS takes a proven lead for a win, so there a result that is only partly one proves nothing.
-    fn bounds(&self, state: &State) -> (Value, Value) {
-        let proven = |results: Results| {
-            let (result, is_duel) = (results.of(self.player(state)).result, self.game.players() == 2);
-            let is_plain = result == 0.0 || result == 1.0 || (is_duel && result == 0.5);
-            ((is_plain || self.is_for_minimax) && (!is_duel || is_zero_sum(results))).then(|| value_of(result))
-        };
-        state.final_results().and_then(proven).map_or((-WIN, WIN), |value| (value, value))
+    fn ends_move(&self, state: &State, _: Player) -> bool {
+        !self.is_mid_move(state)
     }
 
-    fn evaluate(&self, state: &State) -> Value {
-        let for_first = match (state.final_results(), state.node.evaluation.get()) {
-            (Some(results), _) => value_of(results.0[0]),
-            // A few playouts that all end alike are still far from a sure result.
-            (None, Some(&result)) => value_of(result) * 3 / 4,
-            (None, None) => value_of(self.game.guess(&state.node).0[0]) * 3 / 4,
-        };
-        if self.player(state) == Player(0) { for_first } else { -for_first }
+    fn legal_move_count(&self, state: &State) -> u64 {
+        state.moves().len() as u64
+    }
+
+    fn legal_move(&self, state: &State, index: u64) -> Move {
+        match state.group_size().map(|size| size as u64) {
+            Some(size) => [index / size, index % size].into_iter().map(|step| Step(step as u16)).collect(),
+            None => Step(index as u16).into(),
+        }
+    }
+
+    fn name_move(&self, state: &State, steps: &[Step]) -> Option<String> {
+        let index = steps.iter().fold(0, |index, step| index * state.step_size() + usize::from(step.0));
+        (state.is_literal && state.part == Part::Whole).then(|| state.node.name(index).into())
     }
 
     fn key(&self, state: &State) -> u64 {
@@ -299,59 +230,117 @@ impl Game for Hosted {
         state.node.salt == later.node.salt
     }
 
-    fn describe(&self, state: &State) -> Description {
-        Description::new(serde_json::Value::Null, serde_json::from_str(&state.node.state).unwrap_or_default(), vec![])
+    fn is_at_hand(&self, state: &State) -> bool {
+        state.unmade_move().is_none()
     }
 
-    /// Without its position a move has only its numbers. Clients see [`Game::name_move`].
-    fn format_move(&self, steps: &[Step]) -> String {
-        format!("{steps:?}")
+    fn fetch(&self, states: &mut [&mut State], need: Need, keep_going: KeepGoing) -> Result<(), Interrupted> {
+        self.make_moves(states, need, keep_going)?;
+        let obstacle = |state: &&mut State| match state.node.turn {
+            Turn::Chance => Some("chance"),
+            Turn::Over(results) if !results.adds_up_to_1() => Some("results that do not add up to 1"),
+            _ => None,
+        };
+        if let Some(obstacle) = states.iter().find_map(obstacle).filter(|_| need > Need::Rules) {
+            return Err(self.fail(Fault::NotForMinimax(obstacle), need));
+        }
+        if need == Need::Evaluation { self.evaluate_all(states, keep_going) } else { Ok(()) }
     }
 
-    fn name_move(&self, state: &State, steps: &[Step]) -> Option<String> {
-        let index = steps.iter().fold(0, |index, step| index * state.step_size() + usize::from(step.0));
-        (state.is_literal && state.part == Part::Whole).then(|| state.node.name(index).into())
+    /// Where the moves are in groups, only a group has children.
+    fn with_children(&self, state: &State, need: Need, keep_going: KeepGoing) -> Result<Option<State>, Interrupted> {
+        let mut state = state.clone();
+        self.fetch(&mut [&mut state], need.min(Need::Proof), keep_going)?;
+        if state.step_size() == 1 {
+            let mut children: Vec<_> = state.moves().map(|index| self.after(&state, index)).collect();
+            self.fetch(&mut Vec::from_iter(&mut children), need, keep_going)?;
+            state.children = Some(children.into());
+        }
+        Ok(Some(state))
     }
 
-    fn legal_move_count(&self, state: &State) -> u64 {
-        state.moves().len() as u64
+    fn bounds(&self, state: &State) -> Bounds {
+        let most = if state.part == Part::Whole { scale::further(scale::MAX) } else { scale::MAX };
+        let ending = state.final_results().map(|end| scale::of_ending(end, self.player(state), self.game.players()));
+        Bounds { lower: ending.unwrap_or(-most), upper: ending.unwrap_or(most) }
     }
 
-    fn legal_move(&self, state: &State, index: u64) -> Move {
-        match state.group_size() {
-            Some(size) => {
-                [index / size as u64, index % size as u64].into_iter().map(|step| Step(step as u16)).collect()
-            }
-            None => Step(index as u16).into(),
+    fn max_bound(&self) -> i16 {
+        scale::MAX as i16
+    }
+
+    fn further(&self, value: Value) -> Value {
+        scale::further(value)
+    }
+
+    fn is_mid_move(&self, state: &State) -> bool {
+        matches!(state.part, Part::Group(_))
+    }
+
+    /// A player makes the most of their own result, and not of their lead. The two agree on a whole win or loss between
+    /// two players, and if the results add up to 1, also on a draw.
+    fn ranking(&self, bounds: Bounds<i16>) -> Bounds<i16> {
+        let (Bounds { lower, upper }, has_draws) =
+            (bounds.map(Value::from), self.game.description.zero_sum == Some(true));
+        let at_least = |value| if value >= scale::WHOLE { 1 } else { i16::from(has_draws && value >= 0) - 1 };
+        if self.is_duel() {
+            Bounds { lower: at_least(lower), upper: -at_least(-upper) }
+        } else {
+            Bounds { lower: -1, upper: 1 }
         }
     }
 
-    fn ends_move(&self, state: &State, _: Player) -> bool {
-        !matches!(state.part, Part::Group(_))
+    fn evaluate(&self, state: &State) -> Value {
+        if self.is_over(state) {
+            return self.bounds(state).lower;
+        }
+        let guess = || self.game.guess(&state.node).each;
+        let lead = state.node.evaluation.get().copied().unwrap_or_else(|| guess()[0] - guess()[1]);
+        scale::of_estimate(if self.player(state) == Player(0) { lead } else { -lead })
+    }
+
+    fn quick_evaluator(&self) -> AnyEvaluator<'_, State, Results> {
+        Box::new(Estimates(&self.game))
+    }
+
+    fn labels(&self, state: &State) -> Box<[u64]> {
+        let (Turn::Player(player), 1) = (state.node.turn, state.step_size()) else { return Box::default() };
+        state.moves().map(|index| move_id(player, state.node.name(index))).collect()
     }
 
     fn value_per_point(&self) -> Option<Value> {
-        Some(WIN)
+        Some(scale::WHOLE)
+    }
+
+    fn lead(&self, value: Value) -> f64 {
+        scale::lead(value)
     }
 
     fn win_probability(&self, _: &State, value: Value) -> f64 {
-        0.5 + 0.5 * self.lead(value)
+        0.5 + 0.5 * scale::lead(value)
     }
 
-    fn fetch(&self, state: &State, need: Need, keep_going: &mut dyn FnMut() -> bool) -> Result<State, Interrupted> {
-        let mut state = state.clone();
-        self.load(vec![&mut state], keep_going)?;
-        if need >= Need::Children && state.children.is_none() {
-            let mut children: Vec<_> = (0..state.node.move_count()).map(|index| self.after(&state, index)).collect();
-            self.load(children.iter_mut().collect(), keep_going)?;
-            if self.is_for_minimax {
-                self.check_suits_minimax(&children)?;
+    fn par(&self) -> f32 {
+        Results::par(self.game.players()).each[0]
+    }
+
+    fn score(&self, bounds: Bounds<i16>, known: Option<(Results, Player)>, _: f64, chance: f64) -> Score {
+        let (Bounds { lower, upper }, ranking) = (bounds.map(Value::from), self.ranking(bounds));
+        // Between two players, a level result may be a draw, a win for both or a loss for both.
+        let is_sure = |outcome: &Outcome| *outcome != Outcome::Draw || !self.is_duel() || ranking.is_solved();
+        let outcome = Outcome::between(lower, upper).filter(is_sure);
+        match (known, outcome) {
+            (_, Some(outcome)) if lower >= scale::WHOLE || upper <= -scale::WHOLE || ranking.is_solved() => {
+                Score::proven(outcome, 2.0 * outcome.points() - 1.0, true)
             }
-            state.children = Some(children.into());
+            // With a third player, an outcome must hold whatever the others do.
+            (Some((results, player)), _) => {
+                results.score(player, results.outcome(player).filter(|_| self.is_duel()).or(outcome))
+            }
+            (None, _) => {
+                let chance = chance.clamp(0.5 + 0.5 * f64::from(ranking.lower), 0.5 + 0.5 * f64::from(ranking.upper));
+                Score { outcome, ..Score::estimate(2.0 * chance - 1.0, chance) }
+            }
         }
-        if let (Need::Evaluations, 1, Some(children)) = (need, state.step_size(), &state.children) {
-            self.evaluate_all(&children[state.moves()], keep_going)?;
-        }
-        Ok(state)
     }
 }

@@ -102,6 +102,10 @@ pub(super) fn request<T>(
     mut keep_going: Option<&mut dyn FnMut() -> bool>,
     read: impl Fn(&str) -> Result<T, String>,
 ) -> Result<T, CallError> {
+    // How often a wait asks depends on timing. Once it has been asked here, asking again changes nothing.
+    if keep_going.as_mut().is_some_and(|keep_going| !keep_going()) {
+        return Err(CallError::Halted);
+    }
     let mut answer = None;
     send(Call {
         method,

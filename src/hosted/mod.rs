@@ -12,6 +12,9 @@ mod node;
 mod pace;
 mod playouts;
 mod rave_gauge;
+mod results;
+mod scale;
+mod state;
 
 pub(crate) use analysis::{analyse, perft};
 pub(crate) use calls::HostedGame;
@@ -20,15 +23,10 @@ pub(crate) use host::{Call, CallError, DEFAULT_TIMEOUT, Failure, Host, POLL_INTE
 pub(crate) use lines::Line;
 pub(crate) use node::{Node, Shown, Turn};
 
-use crate::games::Rng;
+use crate::games::{Rng, hash_text as hash};
+use results::Results;
 
 const MAX_PLAYERS: usize = 8;
-
-/// A hash that is the same on every platform, and well mixed.
-fn hash(seed: u64, text: &str) -> u64 {
-    let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    text.as_bytes().chunks(8).fold(mix(seed, text.len() as u64), |hash, chunk| mix(hash, word(chunk)))
-}
 
 fn mix(hash: u64, word: u64) -> u64 {
     Rng::new(hash ^ word).bits()

@@ -1,8 +1,8 @@
 //! A position as its host describes it.
 
 use super::host::parse;
-use super::{MAX_PLAYERS, hash, mix};
-use crate::games::{Player, PlayerValues, Prospects, Step};
+use super::{HostDescription, Results, mix};
+use crate::games::{Player, Step, hash_text as hash};
 use crate::input::excerpt;
 use crate::input::present;
 use crate::search::Pooled;
@@ -20,40 +20,6 @@ const MAX_MOVES: usize = Step::LIMIT * Step::LIMIT;
 const MAX_SHOWN_STATE_BYTES: usize = 1 << 20;
 /// No key has this bit, so a link can use it.
 const IS_LITERAL: u64 = 1 << 32;
-
-/// Each player's result, from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Results(pub [f32; MAX_PLAYERS]);
-
-impl PlayerValues for Results {
-    const EVEN: Self = Self([0.5; MAX_PLAYERS]);
-
-    #[inline]
-    fn of(&self, player: Player) -> Prospects {
-        let result = self.0[player.index() % MAX_PLAYERS];
-        Prospects { utility: result, result, margin: 2.0 * result - 1.0 }
-    }
-
-    #[inline]
-    fn shifted(self, from: Self, to: Self, weight: f32) -> Self {
-        Self(std::array::from_fn(|player| self.0[player] + (to.0[player] - from.0[player]) * weight))
-    }
-}
-
-impl Results {
-    pub(super) fn read(results: &[f32], players: usize, field: &str) -> Result<Self, String> {
-        if results.len() != players || !results.iter().all(|result| (0.0..=1.0).contains(result)) {
-            let found = excerpt(&format!("{results:?}"), 80);
-            return Err(format!("{field} is {found}; expected a number from 0 to 1 for each of {players} players"));
-        }
-        Ok(Self(std::array::from_fn(|player| results.get(player).copied().unwrap_or(0.0))))
-    }
-
-    /// What is expected of a game of which nothing is known.
-    pub(super) fn unknown(players: usize) -> Self {
-        Self([1.0 / players.max(2) as f32; MAX_PLAYERS])
-    }
-}
 
 /// What happens next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +68,7 @@ pub(crate) struct Node {
     /// The odds or the priors, adding up to 1. None if all are equal.
     weights: Option<Box<[f64]>>,
     pub(super) estimate: Option<Results>,
-    /// For minimax: player 0's expected result.
+    /// For minimax: player 0's expected result, less player 1's.
     pub(super) evaluation: OnceLock<f32>,
     /// The key that each move leads to, or 0 until the host has made it.
     links: OnceLock<Box<[AtomicU64]>>,
@@ -110,10 +76,13 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub(super) fn read(wire: &WireNode, players: usize, salt: u64) -> Result<Self, String> {
-        let state = wire.state.ok_or("a node has no state")?.get();
+    pub(super) fn read(wire: &WireNode, game: &HostDescription, salt: u64) -> Result<Self, String> {
+        let (state, players) = (wire.state.ok_or("a node has no state")?.get(), game.players);
         let turn = match (&wire.result, &wire.player) {
-            (Some(result), _) => Turn::Over(Results::read(result, players, "result")?),
+            (Some(result), _) => match Results::read(result, players, "result")? {
+                results if results.adds_up_to_1() || game.zero_sum != Some(true) => Turn::Over(results.ending(players)),
+                _ => return Err(format!("result is {result:?}, which does not add up to 1 as zeroSum promises")),
+            },
             (None, Value::String(word)) if word == "chance" => Turn::Chance,
             (None, Value::Null) => return Err("a node has neither a player nor a result".into()),
             (None, player) => match player.as_u64().filter(|&player| player < players as u64) {
@@ -251,11 +220,11 @@ pub(crate) struct Shown {
 }
 
 impl Shown {
-    pub(super) fn read(wire: &WireNode, players: usize, salt: u64) -> Result<Self, String> {
+    pub(super) fn read(wire: &WireNode, game: &HostDescription, salt: u64) -> Result<Self, String> {
         fn field<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>, name: &str) -> Result<Option<T>, String> {
             json.map(|json| parse(json.get()).map_err(|cause| format!("{name}: {cause}"))).transpose()
         }
-        let node = Node::read(wire, players, salt)?;
+        let (node, players) = (Node::read(wire, game, salt)?, game.players);
         let mut seen = HashSet::new();
         if let Some(name) = node.names().find(|name| name.trim().is_empty() || !seen.insert(*name)) {
             return Err(format!("the move {:?} is blank or listed twice", excerpt(name, 80)));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// Long enough that the round trips cost little, and short enough that a stop wastes little.
 const BATCH_SECONDS: f64 = 0.003;
-const SIMULATIONS: (usize, usize) = (4, 32);
+const SIMULATIONS: (usize, usize) = (4, crate::games::MAX_BATCH);
 const MAX_PLAYOUTS: f64 = 16.0;
 /// A leaf's playouts should take this many times as long as the move that made it, which is mostly overhead.
 const PLAYOUTS_PER_MOVE: f64 = 3.0;
@@ -28,7 +28,7 @@ impl Default for Pace {
 
 impl Pace {
     pub fn simulations(&self) -> usize {
-        let leaf = self.apply.zip(self.play_out).map(|(apply, play_out)| apply + play_out);
+        let leaf = self.apply.map(|apply| apply + self.play_out.unwrap_or(0.0));
         leaf.map_or(8, |seconds| ((BATCH_SECONDS / seconds) as usize).clamp(SIMULATIONS.0, SIMULATIONS.1))
     }
 

@@ -2,9 +2,8 @@
 
 use super::calls::{MESSAGE_TARGET_BYTES, counted, jobs_per_call};
 use super::host::parse;
-use super::node::Results;
-use super::{CallError, HostedGame, Node, Turn, hash, mix};
-use crate::games::{Player, PlayerValues, Rng};
+use super::{CallError, HostedGame, Node, Results, Turn, hash, mix};
+use crate::games::{Player, Rng};
 use serde::Deserialize;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -120,30 +119,7 @@ impl HostedGame {
     pub(super) fn guess(&self, node: &Node) -> Results {
         match node.turn {
             Turn::Over(results) => results,
-            _ => node.estimate.unwrap_or(Results::unknown(self.players())),
+            _ => node.estimate.unwrap_or(Results::par(self.players())),
         }
-    }
-
-    /// Each position's value and the playouts behind it. A host's estimate counts for half, and where playouts would
-    /// have to be made move by move, it takes their place.
-    pub(super) fn evaluate(
-        &self,
-        nodes: &[&Arc<Node>],
-        count: usize,
-        wants_moves: bool,
-        rng: &mut Rng,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Vec<(Results, Vec<Playout>)>, CallError> {
-        let needs_playouts = |node: &Node| self.offers_playouts() || node.estimate.is_none();
-        let played: Vec<_> = nodes.iter().copied().filter(|node| needs_playouts(node)).collect();
-        let mut lists = self.play_out(&played, count, wants_moves, rng, keep_going)?.into_iter();
-        let evaluate = |node: &&Arc<Node>| {
-            let playouts = needs_playouts(node).then(|| lists.next()).flatten().unwrap_or_default();
-            let add =
-                |mean: Results, (each, count): (&Playout, u16)| mean.shifted(mean, each.result, 1.0 / f32::from(count));
-            let mean = playouts.iter().zip(1..).fold(self.guess(node), add);
-            (node.estimate.map_or(mean, |estimate| mean.shifted(mean, estimate, 0.5)), playouts)
-        };
-        Ok(nodes.iter().map(evaluate).collect())
     }
 }

@@ -6,8 +6,7 @@
 use super::mcts::Mcts;
 use super::minimax::Minimax;
 use super::root::{RootResult, TurnSearch};
-use super::{Control, RootPosition, Worker};
-use crate::games::Game;
+use super::{Control, RootPosition, Searchable, Worker};
 use std::sync::OnceLock;
 
 /// MCTS first gets this fraction of the nodes that the solution is expected to take, and no fewer than the minimum.
@@ -16,7 +15,7 @@ const MIN_HEAD_START: u64 = 200;
 /// The solver's first turn is this many times as long.
 const FIRST_SOLVER_TURN: u64 = 128;
 
-pub(super) struct Hybrid<'h, 'a, G: Game> {
+pub(super) struct Hybrid<'h, 'a, G: Searchable> {
     position: &'a RootPosition<'a, G>,
     control: &'a Control<'a>,
     mcts: &'h Mcts<'a, G>,
@@ -25,7 +24,7 @@ pub(super) struct Hybrid<'h, 'a, G: Game> {
     first_turn: (u64, u64),
 }
 
-impl<'h, 'a, G: Game> Hybrid<'h, 'a, G> {
+impl<'h, 'a, G: Searchable> Hybrid<'h, 'a, G> {
     /// `cost` is the nodes that the solution is expected to take, and `affordable` those that the limits allow.
     pub fn new(
         position: &'a RootPosition<'a, G>,
@@ -60,7 +59,7 @@ impl<'h, 'a, G: Game> Hybrid<'h, 'a, G> {
     }
 }
 
-impl<G: Game> TurnSearch<G> for Hybrid<'_, '_, G> {
+impl<G: Searchable> TurnSearch<G> for Hybrid<'_, '_, G> {
     fn work(&self, worker: &mut Worker) {
         while worker.check() {
             let (is_solvers_turn, until) = self.turn_at(worker.known_nodes());

@@ -1,7 +1,6 @@
 //! The searches, and the limits, threads and memory that they share. Nothing here names a game.
 
 mod analysis;
-mod bounds;
 mod context;
 mod control;
 mod cores;
@@ -13,10 +12,12 @@ mod moves;
 mod perft;
 mod pool;
 mod reclaimer;
+mod relay;
 mod reports;
 mod request;
 mod resources;
 mod root;
+mod searchable;
 pub(crate) mod simultaneous;
 mod skill;
 mod state;
@@ -30,7 +31,7 @@ pub(crate) use analysis::{TableUse, rounded};
 pub(crate) use context::{Context, Report, StopSignal};
 use control::{Control, Search};
 pub(crate) use limits::{Clock, Limits, MAX_DEPTH, TimeHints};
-pub(crate) use mcts::Leaves;
+pub(crate) use mcts::{Leaves, Style};
 pub(crate) use moves::after;
 pub(crate) use perft::{Perft, perft};
 pub(crate) use pool::{KeyHasher, Pool, Pooled};
@@ -38,6 +39,7 @@ pub use request::Request;
 pub(crate) use request::{MAX_MULTI_PV, MAX_THREADS, MOVE_OVERHEAD};
 pub(crate) use resources::Resources;
 pub(crate) use root::RootPosition;
+pub(crate) use searchable::{Chooser, Need, Searchable};
 pub(crate) use skill::FULL_SKILL;
 pub(crate) use state::Owner;
 use worker::Worker;

@@ -1,7 +1,6 @@
 //! Counting move sequences, to check rules and measure their speed.
 
-use super::{Context, Control, Request, TimeHints, Worker, after};
-use crate::games::{Game, Need};
+use super::{Context, Control, Need, Request, Searchable, TimeHints, Worker, after};
 use parking_lot::Mutex;
 
 /// A count of move sequences.
@@ -13,7 +12,7 @@ pub(crate) struct Perft {
 }
 
 /// Counts the sequences of `depth` whole moves.
-pub(crate) fn perft<G: Game>(game: &G, state: &G::State, depth: u32, context: Context) -> Perft {
+pub(crate) fn perft<G: Searchable>(game: &G, state: &G::State, depth: u32, context: Context) -> Perft {
     let request = Request::default().threads(1);
     let (control, first) = Control::start(&request, context, TimeHints { moves_left: 1, nodes_per_ms: 1 });
     let result = Mutex::new((0, true));
@@ -23,7 +22,7 @@ pub(crate) fn perft<G: Game>(game: &G, state: &G::State, depth: u32, context: Co
 }
 
 /// Keeps its own stack, as a game with waiting moves can be asked for any depth.
-fn count<G: Game>(game: &G, state: &G::State, depth: u32, worker: &mut Worker) -> (u64, bool) {
+fn count<G: Searchable>(game: &G, state: &G::State, depth: u32, worker: &mut Worker) -> (u64, bool) {
     let moves = |state: &G::State| if game.is_over(state) { 0 } else { game.legal_move_count(state) };
     if depth == 0 {
         return (1, false);
@@ -38,12 +37,12 @@ fn count<G: Game>(game: &G, state: &G::State, depth: u32, worker: &mut Worker) -
         } else if worker.tick(1) {
             *untried -= 1;
             let mut next = game.as_root(after(game, state, &game.legal_move(state, *untried)));
-            if G::IS_HOSTED {
-                let need = if path.len() as u32 + 1 == depth { Need::Position } else { Need::Children };
-                let fetched = worker.wait_for(|keep_going| game.fetch(&next, need, keep_going));
-                let Some(fetched) = fetched else { return (total, true) };
-                next = fetched;
-            }
+            let fetched = worker.wait_for(|keep_going| match path.len() as u32 + 1 == depth {
+                true => game.fetch(&mut [&mut next], Need::Rules, keep_going).map(|()| None),
+                false => game.with_children(&next, Need::Rules, keep_going),
+            });
+            let Ok(fetched) = fetched else { return (total, true) };
+            let next = fetched.unwrap_or(next);
             let untried = moves(&next);
             path.push((next, untried));
         } else {

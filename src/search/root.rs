@@ -1,12 +1,11 @@
 //! What both turn-based searches start from and answer, in steps rather than text.
 
-use super::bounds::Bounds;
-use super::{Score, Worker};
-use crate::games::{Game, Move};
+use super::{Score, Searchable, Worker};
+use crate::games::{Bounds, Move};
 use std::sync::Arc;
 
 /// The position at the root of a search, in a game that is not over.
-pub(crate) struct RootPosition<'a, G: Game> {
+pub(crate) struct RootPosition<'a, G: Searchable> {
     pub game: &'a Arc<G>,
     pub state: &'a G::State,
     /// The moves to choose from, without repeats; empty for all.
@@ -20,7 +19,7 @@ pub(crate) struct RootPosition<'a, G: Game> {
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub pv: Vec<Move>,
-    pub bounds: Bounds,
+    pub bounds: Bounds<i16>,
     pub score: Score,
 }
 
@@ -29,14 +28,16 @@ pub(super) struct RootResult {
     pub depth: u32,
     /// The most that any move that may be played is worth.
     pub upper: i16,
+    /// Whether the values of the first candidate are known to be those of the position.
+    pub is_known: bool,
     /// Best first, and never empty.
     pub candidates: Vec<Candidate>,
 }
 
 /// A search of a [`RootPosition`]; see [`super::Search`].
-pub(super) trait TurnSearch<G: Game>: Sync {
+pub(super) trait TurnSearch<G: Searchable>: Sync {
     fn work(&self, worker: &mut Worker);
     fn result(&self) -> RootResult;
-    /// For the root's mover, as [`Game::ownership`].
+    /// Rows shaped like the board, each cell the chance that the root's mover ends up with it.
     fn ownership(&self, state: &G::State) -> Option<Vec<Vec<f64>>>;
 }

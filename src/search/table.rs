@@ -11,7 +11,7 @@
 //! A stored step is a hint that is compared with the generated steps and never played unchecked. Proven bounds and
 //! depth-limited ones are separate entries, so an estimate can neither replace a proof nor pass for one.
 
-use crate::games::{Step, Value};
+use crate::games::{Bounds, Step, Value};
 use memmap2::MmapMut;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -38,6 +38,14 @@ pub(super) struct Entry {
     pub depth: u32,
     /// About the base-2 logarithm of what the entry cost. Cheap entries are replaced first.
     pub work: u32,
+}
+
+impl Entry {
+    /// Its bounds on a position with so much banked.
+    #[inline]
+    pub fn bounds(self, banked: Value) -> Bounds {
+        Bounds { lower: self.lower + banked, upper: self.upper + banked }
+    }
 }
 
 /// An entry in one word. From the low end: lower 16, upper 16, step 9, depth 7, work 6, age 4, epoch 6.

@@ -3,7 +3,7 @@
 use super::cores::{Core, Loan};
 use super::reports::ReportSchedule;
 use super::{Analysis, Control, Reason};
-use crate::games::Interrupted;
+use crate::games::{Interrupted, KeepGoing};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 const TIME_SLICE: Duration = Duration::from_millis(1);
 /// The time aimed at between two checks of the limits.
 const CHECK_PERIOD: Duration = Duration::from_micros(50);
+/// The speed that is assumed of a slow game, before there is a measurement.
+const SLOW_NODES_PER_MS: u64 = 2;
 
 /// The duties of the thread that started the search. Helpers only search.
 pub(super) struct MainThread<'w> {
@@ -113,18 +115,24 @@ impl<'w> Worker<'w> {
         true
     }
 
-    /// Makes a call to a hosted game's rules, keeping the limits while it waits. None if this thread is not to go on.
+    /// Does work that may be slow, keeping the limits meanwhile. If it fails, the search ends.
+    #[inline]
     pub(super) fn wait_for<T>(
         &mut self,
-        call: impl FnOnce(&mut dyn FnMut() -> bool) -> Result<T, Interrupted>,
-    ) -> Option<T> {
-        // How often the call checks depends on timing. With a check first, those checks change nothing.
-        let answer = if self.check() { call(&mut || self.check()) } else { Err(Interrupted::Halted) };
+        work: impl FnOnce(KeepGoing) -> Result<T, Interrupted>,
+    ) -> Result<T, Interrupted> {
+        let answer = work(&mut || self.check());
         if let Err(Interrupted::Failed) = answer {
             self.control.finish(Reason::Stopped);
             self.check();
         }
-        answer.ok()
+        answer
+    }
+
+    /// The node count up to which a solved search looks for a nearer win: half as much again, if the limits allow.
+    pub(super) fn hastening_limit(&self, at_least: u64) -> u64 {
+        let nodes = self.total_nodes();
+        nodes + (nodes / 2).max(at_least).min(self.control.nodes_left(nodes, SLOW_NODES_PER_MS) / 4 * 3)
     }
 
     /// How long before the deadline to stop, for an answer with many lines to be ready on time.

@@ -18,6 +18,7 @@ mod ordering;
 mod piping;
 mod playback;
 mod races;
+mod random_games;
 mod rectangle;
 mod replay;
 mod support;

@@ -131,8 +131,10 @@ impl Game for Circle {
     fn as_root(&self, (place, _): (u16, u8)) -> (u16, u8) {
         (place, 0)
     }
+}
 
-    fn hurried(&self, &(place, _): &(u16, u8)) -> (u16, u8) {
+impl crate::games::Hooks<Circle> for Circle {
+    fn hurried(&(place, _): &(u16, u8)) -> (u16, u8) {
         (place, 7)
     }
 }
@@ -141,7 +143,7 @@ impl Game for Circle {
 fn of_two_winning_waits_the_one_that_forces_progress_is_played() {
     for multi_pv in [1, 2] {
         let request = Request { multi_pv, ..request("minimax") };
-        let analysis = search(&new_resources(1), &*Erase.visit(Circle, (0, 0)), &request, Limits::default(), 1);
+        let analysis = search(&new_resources(1), &*Erase.visit(Circle, Circle, (0, 0)), &request, Limits::default(), 1);
         assert_eq!(analysis.best_move(), Some("1"));
         assert!(analysis.lines.iter().all(|line| line.score.exact && line.score.margin == 1.0), "{analysis:?}");
     }

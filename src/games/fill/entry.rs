@@ -165,7 +165,7 @@ struct Scores;
 impl GameVisitor for Scores {
     type Output = Vec<u32>;
 
-    fn visit<G: Game>(self, game: G, state: G::State) -> Vec<u32> {
+    fn visit<G: Game>(self, game: G, _: impl crate::games::Hooks<G>, state: G::State) -> Vec<u32> {
         game.describe(&state).scores
     }
 }

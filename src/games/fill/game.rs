@@ -12,7 +12,7 @@ use super::size::Size;
 use super::successors::Successors;
 use crate::cpu::Isa;
 use crate::games::hash::seed_of;
-use crate::games::{Description, Game, Move, Player, Playouts, Rng, Step, Steps, Successor, Value};
+use crate::games::{Description, Game, Hooks, Move, Player, Playouts, Rng, Step, Steps, Successor, Value};
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
@@ -248,25 +248,30 @@ impl<S: Size> Game for Fill<S> {
         State { waits: 0, ..state }
     }
 
-    fn hurried(&self, state: &State<S>) -> State<S> {
+    fn may_reach(&self, state: &State<S>, later: &State<S>) -> bool {
+        state.contested.as_ref().iter().zip(later.contested.as_ref()).all(|(now, then)| then & !now == 0)
+    }
+}
+
+pub(super) struct FillHooks;
+
+impl<S: Size> Hooks<Fill<S>> for FillHooks {
+    fn hurried(state: &State<S>) -> State<S> {
         State { waits: MAX_WAITS - 2, ..*state }
     }
 
     #[inline]
-    fn shortcut(&self, state: &State<S>, threshold: Value) -> Option<Value> {
-        if self.rules.allow_opponent_color {
-            return self.isa.run(GreedyBound(self, state, threshold));
+    fn shortcut(fill: &Fill<S>, state: &State<S>, threshold: Value) -> Option<Value> {
+        if fill.rules.allow_opponent_color {
+            return fill.isa.run(GreedyBound(fill, state, threshold));
         }
         // The bound is on the value with no limit on waiting, which a position deeper into a wait may not have.
-        (state.waits <= 1).then(|| self.isa.run(BlockingBound(self, state, threshold))).flatten()
+        (state.waits <= 1).then(|| fill.isa.run(BlockingBound(fill, state, threshold))).flatten()
     }
 
     #[inline]
-    fn successors(&self, state: &State<S>, list: &mut Vec<Successor<State<S>>>) {
-        self.isa.run(Successors(self, state, list));
-    }
-
-    fn may_reach(&self, state: &State<S>, later: &State<S>) -> bool {
-        state.contested.as_ref().iter().zip(later.contested.as_ref()).all(|(now, then)| then & !now == 0)
+    fn successors(fill: &Fill<S>, state: &State<S>, list: &mut Vec<Successor<State<S>>>) -> bool {
+        fill.isa.run(Successors(fill, state, list));
+        true
     }
 }

@@ -42,7 +42,7 @@ pub(crate) fn load<V: GameVisitor>(
     macro_rules! visit_on {
         ($size:ty) => {{
             let (game, state) = Fill::<$size>::new(rules, &grid, isa);
-            visitor.visit(game, state)
+            visitor.visit(game, game::FillHooks, state)
         }};
     }
     Ok(match (grid.width * grid.height, grid.width.max(grid.height)) {

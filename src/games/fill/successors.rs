@@ -108,7 +108,7 @@ impl<S: Size> Fill<S> {
             list.push(Successor {
                 step: Step(colors[sibling].into()),
                 key: self.key_of(&child, &their_cells, &my_cells),
-                bounds: (lower * self.unit, upper * self.unit),
+                bounds: (lower * self.unit, upper * self.unit).into(),
                 order_score: order_score[sibling] as i32 - behind,
                 state: child,
             });

@@ -3,7 +3,7 @@
 use super::game::{State, Strands};
 use super::network::{Network, Output, Scratch};
 use super::odds;
-use crate::games::{Evaluation, Evaluator, Game, Player, Prospects, Rng, Step, Steps, ZeroSum};
+use crate::games::{Evaluation, Evaluator, Interrupted, KeepGoing, Player, Prospects, Rng, Step, Steps, ZeroSum};
 
 /// An evaluation counts as this many nodes for each cell of the board: about as many playouts as take the same time.
 const NODES_PER_CELL: u32 = 3;
@@ -31,24 +31,30 @@ impl<'a, const W: usize> NetworkEvaluator<'a, W> {
     }
 }
 
-impl<const W: usize> Evaluator<Strands<W>> for NetworkEvaluator<'_, W> {
-    fn evaluate(&mut self, state: &State<W>, _: &mut Rng, keep_going: &mut dyn FnMut() -> bool) -> Option<Evaluation> {
-        let output = self.run(state, keep_going)?;
-        self.policy = output.policy;
-        let prospects = Prospects { utility: 0.5 + 0.5 * output.value, result: output.win, margin: output.lead };
-        Some(Evaluation {
-            values: ZeroSum::new(state.player, prospects),
-            visits: 1,
-            nodes: self.game.nodes_per_evaluation(),
-        })
+/// What the network's value was trained to predict, from 0 to 1: mostly the result, and a little the lead.
+pub(super) fn utility(result: f32, margin: f32) -> f32 {
+    0.7 * result + 0.3 * (0.5 + 0.5 * libm::tanhf(margin / 10.0))
+}
+
+impl<const W: usize> Evaluator<State<W>> for NetworkEvaluator<'_, W> {
+    fn evaluate(
+        &mut self,
+        leaves: &[&State<W>],
+        _: &mut Rng,
+        keep_going: KeepGoing,
+        evaluations: &mut Vec<Evaluation>,
+    ) -> Result<(), Interrupted> {
+        for state in leaves {
+            let output = self.run(state, keep_going).ok_or(Interrupted::Halted)?;
+            self.policy = output.policy;
+            let prospects = Prospects { utility: 0.5 + 0.5 * output.value, result: output.win, margin: output.lead };
+            let (values, nodes) = (ZeroSum::new(state.player, prospects), self.game.nodes_per_evaluation());
+            evaluations.push(Evaluation { values, visits: 1, nodes });
+        }
+        Ok(())
     }
 
-    fn has_policy(&self) -> bool {
-        true
-    }
-
-    fn priors(&mut self, state: &State<W>, steps: &mut Steps) {
-        self.game.steps(state, steps);
+    fn apply_policy(&mut self, state: &State<W>, steps: &mut Steps) {
         for (Step(cell), priority) in &mut steps.0 {
             // Where every cell of a number must be covered, the game lists one, which stands for them all.
             let number = self.game.number_on[usize::from(*cell)];
@@ -62,10 +68,8 @@ impl<const W: usize> Evaluator<Strands<W>> for NetworkEvaluator<'_, W> {
         }
     }
 
-    fn settled(&self, _: ZeroSum, player: Player, result: f32, margin: f32) -> ZeroSum {
-        // This is what the network's value was trained to predict.
-        let utility = 0.7 * result + 0.3 * (0.5 + 0.5 * libm::tanhf(margin / 10.0));
-        ZeroSum::new(player, Prospects { utility, result, margin })
+    fn utility(&self, result: f32, margin: f32) -> f32 {
+        utility(result, margin)
     }
 
     fn win_probability(&self, state: &State<W>, prospects: Prospects) -> f64 {

@@ -11,7 +11,7 @@ use super::scoring::{Bounds, group_sizes};
 use super::setup::{Setup, StrandsRules};
 use crate::cpu::{Bits, Isa};
 use crate::games::hash::{Hasher, seed_of};
-use crate::games::{Description, Evaluator, Game, Move, Player, Playouts, Rng, Step, Steps, Value};
+use crate::games::{AnyEvaluator, Description, Game, Hooks, Move, Player, Playouts, Rng, Step, Steps, Value};
 use crate::input::{IllegalMove, Rows};
 use serde_json::json;
 
@@ -119,7 +119,6 @@ impl<const W: usize> Game for Strands<W> {
 
     const PREFERS_MCTS: bool = true;
     const SUITS_RAVE: bool = true;
-    const EVALUATES_BY_PLAYOUTS: bool = true;
 
     #[inline]
     fn player(&self, state: &State<W>) -> Player {
@@ -222,19 +221,6 @@ impl<const W: usize> Game for Strands<W> {
         Some(STONE)
     }
 
-    fn lead(&self, value: Value) -> f64 {
-        if value.abs() <= 1 { 0.0 } else { f64::from(value) / f64::from(STONE) }
-    }
-
-    fn network_cost(&self) -> Option<u32> {
-        // On the smallest board playouts do as well, and better where a tie is a draw.
-        (self.layout.side() > 3).then(|| self.nodes_per_evaluation())
-    }
-
-    fn network(&self) -> Option<Box<dyn Evaluator<Self> + '_>> {
-        Some(Box::new(NetworkEvaluator::new(self)))
-    }
-
     fn win_probability(&self, state: &State<W>, value: Value) -> f64 {
         odds::MINIMAX.chance(f64::from(value) / f64::from(STONE), self.empty(state).size() as u32)
     }
@@ -263,5 +249,24 @@ impl<const W: usize> Game for Strands<W> {
 
     fn may_reach(&self, state: &State<W>, later: &State<W>) -> bool {
         state.stones.iter().zip(later.stones).all(|(now, then)| now.and_not(then).is_empty())
+    }
+}
+
+pub(super) struct StrandsHooks;
+
+impl<const W: usize> Hooks<Strands<W>> for StrandsHooks {
+    const EVALUATES_BY_PLAYOUTS: bool = true;
+
+    fn lead(_: &Strands<W>, value: Value) -> f64 {
+        if value.abs() <= 1 { 0.0 } else { f64::from(value) / f64::from(STONE) }
+    }
+
+    fn network_cost(game: &Strands<W>) -> Option<u32> {
+        // On the smallest board playouts do as well, and better where a tie is a draw.
+        (game.layout.side() > 3).then(|| game.nodes_per_evaluation())
+    }
+
+    fn network(game: &Strands<W>) -> Option<AnyEvaluator<'_, State<W>>> {
+        Some(Box::new(NetworkEvaluator::new(game)))
     }
 }

@@ -39,10 +39,10 @@ pub(crate) fn load<V: GameVisitor>(
     let setup = Setup::read(rules, position)?;
     Ok(if setup.layout.side() <= 6 {
         let (game, state) = Strands::<2>::new(setup, isa);
-        visitor.visit(game, state)
+        visitor.visit(game, game::StrandsHooks, state)
     } else {
         let (game, state) = Strands::<4>::new(setup, isa);
-        visitor.visit(game, state)
+        visitor.visit(game, game::StrandsHooks, state)
     })
 }
 

@@ -1,40 +1,99 @@
-//! What values the leaves of a search, and the rule of selection that suits it.
+//! What values the leaves of a search, and the style of search that suits it.
 
-use super::playouts::PlayoutEvaluator;
+use super::params::*;
 use super::selection::Selection;
-use crate::games::{Evaluator, Game, ZeroSum};
+use crate::games::AnyEvaluator;
+use crate::search::Searchable;
 
-type NewEvaluator<G, V> = for<'g> fn(&'g G) -> Box<dyn Evaluator<G, V> + 'g>;
+type NewEvaluator<G> = for<'g> fn(&'g G) -> AnyEvaluator<'g, <G as Searchable>::State, <G as Searchable>::Values>;
 
-pub(crate) struct Leaves<G, V = ZeroSum> {
-    pub(super) algorithm: &'static str,
+pub(crate) struct Leaves<G: Searchable> {
+    /// The name that an Analysis gives.
+    pub algorithm: &'static str,
+    pub style: &'static Style,
+    /// Makes the evaluator of one thread.
+    pub evaluator: NewEvaluator<G>,
+}
+
+impl<G: Searchable> Clone for Leaves<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Searchable> Copy for Leaves<G> {}
+
+impl<G: Searchable> Leaves<G> {
+    /// The nodes after which a search to this depth ends, if the line is not that long by then.
+    pub(in crate::search) fn nodes_for(&self, depth: u32) -> u64 {
+        u64::from(depth) * self.style.nodes_per_depth
+    }
+}
+
+/// When a leaf gets a node.
+#[derive(Clone, Copy)]
+pub(super) enum Expansion {
+    /// After so many evaluations between turns, and so many visits within a turn.
+    After { evaluations: i64, visits_in_turn: i64 },
+    /// As it is evaluated, since the evaluator gives the priors. A forced step within a turn may skip the evaluation.
+    ByPolicy { skips_forced_steps: bool },
+}
+
+/// How MCTS spends its effort, given what an evaluation costs and tells.
+pub(crate) struct Style {
     pub(super) selection: Selection,
-    pub(super) evaluator: NewEvaluator<G, V>,
-    /// For reports: estimates at once a line that search has not reached.
-    pub(super) quick_evaluator: NewEvaluator<G, V>,
+    pub(super) expansion: Expansion,
+    /// The difference in priorities that makes a prior e times as large.
+    pub(super) temperature: f32,
+    pub(super) nodes_per_depth: u64,
+    /// Whether a simulation takes so little time that a root line gets several at once.
+    pub(super) is_quick: bool,
+    /// The simulations between two looks at the depth.
+    pub(super) depth_interval: u64,
+    /// Within the turn to play, each position gets at least this share of the visits of the one before.
+    pub(super) turn_share: f32,
+    /// A reported result leans towards par, as if par had so many visits. A few playouts can all end alike by luck.
+    pub(super) doubt: f32,
+    /// Whether a report may give lines that have not been searched, with the quick evaluator's scores.
+    pub(super) reports_unsearched: bool,
 }
 
-impl<G: Game> Leaves<G> {
-    pub(in crate::search) fn playouts() -> Self {
-        let selection = if G::SUITS_RAVE { Selection::Rave } else { Selection::Ucb1 };
-        let evaluator: NewEvaluator<G, ZeroSum> = |game| Box::new(PlayoutEvaluator::new(game));
-        Self { algorithm: "mcts", selection, evaluator, quick_evaluator: evaluator }
-    }
+impl Style {
+    /// Playouts within the engine.
+    pub const PLAYOUTS: Self = Self {
+        selection: Selection::Ucb1,
+        expansion: Expansion::After { evaluations: 2, visits_in_turn: 1 },
+        temperature: PRIORITY_TEMPERATURE,
+        nodes_per_depth: 100_000,
+        is_quick: true,
+        depth_interval: 16,
+        turn_share: 0.0,
+        doubt: 2.0,
+        reports_unsearched: true,
+    };
 
-    pub(in crate::search) fn network() -> Self {
-        let evaluator: NewEvaluator<G, ZeroSum> = |game| game.network().expect("only a game with a network offers it");
-        Self { algorithm: "network", selection: Selection::Puct, evaluator, ..Self::playouts() }
-    }
-}
+    /// The same, where a step is worth about as much whenever it is taken.
+    pub const RAVE: Self = Self { selection: Selection::Rave, ..Self::PLAYOUTS };
 
-impl<G: Game, V> Leaves<G, V> {
-    /// The evaluator must work [in batches](Evaluator::in_batches), and otherwise never wait for the host.
-    pub fn hosted(evaluator: NewEvaluator<G, V>) -> Self {
-        let selection = Selection::Uct { playouts: 1, uses_rave: false };
-        Self { algorithm: "mcts", selection, evaluator, quick_evaluator: evaluator }
-    }
+    /// An evaluator with a policy, such as a network.
+    pub const POLICY: Self = Self {
+        selection: Selection::Puct,
+        expansion: Expansion::ByPolicy { skips_forced_steps: true },
+        temperature: POLICY_TEMPERATURE,
+        is_quick: false,
+        turn_share: 0.5,
+        doubt: 0.0,
+        ..Self::PLAYOUTS
+    };
 
-    pub(super) fn is_network(&self) -> bool {
-        self.selection == Selection::Puct
-    }
+    /// An evaluator that must be waited for, and that takes many leaves at once.
+    pub const BATCHES: Self = Self {
+        selection: Selection::Uct,
+        expansion: Expansion::After { evaluations: 1, visits_in_turn: 0 },
+        nodes_per_depth: 1000,
+        is_quick: false,
+        depth_interval: 1,
+        reports_unsearched: false,
+        ..Self::PLAYOUTS
+    };
 }

@@ -1,17 +1,16 @@
 //! Listing the root lines, and reporting the best of them.
 
 use super::Mcts;
+use super::choice::{is_surer, known_rank};
+use super::descent::solved_values;
 use super::node::Edge;
 use super::params::*;
-use super::playouts::mean;
 use super::root_lines::{RootLine, RootLines};
-use super::simulation::solved_values;
 use super::turns::Turn;
-use crate::games::{Evaluator, Game, Move, PlayerValues, Step};
-use crate::search::bounds::Bounds;
+use crate::games::{Bounds, Evaluator, Move, PlayerValues, Prospects, Step, mean};
 use crate::search::moves::whole_moves;
 use crate::search::root::{Candidate, RootResult};
-use crate::search::{Outcome, Worker};
+use crate::search::{Searchable, Worker};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,13 +20,18 @@ const FEW_MOVES: u64 = 16;
 /// How many turns may be read off the graph for each line wanted, as many are the same move in another order.
 const TRIES_PER_LINE: usize = 20;
 
-impl<G: Game, V: PlayerValues> Mcts<'_, G, V> {
+impl<G: Searchable> Mcts<'_, G> {
     /// Makes a root line of a turn, or updates the one that it has, and returns its index.
-    pub(super) fn add_turn(&self, Turn { steps, end, bounds, estimate }: Turn<G, V>) -> usize {
+    pub(super) fn add_turn(&self, Turn { steps, end, bounds, estimate }: Turn<G>) -> usize {
         // Only what is known of the position after the move counts, since simulations will go on from there.
-        let below = self.graph.get(end.key).map(|node| node.lock().summary()).map(|below| (below.values, below.visits));
-        let known = if steps.len() == 1 { estimate } else { below };
-        let (mut values, visits) = known.unwrap_or((V::EVEN, 0));
+        let below = self
+            .graph
+            .get(end.key)
+            .map(|node| node.lock().summary(self.game))
+            .map(|below| (below.values, below.visits));
+        let known =
+            if steps.len() == 1 || estimate.is_some_and(|(values, _)| values.is_known()) { estimate } else { below };
+        let (values, visits) = known.unwrap_or((G::Values::EVEN, 0));
         let mut lines = self.lines.lock();
         let index = lines.add(
             self.game.name_move(self.position.state, &steps),
@@ -39,17 +43,33 @@ impl<G: Game, V: PlayerValues> Mcts<'_, G, V> {
                 end,
             },
         );
-        let line = &mut lines.lines[index];
-        if line.edge.bounds.is_solved() {
-            values = match (line.edge.visits, self.game.value_per_point()) {
-                (0, None) => {
-                    mean(&mut *(self.leaves.quick_evaluator)(self.game), &line.end.state, UNSEARCHED_LINE_PLAYOUTS)
-                }
-                _ => line.edge.values,
-            };
-            line.edge.values = solved_values(self.game, &**self.evaluator.lock(), self.mover, line.edge.bounds, values);
-        }
+        self.settle(&mut lines.lines[index]);
         index
+    }
+
+    /// If a line's bounds are solved, gives it the values that follow from them. Lines are ranked by their values.
+    pub(super) fn settle(&self, RootLine { edge, end, .. }: &mut RootLine<G>) {
+        if self.game.ranking(edge.bounds).is_solved() && !edge.values.is_known() {
+            let values = match (edge.visits, self.game.value_per_point()) {
+                (0, None) => mean(&mut *self.game.quick_evaluator(), &end.state, UNSEARCHED_LINE_PLAYOUTS),
+                _ => edge.values,
+            };
+            edge.values = solved_values(self.game, &**self.evaluator.lock(), self.mover, edge.bounds, values);
+        }
+    }
+
+    /// Takes in what the graph has learned of the moves that have lines.
+    pub(super) fn update_lines(&self) {
+        let moves: Vec<_> = self.lines.lock().lines.iter().map(|line| line.steps.clone()).collect();
+        moves.iter().for_each(|steps| _ = self.add_move(steps));
+    }
+
+    /// Gives every move a line, unless they are too many. Only their values can show which are the next best.
+    pub(super) fn list_all_lines(&self) {
+        if !self.lines.lock().is_complete && self.game.legal_move_count(self.position.state) <= MAX_KNOWN_LINES {
+            self.list_legal_moves(usize::MAX);
+            self.lines.lock().is_complete = true;
+        }
     }
 
     fn add_move(&self, steps: &[Step]) -> usize {
@@ -101,7 +121,7 @@ impl<G: Game, V: PlayerValues> Mcts<'_, G, V> {
     }
 
     /// Takes in what the solver has proven of a move.
-    pub(in crate::search) fn add_proof(&self, steps: &Move, bounds: Bounds) {
+    pub(in crate::search) fn add_proof(&self, steps: &Move, bounds: Bounds<i16>) {
         let mut turn = self.turn_from(steps, |_, _, _| ());
         turn.bounds = turn.bounds.and(bounds);
         let node = self.graph.get(turn.end.key);
@@ -112,37 +132,42 @@ impl<G: Game, V: PlayerValues> Mcts<'_, G, V> {
     }
 
     /// What is known of a line, as it is reported.
-    fn candidate(&self, line: &RootLine<G, V>, estimate: Option<V>, root: Bounds) -> Candidate {
-        let (game, state) = (self.game, self.position.state);
-        let chance_and_margin = |evaluator: &dyn Evaluator<G, V>, values: V| {
-            (evaluator.win_probability(state, values.of(self.mover)), values.of(self.mover).margin.into())
+    fn candidate(&self, line: &RootLine<G>, estimate: Option<(G::Values, i64)>, root: Bounds<i16>) -> Candidate {
+        let (game, state, edge) = (self.game, self.position.state, &line.edge);
+        let chance_and_margin = |evaluator: &dyn Evaluator<G::State, G::Values>, values: G::Values, visits: f32| {
+            let (prospects, doubt) = (values.of(self.mover), self.leaves.style.doubt);
+            let result = prospects.result + (game.par() - prospects.result) * doubt / (visits + doubt).max(1.0);
+            (evaluator.win_probability(state, Prospects { result, ..prospects }), prospects.margin.into())
         };
         let (chance, margin) =
-            match estimate.or((line.edge.visits > 0 || line.edge.bounds.is_solved()).then_some(line.edge.values)) {
-                Some(values) => chance_and_margin(&**self.evaluator.lock(), values),
+            match estimate.or((edge.visits > 0 || edge.is_finished(game)).then_some((edge.values, edge.visits))) {
+                Some((values, visits)) => chance_and_margin(&**self.evaluator.lock(), values, visits as f32),
                 None => *line.first_estimate.get_or_init(|| {
-                    let mut quick = (self.leaves.quick_evaluator)(game);
+                    let mut quick = game.quick_evaluator();
                     let values = mean(&mut *quick, &line.end.state, UNSEARCHED_LINE_PLAYOUTS);
-                    chance_and_margin(&*quick, values)
+                    chance_and_margin(&*quick, values, UNSEARCHED_LINE_PLAYOUTS as f32)
                 }),
             };
-        let bounds = line.edge.bounds.and(root.upper_only(game));
+        let (bounds, known) =
+            (edge.bounds.capped(root.upper), edge.values.is_known().then_some((edge.values, self.mover)));
         let mut pv = vec![line.steps.clone()];
         pv.extend(whole_moves(game, &line.end.state, &self.variation(&line.end)));
-        Candidate { pv, bounds, score: bounds.score(game, margin, chance) }
+        Candidate { pv, bounds, score: game.score(bounds, known, margin, chance) }
     }
 
     pub(in crate::search) fn best_lines(&self) -> RootResult {
         let (wanted, root) = (self.request.multi_pv, self.root_bounds());
+        let is_root_known = self.is_root_known();
         let principal = self.is_unrestricted().then(|| self.principal_turn());
-        let principal = principal.map(|turn| (turn.estimate.map(|(values, _)| values), self.add_turn(turn)));
+        let principal = principal.map(|turn| (turn.estimate, self.add_turn(turn)));
         let at_least = if self.is_timed { wanted.min(MIN_REPORTED_LINES) } else { wanted };
         if self.is_unrestricted() && self.lines.lock().lines.len() < at_least {
             self.list_best_turns(at_least, || true);
             self.list_legal_moves(at_least);
         }
         // The graph may be slow to give up a move that the solver has refuted.
-        if principal.is_some_and(|(_, index)| root.upper >= 0 && self.lines.lock().lines[index].edge.bounds.upper < 0) {
+        let is_lost = |bounds| self.game.ranking(bounds).upper < 0;
+        if principal.is_some_and(|(_, index)| !is_lost(root) && is_lost(self.lines.lock().lines[index].edge.bounds)) {
             self.list_best_turns(FEW_MOVES as usize, || true);
         }
 
@@ -154,44 +179,61 @@ impl<G: Game, V: PlayerValues> Mcts<'_, G, V> {
             Some((estimate, index)) => {
                 vec![self.one_line(&lines, self.candidate(&lines.lines[index], estimate, root), position)]
             }
-            // A report cannot wait for a host to estimate the lines that have not been searched.
-            None => self.several_lines(&lines, if G::IS_HOSTED { 1 } else { at_least }, root),
+            None => self.several_lines(&lines, if self.leaves.style.reports_unsearched { at_least } else { 1 }, root),
         };
+        let are_lines_known = lines.are_known(1);
         drop(lines);
-        RootResult { algorithm: self.leaves.algorithm, depth: self.depth(), upper: position.upper, candidates }
+        let is_known = are_lines_known || (self.wants_one_free_line() && is_root_known);
+        RootResult {
+            algorithm: self.leaves.algorithm,
+            depth: self.depth(),
+            upper: position.upper,
+            is_known,
+            candidates,
+        }
     }
 
     /// The root's own choice, unless another move is proven to be safer.
-    fn one_line(&self, lines: &RootLines<G, V>, own: Candidate, position: Bounds) -> Candidate {
-        let is_outdone = own.bounds.is_ruled_out(position)
-            || (position.lower > 0 && own.bounds.lower <= 0)
-            || (position.lower == 0 && own.score.win_probability < 0.5);
-        let is_safer = |line: &&RootLine<G, V>| match position.lower >= 0 || position.upper < 0 {
-            true => line.edge.bounds.lower == position.lower,
-            false => line.edge.bounds.upper >= 0,
-        };
-        let safer = lines.lines.iter().filter(is_safer).max_by_key(|line| line.edge.visits).filter(|_| is_outdone);
+    fn one_line(&self, lines: &RootLines<G>, own: Candidate, position: Bounds<i16>) -> Candidate {
+        let (ours, best) = (self.game.ranking(own.bounds), self.game.ranking(position));
+        let is_outdone = ours.is_ruled_out(best)
+            || (best.lower > 0 && (ours.lower <= 0 || G::urgency(own.bounds) < G::urgency(position)))
+            || (best.lower == 0 && own.score.win_probability < 0.5);
+        let is_safer =
+            |line: &&RootLine<G>| match (self.game.ranking(line.edge.bounds), best.lower >= 0 || best.upper < 0) {
+                (bounds, true) => bounds.lower == best.lower,
+                (bounds, false) => bounds.upper >= 0,
+            };
+        let rank = |line: &&RootLine<G>| (G::urgency(line.edge.bounds), line.edge.visits);
+        let safer = lines.lines.iter().filter(is_safer).max_by_key(rank).filter(|_| is_outdone);
         safer.map_or(own, |line| self.candidate(line, None, position))
     }
 
     /// The best lines by their scores. Past `at_least`, those that have not been searched are left out.
-    fn several_lines(&self, lines: &RootLines<G, V>, at_least: usize, root: Bounds) -> Vec<Candidate> {
+    fn several_lines(&self, lines: &RootLines<G>, at_least: usize, root: Bounds<i16>) -> Vec<Candidate> {
         let mut best: Vec<_> =
             lines.best(self.request.multi_pv).into_iter().map(|index| (index, &lines.lines[index])).collect();
-        let is_searched = |line: &RootLine<G, V>| line.edge.visits > 0 || line.edge.bounds.is_solved();
+        let is_searched = |line: &RootLine<G>| line.edge.visits > 0 || line.edge.is_finished(self.game);
         best.sort_by_key(|&(index, line)| (!is_searched(line), line.is_waiting, Reverse(line.edge.visits), index));
         best.truncate(best.partition_point(|(_, line)| is_searched(line)).max(at_least));
-        let mut scored: Vec<_> =
-            best.iter().map(|(_, line)| (self.candidate(line, None, root), line.edge.visits)).collect();
-        scored.sort_by(|one, other| other.0.score.order(&one.0.score));
+        let mut scored: Vec<_> = best.iter().map(|(_, line)| (self.candidate(line, None, root), &line.edge)).collect();
+        // Known values may differ by less than a score shows.
+        let fine_rank = |edge: &Edge<G::Values>| edge.values.is_known().then(|| known_rank::<G>(edge, self.mover));
+        scored.sort_by(|one, other| other.0.score.order(&one.0.score).then(fine_rank(other.1).cmp(&fine_rank(one.1))));
         // Among many lines with few visits, the highest score is mostly luck, and is no move to play.
-        let most = scored.iter().map(|(_, visits)| *visits).max().unwrap_or(0);
-        let is_reliable = |(candidate, visits): &(Candidate, i64)| match candidate.score.outcome {
-            Some(outcome) => outcome != Outcome::Loss,
-            None => visits * 8 >= most.min(8 * RELIABLE_VISITS),
+        let most = scored.iter().filter(|(_, edge)| !edge.values.is_known()).map(|(_, edge)| edge.visits).max();
+        let is_reliable = |(candidate, edge): &(Candidate, &Edge<G::Values>)| match self.game.ranking(candidate.bounds)
+        {
+            Bounds { upper: ..0, .. } => false,
+            Bounds { lower: 1.., .. } | Bounds { lower: 0, upper: 0 } => true,
+            _ => edge.values.is_known() || edge.visits * 8 >= most.unwrap_or(0).min(8 * RELIABLE_VISITS),
         };
         if let Some(first) = scored.iter().position(is_reliable) {
             scored[..=first].rotate_right(1);
+        }
+        let nearest_win = (0..scored.len()).rev().max_by_key(|&index| G::urgency(scored[index].1.bounds)).unwrap_or(0);
+        if is_surer(self.game, scored[nearest_win].1, scored[0].1, self.mover) {
+            scored[..=nearest_win].rotate_right(1);
         }
         scored.into_iter().map(|(candidate, _)| candidate).collect()
     }

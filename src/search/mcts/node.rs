@@ -7,9 +7,8 @@
 //! at any time. The edges above it keep their statistics, and it is expanded again when it is next needed.
 
 use super::params::*;
-use crate::games::{Chooser, Player, PlayerValues, Step, Steps};
-use crate::search::bounds::Bounds;
-use crate::search::{Pool, Pooled};
+use crate::games::{Bounds, Player, PlayerValues, Step, Steps};
+use crate::search::{Chooser, Pool, Pooled, Searchable};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
@@ -38,7 +37,7 @@ pub(super) struct Edge<V> {
     pub in_flight: u16,
     pub prior: f32,
     /// For the player who takes the step.
-    pub bounds: Bounds,
+    pub bounds: Bounds<i16>,
     /// Signed, as that converts to a float fastest.
     pub visits: i64,
     /// It means nothing until the first visit.
@@ -54,7 +53,7 @@ pub(super) struct Summary<V> {
     pub visits: i64,
     pub values: V,
     /// For `mover`.
-    pub bounds: Bounds,
+    pub bounds: Bounds<i16>,
 }
 
 /// What one simulation carries up its path.
@@ -68,19 +67,29 @@ pub(super) struct Backup<V> {
 }
 
 /// Gives the values of a solved move, from its mover, its bounds and its values so far.
-pub(super) type Solved<'a, V> = &'a dyn Fn(Player, Bounds, V) -> V;
+pub(super) type Solved<'a, V> = &'a dyn Fn(Player, Bounds<i16>, V) -> V;
 
 impl<V: PlayerValues> Edge<V> {
-    pub fn new(step: Step, prior: f32, bounds: Bounds, values: V) -> Self {
+    pub fn new(step: Step, prior: f32, bounds: Bounds<i16>, values: V) -> Self {
         Self { step, in_flight: 0, prior, bounds, visits: 0, values, rave: Rave::default() }
+    }
+
+    /// Whether there is nothing more to learn of its value.
+    #[inline]
+    pub fn is_finished(&self, game: &impl Searchable) -> bool {
+        self.values.is_known() || game.ranking(self.bounds).is_solved()
     }
 
     /// Takes in a simulation through this edge, which `mover` took.
     #[inline]
-    pub fn update(&mut self, mover: Player, backup: &Backup<V>, solved: Solved<V>) {
+    pub fn update(&mut self, game: &impl Searchable, mover: Player, backup: &Backup<V>, solved: Solved<V>) {
         self.visits += backup.visits;
         self.bounds = self.bounds.and(backup.below.bounds.negated_unless(backup.below.mover == mover));
-        self.values = if self.bounds.is_solved() {
+        self.values = if self.values.is_known() {
+            self.values
+        } else if backup.below.values.is_known() {
+            backup.below.values
+        } else if game.ranking(self.bounds).is_solved() {
             solved(mover, self.bounds, backup.below.values)
         } else if backup.below.visits >= self.visits {
             backup.below.values
@@ -92,23 +101,34 @@ impl<V: PlayerValues> Edge<V> {
     }
 }
 
+impl<V: PlayerValues> Summary<V> {
+    #[inline]
+    pub fn is_finished(&self, game: &impl Searchable) -> bool {
+        self.values.is_known() || game.ranking(self.bounds).is_solved()
+    }
+}
+
 pub(super) struct Node<V> {
     /// The player whom the bounds are for.
     pub mover: Player,
     pub chooser: Chooser,
+    pub is_mid_move: bool,
+    pub labels: Box<[u64]>,
     /// Likely best first.
     pub edges: Box<[Edge<V>]>,
     /// The visits to all edges.
     pub edge_visits: i64,
     /// What was known of the position before it was expanded, and how many visits that counts as.
-    own: (V, i64),
+    pub own: (V, i64),
     pub mean: V,
-    /// What the edges prove. Some edge attains the lower bound.
-    pub bounds: Bounds,
+    /// What the edges prove of the best of them. Some edge attains the lower bound.
+    pub bounds: Bounds<i16>,
     /// What is proven by other means: by the game, or by the solver.
-    pub given_bounds: Bounds,
-    /// The solved edge that attains the lower bound, if there is one.
-    best_solved: Option<u16>,
+    pub given_bounds: Bounds<i16>,
+    /// The best edge that is finished, if there is one.
+    best_finished: Option<u16>,
+    /// Whether its values follow from those of known edges.
+    pub is_known: bool,
     updates: u8,
     /// How many more times recycling will pass over this node, unless it is visited again.
     grace: u8,
@@ -116,11 +136,12 @@ pub(super) struct Node<V> {
 
 impl<V: PlayerValues> Node<V> {
     /// `own` is the position as a leaf. Priorities are log-odds, of which `temperature` makes a prior e times as large.
-    pub fn new(own: Summary<V>, mut steps: Steps, temperature: f32, unknown: Bounds) -> Self {
+    pub fn new(own: Summary<V>, mut steps: Steps, temperature: f32, unknown: Bounds<i16>) -> Self {
         assert!(
             !steps.0.is_empty(),
             "the game lists no step for a position that is not over; `check_game` finds such faults"
         );
+        let own = Summary { values: own.values.estimated(), ..own };
         steps.0.sort_unstable_by_key(|&(step, priority)| (std::cmp::Reverse(priority), step));
         let odds = |priority: i16| fast_exp((f32::from(priority) - f32::from(steps.0[0].1)) / temperature);
         let scale = 1.0 / steps.0.iter().map(|&(_, priority)| odds(priority)).sum::<f32>();
@@ -128,13 +149,16 @@ impl<V: PlayerValues> Node<V> {
         Self {
             mover: own.mover,
             chooser: Chooser::Mover,
+            is_mid_move: false,
+            labels: Box::default(),
             edges: steps.0.iter().map(edge).collect(),
             edge_visits: 0,
             own: (own.values, own.visits),
             mean: own.values,
             bounds: unknown,
             given_bounds: own.bounds,
-            best_solved: None,
+            best_finished: None,
+            is_known: false,
             updates: 0,
             grace: 1,
         }
@@ -153,27 +177,43 @@ impl<V: PlayerValues> Node<V> {
 
     /// Whether proofs show that the edge is not the one to take.
     #[inline]
-    pub fn rules_out(&self, edge: &Edge<V>) -> bool {
-        self.chooser == Chooser::Mover && edge.bounds.is_ruled_out(self.bounds)
+    pub fn rules_out(&self, game: &impl Searchable, edge: &Edge<V>) -> bool {
+        self.chooser == Chooser::Mover && game.ranking(edge.bounds).is_ruled_out(game.ranking(self.bounds))
+    }
+
+    /// All that is proven of the position itself.
+    #[inline]
+    pub fn proven(&self, game: &impl Searchable) -> Bounds<i16> {
+        let further = |value: i16| if self.is_mid_move { value } else { game.further(value.into()) as i16 };
+        self.bounds.map(further).and(self.given_bounds)
     }
 
     #[inline]
-    pub fn summary(&self) -> Summary<V> {
-        // A position is worth no less than its best solved step, however much the others are explored.
-        let utility = |values: &V| values.of(self.mover).utility;
-        let solved = self.best_solved.map(|index| self.edges[usize::from(index)].values);
-        let values = solved.filter(|solved| self.bounds.is_solved() || utility(solved) > utility(&self.mean));
-        let bounds = self.bounds.and(self.given_bounds);
-        Summary { mover: self.mover, visits: self.visits(), values: values.unwrap_or(self.mean), bounds }
+    pub fn summary(&self, game: &impl Searchable) -> Summary<V> {
+        // A position is worth no less than its best finished step, however much the others are explored.
+        let utility = |values: &V| values.of(self.player()).utility;
+        let finished = self.best_finished.map(|index| self.edges[usize::from(index)].values.estimated());
+        let is_solved = game.ranking(self.bounds).is_solved();
+        let values = match finished.filter(|finished| is_solved || utility(finished) > utility(&self.mean)) {
+            _ if self.is_known => self.known_values(),
+            finished => finished.unwrap_or(self.mean),
+        };
+        Summary { mover: self.mover, visits: self.visits(), values, bounds: self.proven(game) }
+    }
+
+    fn known_values(&self) -> V {
+        let known = self.edges.iter().filter(|edge| edge.values.is_known()).map(|edge| (edge.values, edge.prior));
+        V::of_choice((self.chooser != Chooser::Chance).then(|| self.player()), known)
     }
 
     /// Takes in a simulation through one edge.
     #[inline]
-    pub fn back_up(&mut self, index: usize, backup: &Backup<V>, solved: Solved<V>) {
+    pub fn back_up(&mut self, game: &impl Searchable, index: usize, backup: &Backup<V>, solved: Solved<V>) {
         let edge = &mut self.edges[index];
         let before = *edge;
-        edge.update(self.mover, backup, solved);
-        let (values, has_new_bounds) = (edge.values, edge.bounds != before.bounds);
+        edge.update(game, self.mover, backup, solved);
+        let values = edge.values;
+        let has_new_proof = edge.bounds != before.bounds || values.is_known() != before.values.is_known();
         self.edge_visits += backup.visits;
         let share = 1.0 / self.visits() as f32;
         self.mean = (self.mean.shifted(self.mean, values, backup.visits as f32 * share)).shifted(
@@ -185,8 +225,8 @@ impl<V: PlayerValues> Node<V> {
         if self.updates == 0 || self.chooser == Chooser::Chance {
             self.recompute_mean();
         }
-        if has_new_bounds {
-            self.recompute_bounds();
+        if has_new_proof {
+            self.recompute_proofs(game);
         }
         // A node that took much work to build outlasts others that have waited as long.
         self.grace = 1 + (self.edge_visits.max(1).ilog2() / 3) as u8;
@@ -209,21 +249,29 @@ impl<V: PlayerValues> Node<V> {
         self.mean = mean;
     }
 
-    fn recompute_bounds(&mut self) {
-        let bounds = self.edges.iter().map(|edge| edge.bounds);
-        if self.chooser != Chooser::Mover {
-            self.bounds = bounds.reduce(Bounds::either).unwrap_or(self.bounds);
-            return;
-        }
-        self.bounds = bounds.reduce(Bounds::or).unwrap_or(self.bounds);
-        let attains = |edge: &Edge<V>| edge.bounds.is_solved() && edge.bounds.lower == self.bounds.lower;
-        self.best_solved = self.edges.iter().position(attains).map(|index| index as u16);
+    fn recompute_proofs(&mut self, game: &impl Searchable) {
+        let combine = if self.chooser == Chooser::Mover { Bounds::or } else { Bounds::either };
+        self.bounds = self.edges.iter().map(|edge| edge.bounds).reduce(combine).unwrap_or(self.bounds);
+        let (player, lower) = (self.player(), game.ranking(self.bounds).lower);
+        let known = (0..self.edges.len()).filter(|&index| self.edges[index].values.is_known());
+        let best_known = known.max_by_key(|&index| self.edges[index].values.of(player).utility.to_bits());
+        let attains = |edge: &Edge<V>| game.ranking(edge.bounds) == Bounds { lower, upper: lower };
+        let best = match self.chooser {
+            Chooser::Mover => best_known.or_else(|| self.edges.iter().position(attains)),
+            Chooser::Other(_) => best_known,
+            Chooser::Chance => None,
+        };
+        self.best_finished = best.map(|index| index as u16);
+        let is_ideal = |edge: &Edge<V>| self.chooser != Chooser::Chance && edge.values.is_ideal(player);
+        let is_open = |edge: &Edge<V>| !edge.values.is_known() && !self.rules_out(game, edge);
+        self.is_known = best_known.is_some() && (self.edges.iter().any(is_ideal) || !self.edges.iter().any(is_open));
     }
 }
 
 impl<V: PlayerValues> Pooled for Mutex<Node<V>> {
     fn bytes(&self) -> usize {
-        size_of::<Node<V>>() + size_of_val(&*self.lock().edges) + 104
+        let node = self.lock();
+        size_of::<Node<V>>() + size_of_val(&*node.edges) + size_of_val(&*node.labels) + 104
     }
 
     fn spare(&self) -> bool {
@@ -235,63 +283,4 @@ impl<V: PlayerValues> Pooled for Mutex<Node<V>> {
 /// An exponential to within 6%, written into the bits: quick, and the same on every platform.
 fn fast_exp(power: f32) -> f32 {
     f32::from_bits(((power.max(-60.0) * std::f32::consts::LOG2_E + 127.0) * (1 << 23) as f32) as u32)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::selection::Selection;
-    use super::*;
-    use crate::games::{Prospects, Rng};
-
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    struct ThreePlayers([f32; 3]);
-
-    impl PlayerValues for ThreePlayers {
-        const EVEN: Self = Self([1.0 / 3.0; 3]);
-
-        fn of(&self, player: Player) -> Prospects {
-            Prospects { utility: self.0[player.index()], result: self.0[player.index()], margin: 0.0 }
-        }
-
-        fn shifted(self, from: Self, to: Self, weight: f32) -> Self {
-            Self(std::array::from_fn(|player| self.0[player] + (to.0[player] - from.0[player]) * weight))
-        }
-    }
-
-    const UNKNOWN: Bounds = Bounds { lower: -1, upper: 1 };
-
-    fn node_of_three_steps(mover: Player) -> Node<ThreePlayers> {
-        let mut steps = Steps::default();
-        (0..3).for_each(|step| steps.push(Step(step), 0));
-        Node::new(Summary { mover, visits: 1, values: ThreePlayers([0.3; 3]), bounds: UNKNOWN }, steps, 100.0, UNKNOWN)
-    }
-
-    fn visit(node: &mut Node<ThreePlayers>, index: usize, values: ThreePlayers, visits_below: i64) {
-        let below = Summary { mover: Player(0), visits: visits_below, values, bounds: UNKNOWN };
-        node.back_up(index, &Backup { sample: values, visits: 1, below }, &|_, _, values| values);
-    }
-
-    #[test]
-    fn each_of_three_players_chooses_by_their_own_value() {
-        let favouring = |player| ThreePlayers(std::array::from_fn(|other| if other == player { 0.8 } else { 0.1 }));
-        for mover in 0..3 {
-            let mut node = node_of_three_steps(Player(mover as u8));
-            for _ in 0..2000 {
-                let index = Selection::Puct.select(&node, 1.0);
-                visit(&mut node, index, favouring(index), 0);
-            }
-            assert!(node.mean.0.iter().zip(favouring(mover).0).all(|(mean, best)| (mean - best).abs() < 0.03));
-        }
-    }
-
-    #[test]
-    fn a_mean_follows_what_other_parents_found_below() {
-        let (mut node, mut rng) = (node_of_three_steps(Player(0)), Rng::new(1));
-        for _ in 0..200 {
-            visit(&mut node, rng.below(3), ThreePlayers([0; 3].map(|_| rng.fraction() as f32)), 1_000_000);
-            let updated = node.mean;
-            node.recompute_mean();
-            assert!(updated.0.iter().zip(node.mean.0).all(|(updated, afresh)| (updated - afresh).abs() < 1e-5));
-        }
-    }
 }

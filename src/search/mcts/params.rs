@@ -1,8 +1,5 @@
 //! The numbers that steer MCTS. A visit is one playout, or one evaluation by a network. Utilities are from 0 to 1.
 
-/// A search to a depth ends after this many nodes for each unit of it, if the line is not that long by then.
-pub const NODES_PER_DEPTH: u64 = 100_000;
-pub const HOSTED_NODES_PER_DEPTH: u64 = 1000;
 /// The longest path from the root, in steps.
 pub const MAX_PATH: usize = 400;
 /// The most nodes looked at in finding the new root in a kept tree.
@@ -13,8 +10,6 @@ pub const MIN_PRIOR: f32 = 0.000_45;
 /// A position within a turn gives the turn's score if it has this many visits, or an eighth of the first step's.
 pub const RELIABLE_VISITS: i64 = 1000;
 
-/// Under playouts, a leaf between turns is expanded once it has had this many batches. Within a turn one is enough.
-pub const EXPANSION_THRESHOLD: i64 = 2;
 /// The part of a batch that counts as lost for each other thread below an edge.
 pub const VIRTUAL_LOSS: f32 = 0.3;
 pub const UCB1_EXPLORATION: f32 = 0.15;
@@ -35,10 +30,8 @@ pub const FIRST_PLAY_REDUCTION: f32 = 0.075;
 pub const POLICY_TEMPERATURE: f32 = 100.0;
 /// The utility that each other thread below an edge takes from the sum of its visits.
 pub const PUCT_VIRTUAL_LOSS: f32 = 0.05;
-/// Within the turn to play, each position gets at least this share of the visits of the one before.
-pub const TURN_SHARE: f32 = 0.5;
 
-/// In a hosted game, the exploration constant is `.0 + .1 / sqrt(playouts from each leaf)`.
+/// In batches, the exploration constant is `.0 + .1 / sqrt(playouts from each leaf)`.
 pub const UCT_EXPLORATION: (f32, f32) = (0.15, 0.15);
 /// There, an edge starts from its node's value, which counts as this many visits.
 pub const UCT_PRIOR_VISITS: f32 = 0.5;
@@ -47,7 +40,7 @@ pub const UCT_RAVE_EQUIVALENCE: f32 = 100.0;
 pub const UCT_RAVE_CERTAINTY: f32 = 1.0;
 /// A batch has no more simulations than this fraction of the visits so far, since none of them learns from the others.
 pub const VISITS_PER_BATCHED_SIMULATION: i64 = 4;
-/// RAVE is scored once it has this weight, and is then trusted half at the second.
+/// What RAVE expects of a step is put to the test only if it rests on `.0` playouts, and counts half if on `.1`.
 pub const RAVE_SCORING_WEIGHTS: (f32, f32) = (3.0, 15.0);
 
 /// The exploration constant among root lines.
@@ -60,3 +53,12 @@ pub const UNSEARCHED_LINE_PLAYOUTS: u32 = 32;
 pub const FIRST_LINE_SIMULATIONS: usize = 8;
 /// No more lines are listed than can each have this many nodes.
 pub const NODES_PER_LINE: u64 = 256;
+
+/// A proven win is played unless another move seems better by this much. Estimates alone could lead round in a circle.
+pub const SURE_WIN_BONUS: f32 = 0.05;
+/// A solved search spends at least this many nodes on bringing a win nearer, or on putting a loss off. It may also go
+/// over known positions, which count as no nodes, in this many batches for each of those.
+pub const MIN_HASTENING_NODES: u64 = 100;
+pub const HASTENING_ROUNDS_PER_NODE: u64 = 8;
+/// Where values become known, every move gets a line if there are at most this many.
+pub const MAX_KNOWN_LINES: u64 = 3000;

@@ -2,26 +2,27 @@
 
 use super::node::Graph;
 use super::params::MAX_REUSE_NODES;
-use crate::games::{Game, PlayerValues, Rng, Step};
+use crate::games::{Rng, Step};
+use crate::search::Searchable;
 use crate::search::state::SearchState;
 use crate::search::tree_budget::Recycle;
 use std::sync::Arc;
 
 /// A position, and the key of its node. In a game without transposition keys that is a hash of the path to it, so
 /// the graph is a tree.
-pub(super) struct Place<G: Game> {
+pub(super) struct Place<G: Searchable> {
     pub state: G::State,
     pub key: u64,
 }
 
-impl<G: Game> Clone for Place<G> {
+impl<G: Searchable> Clone for Place<G> {
     fn clone(&self) -> Self {
         Self { state: self.state.clone(), key: self.key }
     }
 }
 
-impl<G: Game> Place<G> {
-    /// The root of a new graph.
+impl<G: Searchable> Place<G> {
+    /// The root of a new graph, or a position that has just been fetched.
     pub fn root(game: &G, state: &G::State) -> Self {
         Self { state: state.clone(), key: game.transposition_key(state).unwrap_or(0) }
     }
@@ -39,15 +40,15 @@ impl<G: Game> Place<G> {
 }
 
 /// A graph that waits for its session's next request.
-pub(super) struct KeptGraph<G: Game, V> {
+pub(super) struct KeptGraph<G: Searchable> {
     pub game: Arc<G>,
     pub root: Place<G>,
     /// The algorithm whose values it holds.
     pub algorithm: &'static str,
-    pub graph: Arc<Graph<V>>,
+    pub graph: Arc<Graph<G::Values>>,
 }
 
-impl<G: Game, V: PlayerValues> KeptGraph<G, V> {
+impl<G: Searchable> KeptGraph<G> {
     /// Where `state` is in the graph, unless the graph is of no use for it. Its `game` may be another than the kept
     /// one, if the client has sent the position anew.
     pub fn find(&self, game: &G, state: &G::State) -> Option<Place<G>> {
@@ -58,27 +59,27 @@ impl<G: Game, V: PlayerValues> KeptGraph<G, V> {
         let mut finder = Finder { kept: self, target: state, key: game.key(state), visited: 0, best: None };
         finder.visit(&self.root, 2);
         // Equal keys mean equal values, but the moves must have the same names too.
-        let (_, found) = finder.best.filter(|(_, found)| self.game.describe(&found.state) == game.describe(state))?;
+        let (_, found) = finder.best.filter(|(_, found)| self.game.looks_like(&found.state, (game, state)))?;
         Some(Place { state: state.clone(), key: found.key })
     }
 }
 
-impl<G: Game, V: PlayerValues> SearchState for KeptGraph<G, V> {
+impl<G: Searchable> SearchState for KeptGraph<G> {
     fn release(&self) {
         self.graph.account().close();
     }
 }
 
 /// Looks for the most visited node of a position, within a few turns of the old root.
-struct Finder<'a, G: Game, V> {
-    kept: &'a KeptGraph<G, V>,
+struct Finder<'a, G: Searchable> {
+    kept: &'a KeptGraph<G>,
     target: &'a G::State,
     key: u64,
     visited: usize,
     best: Option<(i64, Place<G>)>,
 }
 
-impl<G: Game, V: PlayerValues> Finder<'_, G, V> {
+impl<G: Searchable> Finder<'_, G> {
     fn visit(&mut self, place: &Place<G>, turns_left: u32) {
         let (game, Some(node)) = (&*self.kept.game, self.kept.graph.get(place.key)) else { return };
         self.visited += 1;

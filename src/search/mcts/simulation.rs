@@ -1,216 +1,137 @@
-//! One simulation: selection, expansion, evaluation and backup.
+//! One thread's simulations, a batch at a time: descend, fetch, evaluate and back up. The descents of a batch go side by
+//! side, kept apart by virtual loss. A quick evaluator takes batches of one.
 
 use super::Mcts;
-use super::node::{Backup, Edge, Node, SharedNode, Summary};
+use super::descent::{Arrival, Descent, Stage, Walker};
+use super::node::Backup;
 use super::params::*;
 use super::place::Place;
 use super::selection::Selection;
-use crate::games::{Evaluator, Game, Player, PlayerValues, Playouts, Rng, Steps};
-use crate::search::Worker;
-use crate::search::bounds::Bounds;
-use parking_lot::Mutex;
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use crate::games::{AnyEvaluator, Evaluation, Interrupted, MAX_BATCH, PlayerValues, Rng};
+use crate::search::{Need, Searchable, Worker};
+use arrayvec::ArrayVec;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-/// The edge by which a simulation comes to a position, and who took it.
-pub(super) type Arrival<V> = (Player, Edge<V>);
+/// How long a thread rests when all that it could search is being searched by others.
+const COLLISION_PAUSE: Duration = Duration::from_micros(200);
 
-/// The nodes that a simulation has passed, each with the index of the edge that it took.
-pub(super) type Path<V> = Vec<(SharedNode<V>, usize)>;
-
-/// One thread's simulations.
-pub(super) struct Simulator<'s, 'a, G: Game, V> {
-    pub search: &'s Mcts<'a, G, V>,
-    game: &'a G,
-    pub evaluator: Box<dyn Evaluator<G, V> + 'a>,
+pub(super) struct Simulator<'s, 'a, G: Searchable> {
+    search: &'s Mcts<'a, G>,
+    pub evaluator: AnyEvaluator<'a, G::State, G::Values>,
+    pub selection: Selection,
     pub rng: Rng,
-    path: Path<V>,
     /// The visits that the last evaluation counted as.
     pub batch: i64,
-    /// The nodes that the current simulation has evaluated.
-    nodes: u64,
+    descents: Vec<Descent<G>>,
+    evaluations: Vec<Evaluation<G::Values>>,
 }
 
-enum Leaf<V> {
-    Evaluated(Backup<V>),
-    Expanded(SharedNode<V>),
-}
-
-impl<'s, 'a, G: Game, V: PlayerValues> Simulator<'s, 'a, G, V> {
-    pub fn new(search: &'s Mcts<'a, G, V>, worker: &Worker) -> Self {
+impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
+    pub fn new(search: &'s Mcts<'a, G>, worker: &Worker) -> Self {
         // A search that goes on with a kept graph, or after the solver, must not repeat its playouts.
         let so_far = search.graph.get(search.root.key).map_or(0, |root| root.lock().visits()) as u64;
         let stream = Rng::new(worker.number << 40 ^ (so_far + worker.total_nodes())).bits();
         let rng = Rng::new(Rng::new(search.request.seed).bits() ^ stream.rotate_left(17));
-        Self {
-            search,
-            game: search.game,
-            evaluator: (search.leaves.evaluator)(search.game),
-            rng,
-            path: vec![],
-            batch: 1,
-            nodes: 0,
-        }
+        let (evaluator, selection) = ((search.leaves.evaluator)(search.game), search.leaves.style.selection);
+        Self { search, evaluator, selection, rng, batch: 1, descents: vec![], evaluations: vec![] }
     }
 
-    /// Simulates from `start`, and returns what there is to back up above it. None if the search ended meanwhile.
+    /// Runs a batch from `start`, and returns what there is to back up above it. None if no descent came to an end.
     pub fn simulate(
         &mut self,
         start: &Place<G>,
-        arrival: Option<Arrival<V>>,
+        arrival: Option<Arrival<G::Values>>,
         worker: &mut Worker,
-    ) -> Option<Backup<V>> {
-        if G::IS_HOSTED {
-            return self.simulate_batch(start, arrival, worker);
+    ) -> Option<Backup<G::Values>> {
+        let (search, plan) = (self.search, self.evaluator.plan());
+        let is_batched = plan.simulations > 1;
+        let size = if is_batched { self.batch_size(start, plan.playouts, worker).min(plan.simulations) } else { 1 };
+        if self.descents.len() < size {
+            self.descents.resize_with(size, || Descent::new(start.clone()));
         }
-        self.nodes = 0;
-        let backup = self.descend(start.clone(), arrival, worker);
-        let backup = self.back_up(backup);
-        self.search.budget.make_room();
-        worker.count(self.nodes.max(1));
-        backup
+        let (game, graph, style, descents) =
+            (search.game, &*search.graph, search.leaves.style, &mut self.descents[..size]);
+        let (evaluator, selection, batch) = (&mut *self.evaluator, self.selection, self.batch);
+        let mut walker = Walker { game, graph, evaluator, style, selection, plan, batch };
+        for descent in &mut *descents {
+            descent.restart(start, arrival);
+            walker.advance(descent);
+        }
+        let waits = is_batched && descents.iter().any(|each| matches!(each.stage, Stage::Unfetched | Stage::Leaf(_)));
+        if waits {
+            search.waiting_batches.fetch_add(1, Relaxed);
+        } else if is_batched && search.waiting_batches.load(Relaxed) > 0 {
+            // Going over known ground is so quick that it would outweigh what another thread is still finding out.
+            descents.iter_mut().for_each(|descent| descent.stage = Stage::Collided);
+        }
+        let nodes = complete(&mut walker, descents, &mut self.evaluations, &mut self.rng, worker);
+        if waits {
+            search.waiting_batches.fetch_sub(1, Relaxed);
+        }
+        let mut total: Option<Backup<G::Values>> = None;
+        for backup in descents.iter_mut().filter_map(|descent| walker.back_up(descent)) {
+            total = Some(total.map_or(backup, |Backup { sample, visits, .. }| {
+                let visits = visits + backup.visits;
+                Backup {
+                    sample: sample.shifted(sample, backup.sample, backup.visits as f32 / visits as f32),
+                    visits,
+                    ..backup
+                }
+            }));
+            search.budget.make_room();
+        }
+        if nodes.is_ok() && total.is_none() {
+            std::thread::sleep(COLLISION_PAUSE);
+        }
+        self.batch = walker.batch;
+        worker.count(nodes.unwrap_or(0));
+        total
     }
 
-    fn descend(
-        &mut self,
-        mut place: Place<G>,
-        mut arrival: Option<Arrival<V>>,
-        worker: &mut Worker,
-    ) -> Option<Backup<V>> {
-        loop {
-            let shared = match self.search.graph.get(place.key) {
-                Some(node) => node,
-                None => match self.visit_leaf(&place, arrival, worker)? {
-                    Leaf::Evaluated(backup) => return Some(backup),
-                    Leaf::Expanded(node) => node,
-                },
-            };
-            match follow(shared, &mut self.path, self.search.leaves.selection, self.batch, arrival.is_none()) {
-                ControlFlow::Break(below) => return Some(self.unchanged(below)),
-                ControlFlow::Continue(taken) => (place, arrival) = (place.child(self.game, taken.1.step), Some(taken)),
-            }
-        }
-    }
-
-    /// A visit that evaluates nothing, and counts as much as any other.
-    pub fn unchanged(&self, below: Summary<V>) -> Backup<V> {
-        Backup { sample: below.values, visits: self.batch, below }
-    }
-
-    fn visit_leaf(&mut self, place: &Place<G>, arrival: Option<Arrival<V>>, worker: &mut Worker) -> Option<Leaf<V>> {
-        let (game, state) = (self.game, &place.state);
-        // Only whole moves are proven, so that a proof always comes with the move that attains it.
-        let ends_turn = arrival.is_some_and(|(player, _)| game.ends_move(state, player));
-        let bounds = if ends_turn { Bounds::new(game, game.bounds(state)) } else { Bounds::unknown(game) };
-        let (visits, values) = arrival.map_or((0, V::EVEN), |(_, edge)| (edge.visits, edge.values));
-        let known = Summary { mover: game.player(state), visits, values, bounds };
-        if bounds.is_solved() && game.value_per_point().is_some() {
-            let values = solved_values(game, &*self.evaluator, known.mover, bounds, values);
-            return Some(Leaf::Evaluated(self.unchanged(Summary { values, ..known })));
-        }
-        let has_policy = self.evaluator.has_policy();
-        let threshold = if ends_turn { self.batch * EXPANSION_THRESHOLD } else { 1 };
-        if !has_policy && !bounds.is_solved() && visits >= threshold {
-            return Some(Leaf::Expanded(self.expand(place, known)));
-        }
-        // A forced step is not worth a slow evaluation.
-        if has_policy && !ends_turn && arrival.is_some() && Steps::ranked(game, state).len() == 1 {
-            return Some(Leaf::Expanded(self.expand(place, known)));
-        }
-        let evaluation = self.evaluator.evaluate(state, &mut self.rng, &mut || worker.check())?;
-        (self.batch, self.nodes) = (evaluation.visits.into(), evaluation.nodes.into());
-        let mut below = Summary { visits: 0, values: evaluation.values, ..known };
-        if (has_policy || arrival.is_none()) && !bounds.is_solved() {
-            // A node that was recycled starts from what its edge remembers.
-            let total = visits + self.batch;
-            let values = values.shifted(values, evaluation.values, self.batch as f32 / total as f32);
-            below = self.expand(place, Summary { visits: total, values, ..known }).lock().summary();
-        }
-        Some(Leaf::Evaluated(Backup { sample: evaluation.values, visits: self.batch, below }))
-    }
-
-    fn expand(&mut self, place: &Place<G>, own: Summary<V>) -> SharedNode<V> {
-        let node = self.new_node(place, own);
-        self.search.graph.insert(place.key, Arc::new(Mutex::new(node)))
-    }
-
-    pub fn new_node(&mut self, place: &Place<G>, own: Summary<V>) -> Node<V> {
-        let mut steps = Steps::default();
-        self.evaluator.priors(&place.state, &mut steps);
-        let temperature = if self.evaluator.has_policy() { POLICY_TEMPERATURE } else { PRIORITY_TEMPERATURE };
-        Node::new(own, steps, temperature, Bounds::unknown(self.game))
-    }
-
-    /// Without a backup, it only takes the virtual losses off the path.
-    fn back_up(&mut self, mut backup: Option<Backup<V>>) -> Option<Backup<V>> {
-        while let Some((node, index)) = self.path.pop() {
-            let mut node = node.lock();
-            node.edges[index].in_flight -= 1;
-            let Some(backup) = &mut backup else { continue };
-            node.back_up(index, backup, &|mover, bounds, values| self.solved_values(mover, bounds, values));
-            backup.below = node.summary();
-            if let Some(playouts) = self.evaluator.rave().filter(|_| self.nodes > 0) {
-                update_rave(&mut node, index, backup, playouts);
-            }
-        }
-        backup
-    }
-
-    pub fn solved_values(&self, mover: Player, bounds: Bounds, values: V) -> V {
-        solved_values(self.game, &*self.evaluator, mover, bounds, values)
+    fn batch_size(&self, start: &Place<G>, playouts: u32, worker: &Worker) -> usize {
+        let visits = self.search.graph.get(start.key).map_or(0, |node| node.lock().visits());
+        let left = worker.control.node_limit.map_or(u64::MAX, |(limit, _)| limit.saturating_sub(worker.total_nodes()));
+        let most = (1 + visits / VISITS_PER_BATCHED_SIMULATION) as u64;
+        most.min(left.div_ceil(playouts.into())).min(MAX_BATCH as u64) as usize
     }
 }
 
-/// Selects an edge and adds it to the path, unless there is nothing to learn below. Then it gives what is known.
+/// Brings every descent to its end, and returns the nodes that they count as.
 #[inline]
-pub(super) fn follow<V: PlayerValues>(
-    shared: SharedNode<V>,
-    path: &mut Path<V>,
-    selection: Selection,
-    batch: i64,
-    is_root: bool,
-) -> ControlFlow<Summary<V>, Arrival<V>> {
-    let mut node = shared.lock();
-    let is_solved = node.bounds.and(node.given_bounds).is_solved();
-    if (is_solved && !is_root) || path.len() >= MAX_PATH {
-        return ControlFlow::Break(node.summary());
-    }
-    let (mover, index) = (node.mover, selection.select(&node, batch as f32));
-    node.edges[index].in_flight += 1;
-    let edge = node.edges[index];
-    drop(node);
-    path.push((shared, index));
-    match edge.bounds.is_solved() {
-        true => ControlFlow::Break(Summary { mover, visits: 0, values: edge.values, bounds: edge.bounds }),
-        false => ControlFlow::Continue((mover, edge)),
-    }
-}
-
-/// The values of a move with solved `bounds`. Where values do not measure the lead, its estimate in `values` stays.
-pub(super) fn solved_values<G: Game, V: PlayerValues>(
-    game: &G,
-    evaluator: &dyn Evaluator<G, V>,
-    mover: Player,
-    bounds: Bounds,
-    values: V,
-) -> V {
-    let result = 0.5 + 0.5 * f32::from(bounds.lower.signum());
-    let margin = game.value_per_point().map_or(values.of(mover).margin, |_| game.lead(bounds.lower.into()) as f32);
-    evaluator.settled(values, mover, result, margin)
-}
-
-/// Credits each of the node's steps with the playouts in which the mover took it, here or further down.
-#[inline]
-fn update_rave<V: PlayerValues>(node: &mut Node<V>, index: usize, backup: &Backup<V>, playouts: &mut Playouts) {
-    let (player, full) = (node.mover.index(), f32::from(Playouts::FULL_POINTS));
-    let (taken, points, step) = (&mut playouts.taken[player], &mut playouts.points[player], node.edges[index].step);
-    let count = backup.visits.min(u8::MAX.into()) as u8;
-    let won = backup.sample.of(node.mover).result * f32::from(count);
-    (taken[usize::from(step.0)], points[usize::from(step.0)]) = (count, (full * won + 0.5) as u16);
-    for edge in &mut node.edges {
-        let step = usize::from(edge.step.0);
-        if taken[step] > 0 {
-            edge.rave.add(taken[step].into(), f32::from(points[step]) * (1.0 / full));
+fn complete<G: Searchable>(
+    walker: &mut Walker<G>,
+    descents: &mut [Descent<G>],
+    evaluations: &mut Vec<Evaluation<G::Values>>,
+    rng: &mut Rng,
+    worker: &mut Worker,
+) -> Result<u64, Interrupted> {
+    let (game, is_unfetched) = (walker.game, |descent: &&mut Descent<G>| matches!(descent.stage, Stage::Unfetched));
+    // A move may lead to a position that the graph has by another path, and the descent then goes on from there.
+    while descents.iter_mut().any(|descent| is_unfetched(&descent)) {
+        let mut states: Vec<_> = descents.iter_mut().filter(is_unfetched).map(|each| &mut each.place.state).collect();
+        worker.wait_for(|keep_going| game.fetch(&mut states, Need::Rules, keep_going))?;
+        for descent in descents.iter_mut().filter(is_unfetched) {
+            descent.place = Place::root(game, &descent.place.state);
+            walker.advance(descent);
         }
     }
+    let is_counted =
+        |each: &&Descent<G>| matches!(each.stage, Stage::Done(..)) && walker.selection != Selection::RoundRobin;
+    let mut nodes = descents.iter().filter(is_counted).count() as u64;
+    let is_leaf = |descent: &Descent<G>| matches!(descent.stage, Stage::Leaf(_));
+    let leaves: ArrayVec<_, MAX_BATCH> =
+        descents.iter().filter(|each| is_leaf(each)).map(|each| &each.place.state).collect();
+    evaluations.clear();
+    if !leaves.is_empty() {
+        worker.wait_for(|keep_going| walker.evaluator.evaluate(&leaves, rng, keep_going, evaluations))?;
+    }
+    drop(leaves);
+    for (leaf, (descent, &evaluation)) in
+        descents.iter_mut().filter(|each| is_leaf(each)).zip(&*evaluations).enumerate()
+    {
+        walker.take(descent, evaluation, leaf);
+        nodes += u64::from(evaluation.nodes.max(1));
+    }
+    Ok(nodes)
 }

@@ -3,9 +3,10 @@
 
 use super::continuations::PathHashes;
 use super::params::*;
-use super::searcher::{DEFERRED, Halt, Searcher, cutoff, negated_unless};
-use crate::games::{Game, Need, Step, Successor, Value};
+use super::searcher::{DEFERRED, Halt, Searcher};
+use crate::games::{Bounds, Step, Value};
 use crate::search::table::{Entry, UNBOUNDED};
+use crate::search::{Need, Searchable};
 use std::cmp::Reverse;
 
 /// The arguments of one node's search.
@@ -17,9 +18,9 @@ pub(super) struct Frame {
     pub paths: PathHashes,
 }
 
-impl<G: Game> Searcher<'_, '_, G> {
+impl<G: Searchable> Searcher<'_, '_, G> {
     /// Searches `child` for the player to move in `parent`. The result may lie outside the window, as a bound.
-    /// `key` is the child's [`Game::key`], if the caller has it.
+    /// `key` is the child's key, if the caller has it.
     #[inline]
     pub fn search_child(
         &mut self,
@@ -30,41 +31,40 @@ impl<G: Game> Searcher<'_, '_, G> {
     ) -> Result<Value, Halt> {
         self.count(1)?;
         let same_side = self.game.player(child) == self.game.player(parent);
-        let ends_move = if G::IS_HOSTED { self.game.ends_move(child, self.game.player(parent)) } else { !same_side };
-        let (depth, window) =
-            (frame.depth.saturating_sub(u32::from(ends_move)), negated_unless(frame.window, same_side));
-        let (lower, upper) = self.game.bounds(child);
-        let value = match cutoff((lower, upper), window) {
+        let depth = frame.depth.saturating_sub(self.game.ends_move(child, self.game.player(parent)).into());
+        let window = if same_side { frame.window } else { (-frame.window.1, -frame.window.0) };
+        let bounds = self.game.bounds(child);
+        let value = match bounds.cutoff(window) {
             Some(value) => value,
             None if depth == 0 => self.game.evaluate(child),
             None => {
                 self.alpha_beta(child, key.unwrap_or_else(|| self.game.key(child)), Frame { depth, window, ..frame })?
             }
         };
-        Ok(value.min(upper).max(lower) * if same_side { 1 } else { -1 })
+        Ok(bounds.clamp(value) * if same_side { 1 } else { -1 })
     }
 
     fn alpha_beta(&mut self, state: &G::State, key: u64, frame: Frame) -> Result<Value, Halt> {
         debug_assert!(frame.depth > 0 && frame.window.0 < frame.window.1);
         let (banked, found) = (self.game.banked(state), self.table.probe(key));
         self.worker.hits += u64::from(found.proven.is_some() || found.heuristic.is_some());
-        let bounds = |entry: Entry| (entry.lower + banked, entry.upper + banked);
-        let (lower, upper) = found.proven.map_or((-UNBOUNDED, UNBOUNDED), bounds);
+        let proven = found.proven.map_or(Bounds::from((-UNBOUNDED, UNBOUNDED)), |entry| entry.bounds(banked));
         let heuristic = found.heuristic.filter(|entry| entry.depth >= frame.depth);
-        if let Some(value) = cutoff((lower, upper), frame.window).or_else(|| cutoff(bounds(heuristic?), frame.window)) {
-            return Ok(value.min(upper).max(lower));
+        if let Some(value) = proven.cutoff(frame.window).or_else(|| heuristic?.bounds(banked).cutoff(frame.window)) {
+            return Ok(proven.clamp(value));
         }
         let continuation = self.continuations.get(frame.paths, self.game.player(state));
         let hint = found.heuristic.or(found.proven).map(|entry| entry.step);
 
-        let fetched = self.fetch(state, Need::Evaluations)?;
+        let fetched = self.fetch(state, Need::Evaluation)?;
         let (state, first) = (fetched.as_ref().unwrap_or(state), self.children.len());
         self.ply += 1;
-        let (value, step) = self.search_children(state, first, hint.or(continuation), frame)?;
+        let window = (self.needed(state, frame.window.0 + 1) - 1, self.needed(state, frame.window.1));
+        let (value, step) = self.search_children(state, first, hint.or(continuation), Frame { window, ..frame })?;
         self.ply -= 1;
         self.children.truncate(first);
 
-        let value = value.min(upper).max(lower);
+        let value = proven.clamp(self.further(state, value));
         if value > frame.window.0 {
             self.continuations.set(frame.paths, self.game.player(state), step);
         }
@@ -106,7 +106,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         }
         let static_value =
             |child: &G::State| game.evaluate(child) * if game.player(child) == game.player(state) { 1 } else { -1 };
-        self.children.extend(steps[lazy..].iter().map(|&step| Successor::new(game, state, step, static_value)));
+        self.children.extend(steps[lazy..].iter().map(|&step| game.successor(state, step, static_value)));
         self.count(steps.len() - lazy)?;
         let (in_progress, mut rank) = (self.search.in_progress.as_ref(), lazy);
         let top = self.children[first..].iter().map(|child| child.order_score).max().unwrap_or(0);

@@ -15,43 +15,43 @@ mod searcher;
 mod solver;
 mod tasks;
 
-use super::bounds::Bounds;
-use super::root::{Candidate, RootResult, TurnSearch};
-use super::{Control, RootPosition, Worker};
-use crate::games::{Game, Move};
+use super::root::{Candidate, RootResult};
+use super::{Control, Need, Reason, RootPosition, Searchable, Worker};
+use crate::games::{Bounds, Interrupted, Move};
 use parking_lot::Mutex;
 use root_moves::RootMoves;
 use schedule::{Goal, Next, Schedule, TaskResult};
 use searcher::{InProgress, Searcher};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-pub(super) struct Minimax<'a, G: Game> {
+pub(super) struct Minimax<'a, G: Searchable> {
     position: &'a RootPosition<'a, G>,
-    shared: Mutex<Shared<G::State>>,
+    shared: Mutex<Shared<G>>,
     /// Counts finished tasks, so that a thread notices when another has finished its own.
     task_number: AtomicU64,
     in_progress: Option<InProgress>,
+    is_unsuitable: AtomicBool,
 }
 
 /// What the threads share under one lock.
-struct Shared<S> {
-    root: RootMoves<S>,
+struct Shared<G: Searchable> {
+    root: RootMoves<G>,
     schedule: Schedule,
     /// What the threads are working on, once the first of them has asked.
     current: Option<Next>,
 }
 
-impl<'a, G: Game> Minimax<'a, G> {
+impl<'a, G: Searchable> Minimax<'a, G> {
     pub fn new(position: &'a RootPosition<'a, G>, control: &Control) -> Self {
         control.table.begin_search();
-        let difficulty = (!G::IS_HOSTED).then(|| position.game.difficulty(position.state));
-        let schedule = Schedule::new(difficulty, control.request.limits.depth);
+        let schedule = Schedule::new(position.game.difficulty(position.state), control.request.limits.depth);
         let root = RootMoves::new(position, control.request.multi_pv, &control.table);
         Self {
             position,
             shared: Mutex::new(Shared { root, schedule, current: None }),
             task_number: AtomicU64::new(0),
             in_progress: (control.threads > 1).then(InProgress::new),
+            is_unsuitable: false.into(),
         }
     }
 
@@ -66,12 +66,17 @@ impl<'a, G: Game> Minimax<'a, G> {
 
     /// The result, once every line is solved.
     pub fn solution(&self) -> Option<RootResult> {
-        let is_finished = self.shared.lock().root.is_finished();
-        is_finished.then(|| self.result())
+        let is_solution = self.shared.lock().root.is_solution(self.position.game);
+        is_solution.then(|| self.result())
+    }
+
+    pub fn result(&self) -> RootResult {
+        let shared = self.shared.lock();
+        shared.root.result(self.position, shared.schedule.depth, shared.schedule.depth_limit)
     }
 
     /// The moves of which more is proven than at the last call, and the most that any move can be worth.
-    pub fn take_new_proofs(&self) -> (Vec<(Move, Bounds)>, i16) {
+    pub fn take_new_proofs(&self) -> (Vec<(Move, Bounds<i16>)>, i16) {
         let (game, root) = (&**self.position.game, &mut self.shared.lock().root);
         (root.take_new_proofs(game), root.upper(game))
     }
@@ -81,16 +86,60 @@ impl<'a, G: Game> Minimax<'a, G> {
         matches!(self.shared.lock().current, Some(Next::GiveUp))
     }
 
+    /// Whether it has given up on something that it cannot search. Its result then means nothing.
+    pub fn is_unsuitable(&self) -> bool {
+        self.is_unsuitable.load(Relaxed)
+    }
+
+    /// Takes in why a fetch has no answer.
+    fn note(&self, interruption: Interrupted) {
+        if interruption == Interrupted::Unsuitable {
+            self.is_unsuitable.store(true, Relaxed);
+            let mut shared = self.shared.lock();
+            self.task_number.fetch_add(1, Relaxed);
+            shared.current = Some(Next::GiveUp);
+            shared.root.release();
+        }
+    }
+
+    /// Fetches the positions after the root's moves, a few at a time so that the limits bind. False if it was cut short.
+    fn fetch_root_moves(&self, worker: &mut Worker) -> bool {
+        let game = &**self.position.game;
+        loop {
+            let (first, mut states) = self.shared.lock().root.unfetched();
+            if states.is_empty() {
+                return true;
+            }
+            let fetch = |keep_going: &mut dyn FnMut() -> bool| {
+                game.fetch(&mut Vec::from_iter(&mut states), Need::Evaluation, keep_going)
+            };
+            if worker.wait_for(fetch).inspect_err(|&interruption| self.note(interruption)).is_err() {
+                return false;
+            }
+            let count = states.len() as u64;
+            self.shared.lock().root.take_fetched(first, states, self.position, &worker.control.table);
+            if !worker.tick(count) {
+                return false;
+            }
+        }
+    }
+
     /// Searches until the node count passes `until`, unless the search ends first. A test that is then unfinished is
     /// taken up again by the next call.
     pub fn work_until(&self, worker: &mut Worker, until: u64) {
         let control = worker.control;
+        if !self.fetch_root_moves(worker) {
+            return;
+        }
         let mut searcher = Searcher::new(self, worker);
         while searcher.worker.tick(0) && searcher.worker.known_nodes() <= until {
             let mut shared = self.shared.lock();
             let Shared { root, schedule, current } = &mut *shared;
             let mut task = match *current.get_or_insert_with(|| schedule.next(root, searcher.worker)) {
                 Next::Task(task) => task,
+                Next::Finish(Reason::Solved) if !root.is_solution(self.position.game) => {
+                    return *current = Some(Next::GiveUp);
+                }
                 Next::Finish(reason) => return control.finish(reason),
                 Next::GiveUp => return,
             };
@@ -111,20 +160,5 @@ impl<'a, G: Game> Minimax<'a, G> {
                 *current = None;
             }
         }
-    }
-}
-
-impl<G: Game> TurnSearch<G> for Minimax<'_, G> {
-    fn work(&self, worker: &mut Worker) {
-        self.work_until(worker, u64::MAX);
-    }
-
-    fn result(&self) -> RootResult {
-        let shared = self.shared.lock();
-        shared.root.result(self.position, shared.schedule.depth, shared.schedule.depth_limit)
-    }
-
-    fn ownership(&self, state: &G::State) -> Option<Vec<Vec<f64>>> {
-        self.position.game.ownership(state, self.position.game.player(self.position.state))
     }
 }

@@ -1,13 +1,13 @@
 //! The whole moves that the root chooses among.
 
 use super::params::EXHAUSTIVE_MOVES;
-use crate::games::{Game, Move, Steps};
-use crate::search::RootPosition;
+use crate::games::Move;
 use crate::search::moves::single_step_moves;
+use crate::search::{RootPosition, Searchable};
 use std::collections::HashSet;
 
 /// The moves, likely best first, and whether the best of them is surely the best of all that are allowed.
-pub(super) fn list<G: Game>(position: &RootPosition<G>, lines: usize) -> (Vec<Move>, bool) {
+pub(super) fn list<G: Searchable>(position: &RootPosition<G>, lines: usize) -> (Vec<Move>, bool) {
     let (game, state) = (&**position.game, position.state);
     if !position.moves.is_empty() {
         return (position.moves.to_vec(), true);
@@ -34,7 +34,7 @@ pub(super) fn list<G: Game>(position: &RootPosition<G>, lines: usize) -> (Vec<Mo
 }
 
 /// Adds the legal moves that the game's steps leave out. None of them is the best, but one may be the second best.
-fn with_other_legal_moves<G: Game>(
+fn with_other_legal_moves<G: Searchable>(
     game: &G,
     state: &G::State,
     mut moves: Vec<Move>,
@@ -61,9 +61,9 @@ struct MoveLister<'a, G> {
     complete: bool,
 }
 
-impl<G: Game> MoveLister<'_, G> {
+impl<G: Searchable> MoveLister<'_, G> {
     fn extend(&mut self, state: &G::State, so_far: &Move) {
-        let steps = Steps::ranked(self.game, state);
+        let steps = self.game.ranked_steps(state);
         let breadth = self.game.breadth(state);
         let most = self.extra.map_or(steps.len(), |extra| breadth + extra * breadth.min(3) - 1);
         for (rank, step) in steps.into_iter().enumerate() {

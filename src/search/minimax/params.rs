@@ -14,6 +14,8 @@ pub const POINT: Value = 50;
 
 /// From this depth up, children are ordered by their evaluations.
 pub const MIN_EVAL_ORDERING_DEPTH: u32 = 4;
+/// The work that is assumed where a game cannot tell.
+pub const USUAL_WORK: u32 = 16;
 /// From this work up, threads stay out of each other's subtrees.
 pub const MIN_DEFER_WORK: u32 = 7;
 /// The solver looks for cut-offs by other threads at one in this many positions with that work.
@@ -45,3 +47,7 @@ pub const SCORING_PLAYOUTS: (u32, u32, u32) = (2048, 8, 512);
 
 /// The root lists every move if there are at most this many.
 pub const EXHAUSTIVE_MOVES: u64 = 3000;
+/// The positions after the root's moves are fetched this many at a time.
+pub const ROOT_FETCH: usize = 64;
+/// A solved search spends at least this many nodes on bringing a win nearer, or on putting a loss off.
+pub const MIN_HASTENING_NODES: u64 = 500;

@@ -2,29 +2,30 @@
 
 use super::params::SCORING_PLAYOUTS;
 use super::root_moves::{RootMove, RootMoves};
-use crate::games::{Game, PlayerValues, Value};
-use crate::search::RootPosition;
-use crate::search::mcts::{PlayoutEvaluator, mean};
+use crate::games::{PlayerValues, Value, mean};
 use crate::search::moves::{after_line, whole_moves};
 use crate::search::root::{Candidate, RootResult};
+use crate::search::{RootPosition, Searchable};
 use std::cmp::Reverse;
 
-impl<S> RootMoves<S> {
-    pub fn result<G: Game<State = S>>(&self, position: &RootPosition<G>, depth: u32, depth_limit: u32) -> RootResult {
+impl<G: Searchable> RootMoves<G> {
+    pub fn result(&self, position: &RootPosition<G>, depth: u32, depth_limit: u32) -> RootResult {
         let mut candidates: Vec<_> = self.reported().into_iter().map(|each| self.candidate(position, each)).collect();
-        candidates.sort_by(|one, other| other.score.order(&one.score));
+        candidates.sort_by(|one, other| {
+            other.score.order(&one.score).then(G::urgency(other.bounds).cmp(&G::urgency(one.bounds)))
+        });
         let proven_depth = if self.is_finished() { candidates[0].pv.len() as u32 } else { 0 };
         let (depth, upper) = (depth.max(proven_depth.min(depth_limit)), self.upper(&**position.game));
-        RootResult { algorithm: "minimax", depth, upper, candidates }
+        RootResult { algorithm: "minimax", depth, upper, is_known: false, candidates }
     }
 
     /// The moves to report, best first.
-    pub fn reported(&self) -> Vec<&RootMove<S>> {
+    pub fn reported(&self) -> Vec<&RootMove<G::State>> {
         let mut reported: Vec<_> = self.moves[..self.lines].iter().collect();
-        reported.sort_by_key(|root_move| Reverse((root_move.lower > 0, root_move.rank())));
+        reported.sort_by_key(|root_move| Reverse((root_move.bounds.lower > 0, root_move.rank())));
         // A move that is known to win comes before one that only seems to win by more.
-        if let Some(winner) = self.moves.iter().find(|root_move| root_move.lower > 0).filter(|_| reported[0].lower <= 0)
-        {
+        let winners = self.moves.iter().filter(|root_move| root_move.bounds.lower > 0 && reported[0].bounds.lower <= 0);
+        if let Some(winner) = winners.min_by_key(|root_move| Reverse(G::urgency(root_move.bounds))) {
             reported.pop();
             reported.insert(0, winner);
         }
@@ -33,19 +34,19 @@ impl<S> RootMoves<S> {
 
     /// Values swing in favour of whoever moves last in a search. Taking this off gives the mean of the last two
     /// iterations, of which the first is the evaluation itself.
-    fn odd_even_swing<G: Game<State = S>>(&self, game: &G, state: &S) -> Value {
+    fn odd_even_swing(&self, game: &G, state: &G::State) -> Value {
         (self.moves[0].estimate - self.previous_best.unwrap_or_else(|| game.evaluate(state))) / 2
     }
 
-    fn candidate<G: Game<State = S>>(&self, position: &RootPosition<G>, root_move: &RootMove<S>) -> Candidate {
+    fn candidate(&self, position: &RootPosition<G>, root_move: &RootMove<G::State>) -> Candidate {
         let (game, state, mover) = (&**position.game, position.state, position.game.player(position.state));
         let mut pv = vec![root_move.steps.clone()];
         pv.extend(whole_moves(game, &root_move.state, &root_move.line));
         let playout_margin =
-            |end: &S, playouts| f64::from(mean(&mut PlayoutEvaluator::new(game), end, playouts).of(mover).margin);
-        let (bounds, unit) = (root_move.bounds(game), game.value_per_point());
+            |end: &G::State, playouts| f64::from(mean(&mut *game.quick_evaluator(), end, playouts).of(mover).margin);
+        let (bounds, unit) = (game.narrow(root_move.bounds), game.value_per_point());
         let value = match unit {
-            Some(_) if bounds.is_solved() => root_move.lower,
+            Some(_) if bounds.is_solved() || G::urgency(bounds) != 0 => root_move.estimate,
             Some(unit) if G::EVALUATES_BY_PLAYOUTS => {
                 let (in_all, least, most) = SCORING_PLAYOUTS;
                 let playouts = (in_all / self.lines as u32).clamp(least, most);
@@ -58,15 +59,11 @@ impl<S> RootMoves<S> {
         };
         let margin = match unit {
             Some(_) => game.lead(value),
-            None => match after_line(game, state, &pv) {
-                end if game.is_over(&end) => {
-                    let scores = game.describe(&end).scores;
-                    let score = |player: usize| scores.get(player).copied().map_or(0.0, f64::from);
-                    score(mover.index()) - score(mover.opponent().index())
-                }
-                end => playout_margin(&end, 32),
-            },
+            None => {
+                let end = after_line(game, state, &pv);
+                game.final_lead(&end, mover).unwrap_or_else(|| playout_margin(&end, 32))
+            }
         };
-        Candidate { pv, bounds, score: bounds.score(game, margin, game.win_probability(state, value)) }
+        Candidate { pv, bounds, score: game.score(bounds, None, margin, game.win_probability(state, value)) }
     }
 }

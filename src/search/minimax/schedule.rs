@@ -4,7 +4,7 @@ use super::params::*;
 use super::root_moves::RootMoves;
 use crate::games::{Step, Value};
 use crate::search::turn_based::PROOF_NODES_PER_MS;
-use crate::search::{Reason, Worker};
+use crate::search::{Reason, Searchable, Worker};
 
 /// Work on one root move.
 #[derive(Clone, Copy)]
@@ -63,6 +63,8 @@ pub(super) struct Schedule {
     proof_cost: Option<u64>,
     proof_nodes: u64,
     proof_only: bool,
+    /// The node count up to which a solved search works on the distance to the end.
+    hastening_limit: Option<u64>,
 }
 
 impl Schedule {
@@ -75,6 +77,7 @@ impl Schedule {
             proof_cost: difficulty.map(|difficulty| 1 << difficulty.min(62)),
             proof_nodes: 0,
             proof_only: false,
+            hastening_limit: None,
         }
     }
 
@@ -83,19 +86,33 @@ impl Schedule {
         (self.proof_only, self.phase) = (true, Phase::Proving { whole_solution: true, since: 0, until: u64::MAX });
     }
 
-    pub fn next<S>(&mut self, root: &mut RootMoves<S>, worker: &Worker) -> Next {
+    pub fn next<G: Searchable>(&mut self, root: &mut RootMoves<G>, worker: &Worker) -> Next {
         let nodes = worker.total_nodes();
         let left = || worker.control.nodes_left(nodes, PROOF_NODES_PER_MS);
         loop {
+            if root.is_hastening {
+                let until = self.hastening_limit.unwrap_or(0);
+                match root.test_for_solution().filter(|_| nodes < until) {
+                    Some((index, threshold)) => {
+                        return Next::Task(Task { index, goal: Goal::Test { threshold }, until });
+                    }
+                    None => root.is_hastening = false,
+                }
+            }
             // Bounds change only while proving, and a check for each of many root moves would add up.
             if !matches!(self.phase, Phase::Deepening { index: 1.. }) && root.is_finished() {
+                if G::urgency(root.moves[0].bounds) != 0 && self.hastening_limit.is_none() {
+                    (root.is_hastening, self.hastening_limit) =
+                        (true, Some(worker.hastening_limit(MIN_HASTENING_NODES)));
+                    continue;
+                }
                 if let Some((index, threshold)) = root.test_for_progress() {
                     return Next::Task(Task { index, goal: Goal::ForceProgress { threshold }, until: u64::MAX });
                 }
                 let Some(index) = root.moves[..root.lines].iter().position(|root_move| !root_move.has_proven_pv) else {
                     return Next::Finish(Reason::Solved);
                 };
-                let goal = Goal::ExtractPv { value: root.moves[index].lower };
+                let goal = Goal::ExtractPv { value: root.moves[index].proven_value::<G>() };
                 return Next::Task(Task { index, goal, until: nodes + nodes / 16 / root.lines as u64 + 5000 });
             }
             match self.phase {
@@ -110,6 +127,10 @@ impl Schedule {
                 }
                 Phase::Deepening { .. } => {
                     self.depth += 1;
+                    // Only the moves that the root has left out can change anything.
+                    if !root.is_finished() && root.test_for_solution().is_none() && self.depth < self.depth_limit {
+                        return Next::GiveUp;
+                    }
                     root.sort_by_estimate(root.lines..root.moves.len());
                     self.phase = self.after_iteration(nodes, left());
                 }
@@ -155,7 +176,7 @@ impl Schedule {
         }
     }
 
-    pub fn record<S>(&mut self, root: &mut RootMoves<S>, task: &Task, result: TaskResult) {
+    pub fn record<G: Searchable>(&mut self, root: &mut RootMoves<G>, task: &Task, result: TaskResult) {
         let index = task.index;
         let (value, line) = match result {
             TaskResult::Value(value, line) => (Some(value), line),
@@ -165,20 +186,21 @@ impl Schedule {
             (Goal::Estimate { alpha, previous, .. }, value) => {
                 self.phase = Phase::Deepening { index: index + 1 };
                 if alpha.is_some() {
-                    root.moves[index].set_estimate(value.unwrap_or(previous), line);
+                    root.set_estimate(index, value.unwrap_or(previous), line);
                     return root.promote_by_estimate(index);
                 }
                 self.pending.push((value.unwrap_or(previous), line));
                 if self.pending.len() == root.lines {
                     root.previous_best = root.moves[0].is_searched.then_some(root.moves[0].estimate);
-                    for (root_move, (value, line)) in root.moves.iter_mut().zip(self.pending.drain(..)) {
-                        root_move.set_estimate(value, line);
+                    for (index, (value, line)) in self.pending.drain(..).enumerate() {
+                        root.set_estimate(index, value, line);
                     }
                     root.sort_by_estimate(0..root.lines);
                 }
             }
             (Goal::Test { threshold }, Some(bound)) => root.record_bound(index, threshold, bound),
             (Goal::Test { .. }, None) => {
+                root.is_hastening = false;
                 if let Phase::Proving { until, .. } = &mut self.phase {
                     *until = 0;
                 }

@@ -2,9 +2,9 @@
 
 use super::Minimax;
 use super::params::*;
-use crate::games::{Game, Need, Steps, Successor, Value};
-use crate::search::Worker;
+use crate::games::{Steps, Successor, Value};
 use crate::search::table::{Entry, Table, UNBOUNDED};
+use crate::search::{Need, Searchable, Worker};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The positions that threads are searching just now. A collision only changes the order of work.
@@ -61,7 +61,7 @@ pub(super) const HASH_STEP: i32 = i32::MAX;
 pub(super) const DEFERRED: i32 = i32::MIN + 1;
 pub(super) const SEARCHED: i32 = i32::MIN;
 
-pub(super) struct Searcher<'a, 'w, G: Game> {
+pub(super) struct Searcher<'a, 'w, G: Searchable> {
     pub search: &'a Minimax<'a, G>,
     pub game: &'a G,
     pub worker: &'a mut Worker<'w>,
@@ -83,7 +83,7 @@ pub(super) struct Searcher<'a, 'w, G: Game> {
     added: usize,
 }
 
-impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
+impl<'a, 'w, G: Searchable> Searcher<'a, 'w, G> {
     pub fn new(search: &'a Minimax<'a, G>, worker: &'a mut Worker<'w>) -> Self {
         Self {
             search,
@@ -117,12 +117,23 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
         if self.ply >= MAX_PLY || self.worker.known_nodes() > self.until { Err(Halt::OverBudget) } else { Ok(()) }
     }
 
-    /// In a hosted game, the position with what is needed of it from the host. Other games have it all at hand.
+    /// As [`Searchable::with_children`].
     #[inline]
     pub fn fetch(&mut self, state: &G::State, need: Need) -> Result<Option<G::State>, Halt> {
-        let game = self.game;
-        let fetch = || self.worker.wait_for(|keep_going| game.fetch(state, need, keep_going)).ok_or(Halt::Aborted);
-        G::IS_HOSTED.then(fetch).transpose()
+        let fetched = self.worker.wait_for(|keep_going| self.game.with_children(state, need, keep_going));
+        fetched.inspect_err(|&interruption| self.search.note(interruption)).map_err(|_| Halt::Aborted)
+    }
+
+    /// The least that a step must be worth for `state` to be worth `value`.
+    #[inline]
+    pub fn needed(&self, state: &G::State, value: Value) -> Value {
+        if self.game.is_mid_move(state) { value } else { self.game.needed(value) }
+    }
+
+    /// What `state` is worth if its best step is worth `value`.
+    #[inline]
+    pub fn further(&self, state: &G::State, value: Value) -> Value {
+        if self.game.is_mid_move(state) { value } else { self.game.further(value) }
     }
 
     /// Takes the unsearched child from `first` on with the highest ordering score. Given `in_progress`, a child that
@@ -166,20 +177,8 @@ impl<'a, 'w, G: Game> Searcher<'a, 'w, G> {
     }
 }
 
-impl<G: Game> Drop for Searcher<'_, '_, G> {
+impl<G: Searchable> Drop for Searcher<'_, '_, G> {
     fn drop(&mut self) {
         self.table.make_room(self.added);
     }
-}
-
-/// The value to return, if the bounds leave nothing to search for in the window.
-#[inline]
-pub(super) fn cutoff((lower, upper): (Value, Value), (alpha, beta): (Value, Value)) -> Option<Value> {
-    if lower >= beta || lower >= upper { Some(lower) } else { (upper <= alpha).then_some(upper) }
-}
-
-/// Negamax's change of side, for bounds or a window.
-#[inline]
-pub(super) fn negated_unless((lower, upper): (Value, Value), same_side: bool) -> (Value, Value) {
-    if same_side { (lower, upper) } else { (-upper, -lower) }
 }

@@ -2,11 +2,12 @@
 //! only proven entries, so its bounds are proofs.
 
 use super::params::*;
-use super::searcher::{HASH_STEP, Halt, SEARCHED, Searcher, SplitPoint, cutoff, negated_unless};
-use crate::games::{Game, Need, Step, Successor, Value};
+use super::searcher::{HASH_STEP, Halt, SEARCHED, Searcher, SplitPoint};
+use crate::games::{Bounds, Step, Successor, Value};
 use crate::search::table::{Entry, PROVEN, UNBOUNDED};
+use crate::search::{Need, Searchable};
 
-impl<G: Game> Searcher<'_, '_, G> {
+impl<G: Searchable> Searcher<'_, '_, G> {
     /// For the mover in `parent`: a lower bound on `child` that reaches `threshold`, or an upper bound below it.
     pub fn solve_child(&mut self, parent: &G::State, child: &G::State, threshold: Value) -> Result<Value, Halt> {
         self.count(1)?;
@@ -19,7 +20,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         &mut self,
         child: &G::State,
         key: u64,
-        bounds: (Value, Value),
+        bounds: Bounds,
         same_side: bool,
         threshold: Value,
     ) -> Result<Value, Halt> {
@@ -27,37 +28,35 @@ impl<G: Game> Searcher<'_, '_, G> {
         Ok(if same_side { value } else { -value })
     }
 
-    fn solve(
-        &mut self,
-        state: &G::State,
-        key: u64,
-        (mut lower, mut upper): (Value, Value),
-        threshold: Value,
-    ) -> Result<Value, Halt> {
+    fn solve(&mut self, state: &G::State, key: u64, mut bounds: Bounds, threshold: Value) -> Result<Value, Halt> {
         let (window, banked, found) = ((threshold - 1, threshold), self.game.banked(state), self.table.probe(key));
         if let Some(entry) = found.proven {
             self.worker.hits += 1;
-            (lower, upper) = (lower.max(entry.lower + banked), upper.min(entry.upper + banked));
+            bounds = bounds.and(entry.bounds(banked));
         }
-        debug_assert!(lower <= upper, "the table agrees with the game's bounds");
-        if let Some(value) = cutoff((lower, upper), window) {
+        if let Some(value) = bounds.cutoff(window) {
             return Ok(value);
         }
         let hash_step = found.proven.filter(|entry| entry.lower > -UNBOUNDED).map(|entry| entry.step);
-        // A host seldom orders its moves, so the solver follows what alpha-beta found best.
-        let hash_step = hash_step.or(found.heuristic.filter(|_| G::IS_HOSTED).map(|entry| entry.step));
+        let hash_step = hash_step.or(found.heuristic.filter(|_| !G::ORDERS_STEPS).map(|entry| entry.step));
 
         if let Some(value) = self.game.shortcut(state, threshold) {
-            return Ok(value.min(upper).max(lower));
+            return Ok(bounds.clamp(value));
         }
-        let fetched = self.fetch(state, Need::Children)?;
+        let fetched = self.fetch(state, Need::Proof)?;
         let state = fetched.as_ref().unwrap_or(state);
-        let (first, work) = (self.children.len(), self.game.difficulty(state));
-        self.game.successors(state, &mut self.children);
+        let (first, work) = (self.children.len(), self.game.difficulty(state).unwrap_or(USUAL_WORK));
+        if !self.game.successors(state, &mut self.children) {
+            self.steps.clear();
+            self.game.steps(state, &mut self.steps);
+            let successor = |&(step, priority): &(Step, i16)| self.game.successor(state, step, |_| priority.into());
+            self.children.extend(self.steps.iter().map(successor));
+        }
         debug_assert!(self.children.len() > first, "a position whose bounds differ has a step");
         self.count(self.children.len() - first)?;
-        let mut best = self.enhanced_cutoff(state, first, threshold);
-        if best.0 < threshold {
+        let needed = self.needed(state, threshold);
+        let mut best = self.enhanced_cutoff(state, first, needed);
+        if best.0 < needed {
             let from_table = self.children[first..]
                 .iter_mut()
                 .filter(|child| Some(child.step) == hash_step && child.order_score != SEARCHED);
@@ -68,20 +67,20 @@ impl<G: Game> Searcher<'_, '_, G> {
                 self.split_points.push(SplitPoint { key, threshold: threshold - banked });
             }
             self.ply += 1;
-            let searched = self.solve_children(state, first, threshold, is_shared, best);
+            let searched = self.solve_children(state, first, needed, is_shared, best);
             self.ply = ply;
             self.split_points.truncate(level);
             best = match (searched, self.overtaken) {
                 (Err(Halt::Overtaken), (at, bound)) if is_shared && at == level => {
                     self.children.truncate(first);
-                    return Ok((bound + banked).min(upper).max(lower));
+                    return Ok(bounds.clamp(bound + banked));
                 }
                 (searched, _) => searched?,
             };
         }
         self.children.truncate(first);
 
-        let value = best.0.min(upper).max(lower);
+        let value = bounds.clamp(self.further(state, best.0));
         let step = if value >= threshold { best.1 } else { hash_step.unwrap_or(best.1) };
         self.store(key, window, banked, Entry { lower: value, upper: value, step, depth: PROVEN, work });
         Ok(value)
@@ -93,7 +92,7 @@ impl<G: Game> Searcher<'_, '_, G> {
     fn enhanced_cutoff(&mut self, state: &G::State, first: usize, threshold: Value) -> (Value, Step) {
         let (game, mover, mut best) = (self.game, self.game.player(state), (-INFINITY, Step(0)));
         let mut settle = |child: &mut Successor<G::State>| {
-            let (least, most) = negated_unless(child.bounds, game.player(&child.state) == mover);
+            let Bounds { lower: least, upper: most } = child.bounds.negated_unless(game.player(&child.state) == mover);
             let value = if least >= threshold {
                 least
             } else if most < threshold {
@@ -113,8 +112,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         if !refuted {
             for child in self.children[first..].iter_mut().filter(|child| child.order_score != SEARCHED) {
                 let Some(entry) = self.table.probe(child.key).proven else { continue };
-                let banked = game.banked(&child.state);
-                child.bounds = (child.bounds.0.max(entry.lower + banked), child.bounds.1.min(entry.upper + banked));
+                child.bounds = child.bounds.and(entry.bounds(game.banked(&child.state)));
                 self.worker.hits += 1;
                 if settle(child) {
                     break;
@@ -159,7 +157,7 @@ impl<G: Game> Searcher<'_, '_, G> {
         }
         let decided = self.split_points.iter().enumerate().find_map(|(level, &SplitPoint { key, threshold })| {
             let entry = self.table.probe(key).proven?;
-            Some((level, cutoff((entry.lower, entry.upper), (threshold - 1, threshold))?))
+            Some((level, entry.bounds(0).cutoff((threshold - 1, threshold))?))
         });
         decided.map_or(Ok(()), |decided| {
             self.overtaken = decided;

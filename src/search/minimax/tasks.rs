@@ -5,9 +5,10 @@ use super::continuations::PathHashes;
 use super::params::{INFINITY, POINT};
 use super::schedule::{Goal, Task, TaskResult};
 use super::searcher::{Halt, Searcher};
-use crate::games::{Game, Need, Step, Steps, Value};
+use crate::games::{Step, Value};
+use crate::search::{Need, Searchable};
 
-impl<G: Game> Searcher<'_, '_, G> {
+impl<G: Searchable> Searcher<'_, '_, G> {
     /// `start` is the position after the task's root move, and `first_step` that move's first step. None if the task was aborted.
     pub fn perform(&mut self, task: &Task, start: &G::State, first_step: Step, task_number: u64) -> Option<TaskResult> {
         self.begin(task_number, task.until);
@@ -81,7 +82,7 @@ impl<G: Game> Searcher<'_, '_, G> {
     /// Follows the table's steps for up to `moves` whole moves.
     fn table_pv(&self, start: &G::State, mut moves: u32) -> Vec<Step> {
         let (mut state, mut line) = (start.clone(), vec![]);
-        while moves > 0 && !self.is_settled(&state) {
+        while moves > 0 && !self.is_settled(&state) && self.game.is_at_hand(&state) {
             let Some(step) = self.table_step(&state, false) else { break };
             let next = self.game.apply(&state, step);
             moves -= u32::from(self.game.ends_move(&next, self.game.player(&state)));
@@ -94,13 +95,16 @@ impl<G: Game> Searcher<'_, '_, G> {
     /// Extends `line` with steps that are each proven to keep `value`, which is the mover's.
     fn extract_pv(&mut self, mut state: G::State, mut value: Value, line: &mut Vec<Step>) -> Result<(), Halt> {
         'line: while !self.is_settled(&state) && line.len() < super::params::MAX_PLY as usize {
-            state = self.fetch(&state, Need::Children)?.unwrap_or(state);
+            state = self.fetch(&state, Need::Proof)?.unwrap_or(state);
+            value = value.signum() * self.needed(&state, value.abs());
             let threshold = match self.game.value_per_point() {
+                // A loss is known to come within so many moves, but it may come sooner.
+                Some(_) if value < 0 && G::DISTANCES > 1 => 1 - INFINITY,
                 Some(_) => value,
                 None if value < 0 => 1 - INFINITY,
                 None => value.min(1),
             };
-            for step in self.table_step(&state, true).into_iter().chain(Steps::ranked(self.game, &state)) {
+            for step in self.table_step(&state, true).into_iter().chain(self.game.ranked_steps(&state)) {
                 let next = self.game.apply(&state, step);
                 // Whoever needs progress must make it before the line is cut short. The other must not rely on that cut.
                 let tested = if value > self.game.banked(&state) { &next } else { &self.game.as_root(next.clone()) };
@@ -117,14 +121,13 @@ impl<G: Game> Searcher<'_, '_, G> {
     }
 
     fn is_settled(&self, state: &G::State) -> bool {
-        let (lower, upper) = self.game.bounds(state);
-        lower >= upper
+        self.game.bounds(state).is_solved()
     }
 
     /// The table's step for a position, if it is one that the position has.
     fn table_step(&self, state: &G::State, proven_first: bool) -> Option<Step> {
         let found = self.table.probe(self.game.key(state));
         let entry = if proven_first { found.proven.or(found.heuristic) } else { found.heuristic.or(found.proven) }?;
-        Steps::ranked(self.game, state).contains(&entry.step).then_some(entry.step)
+        self.game.ranked_steps(state).contains(&entry.step).then_some(entry.step)
     }
 }

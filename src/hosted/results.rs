@@ -1,0 +1,170 @@
+//! Each player's result, as an estimate or as known.
+
+use super::MAX_PLAYERS;
+use crate::games::{Player, PlayerValues, Prospects};
+use crate::input::excerpt;
+use crate::search::{Outcome, Score, rounded};
+
+/// Sums of the same results in different orders differ by less than this.
+const ROUNDING: f32 = 1e-6;
+const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Draw, Outcome::Win];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Results {
+    /// From 0 to 1.
+    pub each: [f32; MAX_PLAYERS],
+    known: Option<Known>,
+}
+
+/// What holds of results that are the expectation when every player makes the most of their own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Known {
+    /// Three bits for each player: the outcomes that such play can lead to.
+    outcomes: u32,
+    /// A bit for each player whose result depends on how someone chooses among moves that are equal to them. The
+    /// results are then the mean of those choices, and any one choice changes them by at most `spread`.
+    tied: u8,
+    spread: f32,
+}
+
+impl Results {
+    pub(super) fn read(results: &[f32], players: usize, field: &str) -> Result<Self, String> {
+        if results.len() != players || !results.iter().all(|result| (0.0..=1.0).contains(result)) {
+            let found = excerpt(&format!("{results:?}"), 80);
+            return Err(format!("{field} is {found}; expected a number from 0 to 1 for each of {players} players"));
+        }
+        // Adding zero turns -0 into 0.
+        Ok(Self {
+            each: std::array::from_fn(|player| results.get(player).map_or(0.0, |result| result + 0.0)),
+            known: None,
+        })
+    }
+
+    /// What is expected of a game of which nothing is known.
+    pub(super) fn par(players: usize) -> Self {
+        Self { each: [1.0 / players.max(2) as f32; MAX_PLAYERS], known: None }
+    }
+
+    /// The same as the end of a game. Those with the best result have won, unless it is 0, or at most half for a lone
+    /// player. If they share less than a full result, they have drawn.
+    pub(super) fn ending(self, players: usize) -> Self {
+        let results = &self.each[..players];
+        let (best, floor) = (results.iter().copied().fold(0.0, f32::max), if players == 1 { 0.5 } else { 0.0 });
+        let is_win = best == 1.0 || results.iter().filter(|&&result| result == best).count() == 1;
+        let outcome = |result: f32| match result == best && best > floor {
+            true if is_win => Outcome::Win,
+            true => Outcome::Draw,
+            false => Outcome::Loss,
+        };
+        let outcomes = results.iter().rev().fold(0, |all, &result| all << 3 | 1 << outcome(result) as u32);
+        Self { known: Some(Known { outcomes, tied: 0, spread: 0.0 }), ..self }
+    }
+
+    pub(super) fn adds_up_to_1(&self) -> bool {
+        (self.each.iter().sum::<f32>() - 1.0).abs() < 1e-4
+    }
+
+    /// The player's outcome, if the results are known and only one can come about.
+    pub fn outcome(&self, player: Player) -> Option<Outcome> {
+        let outcomes = self.known?.outcomes >> (3 * player.index()) & 7;
+        OUTCOMES.into_iter().find(|&outcome| outcomes == 1 << outcome as u32)
+    }
+
+    /// The score for a player, with an outcome that is proven.
+    pub fn score(&self, player: Player, outcome: Option<Outcome>) -> Score {
+        let result = f64::from(self.each[player.index()]);
+        match self.known.is_some_and(|known| known.tied >> player.index() & 1 == 0) {
+            true => Score {
+                margin: rounded(2.0 * result - 1.0, 2),
+                win_probability: rounded(result, 4),
+                outcome,
+                exact: true,
+            },
+            false => Score { outcome, ..Score::estimate(2.0 * result - 1.0, result) },
+        }
+    }
+
+    /// The mean of known results by their weights, for when any of them may come about.
+    fn mixture(options: impl Iterator<Item = (Self, f32)>) -> ([f32; MAX_PLAYERS], Known) {
+        let (mut sums, mut total, mut all) = ([0.0; MAX_PLAYERS], 0.0, Known { outcomes: 0, tied: 0, spread: 0.0 });
+        for (results, weight) in options {
+            let Some(Known { outcomes, tied, spread }) = results.known else { continue };
+            sums.iter_mut().zip(results.each).for_each(|(sum, each)| *sum += f64::from(each) * f64::from(weight));
+            total += f64::from(weight);
+            all = Known { outcomes: all.outcomes | outcomes, tied: all.tied | tied, spread: all.spread.max(spread) };
+        }
+        (sums.map(|sum| (sum / total) as f32), all)
+    }
+
+    /// The least and the most that a player's known result can be.
+    fn range(&self, player: Player) -> (f32, f32) {
+        let spread = self.known.filter(|known| known.tied >> player.index() & 1 == 1).map_or(0.0, |known| known.spread);
+        (self.each[player.index()] - spread, self.each[player.index()] + spread)
+    }
+}
+
+impl PlayerValues for Results {
+    const EVEN: Self = Self { each: [0.5; MAX_PLAYERS], known: None };
+
+    #[inline]
+    fn of(&self, player: Player) -> Prospects {
+        let result = self.each[player.index() % MAX_PLAYERS];
+        Prospects { utility: result, result, margin: 2.0 * result - 1.0 }
+    }
+
+    #[inline]
+    fn shifted(self, from: Self, to: Self, weight: f32) -> Self {
+        let each = std::array::from_fn(|player| self.each[player] + (to.each[player] - from.each[player]) * weight);
+        Self { each, known: None }
+    }
+
+    fn settled(self, player: Player, Prospects { result, .. }: Prospects) -> Self {
+        let mut each = [0.0; MAX_PLAYERS];
+        (each[player.index()], each[player.opponent().index()]) = (result, 1.0 - result);
+        Self { each, known: None }.ending(2)
+    }
+
+    #[inline]
+    fn is_known(&self) -> bool {
+        self.known.is_some()
+    }
+
+    #[inline]
+    fn estimated(self) -> Self {
+        Self { known: None, ..self }
+    }
+
+    /// A full result for the player, and nothing for anyone else.
+    fn is_ideal(&self, player: Player) -> bool {
+        let is_ideal = |(index, &result): (usize, &f32)| result == f32::from(index == player.index());
+        self.known.is_some_and(|known| known.tied == 0) && self.each.iter().enumerate().all(is_ideal)
+    }
+
+    fn of_choice(chooser: Option<Player>, options: impl Iterator<Item = (Self, f32)> + Clone) -> Self {
+        let Some(player) = chooser else {
+            let (each, known) = Self::mixture(options);
+            return Self { each, known: Some(known) };
+        };
+        let options = options.map(|(results, _)| results);
+        if let Some(ideal) = options.clone().find(|results| results.is_ideal(player)) {
+            return ideal;
+        }
+        let most =
+            |part: fn((f32, f32)) -> f32| options.clone().map(|each| part(each.range(player))).fold(0.0, f32::max);
+        let (sure, expected) = (most(|(least, _)| least), most(|(least, most)| (least + most) / 2.0));
+        let best = options.clone().filter(|results| results.each[player.index()] >= expected - ROUNDING);
+        let (each, _) = Self::mixture(best.map(|results| (results, 1.0)));
+        // Ties further on can make another move the best.
+        let possible = options.filter(|results| results.range(player).1 >= sure - ROUNDING);
+        let (_, mut known) = Self::mixture(possible.clone().map(|results| (results, 1.0)));
+        let inherited = known.spread;
+        for (index, gap) in
+            possible.flat_map(|results| (0..MAX_PLAYERS).map(move |at| (at, (results.each[at] - each[at]).abs())))
+        {
+            if gap > ROUNDING {
+                (known.tied, known.spread) = (known.tied | 1 << index, known.spread.max(gap + inherited));
+            }
+        }
+        Self { each, known: Some(known) }
+    }
+}

@@ -1,0 +1,63 @@
+//! Which edge is played.
+
+use super::node::{Edge, Node};
+use super::params::SURE_WIN_BONUS;
+use crate::games::{Player, PlayerValues};
+use crate::search::{Chooser, Searchable};
+
+/// Orders a node's edges for play: proven wins, then by visits, and last those that proofs rule out.
+pub(super) fn play_rank<G: Searchable>(game: &G, node: &Node<G::Values>, edge: &Edge<G::Values>) -> (u8, i64, u32) {
+    let is_won = node.chooser == Chooser::Mover && game.ranking(edge.bounds).lower > 0;
+    let class = if node.rules_out(game, edge) { 0 } else { 1 + u8::from(is_won) };
+    // Positive floats are in the order of their bits.
+    (class, edge.visits, (edge.rave.mean.max(0.0) + edge.prior / 64.0).to_bits())
+}
+
+/// The edge to play; the first of equals. A finished one beats a more visited one that seems worse.
+pub(super) fn edge_to_play<'n, G: Searchable>(game: &G, node: &'n Node<G::Values>) -> &'n Edge<G::Values> {
+    let (player, edges) = (node.player(), || node.edges.iter().rev());
+    let utility = |edge: &Edge<G::Values>| edge.values.of(player).utility;
+    if node.chooser == Chooser::Chance {
+        return edges()
+            .max_by_key(|edge| (edge.visits > 0, edge.prior.to_bits(), edge.visits))
+            .unwrap_or(&node.edges[0]);
+    }
+    // A known edge takes no more visits, so its count says nothing.
+    let open = edges().filter(|edge| !edge.values.is_known()).max_by_key(|edge| play_rank(game, node, edge));
+    let known = edges().filter(|edge| edge.values.is_known()).max_by_key(|edge| known_rank::<G>(edge, player));
+    let best = match (open, known) {
+        (Some(open), Some(known)) if node.is_known || node.rules_out(game, open) || utility(known) >= utility(open) => {
+            known
+        }
+        (open, known) => open.or(known).unwrap_or(&node.edges[0]),
+    };
+    if node.chooser != Chooser::Mover {
+        return best;
+    }
+    let is_safer = |edge: &&Edge<G::Values>| {
+        let bounds = game.ranking(edge.bounds);
+        let is_sure = bounds.is_solved() && !node.rules_out(game, edge);
+        is_sure && bounds.lower > game.ranking(best.bounds).lower && utility(edge) > utility(best)
+    };
+    let best = node.edges.iter().find(is_safer).unwrap_or(best);
+    edges().max_by_key(|edge| G::urgency(edge.bounds)).filter(|win| is_surer(game, win, best, player)).unwrap_or(best)
+}
+
+/// Orders known edges: by their values, and then the nearest win or the furthest loss first.
+pub(super) fn known_rank<G: Searchable>(edge: &Edge<G::Values>, player: Player) -> (i32, i32) {
+    // Equal values may have been summed in different orders.
+    ((edge.values.of(player).utility * 1e6).round() as i32, G::urgency(edge.bounds))
+}
+
+/// Whether `win` is a proven win that is to be played in place of `other`, so that the end comes nearer.
+pub(super) fn is_surer<G: Searchable>(
+    game: &G,
+    win: &Edge<G::Values>,
+    other: &Edge<G::Values>,
+    player: Player,
+) -> bool {
+    let (urgency, utility) = (G::urgency(win.bounds), |edge: &Edge<G::Values>| edge.values.of(player).utility);
+    let is_whole = game.value_per_point().is_some_and(|whole| urgency >= whole);
+    let bonus = if win.values.is_known() && other.values.is_known() { 1e-6 } else { SURE_WIN_BONUS };
+    urgency > G::urgency(other.bounds).max(0) && (is_whole || utility(win) + bonus >= utility(other))
+}
