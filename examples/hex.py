@@ -29,6 +29,7 @@ def neighbours(size: int) -> list[list[int]]:
 
 class Hex(kibitzer.Rules):
     version = "1"
+    zero_sum = True
 
     def __init__(self, size: int = 7) -> None:
         if type(size) is not int or not 2 <= size <= len(COLUMNS):

@@ -28,6 +28,10 @@ export type BoardgameOptions = {
      */
     version?: string | undefined;
     /**
+     * As for Rules. It is not assumed, since a `ctx.gameover` may name several winners.
+     */
+    zeroSum?: boolean | undefined;
+    /**
      * Reads a `ctx.gameover` of a shape of your own.
      */
     result?: ((gameover: any, G: any) => number[]) | undefined;

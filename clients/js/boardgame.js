@@ -13,6 +13,7 @@ import { CHANCE, Rules } from "./rules.js";
  * @typedef {object} BoardgameOptions
  * @property {number} [numPlayers] By default 2, or the nearest that `minPlayers` and `maxPlayers` allow.
  * @property {string} [version] As for Rules.
+ * @property {boolean} [zeroSum] As for Rules. It is not assumed, since a `ctx.gameover` may name several winners.
  * @property {(gameover: any, G: any) => number[]} [result] Reads a `ctx.gameover` of a shape of your own.
  * @property {(G: any, ctx: any) => number[]} [estimate] As for Rules.
  * @property {(G: any, ctx: any) => number[]} [showScores] As for Rules.
@@ -143,6 +144,7 @@ export function fromBoardgame(game, options = {}) {
   return class Boardgame extends Rules {
     static name = game.name ?? "boardgame";
     static players = numPlayers;
+    static zeroSum = options.zeroSum ?? false;
     static version = options.version;
     static [SOURCES] = [game, options, CreateGameReducer, Reducer, CachingReducer];
 

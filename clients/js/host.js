@@ -28,7 +28,8 @@ function describe(rules) {
   const name = Object.keys(rules).includes("name") ? rules.name : rules.name.toLowerCase();
   const version = rules.version?.toString();
   const offers = { playOut: true, optionalMoves: true, optionalDrawing: true };
-  return { name, players: rules.players, version, fingerprint: fingerprint(rules), ...offers };
+  const zeroSum = rules.zeroSum ? true : undefined;
+  return { name, players: rules.players, zeroSum, version, fingerprint: fingerprint(rules), ...offers };
 }
 
 /** The params of `registerGame`. Rules that cannot be identified count as new each time. @param {RulesClass} rules */

@@ -11,6 +11,8 @@ export const CHANCE: "chance";
  */
 export class Rules {
     static players: number;
+    /** Set it if every `result` adds up to 1. With two players, draws are then proven much sooner. */
+    static zeroSum: boolean;
     /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
     static version: string | undefined;
     /** A playout of this many moves ends with `estimate`, or with an error if there is none. */

@@ -15,6 +15,8 @@ export const CHANCE = "chance";
  */
 export class Rules {
   static players = 2;
+  /** Set it if every `result` adds up to 1. With two players, draws are then proven much sooner. */
+  static zeroSum = false;
   /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
   static version;
   /** A playout of this many moves ends with `estimate`, or with an error if there is none. */

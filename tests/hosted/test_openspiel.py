@@ -216,3 +216,8 @@ def test_a_game_is_one_command_away():
     (description,), _, status = feed([*COMMAND, "pig(players=3)", "--name", "dice"], request("describe"))
     assert (description["result"]["name"], description["result"]["players"], status) == ("dice", 3, 0)
     assert feed([*COMMAND, "kuhn_poker"]) == ([], "kuhn_poker() cannot be hosted: it has hidden information\n", 2)
+
+
+def test_zero_sum_is_promised_only_where_the_scaled_results_add_up_to_1():
+    names = ["connect_four", "pig(players=2)", "pig(players=3)", "catch"]
+    assert [ask(rules(name), "describe").get("zeroSum") for name in names] == [True, True, None, None]

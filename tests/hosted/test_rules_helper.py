@@ -26,6 +26,7 @@ def test_the_description_comes_from_the_class():
     offers = {"fingerprint": ANY, "playOut": True, "optionalMoves": True, "optionalDrawing": True}
     assert ask(TicTacToe, "describe") == {"name": "tictactoe", "players": 2, **offers}
     assert ask(VersionedNim, "describe") == {"name": "nim", "players": 2, "version": "1", **offers}
+    assert ask(Hex, "describe")["zeroSum"] is True
 
 
 def test_a_node_has_the_fields_of_its_kind():

@@ -263,3 +263,10 @@ test("what cannot be searched is refused, with the reason", () => {
   const states = [nodeAfter(endless, []).state];
   assert.throws(() => ask(endless, "playOut", { states, count: 1, seed: 1 }), /did not end in 30 moves/);
 });
+
+test("zeroSum is the author's to promise, since a game may have two winners", () => {
+  const game = oneMove(({ events }) => events.endGame({ winners: ["0", "1"] }));
+  assert.deepEqual(nodeAfter(fromBoardgame(game), ["go"]).result, [1, 1]);
+  const promised = (options) => ask(fromBoardgame(game, options), "describe").zeroSum;
+  assert.deepEqual([promised({}), promised({ zeroSum: true })], [undefined, true]);
+});

@@ -21,6 +21,13 @@ test("a game is named by its class, or by its static name", () => {
   );
 });
 
+test("zeroSum is sent only when it is true", () => {
+  class Duel extends Stones {
+    static zeroSum = true;
+  }
+  assert.deepEqual([ask(Duel, "describe").zeroSum, "zeroSum" in ask(Stones, "describe")], [true, false]);
+});
+
 test("a node holds what applies to it, and drawing only on request", () => {
   const moves = ["tails", "heads"];
   const state = { call: "heads", face: null };

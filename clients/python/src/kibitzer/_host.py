@@ -54,6 +54,7 @@ def describe(rules: type[Rules]) -> Json:
     return {
         "name": getattr(rules, "name", rules.__name__.lower()),
         "players": rules.players,
+        **({"zeroSum": True} if rules.zero_sum else {}),
         **({} if rules.version is None else {"version": str(rules.version)}),
         "fingerprint": fingerprint(rules, rules._sources()),
         "playOut": True,

@@ -27,6 +27,8 @@ class Rules(abc.ABC):
     name: ClassVar[str]
     """What clients give as `game`. By default it is the class's name in lower case."""
     players: ClassVar[int] = 2
+    zero_sum: ClassVar[bool] = False
+    """Set it if every `result` adds up to 1. With two players, draws are then proven much sooner."""
     version: ClassVar[str | None] = None
     """Lets the daemon keep results across restarts. An edit to the code is noticed without a new one."""
     longest_playout: ClassVar[int] = 20_000

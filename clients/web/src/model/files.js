@@ -18,10 +18,10 @@ export async function paramsOf(file) {
   return { image: address.slice(address.indexOf(",") + 1) };
 }
 
-/** @param {number} first @param {number} second A text's first two bytes. */
+/** @param {number} first @param {number} second A text's first two bytes, which may be a byte-order mark. */
 function encodingOf(first, second) {
-  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
-  return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }
 
 /** @param {File} file @returns {Promise<string>} */

@@ -143,6 +143,7 @@ def rules(game: Any, *, name: str | None = None) -> type[Rules]:
     attributes = {
         "name": name or short_name,
         "players": game.num_players(),
+        "zero_sum": _adds_up_to_1(game),
         "version": f"OpenSpiel {pyspiel.__version__} {game}" if is_fixed else None,
         "game": game,
         "game_sources": list(_game_sources(game)),
@@ -152,6 +153,13 @@ def rules(game: Any, *, name: str | None = None) -> type[Rules]:
         "recent": OrderedDict(),
     }
     return type(short_name, (_Adapter,), attributes)
+
+
+def _adds_up_to_1(game: Any) -> bool:
+    """Whether the players' returns always add up to 1, once each is scaled to run from 0 to 1."""
+    kind, least, most = game.get_type(), game.min_utility(), game.max_utility()
+    is_constant = kind.utility in (kind.Utility.ZERO_SUM, kind.Utility.CONSTANT_SUM) and game.utility_sum() is not None
+    return is_constant and math.isclose(game.utility_sum() - game.num_players() * least, most - least)
 
 
 def _game_sources(game: Any) -> Iterator[object]:
