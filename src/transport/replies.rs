@@ -258,7 +258,9 @@ impl Batch {
     }
 
     fn is_full(&self) -> bool {
-        self.answers.lock().bytes > limits::BATCH_ANSWER_BYTES
+        let bytes = self.answers.lock().bytes;
+        // The answers are joined into one text, which a recording copies.
+        bytes > limits::BATCH_ANSWER_BYTES || crate::input::check_room(2 * bytes).is_err()
     }
 
     fn reserve(self: &Arc<Self>) -> Slot {
@@ -272,7 +274,11 @@ impl Batch {
         let mut answers = self.answers.lock();
         answers.missing -= 1;
         if answers.missing == 0 && !answers.texts.is_empty() {
-            self.replies.send(format!("[{}]", std::mem::take(&mut answers.texts).join(",")));
+            let mut joined = String::with_capacity(answers.bytes + answers.texts.len() + 2);
+            for text in std::mem::take(&mut answers.texts) {
+                joined.extend([if joined.is_empty() { "[" } else { "," }, &text]);
+            }
+            self.replies.send(joined + "]");
         }
     }
 }

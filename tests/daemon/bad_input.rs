@@ -107,6 +107,11 @@ fn what_does_not_fit_in_the_memory_left_is_refused() {
     let picture = json!({"image": data_encoding::BASE64.encode(&png)}).to_string();
     assert_one_error(&mut client, &with_params("import", &picture), 1003, "MiB of memory");
 
+    let grid = json!({"setup": {"game": "rectangle", "rules": {"size": 200}}});
+    client.send_json(&(0..1000).map(|id| request(id, "getPosition", grid.clone())).collect());
+    let answers = client.next().unwrap();
+    assert!(answers[0]["result"].is_object() && answers[999]["error"]["data"]["name"] == "batchAnswerBytes");
+
     let moves: Vec<_> = [7, 7, 8, 8, 9, 9].into_iter().cycle().take(120_000).collect();
     let board = json!({"colors": "0123/1234/2345"});
     client.call("setPosition", json!({"game": "fill", "rules": {"colorCount": 10}, "position": board, "moves": moves}));
