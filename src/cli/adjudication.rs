@@ -48,8 +48,8 @@ pub(super) fn adjudicate(game: &dyn GameType, position: &dyn AnyPosition) -> Des
 }
 
 /// The players with the highest score, leaving out one who forfeited.
-pub(super) fn leaders(scores: &[u32], out: Option<Player>) -> Vec<Player> {
+pub(super) fn leaders(scores: &[f64], out: Option<Player>) -> Vec<Player> {
     let standing = || (0..).map(Player).zip(scores).filter(|&(player, _)| Some(player) != out);
-    let best = standing().map(|(_, score)| score).max();
-    standing().filter(|&(_, score)| Some(score) == best).map(|(player, _)| player).collect()
+    let best = standing().map(|(_, &score)| score).reduce(f64::max);
+    standing().filter(|&(_, &score)| Some(score) == best).map(|(player, _)| player).collect()
 }

@@ -16,15 +16,6 @@ pub(super) fn unwritable(name: impl std::fmt::Display, error: io::Error) -> io::
     io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
 }
 
-/// By default, writing past `ulimit -f` kills the process. This makes it a failed write, as on a full disk.
-pub(super) fn survive_size_limit() {
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal installs no handler, so no code of ours runs in a signal's context.
-    unsafe {
-        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-    }
-}
-
 /// Writes a whole file. A crash or a full disk leaves either the old text or the new.
 pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = resolved(path);
@@ -150,8 +141,17 @@ pub(super) fn is_same(first: &Path, second: &Path) -> bool {
     resolved(first) == resolved(second)
 }
 
+/// Whether `path` is the store, or a file that SQLite keeps beside it.
+pub(super) fn belongs_to_store(path: &Path, store: &Path) -> bool {
+    ["", "-wal", "-shm", "-journal"].into_iter().any(|suffix| {
+        let mut name = resolved(store).into_os_string();
+        name.push(suffix);
+        is_same(path, name.as_ref())
+    })
+}
+
 /// The path without links, also if only its folder exists.
-pub(super) fn resolved(path: &Path) -> PathBuf {
+fn resolved(path: &Path) -> PathBuf {
     let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
 }

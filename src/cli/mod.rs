@@ -108,7 +108,7 @@ pub fn run(registry: Registry) -> ExitCode {
 }
 
 fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    files::survive_size_limit();
+    crate::engine::survive_file_size_limit();
     let _log = logging::start()?;
     let hosts = cli.hosts.start(&mut registry)?;
     match cli.command {

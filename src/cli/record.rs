@@ -2,6 +2,7 @@
 
 use crate::games::Player;
 use serde::Serialize;
+use serde_json::Number;
 
 pub(super) use crate::import::RECORD_VERSION as VERSION;
 
@@ -45,7 +46,7 @@ pub(super) struct Record {
     pub opening: u64,
     /// How many of the first moves were played at random.
     pub opening_moves: usize,
-    pub scores: Vec<u32>,
+    pub scores: Vec<Number>,
     pub winners: Vec<Player>,
     pub ending: Ending,
     #[serde(skip_serializing_if = "Option::is_none")]

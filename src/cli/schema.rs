@@ -1,5 +1,6 @@
 //! Printing the protocol's description.
 
+use super::files::{replace, unwritable};
 use crate::Registry;
 use crate::protocol::openrpc;
 use std::error::Error;
@@ -17,6 +18,10 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let Some(folder) = args.out else {
         return super::print(&format!("{:#}\n", openrpc::document(&registry)));
     };
-    openrpc::write_files(&registry, &folder)?;
+    std::fs::create_dir_all(folder.join("types")).map_err(|error| unwritable(folder.display(), error))?;
+    for (name, schema) in openrpc::files(&registry) {
+        let path = folder.join(name);
+        replace(&path, &format!("{schema:#}\n")).map_err(|error| unwritable(path.display(), error))?;
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -4,6 +4,7 @@
 //! that take such text apply it themselves.
 
 use crate::games::entry::GameType;
+pub(super) use crate::input::{json_line, printable, printable_lines};
 use crate::search::{Outcome, Score};
 use console::{Alignment, measure_text_width, pad_str, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -46,26 +47,6 @@ impl Display for Table {
             writeln!(out, "{}", cells.join("   ").trim_end())
         })
     }
-}
-
-/// Text from a file or another program as one line, with nothing in it that a terminal would obey.
-pub(super) fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
-}
-
-/// As [`printable`], but line ends and tabs are kept, as a quoted traceback needs.
-pub(super) fn printable_lines(text: &str) -> String {
-    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-    text.replace("\r\n", "\n").split('\n').map(line).collect::<Vec<_>>().join("\n")
-}
-
-/// A line of JSON. serde_json leaves DEL and the C1 controls unescaped, and terminals obey some of them.
-pub(super) fn json_line(value: &Value) -> String {
-    let mut line = String::new();
-    for letter in value.to_string().chars() {
-        if letter.is_control() { line += &format!("\\u{:04x}", u32::from(letter)) } else { line.push(letter) }
-    }
-    line + "\n"
 }
 
 /// Writes finished output to stdout at once. The error keeps its kind, so that a closed pipe can be told apart.

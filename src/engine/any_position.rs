@@ -83,14 +83,12 @@ impl Clone for Box<dyn AnyPosition> {
 
 /// The answer for a finished game: the final score, for player 0.
 pub(crate) fn final_analysis(end: &Description, algorithm: &str, ownership: Option<Vec<Vec<f64>>>) -> Analysis {
-    let best_rival = end.scores.iter().skip(1).max().copied().unwrap_or(0);
-    let margin = f64::from(end.scores.first().copied().unwrap_or(0)) - f64::from(best_rival);
     let outcome = match (end.winners.contains(&Player(0)), end.winners.len()) {
         (false, _) => Outcome::Loss,
         (true, 1) => Outcome::Win,
         (true, _) => Outcome::Draw,
     };
-    let mut score = Score::proven(outcome, margin, true);
+    let mut score = Score::proven(outcome, end.lead(Player(0)), true);
     if outcome == Outcome::Draw {
         score.win_probability = rounded(1.0 / end.winners.len() as f64, 4);
     }

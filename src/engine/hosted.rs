@@ -115,15 +115,16 @@ impl AnyPosition for HostedPosition {
 
     fn describe(&self) -> Description {
         let shown @ Shown { node, scores, board } = &*self.line.end;
-        let whole = |player| scores.get(player).and_then(serde_json::Number::as_f64).unwrap_or(0.0).round() as u32;
+        let score = |player| scores.get(player).and_then(serde_json::Number::as_f64).unwrap_or(0.0);
         let outcome = |(index, name): (usize, &str)| Chance { r#move: name.into(), probability: node.weight(index) };
         Description {
             to_move: self.to_move(),
             winners: self.winners(),
             chance: if node.turn == Turn::Chance { node.names().enumerate().map(outcome).collect() } else { vec![] },
             board: board.clone(),
-            host_scores: Some(scores.clone()),
-            ..Description::new(parsed(&self.given[0]), shown.state(), (0..self.game.players()).map(whole).collect())
+            scores: (0..self.game.players()).map(score).collect(),
+            has_scores: !scores.is_empty(),
+            ..Description::new(parsed(&self.given[0]), shown.state(), vec![])
         }
     }
 

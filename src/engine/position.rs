@@ -82,7 +82,7 @@ impl Position {
 
     /// Each player's score, such as the cells owned.
     pub fn scores(&self) -> Vec<u32> {
-        self.current.describe().scores
+        self.current.describe().scores.into_iter().map(|score| score as u32).collect()
     }
 
     /// Who has won, or everyone who shares a draw. Empty until the game is over.

@@ -71,7 +71,7 @@ pub(super) fn review(
     on_judged: &dyn Fn(&Judgement),
 ) -> Result<Review, Error> {
     let end = position.current().describe();
-    let points = f64::from(end.scores.iter().sum::<u32>());
+    let points = end.scores.iter().map(|score| score.abs()).sum();
     let Request { limits, seed, threads, ref algorithm, .. } = *request;
     let request = Request { limits, seed, threads, algorithm: algorithm.clone(), ..Request::default() };
     let end = end.to_move.is_empty().then(|| final_analysis(&end, "minimax", None));

@@ -137,8 +137,6 @@ impl<G: Game, H: Hooks<G>> Searchable for TwoPlayer<G, H> {
     }
 
     fn final_lead(&self, state: &G::State, player: Player) -> Option<f64> {
-        let scores = self.rules.is_over(state).then(|| self.rules.describe(state).scores)?;
-        let score = |player: Player| scores.get(player.index()).copied().map_or(0.0, f64::from);
-        Some(score(player) - score(player.opponent()))
+        self.rules.is_over(state).then(|| self.rules.describe(state).lead(player))
     }
 }

@@ -8,16 +8,18 @@ use serde_json::{Map, Number, Value};
 pub struct Description {
     pub(crate) rules: Value,
     pub(crate) position: Value,
-    pub(crate) scores: Vec<u32>,
+    /// One for each player. A host's may be negative, or have fractions.
+    pub(crate) scores: Vec<f64>,
+    /// False if a host gives no scores. Then they are all 0.
+    pub(crate) has_scores: bool,
     /// Empty once the game is over.
     pub(crate) to_move: Vec<Player>,
     /// Empty until the game is over.
     pub(crate) winners: Vec<Player>,
     /// The events that chance is about to pick from. Then nobody is to move, though the game goes on.
     pub(crate) chance: Vec<Chance>,
-    /// A host's drawing, and its scores, which `scores` holds only roughly.
+    /// A host's drawing.
     pub(crate) board: Option<Vec<String>>,
-    pub(crate) host_scores: Option<Vec<Number>>,
     /// Further fields of the State, such as Strands' `groups`.
     pub(crate) extras: Map<String, Value>,
 }
@@ -26,8 +28,24 @@ impl Description {
     /// `rules` has every default filled in, and with `position` it loads as this position again.
     /// `scores` has one entry for each player. The daemon works out who is to move and who has won.
     pub fn new(rules: Value, position: Value, scores: Vec<u32>) -> Self {
-        let (to_move, winners, chance, board, host_scores, extras) = Default::default();
-        Self { rules, position, scores, to_move, winners, chance, board, host_scores, extras }
+        let (to_move, winners, chance, board, extras) = Default::default();
+        let scores = scores.into_iter().map(f64::from).collect();
+        Self { rules, position, scores, has_scores: true, to_move, winners, chance, board, extras }
+    }
+
+    /// The player's score less the best rival's.
+    pub(crate) fn lead(&self, player: Player) -> f64 {
+        let rivals = self.scores.iter().enumerate().filter(|&(rival, _)| rival != player.index());
+        let best = rivals.map(|(_, &score)| score).reduce(f64::max).unwrap_or(0.0);
+        self.scores.get(player.index()).unwrap_or(&0.0) - best
+    }
+
+    /// The scores as JSON has them: a whole one is an integer.
+    pub(crate) fn written_scores(&self) -> Vec<Number> {
+        let is_whole = |score: f64| score as i64 as f64 == score;
+        let write =
+            |&score: &f64| Number::from_f64(score).filter(|_| !is_whole(score)).unwrap_or((score as i64).into());
+        self.scores.iter().map(write).collect()
     }
 }
 

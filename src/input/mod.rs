@@ -2,6 +2,7 @@
 
 mod fields;
 mod nesting;
+mod printable;
 mod room;
 mod rows;
 
@@ -9,6 +10,7 @@ pub(crate) use fields::{
     json_cause, nearest, normalise, one_of, parse, parse_position, present, unknown_name, whole_float, within,
 };
 pub(crate) use nesting::Nesting;
+pub(crate) use printable::{json_line, printable, printable_lines};
 pub(crate) use room::{MAX_JSON_VALUES, NoRoom, check_room};
 pub(crate) use rows::{Rows, padded_digit};
 

@@ -47,9 +47,9 @@ pub(crate) struct State {
 
 impl From<&Position> for State {
     fn from(game: &Position) -> Self {
-        let crate::Description { rules, position, scores, to_move, winners, chance, board, host_scores, extras } =
-            game.current().describe();
-        let scores = host_scores.unwrap_or_else(|| scores.into_iter().map(Number::from).collect());
+        let shown = game.current().describe();
+        let scores = if shown.has_scores { shown.written_scores() } else { vec![] };
+        let crate::Description { rules, position, to_move, winners, chance, board, extras, .. } = shown;
         let (game, moves, over) = (game.game().into(), game.moves().into(), game.current().is_over());
         Self { game, rules, position, moves, to_move, scores, over, winners, chance, board, extras }
     }

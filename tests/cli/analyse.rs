@@ -74,3 +74,24 @@ fn ctrl_c_prints_the_best_so_far() {
     let analysis = finish(child).json();
     assert!(analysis["reason"] == "stopped" && analysis["bestMove"].is_string(), "{analysis}");
 }
+
+#[test]
+fn a_search_that_barely_ran_says_so() {
+    let summary = |arguments: &str| run(&mut kibitzer(&format!("analyse {arguments}")), "").succeeded().out;
+    let short = summary("strands --algorithm mcts --nodes 2 --threads 1");
+    assert!(short.contains("The search barely ran (") && short.ends_with("Give it more --nodes.\n"), "{short}");
+    for arguments in ["fill --nodes 500", "fill --depth 1", "rectangle --nodes 2000"] {
+        assert!(!summary(arguments).contains("barely"), "{arguments}");
+    }
+}
+
+#[test]
+fn the_store_is_not_read_as_a_file_of_positions() {
+    let folder = tempfile::tempdir().unwrap();
+    let analyse =
+        |arguments| run(kibitzer(&format!("analyse {arguments} --depth 1 --store kept")).current_dir(&folder), "");
+    analyse("fill").succeeded();
+    for arguments in ["--batch kept", "fill ./kept", "kept", "--batch kept-wal"] {
+        analyse(arguments).failed_with("it is the store's file");
+    }
+}

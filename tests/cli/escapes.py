@@ -21,6 +21,7 @@ def answer(method, params):
     return {"result": node(params["position"] or 0)}
 
 
+print(f"log{CODES}line", file=sys.stderr, flush=True)
 for request in map(json.loads, sys.stdin):
     response = answer(request["method"], request.get("params"))
     print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **response}), flush=True)

@@ -11,6 +11,7 @@ fn printed(arguments: &str, input: &str) -> String {
     let host = format!("python3 '{}/tests/cli/escapes.py'", env!("CARGO_MANIFEST_DIR"));
     let ran = run(kibitzer(arguments).args(["--rules", &host]), input);
     let text = ran.out + &ran.err;
+    assert!(text.contains("log\u{fffd}]0;title"), "{arguments}: {text:?}");
     assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'), "{arguments}: {text:?}");
     text
 }
@@ -24,7 +25,10 @@ fn moves_boards_and_labels_stay_text() {
         let text = printed(&format!("{command} --depth 2"), &game);
         assert!(text.contains("]0;title") && !text.contains("error"), "{command}: {text}");
     }
-    assert_eq!(json_lines(&printed("review - --depth 2 --json", &game))[0]["labels"][CODES], json!([CODES]));
+    assert_eq!(
+        json_lines(printed("review - --depth 2 --json", &game).lines().next().unwrap())[0]["labels"][CODES],
+        json!([CODES])
+    );
 }
 
 #[test]

@@ -211,6 +211,19 @@ mod misbehaving {
     }
 
     #[test]
+    fn ctrl_c_keeps_the_finished_games_of_an_opening() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, starts) = (folder.path().join("games.jsonl"), folder.path().join("engine.starts"));
+        let engine = scripted(&folder, r#"[ -e "$0.crashed" ] && sleep 600; touch "$0.crashed"; exit 3"#);
+        let child = spawn(kibitzer("match fill -j 1 --each depth=1 -e").arg(engine).arg("--out").arg(&path));
+        eventually(|| std::fs::read_to_string(&starts).is_ok_and(|text| text.lines().count() == 2));
+        press_ctrl_c(&child);
+        finish(child).failed_with("interrupted");
+        let games = json_lines(&std::fs::read_to_string(path).unwrap());
+        assert_eq!(games.iter().map(|game| &game["record"]["ending"]).collect::<Vec<_>>(), ["crash"]);
+    }
+
+    #[test]
     fn ctrl_c_reports_the_games_so_far() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("games.jsonl");
@@ -218,6 +231,10 @@ mod misbehaving {
         eventually(|| path.metadata().is_ok_and(|file| file.len() > 0));
         press_ctrl_c(&child);
         let report = finish(child).json();
-        assert_eq!(report["games"], json_lines(&std::fs::read_to_string(path).unwrap()).len());
+        let games = json_lines(&std::fs::read_to_string(path).unwrap());
+        let has_pair = |game: &&Value| {
+            games.iter().filter(|other| other["record"]["opening"] == game["record"]["opening"]).count() == 2
+        };
+        assert_eq!(report["games"], games.iter().filter(has_pair).count());
     }
 }

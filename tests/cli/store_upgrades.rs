@@ -1,7 +1,6 @@
 //! Stores that earlier releases wrote.
 
 use crate::store::*;
-use crate::support::*;
 use rusqlite::Connection;
 use serde_json::{Value, json};
 use std::path::Path;

@@ -70,6 +70,21 @@ class Dice:
         return state - 1
 
 
+class Debts:
+    """Never ends. The scores are below 0, and one has a fraction."""
+
+    players = 2
+
+    def start(self, rules):
+        return 0
+
+    def show(self, state):
+        return {"player": state % 2, "moves": ["owe"], "estimate": [0.5, 0.5], "scores": [-1, -9.5]}
+
+    def play(self, state, move):
+        return state + 1
+
+
 class Othello:
     """Always 4x4, with a komi, row 1 at the top, a caption and coordinates."""
 
@@ -127,7 +142,7 @@ class Rhombus:
 
 
 def serve(name):
-    game = {"nim": Nim, "trio": Trio, "dice": Dice, "othello": Othello, "rhombus": Rhombus, "long": Long}[name]()
+    game = {each.__name__.lower(): each for each in (Nim, Trio, Dice, Debts, Othello, Rhombus, Long)}[name]()
 
     def node(state):
         return {"state": state, **game.show(state)}

@@ -33,6 +33,24 @@ fn a_ugi_engine_plays_a_hosted_game_in_a_match() {
 }
 
 #[test]
+fn negative_and_fractional_scores_decide_a_game_that_is_cut_short() {
+    let (report, games) = play(&mut kibitzer(&format!("match -n 2 --max-moves 6 --each depth=1 {}", hosted("debts"))));
+    let record = &games[0]["record"];
+    assert_eq!([record["scores"].to_string(), record["winners"].to_string()], ["[-1,-9.5]", "[0]"]);
+    assert_eq!([&report["engines"][0]["wins"], &report["engines"][0]["losses"]], [1, 1]);
+}
+
+#[test]
+fn a_line_that_is_not_utf8_is_refused_and_answered() {
+    let answers = |command: &str, input: &[u8]| run(&mut kibitzer(&format!("{command} {}", hosted("nim"))), input).out;
+    let ugi = answers("ugi", b"position fen 7\xa00\nquery gameover\nisready \xff");
+    assert!(ugi.starts_with("info string error: the line is not valid UTF-8\n"), "{ugi}");
+    assert!(ugi.contains("response true\n") && ugi.ends_with("readyok\n"), "{ugi}");
+    let gtp = answers("gtp", b"# caf\xe9\n1 play b caf\xe9\n2 name # caf\xe9");
+    assert_eq!(gtp, "?1 the line is not valid UTF-8\n\n=2 kibitzer\n\n");
+}
+
+#[test]
 fn dice_and_more_players_are_refused() {
     for command in ["ugi", "gtp", "match -e ugi=true"] {
         run(&mut kibitzer(&format!("{command} {}", hosted("dice"))), "").failed_with("it has dice");

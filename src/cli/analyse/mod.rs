@@ -5,15 +5,17 @@ mod board;
 mod live;
 mod summary;
 
+use super::files::belongs_to_store;
 use super::game_args::{GAME_HELP, setting};
 use super::search_args::SearchArgs;
 use super::source::{self, SourceArgs};
 use super::terminal::{columns, json_line, print, print_message, printable};
-use crate::Registry;
+use crate::games::MoveQuery;
 use crate::games::entry::GameType;
 use crate::import::{Found, Hints, Place};
 use crate::protocol::types::State;
 use crate::protocol::{AnyAnalyseParams, params, results};
+use crate::{Analysis, Position, Registry};
 use batch::{Batch, Format};
 use live::Live;
 use serde_json::{Value, json};
@@ -94,6 +96,11 @@ pub(super) fn run(mut args: Args, registry: Registry) -> Result<ExitCode, Box<dy
     if args.board.is_none() && args.batch.is_none() {
         args.board = args.game.take_if(is_file).map(PathBuf::from);
     }
+    if let Some((path, store)) = args.batch.as_ref().or(args.board.as_ref()).zip(args.store.as_ref())
+        && belongs_to_store(path, store)
+    {
+        return Err(format!("cannot read {}: it is the store's file", path.display()).into());
+    }
     let hints = args.source.hints(args.game.clone(), &registry)?;
     match &args.batch {
         Some(path) => run_batch(&args, path, &registry, &hints),
@@ -135,7 +142,10 @@ fn run_one(args: &Args, registry: &Registry, hints: &Hints) -> Result<ExitCode, 
     let lacks_ownership = args.ownership && analysis.ownership.is_none();
     let text = match args.json {
         true => json_line(&json!(results::Analysis::from(analysis))),
-        false => summary::text(game, &origin, &state, &analysis, columns()),
+        false => {
+            let warning = summary::barely_ran(&analysis, args.choices(&position, &analysis), &position);
+            summary::text(game, &origin, &state, &analysis, columns()) + &warning.unwrap_or_default()
+        }
     };
     print(&text)?;
     if lacks_ownership {
@@ -170,6 +180,17 @@ impl Args {
         let Some(found) = only else { return Err(torn.expect("a file gives at least one item")) };
         torn.inspect(|last| print_message(&format!("warning: {last}")));
         Ok(found)
+    }
+
+    /// How many moves the search had to choose from, or first steps of moves where a move has several.
+    fn choices(&self, position: &Position, analysis: &Analysis) -> usize {
+        let player = position.current().is_simultaneous().then_some(analysis.player);
+        let legal = position.current().legal_moves(&MoveQuery { player, ..MoveQuery::default() });
+        if self.search_moves.is_empty() {
+            legal.map_or(0, |legal| legal.choices.len())
+        } else {
+            self.search_moves.len()
+        }
     }
 
     fn analyse_params(&self, search_moves: Vec<String>) -> Value {

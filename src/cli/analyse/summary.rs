@@ -1,7 +1,8 @@
 //! An analysis in words.
 
 use super::board;
-use crate::cli::terminal::{Table, compact, duration, printable, show_move, show_score};
+use crate::Position;
+use crate::cli::terminal::{Table, compact, counted, duration, printable, show_move, show_score};
 use crate::games::Player;
 use crate::games::entry::{GameType, View};
 use crate::protocol::types::State;
@@ -80,6 +81,24 @@ pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &
         lines.extend([String::new(), style(search_stats(analysis) + status).dim().to_string()]);
     }
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+/// A warning if the search ended without a proof, and with fewer nodes than there were `choices` of move.
+pub(super) fn barely_ran(analysis: &Analysis, choices: usize, position: &Position) -> Option<String> {
+    let is_settled = analysis.cached || analysis.score.outcome.is_some() || analysis.reason == Some(Reason::Depth);
+    if is_settled || choices < 2 || analysis.nodes >= choices as u64 {
+        return None;
+    }
+    let advice = match analysis.reason {
+        Some(Reason::Nodes) => "Give it more --nodes.",
+        Some(Reason::Stopped) => "Let it run for longer.",
+        _ if position.current().hosted().is_some() => "Give it more --time, or make the game's host answer sooner.",
+        _ => "Give it more --time.",
+    };
+    let nodes = counted(analysis.nodes, "node");
+    let warning =
+        format!("The search barely ran ({nodes} for {choices} moves), so the move and its chance are guesses.");
+    Some(format!("\n{}\n{advice}\n", style(warning).yellow()))
 }
 
 fn name(game: &dyn GameType, player: Player) -> String {

@@ -69,7 +69,7 @@ fn measure(series: &Series, played: &Played, engine: &Engine) -> Result<Measures
     }
     Ok(Measures {
         predictions: estimates().map(|(player, score)| (score.win_probability, played.points(player))).collect(),
-        margin_errors: estimates().map(|(player, score)| score.margin - played.lead(player)).collect(),
+        margin_errors: estimates().map(|(player, score)| score.margin - played.end.lead(player)).collect(),
         mover_swings: played.turns.windows(2).filter_map(swing).collect(),
         sums: played.turns.iter().filter(|turn| turn.scores.len() > 1).map(sum).collect(),
         by_depth,

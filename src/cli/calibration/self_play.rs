@@ -1,9 +1,10 @@
 //! Seeded games of one algorithm against itself. Node limits make them the same on every machine.
 
+use crate::cli::adjudication::adjudicate;
 use crate::cli::openings::{Openings, nth_seed};
 use crate::cli::terminal::progress_bar;
 use crate::games::entry::SelfPlay;
-use crate::games::{Player, Rng};
+use crate::games::{Description, Player, Rng};
 use crate::protocol::types::Setup;
 use crate::{Config, Engine, Position, Registry, Request, Score};
 use std::error::Error;
@@ -45,21 +46,14 @@ impl Turn {
 pub(in crate::cli) struct Played {
     pub seed: u64,
     pub turns: Vec<Turn>,
-    /// Each player's final score.
-    scores: Vec<u32>,
-    winners: Vec<Player>,
+    /// The last position, with its scores and winners.
+    pub end: Description,
 }
 
 impl Played {
     /// The player's share of the point.
     pub fn points(&self, player: Player) -> f64 {
-        f64::from(self.winners.contains(&player)) / self.winners.len().max(1) as f64
-    }
-
-    /// The player's final score less the best rival's.
-    pub fn lead(&self, player: Player) -> f64 {
-        let rivals = self.scores.iter().enumerate().filter(|&(rival, _)| rival != player.index());
-        f64::from(self.scores[player.index()]) - f64::from(rivals.map(|(_, &score)| score).max().unwrap_or(0))
+        f64::from(self.end.winners.contains(&player)) / self.end.winners.len().max(1) as f64
     }
 }
 
@@ -121,13 +115,8 @@ impl Series<'_> {
             turns.push(Turn { position: position.clone(), scores });
             position.play(&round.join("/"))?;
         }
-        let end = position.current().describe();
-        if position.current().is_over() {
-            return Ok(Played { seed, turns, scores: end.scores, winners: end.winners });
-        }
-        let scores = self.registry.game(self.game)?.game_type.adjudicate(&end);
-        let leaders = (0..).map(Player).zip(&scores).filter(|&(_, score)| Some(score) == scores.iter().max());
-        let winners = leaders.map(|(player, _)| player).collect();
-        Ok(Played { seed, turns, scores, winners })
+        let (game_type, last) = (&*self.registry.game(self.game)?.game_type, &***position.current());
+        let end = if last.is_over() { last.describe() } else { adjudicate(game_type, last) };
+        Ok(Played { seed, turns, end })
     }
 }

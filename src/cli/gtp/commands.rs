@@ -148,13 +148,7 @@ fn time_left(session: &mut Session, arguments: &[&str]) -> Answer {
 /// The winner of a finished game, with their lead if the scores show one. None for a draw.
 fn victory(end: &Description) -> Option<(Player, Option<f64>)> {
     let winner = shell::winner(end)?;
-    // A host's scores may have fractions, such as a komi.
-    let score = |player: Player| match &end.host_scores {
-        Some(scores) => scores.get(player.index())?.as_f64(),
-        None => Some(f64::from(end.scores[player.index()])),
-    };
-    let lead = score(winner).zip(score(winner.opponent())).map(|(own, other)| rounded(own - other, 4));
-    Some((winner, lead.filter(|&lead| lead > 0.0)))
+    Some((winner, Some(rounded(end.lead(winner), 4)).filter(|&lead| lead > 0.0)))
 }
 
 fn final_score(session: &mut Session, _: &[&str]) -> Answer {

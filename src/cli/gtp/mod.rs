@@ -6,7 +6,7 @@ mod grid;
 mod session;
 
 use super::files::unwritable;
-use super::shell::{self, Input, LineTooLong};
+use super::shell::{self, BadLine, Input};
 use super::terminal::{printable, printable_lines};
 use crate::Registry;
 use crate::engine::Error;
@@ -59,12 +59,6 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<LineTooLong> for Failure {
-    fn from(error: LineTooLong) -> Self {
-        Self::new(error)
-    }
-}
-
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let mut session = Session::new(args.shell.start(&registry)?, Input::new(io::stdin())?);
     if args.vertices.is_some() {
@@ -84,17 +78,28 @@ pub(super) fn serve(shell: shell::Shell, input: Input, output: &mut dyn Write) -
 /// Answers each command in turn, until `quit` or the end of the input.
 fn converse(mut session: Session, output: &mut dyn Write, explain: fn(&str)) -> io::Result<()> {
     while let Some(line) = session.input.next() {
-        let text = line.as_deref().map_or(String::new(), preprocess);
+        let (text, fault) = match line {
+            Ok(text) => (preprocess(&text), None),
+            Err(BadLine::TooLong) => (String::new(), line.err()),
+            // A comment may be in any encoding.
+            Err(BadLine::NotUtf8(ref text)) => {
+                let text = preprocess(text);
+                let fault = line.err().filter(|_| text.contains(char::REPLACEMENT_CHARACTER));
+                (text, fault)
+            }
+        };
         let words: Vec<_> = text.split_whitespace().collect();
-        if line.is_ok() && words.is_empty() {
+        if fault.is_none() && words.is_empty() {
             continue;
         }
         let (id, words) = match &words[..] {
             [id, rest @ ..] if id.bytes().all(|byte| byte.is_ascii_digit()) => (*id, rest),
             words => ("", words),
         };
-        let answer =
-            line.map_err(Failure::from).and_then(|_| Error::catch_panic(|| commands::obey(&mut session, words)));
+        let answer = match fault {
+            Some(fault) => Err(Failure::new(fault)),
+            None => Error::catch_panic(|| commands::obey(&mut session, words)),
+        };
         let response = match answer {
             Ok(text) => format!("={id} {text}\n\n"),
             Err(Failure { message, cause }) => {

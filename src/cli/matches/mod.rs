@@ -191,6 +191,7 @@ impl Args {
         })?;
         bar.finish_and_clear();
         if tally.openings == 0 {
+            saved.and_then(|()| output.sync())?;
             return Err("interrupted before any opening was played from every seat".into());
         }
         let sprt = self.sprt.map(|bounds| tally.sprt(bounds));

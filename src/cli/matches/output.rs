@@ -2,7 +2,7 @@
 
 use super::referee::PlayedGame;
 use crate::cli::files::{Appender, unwritable};
-use crate::cli::terminal::print;
+use crate::cli::terminal::{print, print_message, printable_lines};
 use crate::transport::transcript::TITLE;
 use serde_json::{Deserializer, Value};
 use std::io::{self, Write};
@@ -33,12 +33,13 @@ impl Output {
     pub fn add_games(&mut self, games: &[PlayedGame]) -> io::Result<()> {
         let lines = || games.iter().map(PlayedGame::line).collect::<String>();
         let added = match self {
+            _ if games.is_empty() => Ok(()),
             Self::Reports => Ok(()),
             Self::GamesOnStdout => print(&lines()),
             Self::GamesInFile(path, file) => file.add(&lines()).map_err(|error| unwritable(path.display(), error)),
         };
         if added.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-            let _ = write!(io::stderr(), "These games could not be saved:\n{}", lines());
+            print_message(&format!("These games could not be saved:\n{}", lines().trim_end()));
         }
         added
     }
@@ -50,7 +51,8 @@ impl Output {
     }
 
     pub fn report(&self, text: &str) -> io::Result<()> {
-        if let Self::GamesOnStdout = self { io::stderr().write_all(text.as_bytes()) } else { print(text) }
+        let Self::GamesOnStdout = self else { return print(text) };
+        io::stderr().write_all(printable_lines(&console::strip_ansi_codes(text)).as_bytes())
     }
 }
 

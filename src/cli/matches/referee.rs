@@ -55,13 +55,14 @@ impl Referee<'_> {
             true => adjudicate(self.game_type, &*game.position),
             false => game.position.describe(),
         };
+        let scores = end.written_scores();
         let winners = forfeit.as_ref().map_or(end.winners, |forfeit| leaders(&end.scores, Some(forfeit.player)));
         let record = Record {
             version: VERSION,
             players: seats.iter().map(|seat| seat.entrant.name.clone()).collect(),
             opening: self.number,
             opening_moves: self.opening.moves().len(),
-            scores: end.scores,
+            scores,
             winners,
             ending,
             forfeit,

@@ -29,7 +29,7 @@ pub(super) struct Schedule<'a> {
 
 impl Schedule<'_> {
     /// Plays the match. The last entrant takes every seat left over. `on_opening` sees each opening's games when they
-    /// have been counted, and can end the match.
+    /// have been counted, and can end the match. It also sees those of an opening that was cut short, which do not count.
     pub fn run(
         &self,
         entrants: &[&Entrant],
@@ -46,7 +46,9 @@ impl Schedule<'_> {
             // Returning drops `finished`, which is how the workers learn that no more is wanted.
             for games in finished {
                 let games = games?;
-                tally.add_opening(&games);
+                if games.len() == self.players {
+                    tally.add_opening(&games);
+                }
                 if on_opening(&games, &tally).is_break() {
                     break;
                 }
@@ -68,14 +70,16 @@ impl Schedule<'_> {
             let seed = nth_seed(self.seed, number);
             let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
             let referee = Referee { game_type: self.game, opening, number, seed, max_moves: self.max_moves };
-            let mut games = vec![];
-            for _ in 0..self.players {
-                let Some(game) = referee.play(&mut seats)? else { return Ok(()) };
+            let (mut games, mut fault) = (vec![], None);
+            while games.len() < self.players
+                && let Ok(Some(game)) = referee.play(&mut seats).map_err(|cause| fault = Some(cause))
+            {
                 games.push(game);
                 seats.rotate_right(1);
             }
-            if finished.send(Ok(games)).is_err() {
-                break;
+            let is_whole = games.len() == self.players;
+            if finished.send(Ok(games)).is_err() || !is_whole {
+                return fault.map_or(Ok(()), Err);
             }
         }
         Ok(())

@@ -83,7 +83,7 @@ impl Side {
             }
             let best = |ours: bool| {
                 let scores = record.scores.iter().enumerate().filter(|&(player, _)| is_ours(player) == ours);
-                f64::from(scores.map(|(_, &score)| score).max().unwrap_or(0))
+                scores.filter_map(|(_, score)| score.as_f64()).reduce(f64::max).unwrap_or(0.0)
             };
             lead += best(true) - best(false);
             if record.forfeit.as_ref().is_some_and(|forfeit| is_ours(forfeit.player.index())) {

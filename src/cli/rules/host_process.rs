@@ -3,19 +3,21 @@
 use super::sources::Sources;
 use crate::cli::peer::{Fault, Process};
 use crate::hosted::{Call, CallError, HostDescription, POLL_INTERVAL, Response};
-use crate::input::excerpt;
+use crate::input::{excerpt, printable_lines};
 use crate::protocol::limits::MESSAGE_BYTES;
 use crate::transport::logging;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{ChildStderr, Stdio};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 /// How much of the end of its stderr goes into an error.
 const STDERR_TAIL_BYTES: usize = 2000;
-/// How long the last of that may take to arrive, once the process has ended.
+/// A longer line of its stderr is passed on in pieces.
+const STDERR_LINE_BYTES: u64 = 64 << 10;
+/// How long the end of its stderr may take to arrive, once the process has ended.
 const STDERR_TIMEOUT: Duration = Duration::from_millis(200);
 
 pub(super) struct HostProcess {
@@ -124,13 +126,13 @@ impl HostProcess {
     }
 }
 
-/// Copies a host's stderr to ours, so that its author sees what it prints, and keeps the end.
-fn pass_on(mut stderr: ChildStderr, tail: &Mutex<VecDeque<u8>>) {
-    let (mut ours, mut buffer) = (logging::stderr().ok(), [0; 4096]);
-    while let Ok(count @ 1..) = stderr.read(&mut buffer) {
-        let _ = ours.as_mut().map(|ours| ours.write_all(&buffer[..count]));
+/// Copies a host's stderr to ours without control characters, so that its author sees what it prints. Keeps the end.
+fn pass_on(stderr: ChildStderr, tail: &Mutex<VecDeque<u8>>) {
+    let (mut ours, mut theirs, mut line) = (logging::stderr().ok(), BufReader::new(stderr), vec![]);
+    while let Ok(1..) = theirs.by_ref().take(STDERR_LINE_BYTES).read_until(b'\n', &mut line) {
+        let _ = ours.as_mut().map(|ours| ours.write_all(printable_lines(&String::from_utf8_lossy(&line)).as_bytes()));
         let mut tail = tail.lock();
-        tail.extend(&buffer[..count]);
+        tail.extend(line.drain(..));
         let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
         tail.drain(..excess);
     }

@@ -127,7 +127,7 @@ fn create_transcript(path: &Path, store: Option<&Path>, is_lossless: bool) -> io
     if path == Path::new("-") {
         return Ok(Box::new(logging::stderr()?.lossless(is_lossless)));
     }
-    if store.is_some_and(|store| belongs_to_store(path, store)) {
+    if store.is_some_and(|store| files::belongs_to_store(path, store)) {
         return Err(io::Error::other("it is the store's file"));
     }
     let file = files::create_keeping(path, |head| {
@@ -135,15 +135,6 @@ fn create_transcript(path: &Path, store: Option<&Path>, is_lossless: bool) -> io
         if is_transcript { Ok(()) } else { Err("the file exists and is not a transcript") }
     })?;
     Ok(if is_pipe(&file) { Box::new(Spool::new(file).lossless(is_lossless)) } else { Box::new(file) })
-}
-
-/// Whether it is the store, or a file that SQLite keeps beside it.
-fn belongs_to_store(path: &Path, store: &Path) -> bool {
-    ["", "-wal", "-shm", "-journal"].into_iter().any(|suffix| {
-        let mut name = files::resolved(store).into_os_string();
-        name.push(suffix);
-        files::is_same(path, name.as_ref())
-    })
 }
 
 /// Whether writing to it depends on a reader.

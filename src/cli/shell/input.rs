@@ -5,11 +5,17 @@ use crate::protocol::limits::MESSAGE_BYTES;
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
+/// A line that cannot be obeyed as it stands.
 #[derive(Debug, thiserror::Error)]
-#[error("a line may be at most 8 MiB")]
-pub(in crate::cli) struct LineTooLong;
+pub(in crate::cli) enum BadLine {
+    #[error("a line may be at most 8 MiB")]
+    TooLong,
+    /// It holds the line with U+FFFD for each fault, which shows what command is waiting for an answer.
+    #[error("the line is not valid UTF-8")]
+    NotUtf8(String),
+}
 
-type Line = Result<String, LineTooLong>;
+type Line = Result<String, BadLine>;
 
 /// The lines without their ends. An error in reading is the end of the input.
 pub(in crate::cli) struct Input {
@@ -58,8 +64,8 @@ fn read_line(source: &mut impl BufRead) -> Option<Line> {
     let count = source.by_ref().take(MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut bytes).ok()?;
     if count > MESSAGE_BYTES && !bytes.ends_with(b"\n") {
         source.skip_until(b'\n').ok()?;
-        return Some(Err(LineTooLong));
+        return Some(Err(BadLine::TooLong));
     }
-    let text = String::from_utf8_lossy(&bytes);
-    (count > 0).then(|| Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']).into()))
+    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim_end_matches(['\n', '\r']).into();
+    (count > 0).then(|| if str::from_utf8(&bytes).is_ok() { Ok(text) } else { Err(BadLine::NotUtf8(text)) })
 }

@@ -6,7 +6,7 @@ pub(super) mod playable;
 pub(super) mod words;
 
 pub(super) use game::{Game, winner};
-pub(super) use input::{Input, LineTooLong};
+pub(super) use input::{BadLine, Input};
 
 use super::game_args::GameArgs;
 use super::search_args::SearchArgs;

@@ -6,7 +6,7 @@ pub(super) mod options;
 mod output;
 
 use super::files::unwritable;
-use super::shell::{self, Game, Input, Shell, words};
+use super::shell::{self, BadLine, Game, Input, Shell, words};
 use crate::Registry;
 use crate::engine::Error;
 use crate::games::Player;
@@ -50,15 +50,17 @@ pub(super) fn serve(shell: Shell, input: Input, stream: Arc<Mutex<dyn Write + Se
     let output = Output::new(stream, &shell.engine, input.waker());
     let mut session = Session { game: Game::new(shell.start.clone()), fen: None, refusal: None, shell, output };
     for line in input {
-        let obeyed = match line.as_deref().map(first_word) {
-            Ok(("quit", _)) => {
-                session.shell.engine.stop();
-                break;
-            }
-            Ok((command, rest)) => Error::catch_panic(|| session.obey(command, rest)),
-            Err(error) => Err(error.to_string().into()),
+        let (command, rest) = match line.as_ref().inspect_err(|fault| session.output.error(fault)) {
+            Ok(text) => first_word(text),
+            // The controller may be waiting for an answer, so the command is obeyed without its arguments.
+            Err(BadLine::NotUtf8(text)) => (first_word(text).0, ""),
+            Err(BadLine::TooLong) => ("", ""),
         };
-        obeyed.unwrap_or_else(|error| session.output.error(&error));
+        if command == "quit" {
+            session.shell.engine.stop();
+            break;
+        }
+        Error::catch_panic(|| session.obey(command, rest)).unwrap_or_else(|error| session.output.error(&error));
         if session.output.has_failed() {
             break;
         }

@@ -36,7 +36,11 @@ fn fill_equals_the_plain_rules() {
                 let Some(played) = play_random(&mut *position, &mut rng) else { break };
                 plain = plain.play(&played);
                 let shown = position.describe();
-                assert_eq!((shown.position, shown.scores), (plain.position(), plain.scores()), "{setup:?}");
+                assert_eq!(
+                    (shown.position, shown.scores),
+                    (plain.position(), plain.scores().into_iter().map(f64::from).collect()),
+                    "{setup:?}"
+                );
             }
         }
     }

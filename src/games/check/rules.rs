@@ -90,6 +90,7 @@ impl<G: Game> Checker<'_, G> {
         match self.call("describe", node.path, |game| game.describe(&node.state))?.scores {
             scores if scores.len() == 2 => Ok(()),
             scores => {
+                let scores: Vec<_> = scores.into_iter().map(|score| score as u32).collect();
                 let problem = format!("gives the scores {scores:?}. Give one score for each of the two players");
                 Err(self.error("describe", node.path, problem))
             }

@@ -225,7 +225,7 @@ struct Check(u32);
 impl GameVisitor for Check {
     type Output = Result<(), ContractError>;
 
-    fn visit<G: Game>(self, game: G, state: G::State) -> Self::Output {
+    fn visit<G: Game>(self, game: G, _: impl crate::games::Hooks<G>, state: G::State) -> Self::Output {
         check_game(&game, &state, self.0, 0)
     }
 }

@@ -139,7 +139,7 @@ pub(crate) trait GameType: Send + Sync {
     }
 
     /// The final scores of a game that is stopped before its end.
-    fn adjudicate(&self, end: &Description) -> Vec<u32> {
+    fn adjudicate(&self, end: &Description) -> Vec<f64> {
         end.scores.clone()
     }
 

@@ -82,7 +82,7 @@ impl GameType for Entry {
     }
 
     /// Enclosed cells would be their encloser's however the game went on, so they count.
-    fn adjudicate(&self, end: &Description) -> Vec<u32> {
+    fn adjudicate(&self, end: &Description) -> Vec<f64> {
         scores_with_enclosed(end)
     }
 
@@ -131,7 +131,7 @@ fn curves() -> Vec<Curve> {
     ]
 }
 
-fn scores_with_enclosed(shown: &Description) -> Vec<u32> {
+fn scores_with_enclosed(shown: &Description) -> Vec<f64> {
     let mut rules = shown.rules.clone();
     rules["captureTrapped"] = json!(true);
     super::load(&rules, &shown.position, Isa::PORTABLE, Scores).unwrap_or_else(|_| shown.scores.clone())
@@ -139,7 +139,7 @@ fn scores_with_enclosed(shown: &Description) -> Vec<u32> {
 
 /// The cells that both players can still reach.
 fn contested_cells(shown: &Description) -> u32 {
-    rows(&shown.position["owners"]).concat().len() as u32 - scores_with_enclosed(shown).iter().sum::<u32>()
+    rows(&shown.position["owners"]).concat().len() as u32 - scores_with_enclosed(shown).iter().sum::<f64>() as u32
 }
 
 fn battle(side: u32) -> Boards {
@@ -163,9 +163,9 @@ fn mirror(position: &Value) -> Map<String, Value> {
 struct Scores;
 
 impl GameVisitor for Scores {
-    type Output = Vec<u32>;
+    type Output = Vec<f64>;
 
-    fn visit<G: Game>(self, game: G, _: impl crate::games::Hooks<G>, state: G::State) -> Vec<u32> {
+    fn visit<G: Game>(self, game: G, _: impl crate::games::Hooks<G>, state: G::State) -> Vec<f64> {
         game.describe(&state).scores
     }
 }

@@ -3,26 +3,20 @@
 use super::{document, type_name};
 use crate::Registry;
 use serde_json::{Value, json};
-use std::path::Path;
-use std::{fs, io};
 
-/// Writes `openrpc.json` and `types/NAME.json` in `folder`.
-pub(crate) fn write_files(registry: &Registry, folder: &Path) -> io::Result<()> {
-    let at = |path: &Path, error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-    let write = |path: &Path, value: &Value| fs::write(path, format!("{value:#}\n")).map_err(|error| at(path, error));
-    let types = folder.join("types");
-    fs::create_dir_all(&types).map_err(|error| at(&types, error))?;
-    let document = document(registry);
-    write(&folder.join("openrpc.json"), &document)?;
+/// `openrpc.json` and each `types/NAME.json`: its path within the folder, and its JSON.
+pub(crate) fn files(registry: &Registry) -> Vec<(String, Value)> {
+    let (document, mut files) = (document(registry), vec![]);
     for (name, schema) in document["components"]["schemas"].as_object().into_iter().flatten() {
         let mut file = json!({"$schema": "http://json-schema.org/draft-07/schema#", "title": name});
         for (key, value) in schema.as_object().into_iter().flatten() {
             file[key] = value.clone();
         }
         refer_to_files(&mut file);
-        write(&types.join(format!("{name}.json")), &file)?;
+        files.push((format!("types/{name}.json"), file));
     }
-    Ok(())
+    files.push(("openrpc.json".into(), document));
+    files
 }
 
 fn refer_to_files(schema: &mut Value) {

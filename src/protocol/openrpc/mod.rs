@@ -4,7 +4,7 @@ mod examples;
 mod files;
 mod types;
 
-pub(crate) use files::write_files;
+pub(crate) use files::files;
 
 use super::error::{ERRORS, INTERNAL, INVALID_PARAMS};
 use super::methods::{METHODS, Method, NOTIFICATIONS};

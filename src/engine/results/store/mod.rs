@@ -9,7 +9,8 @@ mod writer;
 
 use super::Key;
 use super::entry::Entry;
-use crate::input::excerpt;
+use crate::engine::survive_file_size_limit;
+use crate::input::{excerpt, printable};
 use error::{Fault, StoreError};
 use parking_lot::Mutex;
 use reader::Reader;
@@ -128,17 +129,8 @@ fn warn_unsaved(path: &Path, cause: &dyn Display) {
 fn warn(message: String) {
     let (done, written) = mpsc::channel::<()>();
     let _ = std::thread::Builder::new().name("warning".into()).spawn(move || {
-        let _ = std::io::stderr().write_all(format!("warning: {message}\n").as_bytes());
+        let _ = std::io::stderr().write_all(format!("warning: {}\n", printable(&message)).as_bytes());
         drop(done);
     });
     let _ = written.recv_timeout(WARNING_TIMEOUT);
-}
-
-/// By default, writing past `ulimit -f` kills the process. This makes it a failed write, as on a full disk.
-fn survive_file_size_limit() {
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal installs no handler, so no code of ours runs in a signal's context.
-    unsafe {
-        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
-    }
 }
