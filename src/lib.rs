@@ -33,6 +33,10 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
 mod cli;
 mod cpu;
 mod engine;
@@ -42,8 +46,14 @@ mod hosted;
 mod import;
 mod input;
 #[cfg(feature = "cli")]
+mod process;
+#[cfg(feature = "cli")]
 mod protocol;
 mod search;
+#[cfg(feature = "cli")]
+mod terminal;
+#[cfg(feature = "cli")]
+mod text_protocols;
 #[cfg(feature = "cli")]
 mod transport;
 

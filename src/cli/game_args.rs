@@ -1,15 +1,13 @@
 //! The options that choose a game, its rules and its board.
 
-use crate::engine::any_position::AnyPosition;
-use crate::engine::registry::GameEntry;
-use crate::games::entry::GameType;
-use crate::input::InputError;
-use serde_json::{Map, Value, json};
+use crate::arena::game_spec::{BoardSpec, GameSpec};
+use crate::input::setting;
+use serde_json::Value;
 
 pub(super) const GAME_HELP: &str =
     "The game: fill, filler, strands, rectangle, or one from --rules or that this program has registered";
 
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub(super) struct GameArgs {
     #[arg(help = GAME_HELP, help_heading = None)]
     pub game: String,
@@ -17,7 +15,7 @@ pub(super) struct GameArgs {
     pub board: BoardArgs,
 }
 
-#[derive(Clone, Default, clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Game")]
 pub(super) struct BoardArgs {
     /// Fill's set of rules: battle or filler
@@ -34,52 +32,17 @@ pub(super) struct BoardArgs {
     pub layout: Option<String>,
 }
 
-/// In each method, `size_rule` is the rule that `--size` sets, if the size is no part of the position.
-impl BoardArgs {
-    pub fn rules(&self, size_rule: Option<&str>) -> Result<Map<String, Value>, InputError> {
-        let preset = self.preset.iter().map(|preset| ("preset".to_owned(), json!(preset)));
-        let mut rules: Map<_, _> = preset.chain(self.rules.iter().cloned()).collect();
-        if let Some((rule, (width, height))) = size_rule.zip(self.size) {
-            if width != height {
-                return Err(InputError::param("--size", "the grid is square; give one number"));
-            }
-            rules.insert(rule.into(), json!(width));
-        }
-        Ok(rules)
-    }
-
-    pub fn position(&self, size_rule: Option<&str>, seed: Option<u64>) -> Map<String, Value> {
-        let size = self.size.filter(|_| size_rule.is_none());
-        let fields = [
-            ("layout", json!(self.layout)),
-            ("width", json!(size.map(|(width, _)| width))),
-            ("height", json!(size.map(|(_, height)| height))),
-            ("seed", json!(seed)),
-        ];
-        fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.into(), value)).collect()
-    }
-}
-
 impl GameArgs {
-    pub fn rules(&self, game: &dyn GameType) -> Result<Map<String, Value>, InputError> {
-        self.board.rules(game.size_rule())
-    }
-
-    /// The `position` of a game's start.
-    pub fn start(&self, game: &dyn GameType, seed: u64) -> Map<String, Value> {
-        self.board.position(game.size_rule(), game.is_seeded(self.board.layout.as_deref()).then_some(seed))
-    }
-
-    pub fn load(&self, game: &GameEntry, position: Map<String, Value>) -> Result<Box<dyn AnyPosition>, crate::Error> {
-        let or_null = |fields: Map<_, _>| if fields.is_empty() { Value::Null } else { Value::Object(fields) };
-        (game.load)(&or_null(self.rules(&*game.game_type)?), &or_null(position))
+    pub fn spec(&self) -> GameSpec {
+        GameSpec { game: self.game.clone(), board: self.board.spec() }
     }
 }
 
-/// Reads `NAME=VALUE`. The value is JSON if it can be, and otherwise a string.
-pub(super) fn setting(text: &str) -> Result<(String, Value), String> {
-    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-    Ok((name.trim().into(), serde_json::from_str(value).unwrap_or_else(|_| json!(value.trim()))))
+impl BoardArgs {
+    pub fn spec(&self) -> BoardSpec {
+        let Self { preset, rules, size, layout } = self.clone();
+        BoardSpec { preset, rules, size, layout }
+    }
 }
 
 pub(super) fn size(text: &str) -> Result<(u32, u32), String> {

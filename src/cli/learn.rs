@@ -1,12 +1,12 @@
 //! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source or serves a trainer.
 
-use super::calibration::{Band, Played, Series, Turn, bands, maximise_likelihood};
-use super::openings::Openings;
-use super::terminal;
 use crate::Registry;
+use crate::arena::calibration::{Band, Played, Series, Turn, bands, maximise_likelihood};
+use crate::arena::openings::Openings;
 use crate::engine::registry::GameEntry;
 use crate::games::entry::{Curve, Learnable, Method, Model, Predictor, SelfPlay};
 use crate::games::{Player, WinOdds};
+use crate::terminal;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
 use std::error::Error;

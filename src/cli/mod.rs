@@ -1,36 +1,28 @@
 //! The command line.
 
-mod adjudication;
 mod analyse;
 mod bench;
-mod calibration;
+mod check;
 mod completions;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod game_args;
-mod gtp;
-mod interrupt;
 mod learn;
 mod matches;
-mod openings;
 mod option_names;
-mod peer;
-mod record;
 mod replay;
 mod review;
 mod rules;
 mod schema;
 mod search_args;
 mod serve;
-mod shell;
 mod source;
-mod statistics;
-mod terminal;
+mod text_protocols;
 mod trainer;
-mod ugi;
 
 use crate::Registry;
+use crate::terminal;
 use crate::transport::logging;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::error::Error;
@@ -71,11 +63,11 @@ enum Command {
     /// Play engines against each other
     Match(Box<matches::Args>),
     /// Play one game by the Universal Game Interface, on stdin and stdout
-    Ugi(Box<ugi::Args>),
+    Ugi(Box<text_protocols::UgiArgs>),
     /// Play one game by the Go Text Protocol, on stdin and stdout
-    Gtp(Box<gtp::Args>),
+    Gtp(Box<text_protocols::GtpArgs>),
     /// Play random games with the host of a game, and show what is wrong with it
-    Check(rules::check::Args),
+    Check(check::Args),
     /// Run transcripts again, and show what has changed
     Replay(replay::Args),
     /// Measure speed, strength and calibration
@@ -117,11 +109,11 @@ fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Err
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
         Some(Command::Review(args)) => review::run(*args, registry),
         Some(Command::Match(args)) => matches::run(*args, registry),
-        Some(Command::Ugi(args)) => ugi::run(*args, registry),
-        Some(Command::Gtp(args)) => gtp::run(*args, registry),
-        Some(Command::Check(args)) => rules::check::run(args, &hosts, registry.host_timeout),
+        Some(Command::Ugi(args)) => text_protocols::run_ugi(*args, registry),
+        Some(Command::Gtp(args)) => text_protocols::run_gtp(*args, registry),
+        Some(Command::Check(args)) => check::run(args, &hosts),
         Some(Command::Replay(args)) => replay::run(args, registry),
-        Some(Command::Bench(args)) => bench::run(*args, registry),
+        Some(Command::Bench(args)) => bench::run(*args, registry, &hosts),
         Some(Command::Learn(args)) => learn::run(args, registry),
         Some(Command::Schema(args)) => schema::run(args, registry),
         Some(Command::Completions { shell }) => print(&completions::script(shell, command(&registry), &registry)),

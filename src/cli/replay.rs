@@ -1,9 +1,9 @@
 //! Running transcripts again, and showing what has changed.
 
 use super::files;
-use super::terminal::{self, print_message, printable};
 use crate::Registry;
-use crate::input::excerpt;
+use crate::input::{excerpt, printable};
+use crate::terminal::{self, print_message};
 use crate::transport::replay::{Difference, Doubt, Transcript, diff};
 use crate::transport::text;
 use console::Style;

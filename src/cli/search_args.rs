@@ -1,9 +1,9 @@
 //! The options that limit and size a search.
 
-use super::interrupt::on_ctrl_c;
 use crate::Registry;
 use crate::engine::{Config, Engine};
 use crate::protocol::{Options, params};
+use crate::terminal::interrupt::on_ctrl_c;
 use serde_json::{Value, json};
 use std::error::Error;
 use std::path::PathBuf;

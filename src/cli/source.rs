@@ -1,9 +1,10 @@
 //! The positions in a user's file, and the options that say how to read them.
 
 use super::game_args::BoardArgs;
-use super::terminal::{print_message, printable};
 use crate::Registry;
 use crate::import::{self, Boards, Cause, Choice, Found, Hints, Items, Numbering, Place, Problem};
+use crate::input::printable;
+use crate::terminal::print_message;
 use crate::transport::text::decoded;
 use image::ImageFormat;
 use serde_json::json;
@@ -39,9 +40,9 @@ impl SourceArgs {
         let game_type = game.as_deref().map(|name| registry.game(name)).transpose()?.map(|entry| &entry.game_type);
         let size_rule = game_type.and_then(|game_type| game_type.size_rule());
         let takes_seed = game_type.is_none_or(|game_type| game_type.is_seeded(self.board.layout.as_deref()));
-        let mut position = self.board.position(size_rule, self.seed.filter(|_| takes_seed));
+        let mut position = self.board.spec().position(size_rule, self.seed.filter(|_| takes_seed));
         position.extend(self.turn.map(|turn| ("turn".into(), json!(turn))));
-        let rules = Some(self.board.rules(size_rule)?).filter(|rules| !rules.is_empty());
+        let rules = Some(self.board.spec().rules(size_rule)?).filter(|rules| !rules.is_empty());
         let (boards, numbering) = (self.boards, self.numbering);
         Ok(Hints { takes_defaults: game.is_some(), game, rules, position, boards, numbering })
     }

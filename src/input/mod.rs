@@ -14,6 +14,8 @@ pub(crate) use printable::{json_line, printable, printable_lines};
 pub(crate) use room::{MAX_JSON_VALUES, NoRoom, check_room};
 pub(crate) use rows::{Rows, padded_digit};
 
+use serde_json::{Value, json};
+
 /// Why a param, a rule or a position was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{field}: {message}")]
@@ -60,6 +62,12 @@ pub(crate) fn excerpt(text: &str, max_chars: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// Reads `NAME=VALUE`. The value is JSON if it can be, and otherwise a string.
+pub(crate) fn setting(text: &str) -> Result<(String, Value), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().into(), serde_json::from_str(value).unwrap_or_else(|_| json!(value.trim()))))
 }
 
 /// Why bytes are no text.

@@ -4,6 +4,7 @@ mod call;
 mod dispatch;
 pub(crate) mod envelope;
 pub(crate) mod error;
+pub(crate) mod fen;
 mod handlers;
 mod import;
 pub(crate) mod limits;
@@ -18,6 +19,7 @@ mod search_handlers;
 mod session;
 mod times;
 pub(crate) mod types;
+pub(crate) mod words;
 
 pub(crate) use call::{Call, Caller};
 pub(crate) use dispatch::{dispatch, is_async};

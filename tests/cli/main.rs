@@ -7,6 +7,7 @@ mod escapes;
 mod files;
 mod gtp;
 mod help;
+mod layers;
 mod matches;
 mod option_names;
 mod review;

@@ -1,8 +1,8 @@
 //! Colouring a game's drawing of its board, and drawing heat maps. Both can be read without their colours.
 
-use crate::cli::terminal::printable;
 use crate::games::Player;
 use crate::games::entry::{Drawing, Ink, Span, WIDE_BOARD};
+use crate::input::printable;
 use console::{Style, measure_text_width, pad_str, style};
 
 /// The colours of tiles in the 256-colour palette. All take black text.

@@ -6,15 +6,16 @@ mod live;
 mod summary;
 
 use super::files::belongs_to_store;
-use super::game_args::{GAME_HELP, setting};
+use super::game_args::GAME_HELP;
 use super::search_args::SearchArgs;
 use super::source::{self, SourceArgs};
-use super::terminal::{columns, json_line, print, print_message, printable};
 use crate::games::MoveQuery;
 use crate::games::entry::GameType;
 use crate::import::{Found, Hints, Place};
+use crate::input::{json_line, printable, setting};
 use crate::protocol::types::State;
 use crate::protocol::{AnyAnalyseParams, params, results};
+use crate::terminal::{columns, print, print_message};
 use crate::{Analysis, Position, Registry};
 use batch::{Batch, Format};
 use live::Live;
@@ -53,7 +54,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["time", "depth", "nodes"])]
     infinite: bool,
     /// How many of the best moves to show [default: 1]
-    #[arg(long, value_name = "N", alias = "lines")]
+    #[arg(long, value_name = "N")]
     multi_pv: Option<u32>,
     /// Choose among these moves only
     #[arg(long, num_args = 1.., value_name = "MOVE")]

@@ -2,11 +2,12 @@
 
 use super::board;
 use crate::Position;
-use crate::cli::terminal::{Table, compact, counted, duration, printable, show_move, show_score};
 use crate::games::Player;
 use crate::games::entry::{GameType, View};
+use crate::input::printable;
 use crate::protocol::types::State;
 use crate::search::{Analysis, Reason};
+use crate::terminal::{Table, compact, counted, duration, show_move, show_score};
 use console::{style, truncate_str};
 
 /// A running search in one line.

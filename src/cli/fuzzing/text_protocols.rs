@@ -1,9 +1,9 @@
 //! Checks of what UGI and GTP controllers send.
 
 use crate::Registry;
-use crate::cli::game_args::{BoardArgs, GameArgs};
-use crate::cli::shell::{Input, Shell};
+use crate::arena::game_spec::{BoardSpec, GameSpec};
 use crate::engine::{Config, Engine, Shared};
+use crate::text_protocols::shell::{Input, Shell};
 use parking_lot::Mutex;
 use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
@@ -15,9 +15,8 @@ fn start(input: &[u8]) -> (Shell, Input) {
     });
     let engine = Engine::for_client(SHARED.clone(), || ());
     engine.close();
-    let game = GameArgs { game: "fill".into(), board: BoardArgs { size: Some((4, 4)), ..BoardArgs::default() } };
-    let entry = SHARED.registry.game(&game.game).unwrap().clone();
-    (Shell::new(engine.into(), entry, game, 0).unwrap(), Input::new(Cursor::new(input.to_vec())).unwrap())
+    let game = GameSpec { game: "fill".into(), board: BoardSpec { size: Some((4, 4)), ..BoardSpec::default() } };
+    (Shell::new(engine.into(), game, 0).unwrap(), Input::new(Cursor::new(input.to_vec())).unwrap())
 }
 
 fn written(output: Vec<u8>) -> String {
@@ -33,7 +32,7 @@ fn first_word(line: &str) -> &str {
 /// Each command that a controller waits on gets one answer, and nothing else is written but UGI's own lines.
 pub fn ugi(input: &[u8]) {
     let ((shell, lines), output) = (start(input), Arc::new(Mutex::new(vec![])));
-    crate::cli::ugi::serve(shell, lines, output.clone());
+    crate::text_protocols::ugi::serve(shell, lines, output.clone());
     let (input, output) = (String::from_utf8_lossy(input), written(output.lock().clone()));
     let commands: Vec<_> = input.lines().map(first_word).take_while(|&word| word != "quit").collect();
     let answers: Vec<_> =
@@ -47,7 +46,7 @@ pub fn ugi(input: &[u8]) {
 /// A line gets at most one response, and a clean command after any others gets its own.
 pub fn gtp(input: &[u8]) {
     let ((shell, lines), mut output) = (start(&[input, b"\n7 protocol_version"].concat()), vec![]);
-    crate::cli::gtp::serve(shell, lines, &mut output).unwrap();
+    crate::text_protocols::gtp::serve(shell, lines, None, &mut output, |_| ()).unwrap();
     let output = written(output);
     let responses: Vec<_> = output.strip_suffix("\n\n").unwrap().split("\n\n").collect();
     assert!(responses.iter().all(|response| response.starts_with(['=', '?'])), "{output}");

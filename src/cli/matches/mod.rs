@@ -1,29 +1,19 @@
 //! Playing engines against each other.
 
-mod driver;
-mod duel;
-mod entrant;
 mod output;
-mod referee;
 mod report;
-mod schedule;
-mod seat;
-mod tally;
 
-pub(super) use duel::Duel;
-
-use super::adjudication::MAX_MOVES;
 use super::game_args::GameArgs;
-use super::interrupt::{interrupted, on_ctrl_c};
-use super::openings::{Openings, fresh_seed};
-use super::shell::playable;
-use super::terminal::{json_line, note, progress_bar};
 use crate::Registry;
-use entrant::Entrant;
+use crate::arena::adjudication::MAX_MOVES;
+use crate::arena::openings::{Openings, fresh_seed};
+use crate::arena::{Entrant, PlayedGame, Schedule, workers};
+use crate::input::json_line;
+use crate::terminal::interrupt::{interrupted, on_ctrl_c};
+use crate::terminal::{note, progress_bar};
+use crate::text_protocols::shell::playable;
 use output::Output;
-use referee::PlayedGame;
 use report::{Report, cross_table};
-use schedule::Schedule;
 use std::error::Error;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -136,8 +126,8 @@ impl Args {
     }
 
     fn schedule<'a>(&self, entrants: &[Entrant], registry: &'a Registry) -> Result<Schedule<'a>, Box<dyn Error>> {
-        let game = registry.game(&self.game.game)?;
-        let start = self.game.load(game, self.game.start(&*game.game_type, 0))?;
+        let (game, spec) = (registry.game(&self.game.game)?, self.game.spec());
+        let start = spec.load(game, spec.start(&*game.game_type, 0))?;
         if entrants.iter().any(|entrant| entrant.speaks_ugi) {
             playable::check_start(&*start)?;
         }
@@ -149,16 +139,15 @@ impl Args {
             return Err("--sprt needs a game for two players".into());
         }
         let random_moves = self.opening_moves.unwrap_or(game.game_type.opening_moves());
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = entrants.iter().map(Entrant::threads).max().unwrap_or(1);
         Ok(Schedule {
             registry,
             game: &*game.game_type,
-            openings: Openings { game: self.game.clone(), symmetric: self.symmetric, random_moves },
+            openings: Openings { game: spec, symmetric: self.symmetric, random_moves },
             count: u64::from(self.games).div_ceil(players as u64),
             seed: self.seed.unwrap_or_else(fresh_seed),
             players,
-            workers: self.jobs.map_or((cores / threads).max(1), usize::from),
+            workers: workers(self.jobs, threads),
             max_moves: self.max_moves,
             timeout: self.patience.map(|millis| Duration::from_millis(millis.into())),
         })

@@ -1,9 +1,10 @@
 //! A match's results, for people and as JSON.
 
-use super::tally::{SPRT_BOUND, Side, Sprt, Tally};
-use crate::cli::record::Ending;
-use crate::cli::statistics::elo;
-use crate::cli::terminal::{Table, compact, counted, printable};
+use crate::arena::record::Ending;
+use crate::arena::statistics::elo;
+use crate::arena::tally::{SPRT_BOUND, Side, Sprt, Tally};
+use crate::input::printable;
+use crate::terminal::{Table, compact, counted};
 use console::style;
 use serde_json::{Value, json};
 

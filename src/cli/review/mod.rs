@@ -2,13 +2,14 @@
 
 mod summary;
 
-use super::interrupt::{interrupted, waiting};
 use super::search_args::SearchArgs;
 use super::source::{self, SourceArgs};
-use super::terminal::{columns, json_line, print, print_message, progress_bar};
 use crate::import::Found;
+use crate::input::json_line;
 use crate::protocol::params::{self, ReviewParams};
 use crate::protocol::results;
+use crate::terminal::interrupt::{interrupted, waiting};
+use crate::terminal::{columns, print, print_message, progress_bar};
 use crate::{Engine, Registry, Request, Review};
 use serde_json::json;
 use std::error::Error;

@@ -1,11 +1,11 @@
 //! A review as a table and a sparkline.
 
-use crate::cli::terminal::{Table, counted, printable, show_move, show_score};
 use crate::engine::{Judgement, Review, Verdict};
 use crate::games::Player;
 use crate::games::entry::GameType;
 use crate::import::Found;
-use crate::input::excerpt;
+use crate::input::{excerpt, printable};
+use crate::terminal::{Table, counted, show_move, show_score};
 use console::{Style, style};
 use serde_json::Value;
 

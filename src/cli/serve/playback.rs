@@ -1,7 +1,7 @@
 //! The playback options of `serve`.
 
-use crate::cli::terminal::printable_lines;
 use crate::cli::{files, replay};
+use crate::input::printable_lines;
 use crate::transport::logging;
 use crate::transport::playback::Playback;
 use std::error::Error;

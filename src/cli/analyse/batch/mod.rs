@@ -2,10 +2,10 @@
 
 mod rows;
 
-use crate::cli::interrupt::{interrupted, on_ctrl_c, waiting};
 use crate::cli::source::{Positions, place_in};
-use crate::cli::terminal::{note, progress_count};
 use crate::import::{Found, Place};
+use crate::terminal::interrupt::{interrupted, on_ctrl_c, waiting};
+use crate::terminal::{note, progress_count};
 use crate::{Analysis, Engine, Position, Request};
 use indicatif::ProgressBar;
 use parking_lot::Mutex;

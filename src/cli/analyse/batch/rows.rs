@@ -2,9 +2,10 @@
 
 use super::Batch;
 use crate::Analysis;
-use crate::cli::terminal::{json_line, print, printable_lines};
 use crate::import::Place;
+use crate::input::{json_line, printable_lines};
 use crate::protocol::results;
+use crate::terminal::print;
 use csv::QuoteStyle;
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
@@ -22,7 +23,7 @@ const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'
 type Fields = Map<String, Value>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::cli) enum Format {
+pub(crate) enum Format {
     Json,
     Csv,
 }

@@ -1,0 +1,93 @@
+//! Running a match: worker threads take openings in turn, and play each from every seat.
+
+use super::entrant::Entrant;
+use super::openings::{Openings, nth_seed};
+use super::referee::{PlayedGame, Referee};
+use super::seat::Seat;
+use super::tally::Tally;
+use crate::Registry;
+use crate::games::entry::GameType;
+use std::error::Error;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+pub(crate) struct Schedule<'a> {
+    pub registry: &'a Registry,
+    pub game: &'a dyn GameType,
+    pub openings: Openings,
+    pub count: u64,
+    pub seed: u64,
+    pub players: usize,
+    /// How many games are played at once.
+    pub workers: usize,
+    pub max_moves: usize,
+    /// How long past its time limit an engine may take to answer, if the user has said.
+    pub timeout: Option<Duration>,
+}
+
+impl Schedule<'_> {
+    /// Plays the match. The last entrant takes every seat left over. `on_opening` sees each opening's games when they
+    /// have been counted, and can end the match. It also sees those of an opening that was cut short, which do not count.
+    pub fn run(
+        &self,
+        entrants: &[&Entrant],
+        mut on_opening: impl FnMut(&[PlayedGame], &Tally) -> ControlFlow<()>,
+    ) -> Result<Tally, Box<dyn Error>> {
+        let mut tally = Tally::new(entrants.iter().map(|entrant| entrant.name.clone()));
+        let (next, (sender, finished)) = (&AtomicU64::new(0), mpsc::channel());
+        std::thread::scope(|scope| {
+            for sender in vec![sender; self.workers.min(self.count as usize)] {
+                let worker =
+                    move || self.play_openings(entrants, next, &sender).map_err(|cause| sender.send(Err(cause)));
+                std::thread::Builder::new().name("worker".into()).spawn_scoped(scope, worker)?;
+            }
+            // Returning drops `finished`, which is how the workers learn that no more is wanted.
+            for games in finished {
+                let games = games?;
+                if games.len() == self.players {
+                    tally.add_opening(&games);
+                }
+                if on_opening(&games, &tally).is_break() {
+                    break;
+                }
+            }
+            Ok(tally)
+        })
+    }
+
+    fn play_openings(
+        &self,
+        entrants: &[&Entrant],
+        next: &AtomicU64,
+        finished: &Sender<Result<Vec<PlayedGame>, String>>,
+    ) -> Result<(), String> {
+        let sides = (0..self.players).map(|seat| seat.min(entrants.len() - 1));
+        let mut seats: Vec<_> =
+            sides.map(|side| Seat::new(side, entrants[side], self.registry, self.timeout)).collect();
+        for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < self.count) {
+            let seed = nth_seed(self.seed, number);
+            let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
+            let referee = Referee { game_type: self.game, opening, number, seed, max_moves: self.max_moves };
+            let (mut games, mut fault) = (vec![], None);
+            while games.len() < self.players
+                && let Ok(Some(game)) = referee.play(&mut seats).map_err(|cause| fault = Some(cause))
+            {
+                games.push(game);
+                seats.rotate_right(1);
+            }
+            let is_whole = games.len() == self.players;
+            if finished.send(Ok(games)).is_err() || !is_whole {
+                return fault.map_or(Ok(()), Err);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// How many games are played at once: `jobs`, or as many as the cores have room for with `threads` for each.
+pub(crate) fn workers(jobs: Option<u16>, threads: usize) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    jobs.map_or((cores / threads).max(1), usize::from)
+}
