@@ -18,7 +18,7 @@ pub(crate) struct Duel<'a> {
     pub seed: u64,
     /// The peer's command line.
     pub peer: &'a str,
-    /// Ours. The peer always chooses its own.
+    /// Our engine's algorithm. The peer always chooses its own.
     pub algorithm: Option<&'a str>,
     pub time_ms: u32,
     pub threads: u32,
@@ -31,7 +31,7 @@ pub(crate) struct DuelResult {
     pub share: Estimate,
     /// The games that we won, drew and lost.
     pub games: [u64; 3],
-    /// Ours and the peer's.
+    /// How many games we forfeited, and how many the peer did.
     pub forfeits: [u64; 2],
 }
 

@@ -43,7 +43,7 @@ pub(super) struct Seat<'a> {
     /// The entrant's place in the match.
     pub side: usize,
     pub entrant: &'a Entrant,
-    /// Of the game in progress.
+    /// Only for the game in progress.
     pub effort: Effort,
     pub clock: Option<Clock>,
     registry: &'a Registry,
@@ -83,7 +83,7 @@ impl<'a> Seat<'a> {
         self.driver = None;
     }
 
-    /// Only the search is on the clock.
+    /// Asks the engine for its move. The clock runs during the search, and not while the position is sent.
     pub fn choose(&mut self, setup: &Value, turn: &Turn) -> Result<String, Failure> {
         self.call(Some(Duration::ZERO), |driver, timeout| driver.set_position(setup, timeout))?;
         let limit = self.clock.map(|clock| clock.remaining).or(self.entrant.time());
@@ -117,7 +117,7 @@ impl<'a> Seat<'a> {
         answer.map_err(|fault| self.failure(fault))
     }
 
-    /// How long an answer may take that has this time limit.
+    /// How long to wait for the answer to a call that has this time limit.
     fn timeout_after(&self, limit: Option<Duration>) -> Duration {
         let past = self.timeout.unwrap_or(if limit.is_some() { TIMEOUT_PAST_LIMIT } else { UNTIMED_TIMEOUT });
         limit.unwrap_or_default() + past

@@ -22,7 +22,7 @@ fn unsolved(searches: &[Timed]) -> usize {
     searches.iter().filter(|search| !search.is_exact()).count()
 }
 
-/// Pages in the transposition table, which happens once in a daemon's life, on a board that is not measured.
+/// Searches a board that is not measured, so that no timed search pays for paging in the transposition table.
 fn warm_up(run: &Run, peers: &mut [Peer]) -> BenchResult {
     for game in run.registry.games() {
         let Some(boards) = game.game_type.benchmarks().warm_up else { continue };
@@ -94,7 +94,7 @@ pub(crate) fn threads(run: &Run) -> BenchResult {
             run.figure(&what, ratio(several, &searches[0], Timed::rate), "x")?;
         }
     }
-    // Proofs are the work of minimax.
+    // Only minimax solves positions, so another `--algorithm` skips the times to solve.
     let proves = run.settings.algorithm.as_deref().is_none_or(|name| name == "minimax");
     for game in run.games()?.iter().filter(|_| proves) {
         let Some(boards) = game.game_type.benchmarks().threads_solve else { continue };

@@ -11,7 +11,7 @@ const HEAD_BYTES: u64 = 64 << 10;
 /// Says why a file that starts with this text must not be written to.
 pub(super) type CheckKind = fn(&str) -> Result<(), &'static str>;
 
-/// An error that names what could not be written. It keeps its kind, by which a closed pipe is known.
+/// An error that names what could not be written. It keeps its kind, so that callers can tell a closed pipe.
 pub(super) fn unwritable(name: impl std::fmt::Display, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
 }
@@ -46,7 +46,7 @@ pub(super) fn create_keeping(path: &Path, check: CheckKind) -> io::Result<File> 
         }
         if !is_taken(&file) && file.metadata()?.len() == 0 {
             permissions.map(|earlier| file.set_permissions(earlier)).transpose()?;
-            // There a lock would keep readers out too.
+            // On Windows, keeping the lock would shut out readers too.
             #[cfg(windows)]
             let _ = file.unlock();
             return Ok(file);
@@ -55,7 +55,7 @@ pub(super) fn create_keeping(path: &Path, check: CheckKind) -> io::Result<File> 
         permissions = Some(file.metadata()?.permissions());
         let path = resolved(path);
         let (aside, _) = create_beside(&path, ".")?;
-        // Another program may have been quicker.
+        // Another program may have moved the file aside already.
         if let Err(error) = fs::rename(&path, &aside).inspect_err(|_| _ = fs::remove_file(&aside))
             && error.kind() != ErrorKind::NotFound
         {
@@ -109,7 +109,7 @@ impl Appender {
         file.write_all(&bytes).inspect_err(|_| _ = file.set_len(length))
     }
 
-    /// Some file systems report a failed write only now.
+    /// Waits until the lines are on the disk. Some file systems report a failed write only then.
     pub fn sync(&self) -> io::Result<()> {
         if self.is_regular { self.file.sync_data() } else { Ok(()) }
     }

@@ -9,7 +9,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// The table of each search in a batch, unless `--hash` is given.
+/// The table of each search in a batch, unless `--hash-mb` is given.
 const SIDE_BY_SIDE_HASH_MB: usize = 32;
 
 #[derive(clap::Args)]

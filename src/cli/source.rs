@@ -35,7 +35,7 @@ pub(super) struct SourceArgs {
 }
 
 impl SourceArgs {
-    /// With no `game`, the file is to show it.
+    /// With no `game`, the game is worked out from the file.
     pub fn hints(&self, game: Option<String>, registry: &Registry) -> Result<Hints, crate::Error> {
         let game_type = game.as_deref().map(|name| registry.game(name)).transpose()?.map(|entry| &entry.game_type);
         let size_rule = game_type.and_then(|game_type| game_type.size_rule());
@@ -92,7 +92,7 @@ pub(super) fn is_row(text: &str, registry: &Registry) -> bool {
     registry.games().iter().any(|game| game.game_type.reader().cell_count(text).is_some())
 }
 
-/// The marks of some formats are letters that a text may start with. HEIC has `ftyp` in its first box.
+/// PNM and BMP are left out, since a text may start with their magic letters. HEIC has `ftyp` in its first box.
 fn is_picture(head: &[u8]) -> bool {
     let format = image::guess_format(head).ok().filter(|format| ![ImageFormat::Pnm, ImageFormat::Bmp].contains(format));
     format.is_some() || head.get(4..8) == Some(b"ftyp")
@@ -117,10 +117,10 @@ fn with_advice(cause: &Cause) -> String {
     format!("{cause}{advice}")
 }
 
-/// The options that give an answer.
+/// The command-line options that pick this choice.
 fn as_options(Choice { label, hints }: &Choice) -> String {
     let fields = hints.as_object().into_iter().flatten();
-    // What the choice adds to a part comes last in it.
+    // The option to name is the hint that this choice added, which is the last field of `hints` or of its last object.
     let last =
         fields.map(|field| field.1.as_object().and_then(|part| part.iter().next_back()).unwrap_or(field)).next_back();
     match last.map(|(name, value)| (name.as_str(), value.as_str().map_or_else(|| value.to_string(), String::from))) {

@@ -7,7 +7,7 @@ use crate::Registry;
 use crate::engine::registry::GameEntry;
 use serde_json::{Value, json};
 
-/// An edge that counts up for fewer cells is taken to do so by chance.
+/// The fewest cells of an edge that must count up for it to be read as numbering.
 const MIN_NUMBERED: usize = 3;
 
 #[derive(Clone)]
@@ -38,7 +38,7 @@ impl Board {
             Some((numbering, (Choice { label: label.into(), hints: json!({"numbering": numbering}) }, result)))
         };
         let mut readings: Vec<_> = edges.into_iter().filter_map(reading).collect();
-        // The hint may be for another board of the same text.
+        // A hint that fits no reading is ignored, since it may be meant for another board of the same text.
         if readings.iter().any(|(numbering, _)| Some(*numbering) == hints.numbering) {
             readings.retain(|(numbering, _)| Some(*numbering) == hints.numbering);
         }

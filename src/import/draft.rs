@@ -54,14 +54,15 @@ impl Draft {
             Ok(None) => as_any_game(&hints.games(registry)?, hints, |_, hints| self.complete(registry, hints)),
             Err(problem) => Err(problem),
         };
-        // A question about all that there is needs no place.
+        // A question about an item that starts on line 1 is taken to be about the whole text, and names no line.
         let is_whole = |problem: &Problem| problem.is_question() && self.place == Place::line(1);
         result.map_err(|problem| {
             if problem.place == Place::default() && !is_whole(&problem) { problem.at(self.place) } else { problem }
         })
     }
 
-    /// The game that the input or the hints name. Of two names for it, the alias says more.
+    /// The game that the input or the hints name. If they name one game in two ways, the alias wins, as it implies a
+    /// preset.
     fn game<'a>(&self, registry: &'a Registry, hints: &Hints) -> Result<Option<&'a GameEntry>, Problem> {
         let hinted = hints.game.as_deref().map(|name| registry.game(name)).transpose()?;
         let own = match &self.setup["game"] {
@@ -150,7 +151,7 @@ impl Completion<'_> {
         }
         match form {
             Form::Moves => settle("Which layout were these moves played on?", readings),
-            // Pieces fit any layout of their size, so one that fits proves nothing.
+            // Stones fit every layout of their size, so the user is asked even if only one known layout holds them.
             _ => {
                 let choices = holding(readings)?.into_iter().map(|(choice, _)| choice).collect();
                 Err(Problem::ambiguous("Which layout are these stones on?", choices))

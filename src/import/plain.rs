@@ -53,7 +53,7 @@ pub(super) fn positions<'a>(
     })))
 }
 
-/// Only another board can follow a title. Elsewhere it may be a mistyped row or move.
+/// The error for a title that no board follows, which may be a mistyped row or move.
 fn misplaced(title: &Line) -> Problem {
     title.refuse(format!("\"{}\" is no row or move; put \"# \" before a comment", excerpt(title.text, 40)))
 }

@@ -84,7 +84,7 @@ impl Problem {
         matches!(*self.cause, Cause::Ambiguous { .. })
     }
 
-    /// An illegal move shows that the position before it was read.
+    /// How far reading got. An error in a move ranks above one in the position, which comes before the moves.
     fn progress(&self) -> (Option<usize>, Place) {
         let index =
             if let Cause::Invalid(Error::IllegalMove { index, .. }) = &*self.cause { Some(*index) } else { None };

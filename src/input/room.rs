@@ -3,7 +3,7 @@
 /// A parsed value can take a hundred times the memory of its text, so a limit on bytes alone does not bound memory.
 pub(crate) const MAX_JSON_VALUES: usize = 250_000;
 const MIB: usize = 1 << 20;
-/// Less than this comes out of what the table and the trees always leave free.
+/// A smaller need is not checked, since the table and the trees always leave this much free.
 const SMALL_BYTES: usize = 4 * MIB;
 /// What stays free for the rest of the process.
 const SPARE_BYTES: usize = 12 * MIB;

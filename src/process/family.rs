@@ -36,7 +36,7 @@ mod system {
                 .args(["-c", GUARD, "guard", &mark])
                 .env_clear()
                 .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-            // In groups of their own, neither gets our Ctrl-C.
+            // The guard and the child each get a process group of their own, so our Ctrl-C reaches neither.
             guard.current_dir("/").process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
             let mut family = Self { mark, group: 0, guard: guard.spawn().ok() };
             let child = command.env(&family.mark, "1").process_group(0).spawn()?;
@@ -70,7 +70,7 @@ mod system {
                 // SAFETY: the call takes no pointers.
                 unsafe { libc::killpg(self.group, libc::SIGKILL) };
             }
-            // Waiting closes the guard's input. Its sweep can take a while on a busy machine.
+            // `wait` closes the guard's input, which makes it kill the family. That can be slow, so a thread waits.
             if let Some(mut guard) = self.guard.take() {
                 let _ = std::thread::Builder::new().name("guard".into()).spawn(move || guard.wait());
             }

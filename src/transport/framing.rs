@@ -34,7 +34,7 @@ impl Framing {
     pub fn wrap(self, mut message: String) -> Vec<u8> {
         match self {
             Framing::Lines => {
-                // Growing as usual would double a large answer.
+                // `push` alone would double the capacity of a large answer.
                 message.reserve_exact(1);
                 message.push('\n');
             }

@@ -41,7 +41,7 @@ fn frames(input: &[u8]) -> Vec<Result<Vec<u8>, String>> {
 pub fn lines(input: &[u8]) {
     frames(input);
     let clean = Framing::Lines.wrap(CLEAN.into());
-    // An unfinished batch may take one more line for a member.
+    // Input that breaks off within a batch may take the next clean line for a member.
     let found = frames(&[&clean, input, b"\n", &clean, &clean].concat());
     assert_eq!([found.first(), found.last()], [Some(&Ok(CLEAN.into())); 2]);
 }

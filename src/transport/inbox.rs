@@ -43,7 +43,7 @@ struct State {
     bytes: usize,
     /// Set until the last held message has taken effect.
     is_draining: bool,
-    /// When the message that is taking effect began to.
+    /// When the pump was handed the message that it is working on.
     busy_since: Option<Instant>,
 }
 

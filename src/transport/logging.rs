@@ -31,7 +31,7 @@ pub(crate) fn start() -> Result<Log, String> {
     Ok(Log(()))
 }
 
-/// Stderr, for those who write much to it.
+/// A handle on stderr that never blocks.
 pub(crate) fn stderr() -> io::Result<Spool> {
     let file = os::standard_error()?;
     let start = || {

@@ -190,7 +190,7 @@ impl Caller for Reply {
         let Some(Unanswered { id, name, slot }) = self.unanswered.lock().take() else {
             return self.replies.log(None, &response);
         };
-        // The id is free before the client can know it, so that it may be used again at once.
+        // The id is freed before the answer is sent, so that the client may use it again at once.
         self.replies.in_use.lock().remove(&name);
         self.replies.deliver(&id, slot, response);
     }

@@ -27,7 +27,7 @@ impl Spool {
 
     fn report_dropped(&self) {
         if let dropped @ 1.. = self.dropped.swap(0, Relaxed) {
-            // It is a comment in a transcript.
+            // The `#` makes the warning a comment if the lines are a transcript.
             let warning = format!("# warning: {dropped} lines were dropped, as they were not read fast enough\n");
             self.outbox.send(warning.into_bytes());
         }

@@ -52,7 +52,7 @@ impl Sink for Stdout {
                  container. It will serve until stdin or stdout closes."
             ));
         }
-        // Without the thread, a closed stdin or stdout still ends the session.
+        // If the watching thread cannot start, a closed stdin or stdout still ends the session.
         self.watching.call_once(|| _ = spawn(&self.end, move || os::wait_for_exit(process).then_some(End::ClientGone)));
     }
 }

@@ -89,7 +89,8 @@ struct Recording {
     /// Whether process ids are written as 0, which names no process, so that two runs give the same bytes.
     hides_process_ids: bool,
     sessions: u64,
-    /// Whose lines the reader takes these for. None after lines were dropped.
+    /// The session that a reader would assign the next line to. None after lines were dropped, so that it is named
+    /// again.
     session: Option<SessionTag>,
 }
 
@@ -157,7 +158,7 @@ impl SessionRecorder {
 
 /// The `processId` of each `initialize` in a client's message, unless it is null.
 pub(super) fn process_ids(json: &str) -> Vec<&RawValue> {
-    // Few messages are worth parsing for it.
+    // Searching for the word first saves parsing every message.
     let requests = if json.contains("processId") { members(json) } else { vec![] };
     let greetings = requests.into_iter().flat_map(Request::read).filter(|request| request.method == "initialize");
     greetings.filter_map(|request| field(request.params?, "processId")).filter(|id| id.get() != "null").collect()

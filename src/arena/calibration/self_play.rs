@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// A game is scored as it stands after this many moves.
 const MAX_MOVES: usize = 1000;
-/// The table is cleared for each game, which a small one makes cheap.
+/// The table is small, so that clearing it for each game is cheap.
 const HASH_MB: usize = 32;
 
 /// A number of games with the same settings.
@@ -64,7 +64,8 @@ impl Series<'_> {
         Request::default().algorithm(self.self_play.algorithm).nodes(self.nodes).threads(1).seed(seed)
     }
 
-    /// Plays the games, and returns in their order what `digest` makes of each. It is lent the engine that played.
+    /// Plays the games, and returns in their order what `digest` makes of each. `digest` also gets the engine that
+    /// played.
     pub fn play<T: Send>(
         &self,
         digest: impl Fn(&Played, &Engine) -> Result<T, crate::Error> + Sync,

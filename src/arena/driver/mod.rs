@@ -21,12 +21,12 @@ pub(super) struct Turn {
     pub player: Player,
     pub is_simultaneous: bool,
     pub seed: u64,
-    /// By player.
+    /// Each player's clock, if they have one.
     pub clocks: Vec<Option<Clock>>,
 }
 
 pub(super) struct Reply {
-    /// As the engine gave it, which may be no move at all.
+    /// The engine's answer, unchecked. It may be no move at all.
     pub best_move: Value,
     pub nodes: u64,
 }

@@ -87,7 +87,7 @@ pub fn records(input: &[u8]) {
     let requests: Vec<_> = items(input, &Hints::default()).into_iter().flatten().map(request).collect();
     assert!(converse(requests.iter().map(String::as_bytes)).iter().all(|(_, answers)| answers.len() == 1));
 
-    // An unfinished game may take one more line for a value.
+    // Two clean games follow, since input that breaks off within JSON may take the first for a value.
     let file = [b"\n\n", input, b"\n{\"game\":\"a\"}\n{\"game\":\"strands\",\"last\":true}"].concat();
     let line = String::from_utf8_lossy(&file).replace("\r\n", "\n").split(['\n', '\r']).count() as u64;
     let last = items(&file, &Hints::default()).into_iter().flatten().last().unwrap();

@@ -111,7 +111,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 }
 
 impl Args {
-    /// At least two, each with a name of its own.
+    /// The engines of the match: at least two, each with a name of its own.
     fn entrants(&self) -> Result<Vec<Entrant>, String> {
         let mut entrants: Vec<Entrant> = vec![];
         for place in 0..self.engines.len().max(2) {

@@ -45,7 +45,7 @@ impl PlaybackArgs {
     }
 }
 
-/// It goes through the spool, since the client may not be reading stderr.
+/// The report goes through the spool, since the client may not be reading stderr.
 pub(super) fn report(error: &str, status: u8) -> Result<ExitCode, Box<dyn Error>> {
     let _ = logging::stderr()?.write_all(format!("error: {}\n", printable_lines(error)).as_bytes());
     Ok(status.into())

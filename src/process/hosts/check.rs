@@ -49,7 +49,7 @@ struct Checker<'a> {
     twin: &'a HostedGame,
     rules: &'a Value,
     rng: Rng,
-    /// Of the game in progress.
+    /// Only for the game in progress.
     moves: Vec<String>,
     keys: Keys,
 }

@@ -11,7 +11,7 @@ use crate::search::rounded;
 use crate::text_protocols::shell;
 use std::time::Duration;
 
-/// It holds no empty line, which would end the response.
+/// A command's answer. The text must hold no empty line, which would end the response.
 type Answer = Result<String, Failure>;
 type Handler = fn(&mut Session, &[&str]) -> Answer;
 
@@ -53,7 +53,7 @@ pub(super) fn obey(session: &mut Session, words: &[&str]) -> Answer {
     let Some((_, handler)) = COMMANDS.iter().find(|(known, _)| *known == name) else {
         return Err(Failure::standard("unknown command", unknown_name("command", name, &names())));
     };
-    // Each GUI sends such a command before any move.
+    // GoGui and HexGui each send a command with their own prefix before any move, which shows how they name cells.
     if name.starts_with("gogui-rules_") {
         session.vertices.get_or_insert(Vertices::Go);
     } else if name.starts_with("hexgui-") {

@@ -60,7 +60,8 @@ impl Session {
         self.clocks.iter_mut().for_each(Clock::restart);
     }
 
-    /// A game may have one size only, and then it may refuse the rule or ignore it. Its drawing tells.
+    /// Starts a new game of this size. A game of a fixed size may ignore the rule, so the size of its drawing is
+    /// checked.
     pub fn resize(&mut self, size: (u32, u32)) -> Result<(), String> {
         if self.grid.is_none_or(|grid| grid.size() != size) {
             let start = self.shell.start_of_size(size).map_err(|error| error.to_string())?;

@@ -50,7 +50,8 @@ impl Game {
         Ok(())
     }
 
-    /// By the rules, or because it goes nowhere. In that case a controller may still play on.
+    /// Whether the rules, a repetition or the move limit have ended the game. After the last two, moves are still
+    /// taken.
     pub fn is_over(&self) -> bool {
         self.position.to_move().is_empty() || self.history.ending(self.moves().len(), MAX_MOVES).is_some()
     }

@@ -19,7 +19,7 @@ type Line = Result<String, BadLine>;
 
 /// The lines without their ends. An error in reading is the end of the input.
 pub(crate) struct Input {
-    /// None is the end.
+    /// None marks the end of the input.
     lines: Receiver<Option<Line>>,
     sender: SyncSender<Option<Line>>,
     peeked: Option<Option<Line>>,
@@ -36,7 +36,7 @@ impl Input {
         Ok(Self { lines, sender, peeked: None })
     }
 
-    /// The next line, if it has arrived. It stays the next.
+    /// The next line, if it has arrived, without taking it.
     pub fn peek(&mut self) -> Option<&str> {
         self.peeked = self.peeked.take().or_else(|| self.lines.try_recv().ok());
         self.peeked.as_ref()?.as_ref()?.as_deref().ok()

@@ -52,12 +52,13 @@ struct Session {
     game: Game,
     /// Where `game` started. None for `startpos`.
     fen: Option<Value>,
-    /// Set from a wrong `position` until the next.
+    /// Set when a `position` is refused, until one is accepted or a new game starts.
     refusal: Option<Refusal>,
     output: Output,
 }
 
-/// The controller's game cannot be followed, so it is over. Answers about the position before would never end it.
+/// Why a `position` was refused. The game then counts as over, or a controller that relies on `query` would play for
+/// ever.
 #[derive(Clone, Copy)]
 enum Refusal {
     Unplayable,
@@ -90,7 +91,8 @@ impl Session {
     fn new_game(&mut self) -> Result<(), Error> {
         (self.game, self.fen, self.refusal) = (Game::new(self.shell.start.clone()), None, None);
         let engine = &self.shell.engine;
-        // Waiting keeps the clearing off the first move's clock, but behind a search it would leave `stop` unread.
+        // Clearing now keeps its cost off the first move's clock. Behind a search it is queued, so that `stop` is still
+        // read.
         if engine.unanswered.count() == 0 { engine.clear() } else { engine.start_clear(Box::new(drop)) }
     }
 

@@ -13,7 +13,7 @@ use std::sync::{Arc, Weak};
 pub(super) struct Output {
     stream: Arc<Mutex<dyn Write + Send>>,
     engine: Weak<Engine>,
-    /// Of the first write that failed.
+    /// The error of the first write that failed.
     failure: Arc<Mutex<Option<io::Error>>>,
     on_failure: Arc<dyn Fn() + Send + Sync>,
 }
@@ -27,7 +27,7 @@ impl Output {
         Self { stream, engine: Arc::downgrade(engine), failure: Arc::default(), on_failure: Arc::new(on_failure) }
     }
 
-    /// Writes whole lines. Once nobody gets them, nothing is worth searching.
+    /// Writes whole lines. A failed write closes the engine, since nobody would get its answers.
     pub fn send(&self, lines: &str) {
         if let Err(error) = self.stream.lock().write_all(format!("{lines}\n").as_bytes()) {
             self.failure.lock().get_or_insert(error);

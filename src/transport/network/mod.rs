@@ -97,7 +97,7 @@ pub(crate) fn serve(
     served
 }
 
-/// Without a playback, it gives an error.
+/// A channel that fires when the playback ends. Without a playback, it is closed from the start.
 fn playback_end(daemon: &Daemon) -> io::Result<oneshot::Receiver<()>> {
     let (end, ended) = oneshot::channel();
     if let Some(playback) = daemon.playback.clone() {
@@ -114,7 +114,7 @@ async fn accept(listener: TcpListener, server: &Arc<Server>) {
         match listener.accept().await {
             Ok((stream, peer)) => {
                 let connection = serve_connection(stream, server.clone(), server.stopping.subscribe());
-                // At the level of warnings, so that they name the peer too.
+                // The span has the level `warn`, so that warnings name the peer even when nothing else is logged.
                 tokio::spawn(connection.instrument(tracing::warn_span!("connection", %peer)));
             }
             // Out of descriptors, most likely. Closing connections will free some.

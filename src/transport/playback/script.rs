@@ -161,7 +161,7 @@ impl Script {
         self.outputs.pop_front()
     }
 
-    /// What the client has yet to send, after `why` it will not.
+    /// The departure for a client that has not sent all its messages. `why` starts its explanation.
     pub fn missing(&self, why: &str) -> Option<Departure> {
         let what = match self.calls.len() + self.host_answers.len() {
             0 | 1 => format!("{why}, and this message never came"),

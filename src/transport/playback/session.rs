@@ -72,7 +72,7 @@ impl Session {
         self.script.as_ref()?.missing(why)
     }
 
-    /// The request that the client is left waiting for, after `why` that matters.
+    /// The departure for a client that waits for an answer which was never recorded. `why` starts its explanation.
     pub fn stuck(&self, why: &str) -> Option<Departure> {
         let id = self.numbering.ids[self.unanswered.first()?.numbers.start - 1].name();
         let explanation = format!("{why}. The recorded client left without waiting for the answer to request {id}");

@@ -24,7 +24,7 @@ struct Game {
 }
 
 struct Withdrawn {
-    /// The moves before it.
+    /// The moves that led to the position in which the best move has changed.
     moves: Vec<String>,
     player: usize,
     old: String,

@@ -45,7 +45,7 @@ fn has_passed_field(old: &Call, new: &Call) -> bool {
     let is_unknown = |error: &Value| error["message"].as_str().is_some_and(|text| text.contains("unknown field"));
     match after["data"]["field"].as_str() {
         Some(other) if other == field => before["code"] != after["code"] && is_unknown(before) && !is_unknown(after),
-        // An item is now read, and the fault is in its list as a whole.
+        // The item that was refused is now accepted, and the new error is about its list as a whole.
         Some(list) if field.starts_with(list) => {
             before["code"] == after["code"] && field[list.len()..].starts_with('[')
         }
@@ -61,7 +61,7 @@ impl Transcript {
         calls.iter().filter(|(old, new)| is_lifted(old, new)).map(|(old, _)| old.sent.line).collect()
     }
 
-    /// A refused call changed nothing, and the later answers rest on that. If `replayed` differs and took such calls,
+    /// The recorded answers assume that refused calls changed nothing. If `replayed` differs and accepted such calls,
     /// this replays without them.
     pub fn keeping_refusals(&self, mut replayed: Self, registry: &Registry) -> Result<Self, crate::Error> {
         let mut script = self.clone();
@@ -71,7 +71,7 @@ impl Transcript {
         Ok(replayed)
     }
 
-    /// Puts a harmless call in place of each that `replayed` took. Returns whether there was one.
+    /// Puts a harmless call in place of each refused one that `replayed` accepted. Returns whether there was one.
     fn disarm(&mut self, replayed: &Self) -> bool {
         let calls = side_by_side(&self.exchanges(), &replayed.exchanges());
         let taken = calls.into_iter().filter(|(old, new)| is_lifted(old, new) && new.error_code().is_none());

@@ -126,7 +126,7 @@ impl RulesAnswers {
         found.push((Question::Request { method, params: params.get().into() }, message));
         for (question, json) in found {
             let answers = self.answers.entry((name.clone(), question)).or_default();
-            // A search meets one position many times.
+            // A search asks about one position many times, so a repeat of the last answer is not kept.
             if answers.last().is_none_or(|last| (last.line, last.has_drawing) != (line, answer.has_drawing) || is_error)
             {
                 answers.push(Answer { json: json.get().into(), ..answer.clone() });

@@ -65,7 +65,7 @@ fn mask(method: &str, answer: &mut Value) {
             *result = json!({"methods": names.collect::<Vec<_>>()});
             index_by_name(result, "methods");
         }
-        // Its notes are messages for people.
+        // The notes of `import` are for people to read, and may be reworded.
         "import" => drop(result.get_mut("notes").map(Value::take)),
         "setOptions" => outline_at(result, &["/threads"]),
         "stop" | "$/cancelRequest" => outline_at(result, &["/stopped"]),

@@ -1,6 +1,7 @@
 //! A client that hosted a game, played from its recorded answers.
 //!
-//! Today's search may ask for what the recorded one never did. Such a position is taken for a finished, level game, and
+//! A replay's search may ask for what the recorded one never did. Such a position is taken for a finished, level game,
+//! and
 //! such a playout ends level. Any search can go on with that, and ends with an answer of the usual form.
 
 use super::Kind;
