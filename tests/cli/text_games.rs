@@ -154,8 +154,8 @@ fn no_turn_plays_the_whole_game_again() {
     ] {
         let ran = run(&mut kibitzer(&format!("{command} {}", hosted("long"))), input).succeeded();
         let (games, plays) = (if command.starts_with("match") { 2 } else { 1 }, ran.err.matches("played").count());
-        // Playing every position from the start would take 30 for each move.
-        assert!((1..8).contains(&(plays / games / 60)), "{command}: {plays}");
+        // Playing every position from the start would take 30 for each move. A second game may reuse the first's.
+        assert!((60..8 * 60 * games).contains(&plays), "{command}: {plays}");
     }
 }
 
