@@ -18,6 +18,7 @@ mod results;
 mod review;
 mod rules_id;
 mod searches;
+mod self_play;
 mod shared;
 mod simultaneous;
 mod turn_based;

@@ -4,6 +4,7 @@ use super::Error;
 use super::any_position::AnyPosition;
 use super::hosted::{self, HostedType};
 use super::rules_id::{Origin, RulesId};
+use super::self_play::Gumbel;
 use super::simultaneous::erase;
 use super::turn_based::Erase;
 use crate::cpu::Isa;
@@ -109,7 +110,9 @@ impl Default for Registry {
     fn default() -> Self {
         let games = vec![
             GameEntry::new(fill::entry::Entry, |rules, start| fill::load(rules, start, Isa::chosen(), Erase)),
-            GameEntry::new(strands::entry::Entry, |rules, start| strands::load(rules, start, Isa::chosen(), Erase)),
+            GameEntry::new(strands::entry::Entry(strands::start_self_play::<Gumbel>), |rules, start| {
+                strands::load(rules, start, Isa::chosen(), Erase)
+            }),
             GameEntry::new(rectangle::entry::Entry, |rules, start| rectangle::State::load(rules, start).map(erase)),
         ];
         let aliases =

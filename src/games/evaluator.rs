@@ -67,7 +67,7 @@ pub(crate) struct Tallies<'a> {
 }
 
 /// Evaluates positions of type `S` for one thread, so it may keep working memory.
-pub(crate) trait Evaluator<S, V: PlayerValues = ZeroSum>: Send {
+pub(crate) trait Evaluator<S, V: PlayerValues = ZeroSum> {
     fn plan(&mut self) -> BatchPlan {
         BatchPlan::SINGLE
     }
@@ -81,8 +81,10 @@ pub(crate) trait Evaluator<S, V: PlayerValues = ZeroSum>: Send {
         evaluations: &mut Vec<Evaluation<V>>,
     ) -> Result<(), Interrupted>;
 
-    /// Replaces the game's priorities for the steps of the leaf last evaluated, if it has a policy of its own.
-    fn apply_policy(&mut self, _state: &S, _steps: &mut Steps) {}
+    /// If it has a policy: lists the steps of the leaf last evaluated, with log-odds in hundredths, and returns true.
+    fn policy(&mut self, _state: &S, _steps: &mut Steps) -> bool {
+        false
+    }
 
     /// Counts the visit's step as taken in all of its leaf's playouts, and gives the tallies for the node's steps.
     fn tallies(&mut self, _visit: Visit) -> Option<Tallies<'_>> {
@@ -105,7 +107,7 @@ pub(crate) trait Evaluator<S, V: PlayerValues = ZeroSum>: Send {
     }
 }
 
-pub(crate) type AnyEvaluator<'a, S, V = ZeroSum> = Box<dyn Evaluator<S, V> + 'a>;
+pub(crate) type AnyEvaluator<'a, S, V = ZeroSum> = Box<dyn Evaluator<S, V> + Send + 'a>;
 
 /// A quick evaluator that counts for a share of each value, and a slow one for the rest. The slow one also stands in
 /// wherever the quick one has no opinion.

@@ -31,7 +31,7 @@ pub(crate) use analysis::{TableUse, rounded};
 pub(crate) use context::{Context, Report, StopSignal};
 use control::{Control, Search};
 pub(crate) use limits::{Clock, Limits, MAX_DEPTH, TimeHints};
-pub(crate) use mcts::{Leaves, Style};
+pub(crate) use mcts::{GumbelSearch, Leaves, Style};
 pub(crate) use moves::after;
 pub(crate) use perft::{Perft, perft};
 pub(crate) use pool::{KeyHasher, Pool, Pooled};

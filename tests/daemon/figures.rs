@@ -153,3 +153,29 @@ fn auto_uses_the_network_unless_the_limits_are_too_small_for_it() {
         assert_eq!((&analysis["algorithm"], items(&analysis["ownership"]).len()), (&json!(algorithm), 11), "{limit}");
     }
 }
+
+#[test]
+fn a_line_that_the_positions_own_bound_solves_is_ranked_by_its_solved_value() {
+    let (mut client, mut last) = (Client::stdio(&[]), Value::Null);
+    client.call("setOptions", json!({"threads": 1}));
+    let rules = json!({"preset": "battle", "captureTrapped": true, "corners": "topLeft", "colorCount": 6});
+    for (colors, owners, turn, params) in [
+        ("55503/25051/45151/32051", "000../.0..1/.0..1/....1", 0, json!({"multiPv": 1, "nodes": 5000, "seed": 65})),
+        ("11103/21051/41151/32051", "000../.0..1/.00.1/....1", 1, json!({"multiPv": 8, "nodes": 5000, "seed": 67})),
+        (
+            "11103/21053/41153/32053",
+            "000.1/.0..1/.00.1/....1",
+            0,
+            json!({"multiPv": 3, "nodes": 500, "seed": 64, "searchMoves": ["2", "4", "3"]}),
+        ),
+        ("11103/21053/41153/32053", "000.1/.0..1/.00.1/....1", 0, json!({"multiPv": 3, "nodes": 500, "seed": 35})),
+    ] {
+        let setup =
+            json!({"game": "fill", "rules": rules, "position": {"colors": colors, "owners": owners, "turn": turn}});
+        last = client.call("analyse", with(&params, json!({"setup": setup, "algorithm": "mcts"})));
+    }
+    assert_eq!(
+        (&last["reason"], &last["bestMove"], margins(&last)),
+        (&json!("solved"), &json!("5"), vec![10.0, 6.0, 6.0])
+    );
+}

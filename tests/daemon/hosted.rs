@@ -93,7 +93,7 @@ fn no_move_is_asked_for_twice() {
 }
 
 #[test]
-fn a_chance_is_the_mean_by_the_odds_and_no_proof() {
+fn a_chance_is_the_exact_mean_by_the_odds_and_names_no_outcome() {
     let gamble = Rules {
         node: |state| match state.as_str().unwrap() {
             "" => json!({"state": state, "player": 0, "moves": ["bank", "bet"]}),
@@ -104,13 +104,11 @@ fn a_chance_is_the_mean_by_the_odds_and_no_proof() {
     };
     let mut client = Client::stdio(&[]);
     host(&mut client, 1, gamble);
-    // Threads that finish out of order can leave the mean one sample off.
-    client.call("setOptions", json!({"threads": 1}));
     let analysis = client.call("analyse", json!({"setup": setup(json!("")), "nodes": 2000, "multiPv": 2}));
     let scores: Vec<_> = items(&analysis["lines"]).iter().map(|line| (&line["move"], &line["score"])).collect();
-    let estimate =
-        |chance: f64, margin: f64| json!({"margin": margin, "winProbability": chance, "outcome": null, "exact": false});
-    assert_eq!(scores, [(&json!("bet"), &estimate(0.7, 0.4)), (&json!("bank"), &estimate(0.6, 0.2))]);
+    let exact = |chance: f64, margin: f64, outcome| json!({"margin": margin, "winProbability": chance, "outcome": outcome, "exact": true});
+    assert_eq!(scores, [(&json!("bet"), &exact(0.7, 0.4, None)), (&json!("bank"), &exact(0.6, 0.2, Some("win")))]);
+    assert_eq!(analysis["reason"], "solved");
 
     let state = client.call("setPosition", setup(json!("bet")));
     assert_eq!((&state["toMove"], &state["over"]), (&json!([]), &json!(false)));
@@ -156,6 +154,58 @@ fn one_winning_move_is_found_among_more_moves_than_there_are_steps() {
         assert_eq!((&analysis["bestMove"], &analysis["score"]["outcome"]), (&json!("1234"), &json!("win")));
     }
     assert_eq!(client.call("perft", json!({"setup": setup(json!("?")), "depth": 1}))["nodes"], 1500);
+}
+
+#[test]
+fn only_the_dice_that_a_search_meets_keep_minimax_from_it() {
+    let coin = Rules {
+        node: |state| match state.as_str().unwrap() {
+            "" | "late" => {
+                json!({"state": state, "player": 0, "moves": if state == "" { ["x", "y"] } else { ["toss", "y"] }})
+            }
+            "toss" => json!({"state": state, "player": "chance", "moves": ["x", "y"]}),
+            end => json!({"state": state, "result": [u8::from(end == "x"), u8::from(end == "y")]}),
+        },
+        apply: |_, text| {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            json!(text)
+        },
+    };
+    let mut client = Client::stdio(&[]);
+    host(&mut client, 2, coin);
+    let from = |state: &str, algorithm: &str| json!({"setup": setup(json!(state)), "algorithm": algorithm, "depth": 9});
+    assert_eq!(client.refused("analyse", from("late", "minimax"))["data"]["field"], "algorithm");
+    assert_eq!(client.call("analyse", from("", "minimax"))["score"]["outcome"], "win");
+    client.call("clearTable", json!({}));
+    // MCTS takes over, and the time counts from the start: four moves have been made.
+    let analysis = client.call("analyse", from("late", "auto"));
+    assert_eq!((&analysis["algorithm"], &analysis["score"]["winProbability"]), (&json!("mcts"), &json!(0.5)));
+    assert!(number(&analysis["timeMs"]) >= 20, "{analysis}");
+}
+
+#[test]
+fn a_limit_binds_while_the_roots_moves_are_fetched() {
+    let vast = Rules {
+        node: |state| {
+            let moves = Vec::from_iter((0..if state == "" { 100_000 } else { 2 }).map(|n| n.to_string()));
+            json!({"state": state, "player": state.as_str().unwrap().len() % 2, "moves": moves, "estimate": [0.5, 0.5]})
+        },
+        apply: |state, text| json!(format!("{}{text:>7}", state.as_str().unwrap())),
+    };
+    let mut client = Client::stdio(&[]);
+    let jobs = host(&mut client, 2, vast);
+    let analysis = client.call("analyse", json!({"setup": setup(json!("")), "algorithm": "minimax", "nodes": 200}));
+    assert!(analysis["reason"] == "nodes" && jobs.try_iter().count() < 1000, "{analysis}");
+}
+
+#[test]
+fn a_game_that_promises_results_which_add_up_is_held_to_it() {
+    let mut client = Client::stdio(&[]);
+    host(&mut client, 2, Rules { node: |state| json!({"state": state, "result": [1, 1]}), ..NIM });
+    assert_eq!(client.call("setPosition", setup(json!(0)))["winners"], json!([0, 1]));
+    client.call("registerGame", json!({"name": "own", "players": 2, "zeroSum": true}));
+    let error = client.refused("setPosition", setup(json!(0)));
+    assert!(error["code"] == 1005 && error["message"].as_str().unwrap().contains("zeroSum"), "{error}");
 }
 
 #[test]

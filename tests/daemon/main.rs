@@ -5,6 +5,7 @@
 mod access;
 mod analysis;
 mod bad_input;
+mod compiled_in;
 mod faults;
 mod figures;
 mod framing;

@@ -119,12 +119,12 @@ impl Game {
 
     /// For each place: in how few moves the `side` can force an ending that `is_goal`, whatever others and dice do.
     fn distances(&self, side: impl Fn(usize) -> bool, is_goal: impl Fn(&[f64]) -> bool) -> Vec<Option<usize>> {
-        let mut found = vec![None; self.places.len()];
+        let mut found = vec![None::<usize>; self.places.len()];
         for moves in 0..self.places.len() {
             let is_reached = |place: usize| match &self.places[place] {
                 Place::End(result) => is_goal(result),
-                Place::Turn(player, next) if side(*player) => next.iter().any(|&next| found[next] != None),
-                _ => self.next(place).iter().all(|&next| found[next] != None),
+                Place::Turn(player, next) if side(*player) => next.iter().any(|&next| found[next].is_some()),
+                _ => self.next(place).iter().all(|&next| found[next].is_some()),
             };
             found = (0..found.len()).map(|place| found[place].or(is_reached(place).then_some(moves))).collect();
         }

@@ -73,11 +73,13 @@ const MAX_REMEMBERED: usize = 500_000;
 /// # Ok::<(), kibitzer::ContractError>(())
 /// ```
 pub fn check_game<G: Game>(game: &G, state: &G::State, games: u32, seed: u64) -> Result<(), ContractError> {
-    let mut checker = Checker { game, rng: Rng::new(seed), edges: vec![], values: HashMap::new() };
+    let mut checker =
+        Checker { game, rng: Rng::new(seed), edges: vec![], values: HashMap::new(), transpositions: HashMap::new() };
     for _ in 0..games {
         if checker.edges.len() > MAX_REMEMBERED {
             checker.edges.clear();
             checker.values.clear();
+            checker.transpositions.clear();
         }
         checker.play_game(state)?;
     }
@@ -113,6 +115,7 @@ struct Checker<'a, G: Game> {
     edges: Vec<Edge>,
     /// By key: the bounds found for the value without its banked part, and where they were last narrowed.
     values: HashMap<u64, (values::Bounds, Path)>,
+    transpositions: HashMap<u64, (values::NodeContents, Path)>,
 }
 
 impl<G: Game> Checker<'_, G> {

@@ -71,6 +71,16 @@ impl Game for Nim {
         }
     }
 
+    fn transposition_key(&self, &(counters, player): &Heap) -> Option<u64> {
+        match self.fault {
+            "" => Some(u64::from(2 * counters) + u64::from(player.0)),
+            "transposed player" => Some(counters.into()),
+            "transposed steps" => Some(u64::from(2 * if counters == 2 { 1 } else { counters }) + u64::from(player.0)),
+            "transposed value" => Some(u64::from(2 * counters.min(3)) + u64::from(player.0)),
+            _ => None,
+        }
+    }
+
     fn evaluate(&self, _: &Heap) -> Value {
         self.either("huge evaluation", Value::MIN, 0)
     }
@@ -183,6 +193,9 @@ fn each_fault_is_blamed_on_its_method() {
         ("huge evaluation", "evaluate", "within ±16384"),
         ("random key", "key", "different keys for one state"),
         ("coarse key", "key", "the same key as"),
+        ("transposed player", "transposition_key", "another player is to move"),
+        ("transposed steps", "transposition_key", "the steps differ"),
+        ("transposed value", "transposition_key", "the values differ"),
         ("one score", "describe", "the scores [0]"),
         ("panic in notation", "format_move", "panicked"),
         ("ambiguous text", "format_move", "two legal moves as \"1\""),

@@ -1,10 +1,10 @@
-//! Checks of what proofs rest on: `bounds`, `key`, and the moves that `steps` leaves out.
+//! Checks of what proofs rest on: `bounds`, the keys, and the moves that `steps` leaves out.
 //!
 //! A plain negamax on intervals bounds each position from its children. A leaf has the bounds that the game claims,
 //! so two intervals for one value that do not overlap show a false claim, however little was searched.
 
 use super::{Checked, Checker, Node};
-use crate::games::{Game, Value};
+use crate::games::{Game, Player, Rng, Value};
 
 /// The limit that [`Value`] documents.
 pub(super) const MAX_VALUE: Value = 16_384;
@@ -15,6 +15,9 @@ const MAX_DEPTH: u32 = 64;
 
 /// The least and the most that a value can be.
 pub(super) type Bounds = (Value, Value);
+
+/// Who is to move, a hash of the steps, and the bounds.
+pub(super) type NodeContents = (Player, u64, Bounds);
 
 fn intersection(one: Bounds, other: Bounds) -> Option<Bounds> {
     Some((one.0.max(other.0), one.1.min(other.1))).filter(|(lower, upper)| lower <= upper)
@@ -83,6 +86,7 @@ impl<G: Game> Checker<'_, G> {
             })?;
         }
         self.check_key(node, bounds)?;
+        self.check_transposition_key(node, bounds)?;
         Ok(bounds)
     }
 
@@ -117,5 +121,25 @@ impl<G: Game> Checker<'_, G> {
             self.values.insert(key, (narrowed, node.path));
         }
         Ok(())
+    }
+
+    /// MCTS gives positions with one transposition key one node, so they must agree in everything that a node holds.
+    fn check_transposition_key(&mut self, node: &Node<G::State>, bounds: Bounds) -> Checked {
+        let key = self.call("transposition_key", node.path, |game| game.transposition_key(&node.state))?;
+        let Some(key) = key else { return Ok(()) };
+        let steps = if node.is_over { vec![] } else { self.steps(node)? };
+        let steps = steps.iter().fold(0, |hash, step| hash ^ Rng::new(step.0.into()).bits());
+        let (known, other) = *self.transpositions.entry(key).or_insert(((node.player, steps, bounds), node.path));
+        let difference = match intersection(bounds, known.2) {
+            _ if known.0 != node.player => "another player is to move",
+            _ if known.1 != steps => "the steps differ",
+            None => "the values differ",
+            Some(narrowed) => {
+                self.transpositions.insert(key, ((node.player, steps, narrowed), other));
+                return Ok(());
+            }
+        };
+        let problem = format!("gives the same key as {}, but {difference}. Hash the whole position", self.place(other));
+        Err(self.error("transposition_key", node.path, problem))
     }
 }

@@ -1,7 +1,7 @@
 //! What a game offers to `kibitzer learn`.
 
 use super::SelfPlay;
-use crate::games::{Description, Player, WinOdds};
+use crate::games::{Description, Evaluator, Game, Hooks, Player, Rng, Step, WinOdds};
 use crate::input::InputError;
 use serde_json::Value;
 
@@ -35,6 +35,32 @@ pub(crate) trait GameBatch {
     fn write_inputs(&self, inputs: &mut Vec<u8>);
     /// Plays on until every game needs another evaluation, and appends the samples of the games that end.
     fn advance(&mut self, evaluations: &[f32], samples: &mut Vec<u8>);
+}
+
+/// The search of self-play, which the engine supplies.
+pub(crate) trait SelfPlayer {
+    /// Each search samples `width` steps at its root.
+    fn searches<G: Game>(game: G, hooks: impl Hooks<G>, width: usize) -> StartSearch<G::State>;
+}
+
+/// Starts a search for one step from a position whose game is not over.
+pub(crate) type StartSearch<S> = Box<dyn Fn(S) -> Box<dyn PausedSearch<S>>>;
+
+/// A search that pauses at each leaf, so that many games can share a batch of evaluations.
+pub(crate) trait PausedSearch<S> {
+    /// The position that it waits to have evaluated.
+    fn leaf(&self) -> &S;
+    /// Has that evaluated, and searches until there is a new leaf or a choice.
+    fn resume(&mut self, evaluator: &mut dyn Evaluator<S>, rng: &mut Rng) -> Option<Choice>;
+}
+
+/// What a search of self-play has found.
+pub(crate) struct Choice {
+    pub step: Step,
+    /// The mover's utility, from 0 to 1.
+    pub utility: f32,
+    /// The improved policy: each step with its probability.
+    pub policy: Vec<(Step, f32)>,
 }
 
 /// The curve that gives one algorithm's `winProbability` on one kind of board.

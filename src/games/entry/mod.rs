@@ -7,7 +7,9 @@ mod reading;
 
 pub(crate) use benchmarks::{Benchmarks, Boards, Endings, SelfPlay, Workload};
 pub(crate) use drawing::{Drawing, Ink, Span, View, WIDE_BOARD, digit, dots, mark, rows, zip_cells};
-pub(crate) use learning::{Curve, GameBatch, Learnable, Method, Model, Predictor, StartBatch};
+pub(crate) use learning::{
+    Choice, Curve, GameBatch, Learnable, Method, Model, PausedSearch, Predictor, SelfPlayer, StartBatch, StartSearch,
+};
 pub(crate) use reading::{Likeness, PictureError, Reader, ending};
 
 use super::{Description, Player};

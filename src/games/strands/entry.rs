@@ -11,7 +11,7 @@ use crate::games::entry::{
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-pub(crate) struct Entry;
+pub(crate) struct Entry(pub crate::games::entry::StartBatch);
 
 impl GameType for Entry {
     fn name(&self) -> &str {
@@ -118,7 +118,7 @@ impl GameType for Entry {
         let network = Learnable {
             name: "strands-network",
             help: "Self-play on stdin and stdout, for training/train.py",
-            method: Method::Trainer(super::network::start_self_play),
+            method: Method::Trainer(self.0),
         };
         vec![patterns, odds, network]
     }

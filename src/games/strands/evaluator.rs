@@ -3,7 +3,7 @@
 use super::game::{State, Strands};
 use super::network::{Network, Output, Scratch};
 use super::odds;
-use crate::games::{Evaluation, Evaluator, Interrupted, KeepGoing, Player, Prospects, Rng, Step, Steps, ZeroSum};
+use crate::games::{Evaluation, Evaluator, Game, Interrupted, KeepGoing, Player, Prospects, Rng, Step, Steps, ZeroSum};
 
 /// An evaluation counts as this many nodes for each cell of the board: about as many playouts as take the same time.
 const NODES_PER_CELL: u32 = 3;
@@ -54,7 +54,8 @@ impl<const W: usize> Evaluator<State<W>> for NetworkEvaluator<'_, W> {
         Ok(())
     }
 
-    fn apply_policy(&mut self, state: &State<W>, steps: &mut Steps) {
+    fn policy(&mut self, state: &State<W>, steps: &mut Steps) -> bool {
+        self.game.steps(state, steps);
         for (Step(cell), priority) in &mut steps.0 {
             // Where every cell of a number must be covered, the game lists one, which stands for them all.
             let number = self.game.number_on[usize::from(*cell)];
@@ -66,6 +67,7 @@ impl<const W: usize> Evaluator<State<W>> for NetworkEvaluator<'_, W> {
             };
             *priority = (100.0 * logit) as i16;
         }
+        true
     }
 
     fn utility(&self, result: f32, margin: f32) -> f32 {

@@ -26,6 +26,7 @@ use crate::cpu::Isa;
 use crate::input::InputError;
 use game::Strands;
 pub(crate) use learning::learn_weights;
+pub(crate) use network::start_self_play;
 use serde_json::Value;
 use setup::{Setup, StrandsPosition, StrandsRules};
 

@@ -155,9 +155,10 @@ impl<G: Searchable> Walker<'_, G> {
 
     fn expand(&mut self, Place { state, key }: &Place<G>, own: Summary<G::Values>) -> SharedNode<G::Values> {
         let (game, mut steps) = (self.game, Steps::default());
-        game.steps(state, &mut steps);
-        self.evaluator.apply_policy(state, &mut steps);
-        let mut node = Node::new(own, steps, self.style.temperature, game.unknown());
+        if !self.evaluator.policy(state, &mut steps) {
+            game.steps(state, &mut steps);
+        }
+        let mut node = Node::new(own, steps, self.style, game.unknown());
         (node.chooser, node.is_mid_move) = (game.chooser(state), game.is_mid_move(state));
         if node.chooser == Chooser::Chance {
             node.edges.iter_mut().for_each(|edge| edge.prior = game.odds(state, edge.step));

@@ -45,6 +45,8 @@ pub(crate) struct Style {
     pub(super) expansion: Expansion,
     /// The difference in priorities that makes a prior e times as large.
     pub(super) temperature: f32,
+    /// Otherwise they are quick approximations, and none is tiny.
+    pub(super) has_exact_priors: bool,
     pub(super) nodes_per_depth: u64,
     /// Whether a simulation takes so little time that a root line gets several at once.
     pub(super) is_quick: bool,
@@ -64,6 +66,7 @@ impl Style {
         selection: Selection::Ucb1,
         expansion: Expansion::After { evaluations: 2, visits_in_turn: 1 },
         temperature: PRIORITY_TEMPERATURE,
+        has_exact_priors: false,
         nodes_per_depth: 100_000,
         is_quick: true,
         depth_interval: 16,
@@ -84,6 +87,14 @@ impl Style {
         turn_share: 0.5,
         doubt: 0.0,
         ..Self::PLAYOUTS
+    };
+
+    /// The same in self-play, where the priors go into what the policy learns.
+    pub const SELF_PLAY: Self = Self {
+        selection: Selection::Gumbel,
+        expansion: Expansion::ByPolicy { skips_forced_steps: false },
+        has_exact_priors: true,
+        ..Self::POLICY
     };
 
     /// An evaluator that must be waited for, and that takes many leaves at once.

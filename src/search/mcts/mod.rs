@@ -3,6 +3,7 @@
 
 mod choice;
 mod descent;
+mod gumbel;
 mod hastening;
 mod leaves;
 mod lines;
@@ -14,6 +15,7 @@ mod selection;
 mod simulation;
 mod turns;
 
+pub(crate) use gumbel::GumbelSearch;
 pub(crate) use leaves::{Leaves, Style};
 
 use super::moves::whole_moves;

@@ -6,6 +6,7 @@
 //! An edge holds no pointer: a simulation works out each position's key and looks it up. So any node can be recycled
 //! at any time. The edges above it keep their statistics, and it is expanded again when it is next needed.
 
+use super::leaves::Style;
 use super::params::*;
 use crate::games::{Bounds, Player, PlayerValues, Step, Steps};
 use crate::search::{Chooser, Pool, Pooled, Searchable};
@@ -135,17 +136,21 @@ pub(super) struct Node<V> {
 }
 
 impl<V: PlayerValues> Node<V> {
-    /// `own` is the position as a leaf. Priorities are log-odds, of which `temperature` makes a prior e times as large.
-    pub fn new(own: Summary<V>, mut steps: Steps, temperature: f32, unknown: Bounds<i16>) -> Self {
+    /// `own` is the position as a leaf.
+    pub fn new(own: Summary<V>, mut steps: Steps, style: &Style, unknown: Bounds<i16>) -> Self {
         assert!(
             !steps.0.is_empty(),
             "the game lists no step for a position that is not over; `check_game` finds such faults"
         );
         let own = Summary { values: own.values.estimated(), ..own };
         steps.0.sort_unstable_by_key(|&(step, priority)| (std::cmp::Reverse(priority), step));
-        let odds = |priority: i16| fast_exp((f32::from(priority) - f32::from(steps.0[0].1)) / temperature);
+        let odds = |priority: i16| {
+            let power = ((f32::from(priority) - f32::from(steps.0[0].1)) / style.temperature).max(-60.0);
+            if style.has_exact_priors { libm::expf(power) } else { fast_exp(power) }
+        };
+        let least = if style.has_exact_priors { 0.0 } else { MIN_PRIOR };
         let scale = 1.0 / steps.0.iter().map(|&(_, priority)| odds(priority)).sum::<f32>();
-        let edge = |&(step, priority)| Edge::new(step, (odds(priority) * scale).max(MIN_PRIOR), unknown, own.values);
+        let edge = |&(step, priority)| Edge::new(step, (odds(priority) * scale).max(least), unknown, own.values);
         Self {
             mover: own.mover,
             chooser: Chooser::Mover,
@@ -282,5 +287,5 @@ impl<V: PlayerValues> Pooled for Mutex<Node<V>> {
 
 /// An exponential to within 6%, written into the bits: quick, and the same on every platform.
 fn fast_exp(power: f32) -> f32 {
-    f32::from_bits(((power.max(-60.0) * std::f32::consts::LOG2_E + 127.0) * (1 << 23) as f32) as u32)
+    f32::from_bits(((power * std::f32::consts::LOG2_E + 127.0) * (1 << 23) as f32) as u32)
 }

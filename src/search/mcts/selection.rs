@@ -16,6 +16,8 @@ pub(super) enum Selection {
     Puct,
     /// For evaluations that are too slow to spend on a finished step.
     Uct,
+    /// For self-play: the step whose share of the visits lags most behind the improved policy.
+    Gumbel,
     /// Each step in turn that could still change the distance to the end.
     RoundRobin,
 }
@@ -45,6 +47,11 @@ impl Selection {
                 true => -100.0,
                 false => edge.prior / (visits + f32::from(edge.in_flight) + 0.5),
             }),
+            Selection::Gumbel => {
+                let shares = super::gumbel::improved_policy(node).into_iter().zip(&node.edges);
+                let lags = shares.map(|(share, edge)| share - edge.visits as f32 / (1.0 + total));
+                lags.enumerate().max_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |(index, _)| index)
+            }
             Selection::Ucb1 => {
                 let exploration = UCB1_EXPLORATION * (fast_ln(total / batch + 2.0) * batch).sqrt();
                 best_by(game, node, |edge, visits| {

@@ -5,7 +5,6 @@ mod dense;
 mod features;
 mod format;
 mod forward;
-mod gumbel;
 #[cfg(test)]
 mod reference;
 mod self_play;
@@ -17,7 +16,7 @@ use super::game::{State, Strands};
 use features::{Extract, Features};
 use format::{Aligned, Layers, ONE};
 use forward::Activations;
-pub(super) use self_play::start_self_play;
+pub(crate) use self_play::start_self_play;
 use tiling::MAX_CELLS;
 
 // A static, so that the binary holds one copy of the file.

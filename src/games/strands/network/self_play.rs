@@ -4,14 +4,16 @@
 //! bytes of inputs and samples.
 
 use super::features::{Extract, FEATURES, legal_cells};
-use super::gumbel::{Choice, Outcome, Search};
 use super::tiling::MAX_CELLS;
 use crate::cpu::Isa;
-use crate::games::entry::GameBatch;
-use crate::games::strands::game::{State, Strands};
+use crate::games::entry::{Choice, GameBatch, PausedSearch, SelfPlayer, StartSearch};
+use crate::games::strands::evaluator::utility;
+use crate::games::strands::game::{State, Strands, StrandsHooks};
 use crate::games::strands::hex::stride;
 use crate::games::strands::setup::Setup;
-use crate::games::{Game, Player, Rng, Step};
+use crate::games::{
+    Evaluation, Evaluator, Game, Hooks, Interrupted, KeepGoing, Player, Prospects, Rng, Step, Steps, ZeroSum,
+};
 use crate::input::{InputError, parse, within};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -38,6 +40,7 @@ struct Settings {
 struct Board {
     game: Strands<4>,
     start: State<4>,
+    search: StartSearch<State<4>>,
     /// The length of the grid's rows and columns.
     grid: usize,
 }
@@ -45,42 +48,44 @@ struct Board {
 /// A game in progress.
 struct Episode {
     board: usize,
-    search: Search,
+    state: State<4>,
+    search: Box<dyn PausedSearch<State<4>>>,
     history: Vec<(State<4>, Choice)>,
 }
 
 struct Batch {
     boards: Vec<Board>,
     episodes: Vec<Episode>,
-    width: usize,
     rng: Rng,
 }
 
 /// Starts the games that the trainer's settings ask for.
-pub(crate) fn start_self_play(settings: &Value) -> Result<Box<dyn GameBatch>, InputError> {
+pub(crate) fn start_self_play<P: SelfPlayer>(settings: &Value) -> Result<Box<dyn GameBatch>, InputError> {
     let settings: Settings = parse(settings, "settings")?;
     let side = within(settings.side, 3..=8, "settings.side", InputError::param)? as usize;
     let games = within(settings.games, 1..=65_536, "settings.games", InputError::param)?;
     let width = within(settings.width, 2..=256, "settings.width", InputError::param)? as usize;
-    let boards = settings.layouts.iter().map(|layout| Board::new(layout, side)).collect::<Result<Vec<_>, _>>()?;
+    let boards =
+        settings.layouts.iter().map(|layout| Board::new::<P>(layout, side, width)).collect::<Result<Vec<_>, _>>()?;
     if boards.is_empty() {
         return Err(InputError::param("settings.layouts", "give at least one layout"));
     }
     // The first games start at every stage of play, so that they do not all end at once.
     let mut rng = Rng::new(settings.seed);
     let episodes = (0..games).map(|_| Episode::new(&boards, 90, &mut rng)).collect();
-    Ok(Box::new(Batch { boards, episodes, width, rng }))
+    Ok(Box::new(Batch { boards, episodes, rng }))
 }
 
 impl Board {
-    fn new(layout: &Value, side: usize) -> Result<Self, InputError> {
-        let setup = Setup::read(&Value::Null, &json!({"layout": layout}))?;
-        if setup.layout.side() > side {
-            let message = format!("a layout of side {} does not fit a grid of side {side}", setup.layout.side());
+    fn new<P: SelfPlayer>(layout: &Value, side: usize, width: usize) -> Result<Self, InputError> {
+        let load =
+            || Setup::read(&Value::Null, &json!({"layout": layout})).map(|setup| Strands::new(setup, Isa::chosen()));
+        let (game, start) = load()?;
+        if game.layout.side() > side {
+            let message = format!("a layout of side {} does not fit a grid of side {side}", game.layout.side());
             return Err(InputError::param("settings.layouts", message));
         }
-        let (game, start) = Strands::new(setup, Isa::chosen());
-        Ok(Self { game, start, grid: 2 * side - 1 })
+        Ok(Self { game, start, search: P::searches(load()?.0, StrandsHooks, width), grid: 2 * side - 1 })
     }
 
     /// A cell's index in the grid.
@@ -103,17 +108,18 @@ impl Board {
 
     /// Appends a sample for each searched stone of a finished game, the last stone first.
     fn write_samples(&self, history: &[(State<4>, Choice)], end: &State<4>, samples: &mut Vec<u8>) {
-        let outcome = Outcome::of(&self.game, end, Player(0));
-        let mut target = outcome.utility();
+        let value = self.game.bounds(end).0 * if end.player == Player(0) { 1 } else { -1 };
+        let (result, lead) = (value.signum() as f32, StrandsHooks::lead(&self.game, value) as f32);
+        let mut target = 2.0 * utility(0.5 + 0.5 * result, lead) - 1.0;
         for (state, choice) in history.iter().rev() {
             let sign = if state.player == Player(0) { 1.0 } else { -1.0 };
-            target = LAMBDA * target + (1.0 - LAMBDA) * sign * choice.value;
-            let scalars = [127.0 * target, outcome.result, outcome.lead].map(|x| (128.5 + sign * x) as u8);
+            target = LAMBDA * target + (1.0 - LAMBDA) * sign * (2.0 * choice.utility - 1.0);
+            let scalars = [127.0 * target, result, lead].map(|x| (128.5 + sign * x) as u8);
             let grid = self.write_grid::<SAMPLE>(state, samples);
             grid.iter_mut().for_each(|cell| cell[FEATURES + 2..].copy_from_slice(&scalars));
-            for &(cell, share) in &choice.policy {
+            for &(Step(cell), share) in &choice.policy {
                 // The root keeps small probabilities apart in a byte.
-                grid[self.place(cell)][FEATURES] = (255.0 * share.sqrt() + 0.5) as u8;
+                grid[self.place(cell.into())][FEATURES] = (255.0 * share.sqrt() + 0.5) as u8;
             }
             for cell in end.stones[state.player.index()] {
                 grid[self.place(cell)][FEATURES + 1] = 1;
@@ -131,7 +137,40 @@ impl Episode {
             let legal: Vec<_> = legal_cells(game, &state).collect();
             state = game.apply(&state, Step(legal[rng.below(legal.len())] as u16));
         }
-        Self { board, search: Search::new(state), history: vec![] }
+        Self { board, state, search: (boards[board].search)(state), history: vec![] }
+    }
+}
+
+/// The trainer's evaluation of one leaf: a logit for each place of the grid, and then the value.
+struct Answer<'a> {
+    board: &'a Board,
+    evaluation: &'a [f32],
+}
+
+impl Evaluator<State<4>> for Answer<'_> {
+    fn evaluate(
+        &mut self,
+        leaves: &[&State<4>],
+        _: &mut Rng,
+        _: KeepGoing,
+        evaluations: &mut Vec<Evaluation>,
+    ) -> Result<(), Interrupted> {
+        let utility = 0.5 + 0.5 * self.evaluation[self.board.grid.pow(2)].clamp(-1.0, 1.0);
+        let values = ZeroSum::new(leaves[0].player, Prospects { utility, result: utility, margin: 0.0 });
+        evaluations.push(Evaluation { values, visits: 1, nodes: 1 });
+        Ok(())
+    }
+
+    /// The policy learns every legal cell, also those that the game's own steps leave out.
+    fn policy(&mut self, state: &State<4>, steps: &mut Steps) -> bool {
+        let (legal, logit) = (legal_cells(&self.board.game, state), |cell| self.evaluation[self.board.place(cell)]);
+        let highest = legal.map(logit).fold(f32::MIN, f32::max);
+        legal.for_each(|cell| steps.push(Step(cell as u16), (100.0 * (logit(cell) - highest)).round() as i16));
+        true
+    }
+
+    fn utility(&self, result: f32, margin: f32) -> f32 {
+        utility(result, margin)
     }
 }
 
@@ -147,21 +186,19 @@ impl GameBatch for Batch {
     }
 
     fn advance(&mut self, evaluations: &[f32], samples: &mut Vec<u8>) {
-        let Self { boards, episodes, width, rng } = self;
+        let Self { boards, episodes, rng } = self;
         let places = boards[0].grid.pow(2);
         for (episode, evaluation) in episodes.iter_mut().zip(evaluations.chunks(places + 1)) {
-            let (board, value) = (&boards[episode.board], evaluation[places].clamp(-1.0, 1.0));
-            let logit = |cell| evaluation[board.place(cell)];
-            let Some(choice) = episode.search.resume(&board.game, logit, value, *width, rng) else { continue };
-            let state = *episode.search.root();
-            let next = board.game.apply(&state, Step(choice.cell as u16));
+            let (board, state) = (&boards[episode.board], episode.state);
+            let Some(choice) = episode.search.resume(&mut Answer { board, evaluation }, rng) else { continue };
+            let next = board.game.apply(&state, choice.step);
             episode.history.push((state, choice));
             if board.game.is_over(&next) {
                 board.write_samples(&episode.history, &next, samples);
                 // A quarter of the games start after random stones, as people's positions are not the engine's.
                 *episode = Episode::new(boards, if rng.below(4) == 0 { 40 } else { 0 }, rng);
             } else {
-                episode.search = Search::new(next);
+                (episode.state, episode.search) = (next, (board.search)(next));
             }
         }
     }
