@@ -155,7 +155,15 @@ impl<G: Searchable> Mcts<'_, G> {
         Candidate { pv, bounds, score: game.score(bounds, known, margin, chance) }
     }
 
+    /// Reports come by the clock, so in a search that must repeat exactly, the lines that one adds are taken out again.
     pub(in crate::search) fn best_lines(&self) -> RootResult {
+        let before = self.must_repeat.then(|| self.lines.lock().clone());
+        let result = self.list_and_report();
+        before.into_iter().for_each(|lines| *self.lines.lock() = lines);
+        result
+    }
+
+    fn list_and_report(&self) -> RootResult {
         let (wanted, root) = (self.request.multi_pv, self.root_bounds());
         let is_root_known = self.is_root_known();
         let principal = self.is_unrestricted().then(|| self.principal_turn());

@@ -46,6 +46,8 @@ pub(super) struct Mcts<'a, G: Searchable> {
     /// The node count at which to look for more lines in the graph.
     next_listing: AtomicU64,
     is_timed: bool,
+    /// Whether its answer must not depend on timing, although its reports do.
+    must_repeat: bool,
     /// The node count up to which a solved search works on the distance to the end.
     hastening_limit: OnceLock<u64>,
     /// The batches that are waiting for positions or evaluations.
@@ -87,6 +89,7 @@ impl<'a, G: Searchable> Mcts<'a, G> {
             hastening_limit: OnceLock::new(),
             waiting_batches: AtomicUsize::new(0),
             is_timed: control.deadline.is_some(),
+            must_repeat: control.threads == 1 && control.deadline.is_none() && !context.deterministic,
             evaluator: Mutex::new((leaves.evaluator)(game)),
             leaves,
         };

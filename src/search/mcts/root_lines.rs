@@ -33,6 +33,18 @@ pub(super) struct RootLines<'a, G: Searchable> {
     mover: Player,
 }
 
+impl<G: Searchable> Clone for RootLines<'_, G> {
+    fn clone(&self) -> Self {
+        let line = |line: &RootLine<G>| RootLine {
+            steps: line.steps.clone(),
+            end: line.end.clone(),
+            first_estimate: line.first_estimate.clone(),
+            ..*line
+        };
+        Self { lines: self.lines.iter().map(line).collect(), by_name: self.by_name.clone(), ..*self }
+    }
+}
+
 impl<'a, G: Searchable> RootLines<'a, G> {
     pub fn new(game: &'a G, mover: Player) -> Self {
         Self { game, lines: vec![], by_name: HashMap::new(), is_complete: false, mover }

@@ -83,6 +83,8 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
         }
         if nodes.is_ok() && total.is_none() {
             std::thread::sleep(COLLISION_PAUSE);
+            // With no node counted, nothing else would look at the limits.
+            worker.check();
         }
         self.batch = walker.batch;
         worker.count(nodes.unwrap_or(0));
