@@ -28,8 +28,8 @@ pub(super) struct RootResult {
     pub depth: u32,
     /// The most that any move that may be played is worth.
     pub upper: i16,
-    /// Whether the values of the first candidate are known to be those of the position.
-    pub is_known: bool,
+    /// The position's score, if its values are known.
+    pub known: Option<Score>,
     /// Best first, and never empty.
     pub candidates: Vec<Candidate>,
 }

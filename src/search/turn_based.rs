@@ -111,7 +111,7 @@ impl<G: Searchable> Search for Reporter<'_, G> {
 
     fn analysis(&self) -> Analysis {
         let (game, state) = (&**self.root.game, self.root.state);
-        let RootResult { algorithm, depth, upper, is_known, mut candidates } = self.search.result();
+        let RootResult { algorithm, depth, upper, known, mut candidates } = self.search.result();
         debug_assert!(candidates.iter().all(|candidate| candidate.bounds.lower <= upper), "no move beats the position");
         let best = candidates[0].score;
         self.choose_move(&mut candidates);
@@ -119,10 +119,8 @@ impl<G: Searchable> Search for Reporter<'_, G> {
 
         // The position is worth at least its first move, and no more than `upper`.
         let Candidate { bounds, score: first, .. } = candidates[0];
-        let score = match is_known && first == best {
-            true => first,
-            false => game.score(Bounds { upper, ..bounds }, None, first.margin, first.win_probability),
-        };
+        let by_bounds = || game.score(Bounds { upper, ..bounds }, None, first.margin, first.win_probability);
+        let score = known.filter(|_| first == best).unwrap_or_else(by_bounds);
         // An unproven line is followed for one move, as it is one of many; a proven one shows how the game ends.
         let followed = if score.outcome.is_some() { &candidates[0].pv[..] } else { &candidates[0].pv[..1] };
         let ownership = || self.search.ownership(&after_line(game, state, followed));

@@ -99,6 +99,7 @@ impl<G: Searchable> Walker<'_, G> {
         }
         let index = given.unwrap_or_else(|| self.selection.select(game, &node, self.batch as f32, self.plan));
         node.edges[index].in_flight += 1;
+        node.turn = node.turn.wrapping_add(self.selection.is_round_robin().into());
         let (mover, edge) = (node.mover, node.edges[index]);
         drop(node);
         descent.path.push((shared, index));
@@ -112,7 +113,7 @@ impl<G: Searchable> Walker<'_, G> {
 
     #[inline]
     fn is_finished(&self, bounds: Bounds<i16>, is_known: bool) -> bool {
-        match G::DISTANCES > 1 && self.selection == Selection::RoundRobin {
+        match G::DISTANCES > 1 && self.selection == Selection::Hastening {
             true => bounds.is_solved(),
             false => is_known || self.game.ranking(bounds).is_solved(),
         }
@@ -194,7 +195,10 @@ impl<G: Searchable> Walker<'_, G> {
             let mut node = node.lock();
             node.edges[index].in_flight -= 1;
             let Some((backup, leaf)) = &mut done else { continue };
-            if self.style.selection.keeps_rave() && node.chooser != Chooser::Chance {
+            if self.selection.is_round_robin() {
+                backup.visits = (node.edges[index].visits == 0).into();
+            }
+            if self.style.selection.keeps_rave() && backup.visits > 0 && node.chooser != Chooser::Chance {
                 self.update_rave(&mut node, index, backup, *leaf);
             }
             node.back_up(game, index, backup, &|mover, bounds, values| {

@@ -18,7 +18,7 @@ impl<'a, G: Searchable> Mcts<'a, G> {
         }
         let until = *self.hastening_limit.get_or_init(|| worker.hastening_limit(MIN_HASTENING_NODES));
         let rounds = until.saturating_sub(worker.total_nodes()) * HASTENING_ROUNDS_PER_NODE;
-        simulator.selection = Selection::RoundRobin;
+        simulator.selection = Selection::Hastening;
         for round in 0..rounds as usize {
             if worker.total_nodes() >= until || !self.hasten_once(round, simulator, worker) {
                 break;

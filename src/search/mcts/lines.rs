@@ -165,7 +165,7 @@ impl<G: Searchable> Mcts<'_, G> {
 
     fn list_and_report(&self) -> RootResult {
         let (wanted, root) = (self.request.multi_pv, self.root_bounds());
-        let is_root_known = self.is_root_known();
+        let of_root = self.known_root().filter(|_| self.wants_one_free_line());
         let principal = self.is_unrestricted().then(|| self.principal_turn());
         let principal = principal.map(|turn| (turn.estimate, self.add_turn(turn)));
         let at_least = if self.is_timed { wanted.min(MIN_REPORTED_LINES) } else { wanted };
@@ -189,16 +189,10 @@ impl<G: Searchable> Mcts<'_, G> {
             }
             None => self.several_lines(&lines, if self.leaves.style.reports_unsearched { at_least } else { 1 }, root),
         };
-        let are_lines_known = lines.are_known(1);
+        let known = of_root.or_else(|| lines.are_known(1).then(|| lines.known_values()));
+        let known = known.map(|values| self.game.score(position, Some((values, self.mover)), 0.0, 0.0));
         drop(lines);
-        let is_known = are_lines_known || (self.wants_one_free_line() && is_root_known);
-        RootResult {
-            algorithm: self.leaves.algorithm,
-            depth: self.depth(),
-            upper: position.upper,
-            is_known,
-            candidates,
-        }
+        RootResult { algorithm: self.leaves.algorithm, depth: self.depth(), upper: position.upper, known, candidates }
     }
 
     /// The root's own choice, unless another move is proven to be safer.

@@ -242,9 +242,10 @@ impl<'a, G: Searchable> Mcts<'a, G> {
         self.graph.get(self.root.key).is_some_and(|root| self.game.ranking(root.lock().bounds).is_solved())
     }
 
-    /// Whether the root may choose any move, and its values are known.
-    fn is_root_known(&self) -> bool {
-        self.is_unrestricted() && self.graph.get(self.root.key).is_some_and(|root| root.lock().is_known)
+    /// The root's values, if it may choose any move and they are known.
+    fn known_root(&self) -> Option<G::Values> {
+        let root = self.graph.get(self.root.key).filter(|_| self.is_unrestricted())?;
+        Some(root.lock()).filter(|root| root.is_known).map(|root| root.summary(self.game).values)
     }
 
     /// Whether every line to report is solved, and no other move can be better.
@@ -252,7 +253,7 @@ impl<'a, G: Searchable> Mcts<'a, G> {
         if self.is_unrestricted() {
             self.add_turn(self.principal_turn());
         }
-        match self.is_root_known() {
+        match self.known_root().is_some() {
             true if self.request.multi_pv == 1 => return true,
             true => self.list_all_lines(),
             false => {}

@@ -131,6 +131,8 @@ pub(super) struct Node<V> {
     /// Whether its values follow from those of known edges.
     pub is_known: bool,
     updates: u8,
+    /// Counts the descents that have taken its edges in turn.
+    pub turn: u16,
     /// How many more times recycling will pass over this node, unless it is visited again.
     grace: u8,
 }
@@ -165,6 +167,7 @@ impl<V: PlayerValues> Node<V> {
             best_finished: None,
             is_known: false,
             updates: 0,
+            turn: 0,
             grace: 1,
         }
     }

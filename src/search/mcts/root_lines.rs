@@ -137,6 +137,12 @@ impl<'a, G: Searchable> RootLines<'a, G> {
         })
     }
 
+    /// The values of the choice among the lines that are known.
+    pub fn known_values(&self) -> G::Values {
+        let known = self.lines.iter().map(|line| (line.edge.values, 1.0)).filter(|(values, _)| values.is_known());
+        G::Values::of_choice(Some(self.mover), known)
+    }
+
     /// The least visited of the best `count` lines that is not solved.
     pub fn least_visited(&self, count: usize, batch: i64) -> Option<usize> {
         let open = self.best(count).into_iter().filter(|&index| !self.is_finished(index));

@@ -18,11 +18,18 @@ pub(super) enum Selection {
     Uct,
     /// For self-play: the step whose share of the visits lags most behind the improved policy.
     Gumbel,
+    /// Each step in turn that is not finished, to reach what the values have led search away from.
+    Survey,
     /// Each step in turn that could still change the distance to the end.
-    RoundRobin,
+    Hastening,
 }
 
 impl Selection {
+    /// Whether its choices say nothing of what is good. Then only a step's first visit counts.
+    pub fn is_round_robin(self) -> bool {
+        matches!(self, Selection::Survey | Selection::Hastening)
+    }
+
     pub fn keeps_rave(self) -> bool {
         matches!(self, Selection::Rave | Selection::Uct)
     }
@@ -34,14 +41,10 @@ impl Selection {
         let utility = |edge: &Edge<G::Values>| edge.values.of(mover).utility;
         let virtual_loss = |edge: &Edge<G::Values>| f32::from(edge.in_flight) * VIRTUAL_LOSS * batch;
         match self {
-            Selection::RoundRobin => {
-                let matters = |edge: &Edge<_>| node.chooser != Chooser::Mover || edge.bounds.upper > node.bounds.lower;
-                let open = |&index: &usize| !node.edges[index].bounds.is_solved() && matters(&node.edges[index]);
-                let turn = node.edge_visits as usize
-                    + node.edges.iter().map(|edge| usize::from(edge.in_flight)).sum::<usize>();
-                let count = (0..node.edges.len()).filter(open).count();
-                (0..node.edges.len()).filter(open).nth(turn % count.max(1)).unwrap_or(0)
-            }
+            Selection::Survey => round_robin(node, |edge| !edge.is_finished(game) && !node.rules_out(game, edge)),
+            Selection::Hastening => round_robin(node, |edge| {
+                !edge.bounds.is_solved() && (node.chooser != Chooser::Mover || edge.bounds.upper > node.bounds.lower)
+            }),
             // The outcome that is furthest behind its share: less noisy than a draw.
             _ if node.chooser == Chooser::Chance => best_by(game, node, |edge, visits| match edge.is_finished(game) {
                 true => -100.0,
@@ -99,6 +102,11 @@ impl Selection {
             }
         }
     }
+}
+
+fn round_robin<V: PlayerValues>(node: &Node<V>, is_open: impl Fn(&Edge<V>) -> bool) -> usize {
+    let open = || (0..node.edges.len()).filter(|&index| is_open(&node.edges[index]));
+    open().nth(usize::from(node.turn) % open().count().max(1)).unwrap_or(0)
 }
 
 /// The edge with the highest `score`, among those that proofs leave worth a visit.

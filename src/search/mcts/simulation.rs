@@ -47,6 +47,7 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
         let (search, plan) = (self.search, self.evaluator.plan());
         let is_batched = plan.simulations > 1;
         let size = if is_batched { self.batch_size(start, plan.playouts, worker).min(plan.simulations) } else { 1 };
+        let size = if self.selection == Selection::Survey { size.div_ceil(4) } else { size };
         if self.descents.len() < size {
             self.descents.resize_with(size, || Descent::new(start.clone()));
         }
@@ -74,7 +75,7 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
             total = Some(total.map_or(backup, |Backup { sample, visits, .. }| {
                 let visits = visits + backup.visits;
                 Backup {
-                    sample: sample.shifted(sample, backup.sample, backup.visits as f32 / visits as f32),
+                    sample: sample.shifted(sample, backup.sample, backup.visits as f32 / visits.max(1) as f32),
                     visits,
                     ..backup
                 }
@@ -87,6 +88,12 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
             worker.check();
         }
         self.batch = walker.batch;
+        // Where positions repeat, search can go round among those it knows for ever, and leave the rest unseen.
+        self.selection = match selection {
+            Selection::Uct if !waits && total.is_some() => Selection::Survey,
+            Selection::Survey => Selection::Uct,
+            selection => selection,
+        };
         worker.count(nodes.unwrap_or(0));
         total
     }
@@ -118,8 +125,7 @@ fn complete<G: Searchable>(
             walker.advance(descent);
         }
     }
-    let is_counted =
-        |each: &&Descent<G>| matches!(each.stage, Stage::Done(..)) && walker.selection != Selection::RoundRobin;
+    let is_counted = |each: &&Descent<G>| matches!(each.stage, Stage::Done(..)) && !walker.selection.is_round_robin();
     let mut nodes = descents.iter().filter(is_counted).count() as u64;
     let is_leaf = |descent: &Descent<G>| matches!(descent.stage, Stage::Leaf(_));
     let leaves: ArrayVec<_, MAX_BATCH> =

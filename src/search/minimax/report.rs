@@ -16,7 +16,7 @@ impl<G: Searchable> RootMoves<G> {
         });
         let proven_depth = if self.is_finished() { candidates[0].pv.len() as u32 } else { 0 };
         let (depth, upper) = (depth.max(proven_depth.min(depth_limit)), self.upper(&**position.game));
-        RootResult { algorithm: "minimax", depth, upper, is_known: false, candidates }
+        RootResult { algorithm: "minimax", depth, upper, known: None, candidates }
     }
 
     /// The moves to report, best first.
