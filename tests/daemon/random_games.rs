@@ -159,6 +159,9 @@ impl Game {
                 }
             };
             all[place] = (0..self.players).map(range).collect();
+            if let ([one, other], true) = (&mut all[place][..], self.says_so) {
+                (one.1, other.1) = (one.1.min(1.0 - other.0), other.1.min(1.0 - one.0));
+            }
         }
         all
     }
@@ -281,7 +284,7 @@ fn no_proof_is_false_and_a_game_that_cannot_repeat_is_solved() {
             let analysis = analyse(client, game, place, json!({"algorithm": algorithm, "nodes": nodes}), rng, context);
             assert!(game.has_cycles || analysis["reason"] == "solved", "{place} {analysis} {context}");
             let (least, most) = game.expectations()[place][player];
-            let is_clear = game.expectations().iter().flatten().all(|(least, most)| least == most);
+            let is_clear = game.expectations().iter().flatten().all(|(least, most)| most - least < 1e-9);
             assert!(
                 game.has_cycles || !is_clear || analysis["score"]["exact"] == true,
                 "{least} {most} {analysis} {context}"
