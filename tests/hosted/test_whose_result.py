@@ -83,6 +83,29 @@ def test_an_edit_is_noticed_in_a_host_that_says_nothing_of_it(write_rule, comman
     assert seen == [("win", False), ("win", True), ("loss", False), ("win", True)]
 
 
+def test_an_edit_is_noticed_in_a_file_that_the_rules_read_as_they_play(tmp_path):
+    (tmp_path / "game.py").write_text(
+        "import pathlib, sys\n"
+        f"sys.path.append({str(ROOT / 'tests/hosted')!r})\n"
+        "from small_games import Keyed\n"
+        "class Stones(Keyed):\n"
+        "    version = '1'\n"
+        "    def result(self):\n"
+        "        result = super().result()\n"
+        "        return result and result[:: int(pathlib.Path(__file__).with_name('order.txt').read_text())]\n"
+        "Stones.serve()\n"
+    )
+
+    def analyse(order):
+        (tmp_path / "order.txt").write_text(order)
+        command = shlex.join([sys.executable, str(tmp_path / "game.py")])
+        with Engine.spawn([BINARY, "serve", "--rules", command, "--store", tmp_path / "store"]) as engine:
+            analysis = engine.analyse(setup=Setup("stones"), nodes=ENOUGH)
+            return analysis.score.outcome, analysis.cached
+
+    assert [analyse(order) for order in ("1", "1", "-1")] == [("win", False), ("win", True), ("loss", False)]
+
+
 def test_a_running_daemon_never_takes_up_edited_rules(write_rule):
     write_rule(False)
     with Engine.spawn([BINARY, "serve", "--rules", DIRECT]) as engine:

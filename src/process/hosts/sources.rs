@@ -20,6 +20,9 @@ pub(super) struct Sources {
     arguments: Vec<String>,
     /// The digests of the files of each name. Their folders are left out, since some tools build in a new one each time.
     files: BTreeMap<String, BTreeSet<String>>,
+    /// The digests of the files whose names stand in quotes in those. The rules may read them as they play, but they may
+    /// as well write them, so a change does not set two copies apart.
+    quoted: BTreeSet<String>,
     seen: HashSet<PathBuf>,
     /// When the latest of them was saved, apart from the programs.
     newest: Option<SystemTime>,
@@ -48,7 +51,7 @@ impl Sources {
     }
 
     pub fn digest(&self) -> String {
-        digest(serde_json::json!([self.arguments, self.files]).to_string().as_bytes())
+        digest(serde_json::json!([self.arguments, self.files, self.quoted]).to_string().as_bytes())
     }
 
     /// Whether the files that both have are equal. A wrapper's own helpers may come and go.
@@ -73,17 +76,22 @@ impl Sources {
 
     fn add(&mut self, path: &Path, finds_code: bool) {
         let Ok(path) = path.canonicalize() else { return };
-        // Logs and open databases change without the rules changing, and only SQLite may open the store.
-        let mut index = path.clone().into_os_string();
-        index.push("-shm");
-        let is_output = path.extension().is_some_and(|extension| extension == "log") || Path::new(&index).exists();
-        if is_output || !path.is_file() || self.seen.len() >= MAX_FILES || !self.seen.insert(path.clone()) {
+        if !is_input(&path) || self.seen.len() >= MAX_FILES || !self.seen.insert(path.clone()) {
             return;
         }
         self.newest = self.newest.max(path.metadata().and_then(|file| file.modified()).ok());
-        let bytes = self.read(&path, &path).filter(|_| finds_code);
-        if let (Some(bytes), Some(folder), Some(extension)) = (bytes, path.parent(), path.extension()) {
-            self.add_mentioned(folder, &String::from_utf8_lossy(&bytes), extension);
+        let (Some(bytes), Some(folder), Some(extension)) = (self.read(&path, &path), path.parent(), path.extension())
+        else {
+            return;
+        };
+        let text = String::from_utf8_lossy(&bytes);
+        let names: BTreeSet<_> =
+            text.split(['"', '\'']).filter(|name| name.len() < 200 && name.contains('.')).take(MAX_FILES).collect();
+        let files = names.into_iter().flat_map(|name| [folder.join(name), name.into()]).filter(|file| is_input(file));
+        let contents = files.filter_map(|file| read(&file)).filter(|(_, bytes)| !bytes.starts_with(b"SQLite format"));
+        self.quoted.extend(contents.map(|(digest, _)| digest));
+        if finds_code {
+            self.add_mentioned(folder, &text, extension);
         }
     }
 
@@ -99,14 +107,29 @@ impl Sources {
         }
     }
 
-    /// Takes in the file at `path`, and gives its bytes unless it is too long.
+    /// Takes in the file at `path`, and gives its bytes.
     fn read(&mut self, name: &Path, path: &Path) -> Option<Vec<u8>> {
-        let file = path.metadata().ok()?;
-        let bytes = (file.len() <= MAX_READ_BYTES).then(|| fs::read(path).ok()).flatten();
-        let digest = bytes.as_deref().map_or_else(|| format!("{} {:?}", file.len(), file.modified().ok()), digest);
+        let (digest, bytes) = read(path)?;
         self.files.entry(name.file_name()?.to_string_lossy().into()).or_default().insert(digest);
-        bytes
+        Some(bytes)
     }
+}
+
+/// Logs and open databases change without the rules changing, and only SQLite may open the store.
+fn is_input(path: &Path) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    let mut index = path.clone().into_os_string();
+    index.push("-shm");
+    path.is_file() && path.extension().is_none_or(|extension| extension != "log") && !Path::new(&index).exists()
+}
+
+/// A file's digest, and its bytes unless it is too long.
+fn read(path: &Path) -> Option<(String, Vec<u8>)> {
+    let file = path.metadata().ok()?;
+    Some(match (file.len() <= MAX_READ_BYTES).then(|| fs::read(path)) {
+        Some(Ok(bytes)) => (digest(&bytes), bytes),
+        _ => (format!("{} {:?}", file.len(), file.modified().ok()), vec![]),
+    })
 }
 
 fn list(folder: &Path) -> Vec<PathBuf> {
