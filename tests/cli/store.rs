@@ -268,8 +268,8 @@ fn rows_that_cannot_be_read_get_one_warning_and_hide_no_others() {
     (0..2).for_each(|seed| drop(daemon.call("analyse", search(seed, 2))));
     eventually(|| is_cached(&mut serve(&path), with(search(1, 2), "nodes", json!(1))));
     daemon.close();
-    let spoilt = "INSERT INTO results SELECT position, 'a', 'no number', 1, 0, 0, 1, 1, analysis, 1 FROM results
-        UNION SELECT position, 'b', 0, 1, 0, 0, 1, 1, '{', 1 FROM results";
+    let spoilt = "INSERT INTO results SELECT position, 'a', 'no number', 1, 0, 1, 0, 1, 1, analysis FROM results
+        UNION SELECT position, 'b', 0, 1, 0, 1, 0, 1, 1, '{' FROM results";
     Connection::open(&path).unwrap().execute_batch(spoilt).unwrap();
     let mut daemon = serve(&path);
     assert!((0..2).all(|seed| is_cached(&mut daemon, search(seed, 2))));

@@ -102,3 +102,34 @@ fn the_table_and_the_tree_shrink_to_fit_a_limit_on_the_address_space() {
         assert_eq!(client.refused("setOptions", json!({"hashMb": 128}))["code"], -32602, "{limit}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "a long run"]
+fn large_requests_at_ten_times_the_size() {
+    type Request = fn(usize) -> (&'static str, serde_json::Value);
+    fn waits(moves: usize) -> serde_json::Value {
+        let moves = Vec::from_iter(["7", "7", "8", "8", "9", "9"].into_iter().cycle().take(moves));
+        json!({"game": "fill", "rules": {"colorCount": 10}, "position": {"colors": "0123/1234/2345"}, "moves": moves})
+    }
+    const BOARD: &str = r#"{"game":"fill","position":{"width":64,"height":64}}"#;
+    let requests: [(&str, usize, Request); 4] = [
+        ("rows of text", 200_000, |size| ("import", json!({"text": "12\n".repeat(size)}))),
+        ("boards", 100, |size| ("import", json!({"text": BOARD.repeat(size)}))),
+        ("moves loaded", 24_000, |size| ("setPosition", waits(size))),
+        ("moves reviewed", 2000, |size| ("review", json!({"setup": waits(size), "nodes": 1}))),
+    ];
+    for (name, size, request) in requests {
+        let [usual, large] = [size, 10 * size].map(|size| {
+            let mut limited = std::process::Command::new("sh");
+            limited.args(["-c", "ulimit -v 409600 && exec \"$0\""]).arg(command(&[]).get_program());
+            let (mut client, (method, params)) = (Client::spawn(&mut limited), request(size));
+            let id = client.send(method, params);
+            let is_refused = client.find(|message| message["id"] == id).get("error").is_some();
+            assert_eq!(client.call("isReady", json!({})), true);
+            (client.process().peak_memory_mb(), is_refused)
+        });
+        println!("{size} {name}, MiB and whether refused: {usual:.0?}, and ten times as many {large:.0?}");
+        assert!(large.0 < 10.0 * usual.0);
+    }
+}

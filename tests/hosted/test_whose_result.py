@@ -1,7 +1,9 @@
 """A result belongs to one set of rules, and is never served for another."""
 
+import contextlib
 import shlex
 import shutil
+import sqlite3
 import subprocess
 import sys
 
@@ -123,3 +125,11 @@ def test_a_running_daemon_never_takes_up_edited_rules(write_rule):
         write_rule(False)
         engine.set_options(threads=1)
         assert stones(engine, 51) == ("loss", False)
+
+
+def test_another_build_of_sqlite_finds_the_store_sound(tmp_path):
+    with Engine.spawn([BINARY, "serve", "--store", tmp_path / "store"]) as engine:
+        engine.analyse(setup=Setup("fill"), depth=2)
+    with contextlib.closing(sqlite3.connect(tmp_path / "store")) as store:
+        assert store.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert store.execute("SELECT prover, depth FROM results").fetchall() == [(1, 2)]

@@ -13,17 +13,18 @@ pub(super) const VERSION: u32 = 2;
 /// How long opening waits for another daemon that is busy with the file.
 pub(super) const OPEN_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// The key comes first, since otherwise the `integrity_check` of SQLite 3.40 reports damage that is not there.
 const SCHEMA: &str = "CREATE TABLE results (
     position TEXT NOT NULL,
     algorithm TEXT NOT NULL,
     auto INTEGER NOT NULL,
     multi_pv INTEGER NOT NULL,
     ownership INTEGER NOT NULL,
+    prover INTEGER NOT NULL DEFAULT 0,
     proof INTEGER NOT NULL,
     depth INTEGER NOT NULL,
     nodes INTEGER NOT NULL,
     analysis TEXT NOT NULL,
-    prover INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (position, algorithm, auto, multi_pv, ownership, prover)
 ) WITHOUT ROWID";
 

@@ -139,7 +139,7 @@ fn write_batch(connection: &mut Connection, batch: &[(Key, Arc<Entry>)]) -> rusq
         let (key, analysis, prover) = (&**key, row::encode(&kept.analysis), kept.prover);
         let (Kind { algorithm, auto, multi_pv, ownership }, (proof, depth, nodes)) = (&kept.kind, kept.rank());
         let nodes = i64::try_from(nodes).unwrap_or(i64::MAX);
-        let row = params![key, algorithm, auto, multi_pv, ownership, proof, depth, nodes, analysis, prover];
+        let row = params![key, algorithm, auto, multi_pv, ownership, prover, proof, depth, nodes, analysis];
         transaction.prepare_cached(format::WRITE)?.execute(row)?;
         let row = params![key, algorithm, auto, multi_pv, ownership, proof, depth, nodes, prover];
         transaction.prepare_cached(format::SUPERSEDE)?.execute(row)?;
