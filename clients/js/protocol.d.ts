@@ -1096,6 +1096,10 @@ export interface HostDescription {
    */
   fingerprint?: string | null;
   /**
+   * Whether every `result` adds up to 1. With two players, draws are then proven much sooner.
+   */
+  zeroSum?: boolean | null;
+  /**
    * Whether the host answers `rules/playOut`.
    */
   playOut?: boolean | null;

@@ -30,13 +30,17 @@ pub(crate) struct Pool<T> {
 
 impl<T: Pooled> Pool<T> {
     pub(super) fn new(budget: &Arc<TreeBudget>) -> Arc<Self> {
-        let items = DashMap::with_hasher_and_shard_amount(Default::default(), SHARDS);
+        Self::with_shards(budget, SHARDS)
+    }
+
+    fn with_shards(budget: &Arc<TreeBudget>, shards: usize) -> Arc<Self> {
+        let items = DashMap::with_hasher_and_shard_amount(Default::default(), shards);
         budget.open(|account| Self { items, clock: Mutex::default(), account })
     }
 
-    /// A pool with a budget of its own.
+    /// A small pool, quick to make, with a budget of its own.
     pub fn with_capacity(bytes: usize) -> Arc<Self> {
-        Self::new(&TreeBudget::new(bytes))
+        Self::with_shards(&TreeBudget::new(bytes), 2)
     }
 
     /// Whether the items that searches hold, which cannot be recycled, take more than the whole budget.

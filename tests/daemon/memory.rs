@@ -127,9 +127,9 @@ fn large_requests_at_ten_times_the_size() {
             let id = client.send(method, params);
             let is_refused = client.find(|message| message["id"] == id).get("error").is_some();
             assert_eq!(client.call("isReady", json!({})), true);
-            (client.process().peak_memory_mb(), is_refused)
+            (client.process().peak_memory_mb().round(), is_refused)
         });
-        println!("{size} {name}, MiB and whether refused: {usual:.0?}, and ten times as many {large:.0?}");
+        println!("{size} {name}, MiB and whether refused: {usual:?}, and ten times as many {large:?}");
         assert!(large.0 < 10.0 * usual.0);
     }
 }

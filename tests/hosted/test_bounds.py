@@ -64,7 +64,7 @@ def wait_until(holds):
         ("analyse", {"width": 3000}, {"depth": 2, "algorithm": "minimax"}, False),
         ("perft", {"width": 3000}, {"depth": 2}, None),
         ("analyse", {"width": 3000}, {"nodes": 1500, "multiPv": 1000}, None),
-        ("analyse", {"width": 1}, {"nodes": 500}, None),
+        ("analyse", {"width": 1}, {"nodes": 3000}, True),
     ],
 )
 def test_large_positions_keep_to_the_budget(method, rules, params, is_answered):

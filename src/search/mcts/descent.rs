@@ -48,6 +48,11 @@ impl<G: Searchable> Descent<G> {
         (self.seen, self.place, self.arrival) = ([0; 4], place.clone(), arrival);
     }
 
+    /// Whether its position has been visited before.
+    pub fn is_on_known_ground(&self) -> bool {
+        self.arrival.is_some_and(|(_, edge)| edge.visits > 0)
+    }
+
     /// Notes a node, and returns whether it is on the path already.
     #[inline]
     fn repeats(&mut self, node: &SharedNode<G::Values>) -> bool {

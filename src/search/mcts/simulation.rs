@@ -121,6 +121,8 @@ fn complete<G: Searchable>(
         let mut states: Vec<_> = descents.iter_mut().filter(is_unfetched).map(|each| &mut each.place.state).collect();
         worker.wait_for(|keep_going| game.fetch(&mut states, Need::Rules, keep_going))?;
         for descent in descents.iter_mut().filter(is_unfetched) {
+            // Fetching a recycled position again is work too, and a limit on nodes must bound it.
+            worker.count(descent.is_on_known_ground().into());
             descent.place = Place::root(game, &descent.place.state);
             walker.advance(descent);
         }
