@@ -1,12 +1,12 @@
 //! Analysing a game in which all players move at once: choosing the algorithm, and running it for one player.
 
-mod mcts;
+mod mean;
 mod memory;
-mod minimax;
 mod params;
 mod plan_search;
 mod population;
 mod report;
+mod worst_case;
 
 use super::{Analysis, Context, Control, FULL_SKILL, Request, TimeHints, skill};
 use crate::games::{Planning, Player, Rng, SimultaneousGame};
@@ -27,7 +27,7 @@ enum Method {
 
 impl Method {
     fn value(self, values: &[f32]) -> f32 {
-        if self == Method::Minimax { minimax::worst(values) } else { mcts::mean(values) }
+        if self == Method::Minimax { worst_case::worst(values) } else { mean::mean(values) }
     }
 }
 

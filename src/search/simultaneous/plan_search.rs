@@ -6,7 +6,7 @@
 //! algorithms differ in what the rivals know in those playouts, and in how the values are combined.
 
 use super::population::{Population, Ranked, SampledPlan, Work};
-use super::{Method, mcts, minimax, params};
+use super::{Method, mean, params, worst_case};
 use crate::games::{Planning, Rng, Tick};
 use crate::search::{Reason, Worker};
 use parking_lot::Mutex;
@@ -139,11 +139,11 @@ impl<'a, P: Planning> PlanSearch<'a, P> {
         }
         let is_minimax = self.method == Method::Minimax;
         let mut played = vec![];
-        for number in if is_minimax { minimax::order(baseline) } else { mcts::order(baseline, rng) } {
+        for number in if is_minimax { worst_case::order(baseline) } else { mean::order(baseline, rng) } {
             let playout @ (value, _) = self.play_out(scratch, &plan, number, tick)?;
             played.push((number, playout));
             let values = played.iter().map(|(number, (value, _))| (*number, *value));
-            if if is_minimax { minimax::is_cut_off(baseline, value) } else { mcts::is_cut_off(baseline, values) } {
+            if if is_minimax { worst_case::is_cut_off(baseline, value) } else { mean::is_cut_off(baseline, values) } {
                 return None;
             }
         }
