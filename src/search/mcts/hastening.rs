@@ -10,6 +10,11 @@ use super::simulation::Simulator;
 use crate::search::{Searchable, Worker};
 
 impl<'a, G: Searchable> Mcts<'a, G> {
+    pub(super) fn is_best_line_solved(&self) -> bool {
+        let root = self.root_bounds();
+        self.lines.lock().is_solved(1, root)
+    }
+
     /// False if the thread was told to stop first.
     pub(super) fn hasten(&self, simulator: &mut Simulator<'_, 'a, G>, worker: &mut Worker) -> bool {
         let listed = self.lines.lock().bounds();
@@ -27,6 +32,7 @@ impl<'a, G: Searchable> Mcts<'a, G> {
                 return false;
             }
         }
+        simulator.selection = self.leaves.style.selection;
         self.update_lines();
         true
     }

@@ -131,7 +131,7 @@ impl<'a, G: Searchable> Mcts<'a, G> {
     /// only with `ends_at_depth`.
     pub fn work_until(&self, worker: &mut Worker, until: u64, ends_at_depth: bool) {
         let (control, depth_limit) = (worker.control, self.request.limits.depth.filter(|_| ends_at_depth));
-        let mut simulator = Simulator::new(self, worker);
+        let (mut simulator, mut has_hastened) = (Simulator::new(self, worker), false);
         for round in 0u64.. {
             if worker.known_nodes() >= until || !worker.tick(0) {
                 return;
@@ -147,11 +147,18 @@ impl<'a, G: Searchable> Mcts<'a, G> {
             {
                 self.list_lines_from_graph(worker);
             }
-            if (has_proof || round % 256 == 0) && self.is_solved() {
-                if self.hasten(&mut simulator, worker) {
-                    control.finish(Reason::Solved);
+            if has_proof || round % 256 == 0 {
+                if self.is_solved() {
+                    if self.hasten(&mut simulator, worker) {
+                        control.finish(Reason::Solved);
+                    }
+                    return;
                 }
-                return;
+                // The further lines may never be solved, so the best one does not wait for them.
+                if G::DISTANCES > 1 && !has_hastened && self.is_best_line_solved() {
+                    has_hastened = true;
+                    self.hasten(&mut simulator, worker);
+                }
             }
             if let Some(depth) = depth_limit.filter(|_| (round + 1) % self.leaves.style.depth_interval == 0)
                 && (worker.total_nodes() >= self.leaves.nodes_for(depth) || self.depth() >= depth)

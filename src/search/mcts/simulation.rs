@@ -89,8 +89,9 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
         }
         self.batch = walker.batch;
         // Where positions repeat, search can go round among those it knows for ever, and leave the rest unseen.
+        // Strict turns would fall into step with those of the root and its lines, and one of them would get no survey.
         self.selection = match selection {
-            Selection::Uct if !waits && total.is_some() => Selection::Survey,
+            Selection::Uct if !waits && total.is_some() && self.rng.below(4) > 0 => Selection::Survey,
             Selection::Survey => Selection::Uct,
             selection => selection,
         };
