@@ -135,7 +135,8 @@ impl Game {
     /// result, over all ways to choose among equals. One who can take all does. What can repeat is only bounded.
     fn expectations(&self) -> Vec<Vec<(f64, f64)>> {
         let mut all = vec![vec![(0.0, 1.0); self.players]; self.places.len()];
-        for place in (0..3 * self.places.len()).rev().map(|turn| turn % self.places.len()) {
+        let sweeps = if self.has_cycles { self.places.len() } else { 1 };
+        for place in (0..sweeps * self.places.len()).rev().map(|turn| turn % self.places.len()) {
             let range = |player: usize| match &self.places[place] {
                 Place::End(result) => (result[player], result[player]),
                 Place::Throw(next) => {

@@ -44,9 +44,9 @@ pub(super) fn edge_to_play<'n, G: Searchable>(game: &G, node: &'n Node<G::Values
 }
 
 /// Orders known edges: by their values, and then the nearest win or the furthest loss first.
-pub(super) fn known_rank<G: Searchable>(edge: &Edge<G::Values>, player: Player) -> (i32, i32) {
-    // Equal values may have been summed in different orders.
-    ((edge.values.of(player).utility * 1e6).round() as i32, G::urgency(edge.bounds))
+pub(super) fn known_rank<G: Searchable>(edge: &Edge<G::Values>, player: Player) -> (i32, i32, i16) {
+    // Equal values may have been summed in different orders. Of two losses that may be as far off, one may be nearer.
+    ((edge.values.of(player).utility * 1e6).round() as i32, G::urgency(edge.bounds), edge.bounds.lower)
 }
 
 /// Whether `win` is a proven win that is to be played in place of `other`, so that the end comes nearer.

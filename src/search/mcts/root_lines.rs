@@ -100,7 +100,7 @@ impl<'a, G: Searchable> RootLines<'a, G> {
                 let doubt = if is_finished { 0.0 } else { LINE_EXPLORATION / (visits as f32 + 1.0).sqrt() };
                 let value = (visits > 0 || is_finished).then(|| (self.utility(index) - doubt + 1.0).to_bits());
                 let proof = (is_in, bounds.lower > 0, bounds.upper >= 0);
-                (Reverse((proof, value, bounds.lower, G::urgency(proven), !is_waiting)), index)
+                (Reverse((proof, value, bounds.lower, G::urgency(proven), proven.lower, !is_waiting)), index)
             });
             indices.truncate(count);
         }
