@@ -50,10 +50,12 @@ impl<G: Searchable> TurnSearch<G> for Relay<'_, G> {
     }
 
     fn result(&self) -> RootResult {
-        match self.mcts.get() {
-            _ if self.minimax.is_unsuitable() => self.mcts().result(),
-            Some(mcts) if mcts.is_solved() => RootResult { algorithm: "minimax", ..mcts.result() },
-            _ => self.minimax.result(),
+        if self.minimax.is_unsuitable() {
+            return self.mcts().result();
+        }
+        match self.mcts.get().and_then(Mcts::solution) {
+            Some(solution) => RootResult { algorithm: "minimax", ..solution },
+            None => self.minimax.result(),
         }
     }
 

@@ -320,7 +320,7 @@ fn an_outcome_is_the_same_before_and_after_the_last_move() {
 #[test]
 fn a_win_is_brought_nearer_and_a_loss_put_off() {
     let mut counts = [0; 2];
-    for_games(3, 200, |client, game, rng, context| {
+    for_games(3, 1200, |client, game, rng, context| {
         for (place, player) in game.turns() {
             let takes_all =
                 |winner| move |result: &[f64]| (0..result.len()).all(|each| result[each] == f64::from(each == winner));
@@ -348,7 +348,7 @@ fn a_win_is_brought_nearer_and_a_loss_put_off() {
 
 #[test]
 fn equal_requests_after_clear_table_get_equal_answers() {
-    for_games(4, 60, |client, game, rng, context| {
+    for_games(4, 400, |client, game, rng, context| {
         client.call("setOptions", json!({"threads": 1}));
         let algorithm = game.algorithms()[rng.below(game.algorithms().len())];
         let limit =

@@ -155,10 +155,19 @@ impl<G: Searchable> Mcts<'_, G> {
         Candidate { pv, bounds, score: game.score(bounds, known, margin, chance) }
     }
 
-    /// Reports come by the clock, so in a search that must repeat exactly, the lines that one adds are taken out again.
     pub(in crate::search) fn best_lines(&self) -> RootResult {
+        self.for_report(|| self.list_and_report())
+    }
+
+    /// The best lines, if they are solved.
+    pub(in crate::search) fn solution(&self) -> Option<RootResult> {
+        self.for_report(|| self.is_solved().then(|| self.list_and_report()))
+    }
+
+    /// Reports come by the clock, so in a search that must repeat exactly, the lines that one adds are taken out again.
+    fn for_report<T>(&self, look: impl FnOnce() -> T) -> T {
         let before = self.must_repeat.then(|| self.lines.lock().clone());
-        let result = self.list_and_report();
+        let result = look();
         before.into_iter().for_each(|lines| *self.lines.lock() = lines);
         result
     }

@@ -256,7 +256,7 @@ impl<'a, G: Searchable> Mcts<'a, G> {
     }
 
     /// Whether every line to report is solved, and no other move can be better.
-    pub fn is_solved(&self) -> bool {
+    fn is_solved(&self) -> bool {
         if self.is_unrestricted() {
             self.add_turn(self.principal_turn());
         }
