@@ -163,6 +163,19 @@ def test_the_fingerprint_covers_parameters_wrapped_games_and_subclasses():
     assert len({fingerprint(each) for each in (played, *hinted, *map(rules, others))}) == 6
 
 
+def test_the_fingerprint_covers_the_names_and_special_methods_of_a_subclass():
+    played = rules("tic_tac_toe")
+
+    def variant(value):
+        def initialise(self, position):
+            self.position, self.value = position, value
+
+        return {"__init__": initialise}
+
+    bodies = variant(1), variant(2), {"longest_playout": 5}, {"other": 5}
+    assert len({fingerprint(type("tic_tac_toe", (played,), body)) for body in bodies}) == 4
+
+
 def test_the_fingerprint_covers_a_game_in_python_or_in_a_file(tmp_path):
     def variant(name):
         class Game(TicTacToeGame):

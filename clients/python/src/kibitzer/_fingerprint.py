@@ -75,14 +75,14 @@ class _Reader:
         if isinstance(value, set | frozenset):
             return [kind, *sorted(value, key=_sketch)]
         if isinstance(value, ModuleType):
-            return [self._library(vars(value)) or _members(vars(value))]
+            return [self._library(vars(value)) or members(vars(value))]
         if isinstance(value, type):
             home = _namespace(value.__module__)
             # A class that a library has made to order holds its caller's values.
             is_made = value.__name__ not in home and home.get("__name__") in ("abc", "types", "enum")
             if not (is_made or "<locals>" in value.__qualname__) and (library := self._library(home)):
                 return [library, value.__qualname__]
-            return [value.__name__, kind, value.__bases__, _members(vars(value))]
+            return [value.__name__, kind, value.__bases__, members(vars(value))]
         if kind is FunctionType:
             code = self._library(value.__globals__) or list(self._code(value.__code__, value.__globals__))
             return [value.__name__, code, value.__defaults__, value.__kwdefaults__, vars(value), *_closure(value)]
@@ -113,7 +113,7 @@ class _Reader:
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         for index, step in enumerate(steps):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                yield _members(module) if step.argval in ("globals", "eval") else module.get(step.argval)
+                yield members(module) if step.argval in ("globals", "eval") else module.get(step.argval)
             elif step.opname == "IMPORT_NAME":
                 name = "." * steps[index - 2].argval + step.argval
                 yield self._imported(name, module.get("__package__"))
@@ -156,7 +156,7 @@ def _namespace(module: str) -> Namespace:
     return getattr(sys.modules.get(module), "__dict__", {})
 
 
-def _members(namespace: Namespace) -> dict[str, object]:
+def members(namespace: Namespace) -> dict[str, object]:
     """Leaves out Python's own bookkeeping, which holds paths, line numbers and addresses."""
     return {
         name: value
@@ -195,7 +195,7 @@ def _state(value: Any) -> Iterable[object]:
     if "__wrapped__" in attributes:
         return [attributes["__wrapped__"]]
     if isinstance(value, enum.Enum):
-        return [_members(attributes)]
+        return [members(attributes)]
     try:
         reduce = copyreg.dispatch_table.get(kind)
         recipe = reduce(value) if reduce else value.__reduce_ex__(4)

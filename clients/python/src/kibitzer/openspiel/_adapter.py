@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Self
 
+from .._fingerprint import members
 from .._rules import CHANCE, Mover, Playout, Rules
 
 try:
@@ -116,12 +117,8 @@ class _Adapter(Rules):
     @classmethod
     def _sources(cls) -> object:
         # The class that `rules` made is left out: its other attributes follow from the game, and hold caches.
-        members = [
-            [value for name, value in vars(each).items() if not name.startswith(("__", "_abc_"))]
-            for each in cls.__mro__[: cls.__mro__.index(_Adapter)]
-            if "recent" not in vars(each)
-        ]
-        return _Adapter, members, cls.game_sources
+        subclasses = cls.__mro__[: cls.__mro__.index(_Adapter)]
+        return _Adapter, [members(vars(each)) for each in subclasses if "recent" not in vars(each)], cls.game_sources
 
     @classmethod
     def _play_outs(cls, states: list[Any], count: int, rng: Random, with_moves: bool) -> Iterator[Playout]:
