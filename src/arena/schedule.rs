@@ -70,16 +70,20 @@ impl Schedule<'_> {
             let seed = nth_seed(self.seed, number);
             let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
             let referee = Referee { game_type: self.game, opening, number, seed, max_moves: self.max_moves };
-            let (mut games, mut fault) = (vec![], None);
-            while games.len() < self.players
-                && let Ok(Some(game)) = referee.play(&mut seats).map_err(|cause| fault = Some(cause))
-            {
-                games.push(game);
+            let (mut games, mut outcome) = (vec![], Ok(()));
+            for _ in 0..self.players {
+                match referee.play(&mut seats) {
+                    Ok(Some(game)) => games.push(game),
+                    unfinished => {
+                        outcome = unfinished.map(drop);
+                        break;
+                    }
+                }
                 seats.rotate_right(1);
             }
             let is_whole = games.len() == self.players;
             if finished.send(Ok(games)).is_err() || !is_whole {
-                return fault.map_or(Ok(()), Err);
+                return outcome;
             }
         }
         Ok(())

@@ -11,11 +11,6 @@ const HEAD_BYTES: u64 = 64 << 10;
 /// Says why a file that starts with this text must not be written to.
 pub(super) type CheckKind = fn(&str) -> Result<(), &'static str>;
 
-/// An error that names what could not be written. It keeps its kind, so that callers can tell a closed pipe.
-pub(super) fn unwritable(name: impl std::fmt::Display, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
-}
-
 /// Writes a whole file. A crash or a full disk leaves either the old text or the new.
 pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = resolved(path);

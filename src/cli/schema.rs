@@ -1,8 +1,9 @@
 //! Printing the protocol's description.
 
-use super::files::{replace, unwritable};
+use super::files::replace;
 use crate::Registry;
 use crate::protocol::openrpc;
+use crate::terminal::unwritable;
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;

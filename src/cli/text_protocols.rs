@@ -1,10 +1,10 @@
 //! Playing one game by UGI or GTP, on stdin and stdout.
 
-use super::files::unwritable;
 use super::game_args::GameArgs;
 use super::search_args::SearchArgs;
 use crate::Registry;
 use crate::protocol::params::{self, AnalyseParams};
+use crate::terminal::unwritable;
 use crate::text_protocols::gtp::{self, Vertices};
 use crate::text_protocols::shell::{Input, Shell};
 use crate::text_protocols::ugi;

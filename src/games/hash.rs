@@ -38,14 +38,18 @@ impl Hasher {
     }
 }
 
+/// A hash with one more word in it.
+pub(crate) fn mix(hash: u64, word: u64) -> u64 {
+    Rng::new(hash ^ word).bits()
+}
+
 /// A seed for [`Hasher`] from a game's constants, such as its rules and board.
 pub(super) fn seed_of(constants: impl IntoIterator<Item = u64>) -> u64 {
-    constants.into_iter().fold(0, |seed, constant| Rng::new(seed ^ constant).bits())
+    constants.into_iter().fold(0, mix)
 }
 
 /// A hash of text that is the same on every platform, and well mixed.
 pub(crate) fn hash_text(seed: u64, text: &str) -> u64 {
-    let mix = |hash: u64, word: u64| super::Rng::new(hash ^ word).bits();
     let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
     text.as_bytes().chunks(8).fold(mix(seed, text.len() as u64), |hash, chunk| mix(hash, word(chunk)))
 }

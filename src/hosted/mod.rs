@@ -23,11 +23,7 @@ pub(crate) use host::{Call, CallError, DEFAULT_TIMEOUT, Failure, Host, POLL_INTE
 pub(crate) use lines::Line;
 pub(crate) use node::{Node, Shown, Turn};
 
-use crate::games::{Rng, hash_text as hash};
+use crate::games::{hash_text as hash, mix};
 use results::Results;
 
 const MAX_PLAYERS: usize = 8;
-
-fn mix(hash: u64, word: u64) -> u64 {
-    Rng::new(hash ^ word).bits()
-}

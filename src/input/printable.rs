@@ -9,8 +9,8 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// As [`printable`], but line ends and tabs are kept, as a quoted traceback needs.
 pub(crate) fn printable_lines(text: &str) -> String {
-    let line = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-    text.replace("\r\n", "\n").split('\n').map(line).collect::<Vec<_>>().join("\n")
+    let is_obeyed = |letter: char| letter.is_control() && letter != '\n' && letter != '\t';
+    text.replace("\r\n", "\n").replace(is_obeyed, "\u{fffd}")
 }
 
 /// A line of JSON. serde_json leaves DEL and the C1 controls unescaped, and terminals obey some of them.

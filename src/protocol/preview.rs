@@ -9,6 +9,8 @@ use serde_json::value::RawValue;
 #[derive(Default)]
 pub(crate) struct Preview {
     pub is_batch: bool,
+    /// Whether it is an `isReady` outside a batch.
+    pub is_ping: bool,
     /// The most searches that it adds to the queue.
     pub searches: usize,
     /// For each call that stops searches, the name of the one that it is for, or None for all.
@@ -27,6 +29,7 @@ impl Preview {
             return preview;
         }
         for Request { id, method, params } in members.into_iter().flat_map(Request::read) {
+            preview.is_ping = !preview.is_batch && method == "isReady";
             // A search counts even if its id is in use now, since the id may be free by its turn.
             if is_async(&method) {
                 preview.searches += 1;

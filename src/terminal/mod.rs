@@ -51,11 +51,16 @@ impl Display for Table {
     }
 }
 
-/// Writes finished output to stdout at once. The error keeps its kind, so that a closed pipe can be told apart.
+/// An error that names what could not be written. It keeps its kind, so that callers can tell a closed pipe.
+pub(crate) fn unwritable(name: impl std::fmt::Display, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {name}: {error}"))
+}
+
+/// Writes finished output to stdout at once.
 pub(crate) fn print(text: &str) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
-    written.map_err(|error| io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
+    written.map_err(|error| unwritable("to standard output", error))
 }
 
 /// Writes an error, a warning or a note to stderr.

@@ -10,7 +10,6 @@
 use super::framing::Frame;
 use super::pump::Pump;
 use crate::engine::EarlyStop;
-use crate::protocol::envelope::{Request, read_json};
 use crate::protocol::{Preview, limits};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
@@ -104,7 +103,7 @@ impl Inbox {
         let stop_bytes = |name: &Option<String>| OVERHEAD_BYTES + 2 * name.as_ref().map_or(0, String::len);
         let bytes = OVERHEAD_BYTES + text_bytes + preview.stops.iter().map(stop_bytes).sum::<usize>();
         let stops = preview.stops.into_iter().filter(|_| is_live).map(|name| engine.stop_early(name)).collect();
-        let is_ping = is_live && may_wait && is_ping(&frame);
+        let is_ping = is_live && may_wait && preview.is_ping;
         self.hold(Held { frame, is_ping, searches: preview.searches, bytes, stops });
         if preview.exits {
             self.pump.stop_asking();
@@ -180,9 +179,4 @@ impl Inbox {
         *state = State::default();
         self.changed.notify_all();
     }
-}
-
-fn is_ping(frame: &Frame) -> bool {
-    let Frame::Message { bytes, line } = frame else { return false };
-    read_json(bytes, *line).is_ok_and(|message| Request::read(message).is_ok_and(|request| request.method == "isReady"))
 }

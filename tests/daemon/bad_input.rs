@@ -9,10 +9,8 @@ fn capped() -> Client {
 }
 
 fn capped_at(megabytes: usize) -> Client {
-    let daemon = command(&[]);
-    let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", &format!("ulimit -v {} && exec \"$0\"", megabytes << 10)]).arg(daemon.get_program());
-    Client::spawn(&mut if cfg!(target_os = "linux") { limited } else { daemon })
+    let limit = format!("-v {}", megabytes << 10);
+    Client::spawn(&mut if cfg!(target_os = "linux") { limited(&limit) } else { command(&[]) })
 }
 
 #[track_caller]

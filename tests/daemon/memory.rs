@@ -93,9 +93,7 @@ fn a_table_that_would_take_nearly_all_memory_is_refused() {
 #[test]
 fn the_table_and_the_tree_shrink_to_fit_a_limit_on_the_address_space() {
     for limit in ["-v 204800", "-v 102400", "-d 102400"] {
-        let mut limited = std::process::Command::new("sh");
-        limited.args(["-c", &format!("ulimit {limit} && exec \"$0\"")]).arg(command(&[]).get_program());
-        let mut client = Client::spawn(&mut limited);
+        let mut client = Client::spawn(&mut limited(limit));
         assert!(client.call("setOptions", json!({}))["hashMb"].as_u64().unwrap() < 64, "{limit}");
         let search = json!({"setup": {"game": "strands"}, "algorithm": "mcts", "nodes": 300_000});
         assert_eq!(client.call("analyse", search)["reason"], "nodes", "{limit}");
@@ -121,9 +119,7 @@ fn large_requests_at_ten_times_the_size() {
     ];
     for (name, size, request) in requests {
         let [usual, large] = [size, 10 * size].map(|size| {
-            let mut limited = std::process::Command::new("sh");
-            limited.args(["-c", "ulimit -v 409600 && exec \"$0\""]).arg(command(&[]).get_program());
-            let (mut client, (method, params)) = (Client::spawn(&mut limited), request(size));
+            let (mut client, (method, params)) = (Client::spawn(&mut limited("-v 409600")), request(size));
             let id = client.send(method, params);
             let is_refused = client.find(|message| message["id"] == id).get("error").is_some();
             assert_eq!(client.call("isReady", json!({})), true);

@@ -1,9 +1,9 @@
 //! Where a match's games and reports go. They never share a stream.
 
 use crate::arena::PlayedGame;
-use crate::cli::files::{Appender, unwritable};
+use crate::cli::files::Appender;
 use crate::input::printable_lines;
-use crate::terminal::{print, print_message};
+use crate::terminal::{print, print_message, unwritable};
 use crate::transport::transcript::TITLE;
 use serde_json::{Deserializer, Value};
 use std::io::{self, Write};

@@ -67,26 +67,28 @@ fn show(what: &str, one: &str, other: &str) -> String {
     format!("{what} was {} and then {}", excerpt(one, 300), excerpt(other, 300))
 }
 
+fn weights_differ(one: &Node, other: &Node) -> bool {
+    (0..one.move_count()).any(|index| (one.weight(index) - other.weight(index)).abs() > 1e-6)
+}
+
 /// The first way in which two nodes differ.
 fn difference(one: &Node, other: &Node) -> Option<String> {
     let state = |node: &Node| serde_json::from_str::<Value>(&node.state).ok();
-    let changed = |index: usize| (one.weight(index) - other.weight(index)).abs() > 1e-6;
     if state(one) != state(other) {
         return Some(show("the state", &one.state, &other.state));
     }
-    difference_in_play(one, other).or_else(|| (0..one.move_count()).any(changed).then(|| "the priors differ".into()))
+    difference_in_play(one, other).or_else(|| weights_differ(one, other).then(|| "the priors differ".into()))
 }
 
 /// The first way in which two nodes differ for a player.
 fn difference_in_play(one: &Node, other: &Node) -> Option<String> {
     let moves = |node: &Node| format!("{:?}", node.names().collect::<Vec<_>>());
-    let changed = |index: usize| (one.weight(index) - other.weight(index)).abs() > 1e-6;
     if one.turn != other.turn {
         Some("the player or the result differs".into())
     } else if moves(one) != moves(other) {
         Some(show("the list of moves", &moves(one), &moves(other)))
     } else {
-        (one.turn == Turn::Chance && (0..one.move_count()).any(changed)).then(|| "the odds differ".into())
+        (one.turn == Turn::Chance && weights_differ(one, other)).then(|| "the odds differ".into())
     }
 }
 

@@ -20,9 +20,9 @@ pub(super) struct Sources {
     arguments: Vec<String>,
     /// The digests of the files of each name. Their folders are left out, since some tools build in a new one each time.
     files: BTreeMap<String, BTreeSet<String>>,
-    /// The digests of the files whose names stand in quotes in those. The rules may read them as they play, but they may
-    /// as well write them, so a change does not set two copies apart.
-    quoted: BTreeSet<String>,
+    /// The files whose names stand in quotes in those. The rules may read them as they play, but they may as well write
+    /// them, so a change does not set two copies apart.
+    quoted: BTreeSet<PathBuf>,
     seen: HashSet<PathBuf>,
     /// When the latest of them was saved, apart from the programs.
     newest: Option<SystemTime>,
@@ -51,7 +51,10 @@ impl Sources {
     }
 
     pub fn digest(&self) -> String {
-        digest(serde_json::json!([self.arguments, self.files, self.quoted]).to_string().as_bytes())
+        let contents = self.quoted.iter().filter_map(|file| read(file));
+        let quoted: BTreeSet<_> =
+            contents.filter(|(_, bytes)| !bytes.starts_with(b"SQLite format")).map(|(digest, _)| digest).collect();
+        digest(serde_json::json!([self.arguments, self.files, quoted]).to_string().as_bytes())
     }
 
     /// Whether the files that both have are equal. A wrapper's own helpers may come and go.
@@ -88,8 +91,7 @@ impl Sources {
         let names: BTreeSet<_> =
             text.split(['"', '\'']).filter(|name| name.len() < 200 && name.contains('.')).take(MAX_FILES).collect();
         let files = names.into_iter().flat_map(|name| [folder.join(name), name.into()]).filter(|file| is_input(file));
-        let contents = files.filter_map(|file| read(&file)).filter(|(_, bytes)| !bytes.starts_with(b"SQLite format"));
-        self.quoted.extend(contents.map(|(digest, _)| digest));
+        self.quoted.extend(files.filter_map(|file| file.canonicalize().ok()));
         if finds_code {
             self.add_mentioned(folder, &text, extension);
         }

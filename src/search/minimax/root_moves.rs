@@ -150,11 +150,8 @@ impl<G: Searchable> RootMoves<G> {
 
     /// An estimate as far as the bounds allow it. Once a win or a loss is certain, only its proven distance counts.
     fn within(bounds: Bounds, estimate: Value) -> Value {
-        match G::urgency(bounds) {
-            0 => bounds.clamp(estimate),
-            proven if bounds.lower / G::DISTANCES == bounds.upper / G::DISTANCES => proven,
-            _ => bounds.clamp(estimate),
-        }
+        let (proven, is_certain) = (G::urgency(bounds), bounds.lower / G::DISTANCES == bounds.upper / G::DISTANCES);
+        if proven != 0 && is_certain { proven } else { bounds.clamp(estimate) }
     }
 
     pub fn set_estimate(&mut self, index: usize, value: Value, line: Vec<Step>) {

@@ -99,11 +99,9 @@ impl Transcript {
             false => sides.each_ref().map(|side| side.iter().map(answers).collect()),
         };
         let calls = self.messages.iter().filter(|message| message.kind == Kind::Call);
-        let torn = calls::pair_up(&sides[0])
-            .0
-            .into_iter()
-            .filter(|call| self.torn_line.is_some() && call.answered_in.is_none());
-        let torn: HashSet<_> = torn.map(|call| call.sent.line).collect();
+        let paired = if self.torn_line.is_some() { calls::pair_up(&sides[0]).0 } else { vec![] };
+        let torn: HashSet<_> =
+            paired.iter().filter(|call| call.answered_in.is_none()).map(|call| call.sent.line).collect();
         let all =
             calls.zip(expected).zip(actual).map(|((sent, expected), actual)| Difference { sent, expected, actual });
         all.filter(|difference| difference.expected != difference.actual && !torn.contains(&difference.sent.line))

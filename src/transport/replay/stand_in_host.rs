@@ -1,8 +1,7 @@
 //! A client that hosted a game, played from its recorded answers.
 //!
 //! A replay's search may ask for what the recorded one never did. Such a position is taken for a finished, level game,
-//! and
-//! such a playout ends level. Any search can go on with that, and ends with an answer of the usual form.
+//! and such a playout ends level. Any search can go on with that, and ends with an answer of the usual form.
 
 use super::Kind;
 use super::rules_answers::{Answer, Question, Registration, RulesAnswers, questions, wants_drawing};

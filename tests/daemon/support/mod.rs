@@ -6,7 +6,7 @@ mod server;
 
 pub use client::{Client, request};
 pub use kibitzer::Rng;
-pub use process::{Process, command, run};
+pub use process::{Process, command, limited, run};
 pub use server::{Reply, Server, UPGRADE, http, send_http, websocket};
 
 use serde_json::{Value, json};

@@ -11,6 +11,13 @@ pub fn command(arguments: &[&str]) -> Command {
     command
 }
 
+/// The daemon under a `ulimit`, such as `-v 409600`.
+pub fn limited(limit: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("ulimit {limit} && exec \"$0\"")]).arg(command(&[]).get_program());
+    shell
+}
+
 /// Runs the binary to its end, on this input.
 pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut child =

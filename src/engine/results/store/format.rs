@@ -40,9 +40,10 @@ pub(super) const WRITE: &str = "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?,
     WHERE (excluded.proof, excluded.depth, excluded.nodes) > (proof, depth, nodes)";
 
 /// Removes an earlier prover's row once a new one proves as much. An estimate gives way only to a deeper one.
+/// It takes the parameters of [`WRITE`], without the last.
 pub(super) const SUPERSEDE: &str = "DELETE FROM results
-    WHERE (position, algorithm, auto, multi_pv, ownership) = (?1, ?2, ?3, ?4, ?5) AND prover < ?9
-    AND ((proof > 0 AND proof <= ?6) OR (proof, depth, nodes) <= (?6, ?7, ?8))";
+    WHERE (position, algorithm, auto, multi_pv, ownership) = (?1, ?2, ?3, ?4, ?5) AND prover < ?6
+    AND ((proof > 0 AND proof <= ?7) OR (proof, depth, nodes) <= (?7, ?8, ?9))";
 
 /// Checks the file, creates it if it is missing or empty, brings it up to date, and returns a connection for writing.
 /// [`check_header`] comes first.

@@ -141,8 +141,7 @@ fn write_batch(connection: &mut Connection, batch: &[(Key, Arc<Entry>)]) -> rusq
         let nodes = i64::try_from(nodes).unwrap_or(i64::MAX);
         let row = params![key, algorithm, auto, multi_pv, ownership, prover, proof, depth, nodes, analysis];
         transaction.prepare_cached(format::WRITE)?.execute(row)?;
-        let row = params![key, algorithm, auto, multi_pv, ownership, proof, depth, nodes, prover];
-        transaction.prepare_cached(format::SUPERSEDE)?.execute(row)?;
+        transaction.prepare_cached(format::SUPERSEDE)?.execute(&row[..9])?;
     }
     transaction.commit()
 }
