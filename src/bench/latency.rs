@@ -22,17 +22,17 @@ fn request(id: &str, method: &str, params: Value) -> String {
 impl Engine<'_> {
     /// Starts the engine and waits for its first answer.
     fn start(&self, run: &Run) -> BenchResult<Process> {
-        let (process, greeting) = match self {
+        let (mut process, greeting) = match self {
             Engine::Own => (Process::spawn(&mut run.own_command()?)?, request("hello", "initialize", json!({}))),
             Engine::Uci(command) => (Process::from_command_line(command)?, "uci".into()),
         };
         process.send(greeting);
-        self.wait(&process, "hello", "uciok")?;
+        self.wait(&mut process, "hello", "uciok")?;
         Ok(process)
     }
 
     /// Waits for our result with this id, or for a UCI line that starts with this word.
-    fn wait(&self, process: &Process, id: &str, word: &str) -> BenchResult {
+    fn wait(&self, process: &mut Process, id: &str, word: &str) -> BenchResult {
         let deadline = Instant::now() + CALL_TIMEOUT;
         loop {
             let line = process.receive(deadline)?;
@@ -47,7 +47,13 @@ impl Engine<'_> {
     }
 
     /// Lets an infinite search run for a while, and times the answer to `stop`. A UCI engine ignores `setup`.
-    fn time_stop(&self, process: &Process, setup: &Value, threads: u32, thinking: Duration) -> BenchResult<Duration> {
+    fn time_stop(
+        &self,
+        process: &mut Process,
+        setup: &Value,
+        threads: u32,
+        thinking: Duration,
+    ) -> BenchResult<Duration> {
         let [prepare, go, stop] = match self {
             Engine::Own => [
                 request("ready", "setOptions", json!({"threads": threads})),
@@ -80,12 +86,12 @@ pub(crate) fn run(run: &Run) -> BenchResult {
     let setups = run.declared(|suites| suites.latency)?;
     let on = counted(threads.into(), "thread");
     run.heading(&format!("Latency: {count} times each, stopped after about {thinking_ms} ms on {on}"))?;
-    let running = engines.iter().map(|engine| engine.start(run)).collect::<BenchResult<Vec<_>>>()?;
+    let mut running = engines.iter().map(|engine| engine.start(run)).collect::<BenchResult<Vec<_>>>()?;
     let (mut rng, mut times) = (Rng::new(run.seed), vec![[vec![], vec![]]; engines.len()]);
     let bar = progress_bar(count, "rounds");
     for (round, (_, setup)) in (0..count).zip(setups.iter().cycle()) {
         let thinking = Duration::from_millis(thinking_ms.into()).mul_f64(0.5 + rng.fraction());
-        for ((engine, process), [starts, stops]) in engines.iter().zip(&running).zip(&mut times) {
+        for ((engine, process), [starts, stops]) in engines.iter().zip(&mut running).zip(&mut times) {
             let began = Instant::now();
             let fresh = engine.start(run)?;
             starts.push(began.elapsed().as_secs_f64() * 1e3);

@@ -4,6 +4,7 @@ mod child;
 mod family;
 pub(crate) mod hosts;
 mod peer;
+mod pipes;
 
 pub(crate) use child::Process;
 pub(crate) use peer::Peer;

@@ -29,7 +29,7 @@ impl<'a> Ugi<'a> {
         registry: &'a Registry,
         timeout: Duration,
     ) -> Result<Self, Fault> {
-        let ugi = Self { process: Process::from_command_line(command)?, entrant, registry, start: None };
+        let mut ugi = Self { process: Process::from_command_line(command)?, entrant, registry, start: None };
         let mut declared = vec![];
         ugi.ask("ugi".into(), "ugiok", timeout, |line| {
             if let ["option", "name", rest @ ..] = line
@@ -44,7 +44,7 @@ impl<'a> Ugi<'a> {
     }
 
     /// An engine ignores an option that it does not know, so a wrong setting is caught here.
-    fn set_options(&self, declared: &[&str]) -> Result<(), Fault> {
+    fn set_options(&mut self, declared: &[&str]) -> Result<(), Fault> {
         let params = self.entrant.params.iter().filter(|(name, _)| LIMITS.iter().all(|(limit, _)| limit != name));
         for (setting, value) in self.entrant.options.iter().chain(params) {
             let wanted = match setting.as_str() {
@@ -70,13 +70,13 @@ impl<'a> Ugi<'a> {
         }
     }
 
-    fn wait_until_ready(&self, timeout: Duration) -> Result<(), Fault> {
+    fn wait_until_ready(&mut self, timeout: Duration) -> Result<(), Fault> {
         self.ask("isready".into(), "readyok", timeout, |_| ())
     }
 
     /// Sends a command, and shows the words of each line to `on_line`, up to one that starts with `last`.
     fn ask(
-        &self,
+        &mut self,
         command: String,
         last: &str,
         timeout: Duration,
