@@ -4,18 +4,13 @@ It needs the Python client with its `openspiel` extra, and `kibitzer` on the PAT
 """
 
 import argparse
-import math
-import multiprocessing
 import os
 import secrets
 import shlex
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
 from random import Random
-from statistics import fmean
 from typing import Any
 
 import numpy
@@ -23,6 +18,7 @@ import pyspiel
 from open_spiel.python.algorithms import mcts
 
 import kibitzer
+from matches import Record, play_all
 
 GAMES = [
     "connect_four",
@@ -34,15 +30,6 @@ GAMES = [
     "einstein_wurfelt_nicht",
 ]
 Bot = Callable[[Any], int]
-
-
-@dataclass(frozen=True)
-class Record:
-    """kibitzer's points in one game, and how long each side took over each move that had an alternative."""
-
-    points: float
-    our_seconds: list[float]
-    their_seconds: list[float]
 
 
 class TimedBot(mcts.MCTSBot):  # type: ignore[misc]
@@ -114,26 +101,6 @@ def play(name: str, index: int, options: argparse.Namespace) -> Record:
     return Record(0.5 if ours == theirs else float(ours > theirs), seconds[seat], seconds[1 - seat])
 
 
-def report(name: str, records: list[Record]) -> None:
-    """Prints the share of the points with its 95% Wilson interval, which draws only make wider than it need be."""
-    points, n, z = [record.points for record in records], len(records), 1.96
-    share = fmean(points)
-    centre = (share + z * z / (2 * n)) / (1 + z * z / n)
-    half = z * math.sqrt(share * (1 - share) / n + z * z / (4 * n * n)) / (1 + z * z / n)
-    ours = 1000 * fmean(each for record in records for each in record.our_seconds)
-    theirs = 1000 * fmean(each for record in records for each in record.their_seconds)
-    print(
-        f"{name:40} +{points.count(1)} ={points.count(0.5)} -{points.count(0)}  "
-        f"{share:.1%} ({abs(centre - half):.1%} to {centre + half:.1%})  ms a move: {ours:.0f} against {theirs:.0f}",
-        flush=True,
-    )
-
-
-def pin(cores: Any) -> None:
-    """Keeps a job to one core, so that the daemon and its host together get no more than the bot."""
-    os.sched_setaffinity(0, {cores.get()})
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("names", nargs="*", default=GAMES, metavar="GAME", help="two-player OpenSpiel games")
@@ -146,19 +113,7 @@ def main() -> None:
     parser.add_argument("--uct-c", type=float, default=2, help="the bot's exploration constant")
     parser.add_argument("--rollouts", type=int, default=1, help="the bot's, for each leaf")
     options = parser.parse_args()
-
-    available = sorted(os.sched_getaffinity(0))
-    cores: Any = multiprocessing.SimpleQueue()
-    if options.jobs > len(available):
-        parser.error(f"there are cores for {len(available)} jobs")
-    for core in available:
-        cores.put(core)
-    print(f"against the {options.bot} MCTSBot, {options.time_ms} ms a move, seed {options.seed}", flush=True)
-    with ProcessPoolExecutor(options.jobs, initializer=pin, initargs=(cores,)) as pool:
-        matches = {name: [pool.submit(play, name, n, options) for n in range(options.games)] for name in options.names}
-        for name, games in matches.items():
-            report(name, [game.result() for game in games])
-        report("all", [game.result() for games in matches.values() for game in games])
+    play_all(play, f"the {options.bot} MCTSBot", options)
 
 
 if __name__ == "__main__":

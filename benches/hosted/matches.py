@@ -1,0 +1,58 @@
+"""Playing many games side by side, each on a core of its own, and reporting kibitzer's points."""
+
+import argparse
+import math
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Record:
+    """kibitzer's points in one game, and how long each side took over each move that had an alternative."""
+
+    points: float
+    our_seconds: list[float]
+    their_seconds: list[float]
+
+
+def report(name: str, records: list[Record]) -> None:
+    """Prints the share of the points with its 95% Wilson interval, which draws only make wider than it need be."""
+    points, n, z = [record.points for record in records], len(records), 1.96
+    share = fmean(points)
+    centre = (share + z * z / (2 * n)) / (1 + z * z / n)
+    half = z * math.sqrt(share * (1 - share) / n + z * z / (4 * n * n)) / (1 + z * z / n)
+    ours = 1000 * fmean(each for record in records for each in record.our_seconds)
+    theirs = 1000 * fmean(each for record in records for each in record.their_seconds)
+    print(
+        f"{name:40} +{points.count(1)} ={points.count(0.5)} -{points.count(0)}  "
+        f"{share:.1%} ({abs(centre - half):.1%} to {centre + half:.1%})  ms a move: {ours:.0f} against {theirs:.0f}",
+        flush=True,
+    )
+
+
+def pin(cores: Any) -> None:
+    """Keeps a job to one core, so that the daemon and its host together get no more than the rival."""
+    os.sched_setaffinity(0, {cores.get()})
+
+
+def play_all(play: Callable[[str, int, argparse.Namespace], Record], rival: str, options: argparse.Namespace) -> None:
+    """`play` is given a game's name and a number, for each of `options.games` games of each of `options.names`."""
+    available = sorted(os.sched_getaffinity(0))
+    if options.jobs > len(available):
+        sys.exit(f"there are cores for {len(available)} jobs")
+    cores: Any = multiprocessing.SimpleQueue()
+    for core in available:
+        cores.put(core)
+    print(f"against {rival}, {options.time_ms} ms a move, seed {options.seed}", flush=True)
+    with ProcessPoolExecutor(options.jobs, initializer=pin, initargs=(cores,)) as pool:
+        matches = {name: [pool.submit(play, name, n, options) for n in range(options.games)] for name in options.names}
+        for name, games in matches.items():
+            report(Path(name).stem, [game.result() for game in games])
+        report("all", [game.result() for games in matches.values() for game in games])
