@@ -6,7 +6,7 @@ import { CachingReducer } from "./boardgame/caching-reducer.js";
 import { randomApi } from "./boardgame/random.js";
 import { Reducer } from "./boardgame/reducer.js";
 import { SOURCES } from "./fingerprint.js";
-import { endless } from "./host.js";
+import { cutShort, mostMoves } from "./host.js";
 import { CHANCE, Rules } from "./rules.js";
 
 /**
@@ -245,7 +245,7 @@ export function fromBoardgame(game, options = {}) {
       dice = draw;
       let state = /** @type {State} */ (this.state);
       for (let count = 0; state.ctx.gameover === undefined; count++) {
-        if (count === Boardgame.longestPlayout) return this.estimate() || endless(count);
+        if (count === mostMoves(Boardgame)) return cutShort(this, Boardgame);
         const [entries, playerID] = [this.#entries(), moverOf(state.ctx)];
         const action = actionFrom(entries[draw(entries.length)], playerID);
         played?.push([Number(playerID), writeMove(action)]);

@@ -5,7 +5,7 @@
 /** A class that an adapter makes names here what it was made from, since this package's code is not followed. */
 export const SOURCES = Symbol("sources");
 
-const OWN_FILES = ["kibitzer.js", "host.js", "rules.js", "boardgame.js", "boardgame/"].map((name) =>
+const OWN_FILES = ["kibitzer.js", "host.js", "rules.js", "search.js", "boardgame.js", "boardgame/"].map((name) =>
   import.meta.url?.replace(/[^/]*$/, name),
 );
 const HANDOVER = "kibitzer.handover";

@@ -2,6 +2,7 @@
 
 import { copy } from "./copy.js";
 import { fingerprint, isOwnFile } from "./fingerprint.js";
+import { search } from "./search.js";
 
 /** @typedef {typeof import("./rules.js").Rules} RulesClass */
 
@@ -27,7 +28,8 @@ function describe(rules) {
   // A `static name` is enumerable, and the name that a class is born with is not.
   const name = Object.keys(rules).includes("name") ? rules.name : rules.name.toLowerCase();
   const version = rules.version?.toString();
-  const offers = { playOut: true, optionalMoves: true, optionalDrawing: true };
+  const options = { optionalMoves: true, optionalDrawing: true, optionalScores: true, optionalLimit: true };
+  const offers = { playOut: true, ...options, search: true };
   const zeroSum = rules.zeroSum ? true : undefined;
   return { name, players: rules.players, zeroSum, version, fingerprint: fingerprint(rules), ...offers };
 }
@@ -39,8 +41,8 @@ export function registration(rules) {
   return description;
 }
 
-/** @param {InstanceType<RulesClass>} game @param {boolean} drawing */
-function nodeOf(game, drawing) {
+/** @param {InstanceType<RulesClass>} game @param {boolean} drawing @param {boolean} withScores */
+function nodeOf(game, drawing, withScores = false) {
   const result = game.result() || undefined;
   const player = result ? undefined : game.toMove();
   return {
@@ -51,17 +53,44 @@ function nodeOf(game, drawing) {
     priors: (typeof player === "number" && game.priors()) || undefined,
     estimate: (!result && game.estimate()) || undefined,
     key: game.key() ?? undefined,
-    scores: (drawing && game.showScores()) || undefined,
+    scores: ((drawing || withScores) && game.showScores()) || undefined,
     board: (drawing && game.showBoard()) || undefined,
     state: game.save(),
   };
 }
 
-/** Fails a playout that has gone on too long. @param {number} moves @returns {never} */
-export function endless(moves) {
+/** The limit on the moves of the playout in progress, and whether it has been cut short. */
+let [playoutLimit, wasCut] = [Infinity, false];
+const CUT = Symbol("cut short");
+
+/** The most moves that a playout may have. @param {RulesClass} rules */
+export const mostMoves = (rules) => Math.min(rules.longestPlayout, playoutLimit);
+
+/** Ends a playout that has had those. @param {InstanceType<RulesClass>} game @param {RulesClass} rules */
+export function cutShort(game, rules) {
+  const estimate = game.estimate();
+  wasCut = !estimate || playoutLimit < rules.longestPlayout;
+  if (estimate) return estimate;
+  if (playoutLimit < Infinity) throw CUT;
   throw new Error(
-    `a random game did not end in ${moves} moves: add a rule that ends it, or an \`estimate\` to score it by`,
+    `a random game did not end in ${rules.longestPlayout} moves: add a rule that ends it, or an \`estimate\` to score it by`,
   );
+}
+
+/**
+ * @param {InstanceType<RulesClass>} game @param {() => number} random @param {[number, string][] | null} played
+ * @param {number} limit
+ */
+function playOut(game, random, played, limit) {
+  [playoutLimit, wasCut] = [limit, false];
+  try {
+    return { result: game.playOut(random, played), cut: wasCut || undefined };
+  } catch (error) {
+    if (error !== CUT) throw error;
+    return { result: undefined, cut: true };
+  } finally {
+    playoutLimit = Infinity;
+  }
 }
 
 /** Numbers from 0 up to 1, by Chris Doty-Humphrey's sfc32 algorithm. @param {number} seed Below 2^53. */
@@ -102,22 +131,25 @@ const METHODS = {
     }
   },
 
-  "rules/apply": (rules, { jobs, drawing = true }) =>
+  "rules/apply": (rules, { jobs, drawing = true, scores = false }) =>
     jobs.map((/** @type {{state: unknown, move: string}} */ { state, move }) => {
       const game = rules.load(state);
       game.play(move);
-      return nodeOf(game, drawing);
+      return nodeOf(game, drawing, scores);
     }),
 
-  "rules/playOut"(rules, { states, count, seed, moves: withMoves = true }) {
+  "rules/playOut"(rules, { states, count, seed, moves: withMoves = true, scores = false, limit = Infinity }) {
     const random = seeded(seed);
     return states.map((/** @type {unknown} */ state) =>
       Array.from({ length: count }, () => {
-        const moves = withMoves ? [] : null;
-        return { result: rules.load(copy(state)).playOut(random, moves), moves: moves ?? undefined };
+        const [game, moves] = [rules.load(copy(state)), withMoves ? [] : null];
+        const { result, cut } = playOut(game, random, moves, limit);
+        return { result, moves: moves ?? undefined, scores: (scores && game.showScores()) || undefined, cut };
       }),
     );
   },
+
+  "rules/search": search,
 };
 
 /** Short, well-formed text for anything that can be thrown. @param {unknown} value */

@@ -749,6 +749,10 @@ export interface Analysis {
    */
   algorithm: string;
   /**
+   * In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `scores`, `blend` or `none`.
+   */
+  evaluator?: string | null;
+  /**
    * How far the search looked, in whole moves.
    */
   depth: number;
@@ -1111,6 +1115,18 @@ export interface HostDescription {
    * Whether `rules/apply` may come with `drawing: false`, for nodes without `board` and `scores`.
    */
   optionalDrawing?: boolean | null;
+  /**
+   * Whether `rules/apply` and `rules/playOut` may come with `scores: true`, for `scores` in each node or playout.
+   */
+  optionalScores?: boolean | null;
+  /**
+   * Whether `rules/playOut` may come with a `limit` on the moves of each playout.
+   */
+  optionalLimit?: boolean | null;
+  /**
+   * Whether the host answers `rules/search`.
+   */
+  search?: boolean | null;
 }
 /**
  * What to cancel.
@@ -1159,6 +1175,10 @@ export interface Info {
    * The algorithm that ran.
    */
   algorithm: string;
+  /**
+   * In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `scores`, `blend` or `none`.
+   */
+  evaluator?: string | null;
   /**
    * How far the search looked, in whole moves.
    */

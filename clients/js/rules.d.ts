@@ -5,7 +5,8 @@ export const CHANCE: "chance";
  * A game for the daemon to play. An instance is a position, which `play` changes in place.
  *
  * The constructor sets up a new game. It gets the Setup's `rules`, and may refuse them with a RangeError. The public
- * fields are the whole state. They travel as JSON, unless you write `save` and `load`.
+ * fields are the whole state. They travel as JSON, unless you write `save` and `load`. If you write a `clone()` that
+ * returns a copy, minimax uses it and is faster.
  *
  * Clients give the class's name in lower case as `game`, unless it has a `static name`.
  */
@@ -15,7 +16,7 @@ export class Rules {
     static zeroSum: boolean;
     /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
     static version: string | undefined;
-    /** A playout of this many moves ends with `estimate`, or with an error if there is none. */
+    /** A playout of this many moves ends with `estimate`, if there is one. */
     static longestPlayout: number;
     /** The inverse of `save`. It may keep and change `state`. @param {any} state @returns {Rules} */
     static load(state: any): Rules;
@@ -47,7 +48,7 @@ export class Rules {
     estimate(): number[] | null | undefined;
     /** A weight for each of `legalMoves`, higher for the more promising. @returns {number[] | null | undefined} */
     priors(): number[] | null | undefined;
-    /** Each player's score, for people to read. @returns {number[] | null | undefined} */
+    /** Each player's points, of which more are better. Margins are in these. @returns {number[] | null | undefined} */
     showScores(): number[] | null | undefined;
     /** The position as rows of text. @returns {string[] | null | undefined} */
     showBoard(): string[] | null | undefined;

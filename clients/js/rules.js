@@ -1,6 +1,6 @@
 // The class that a game's author fills in.
 
-import { answer, endless, registration, serve } from "./host.js";
+import { answer, cutShort, mostMoves, registration, serve } from "./host.js";
 
 /** What `Rules.toMove` returns when dice are due. */
 export const CHANCE = "chance";
@@ -9,7 +9,8 @@ export const CHANCE = "chance";
  * A game for the daemon to play. An instance is a position, which `play` changes in place.
  *
  * The constructor sets up a new game. It gets the Setup's `rules`, and may refuse them with a RangeError. The public
- * fields are the whole state. They travel as JSON, unless you write `save` and `load`.
+ * fields are the whole state. They travel as JSON, unless you write `save` and `load`. If you write a `clone()` that
+ * returns a copy, minimax uses it and is faster.
  *
  * Clients give the class's name in lower case as `game`, unless it has a `static name`.
  */
@@ -19,7 +20,7 @@ export class Rules {
   static zeroSum = false;
   /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
   static version;
-  /** A playout of this many moves ends with `estimate`, or with an error if there is none. */
+  /** A playout of this many moves ends with `estimate`, if there is one. */
   static longestPlayout = 20_000;
 
   /** For each player, from 0 (lost) to 1 (won). Nothing until the game is over. @returns {number[] | null | undefined} */
@@ -65,7 +66,7 @@ export class Rules {
     return null;
   }
 
-  /** Each player's score, for people to read. @returns {number[] | null | undefined} */
+  /** Each player's points, of which more are better. Margins are in these. @returns {number[] | null | undefined} */
   showScores() {
     return null;
   }
@@ -104,8 +105,8 @@ export class Rules {
    * @returns {number[]} The result.
    */
   playOut(random, played) {
-    const { longestPlayout } = /** @type {typeof Rules} */ (this.constructor);
-    for (let count = 0; count < longestPlayout; count++) {
+    const rules = /** @type {typeof Rules} */ (this.constructor);
+    for (let left = mostMoves(rules); left > 0; left--) {
       const result = this.result();
       if (result) return result;
       const [player, moves] = [this.toMove(), this.legalMoves()];
@@ -117,7 +118,7 @@ export class Rules {
       if (player !== CHANCE) played?.push([player, move]);
       this.play(move);
     }
-    return this.result() || this.estimate() || endless(longestPlayout);
+    return this.result() || cutShort(this, rules);
   }
 
   /** Hosts the game on stdin and stdout, for `kibitzer --rules` (Node only). From here on, `console.log` writes to stderr. */

@@ -204,6 +204,7 @@ impl AnyPosition for HostedPosition {
             );
         };
         let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };
+        let results = self.line.end.node.with_lead(results, Player(0), self.game.players());
         let score = results.score(Player(0), results.outcome(Player(0)));
         Ok(Analysis { reason: Some(Reason::GameOver), ..Analysis::new(Player(0), algorithm, 0, score, vec![]) })
     }

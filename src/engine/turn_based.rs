@@ -141,7 +141,8 @@ impl<G: Game, H: Hooks<G>> AnyPosition for TurnBased<G, H> {
         let moves = self.read_search_moves(request).unwrap_or_default();
         let root = RootPosition { game: &self.game, state, moves, must_progress: self.depends_on_history() };
         let hints = TimeHints { moves_left: game.moves_left(state), nodes_per_ms: DETERMINISTIC_NODES_PER_MS };
-        Ok(search::turn_based::analyse(&root, request, context, hints, |request| self.game.strategy(request, hints)))
+        let choose = |request: &Request| self.game.strategy(root.state, request, hints);
+        Ok(search::turn_based::analyse(&root, request, context, hints, choose, None))
     }
 
     fn depends_on_history(&self) -> bool {

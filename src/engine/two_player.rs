@@ -3,7 +3,7 @@
 use crate::games::{
     AnyEvaluator, Bounds, Game, Hooks, Move, Player, PlayoutEvaluator, Step, Steps, Successor, Value, ZeroSum,
 };
-use crate::search::turn_based::Strategy;
+use crate::search::turn_based::{PROOF_NODES_PER_MS, Strategy};
 use crate::search::{Leaves, Request, Searchable, Style, TimeHints};
 
 /// `auto` uses a network if the limits allow this many evaluations, and two more for each further line.
@@ -15,7 +15,7 @@ pub(super) struct TwoPlayer<G, H> {
 }
 
 impl<G: Game, H: Hooks<G>> TwoPlayer<G, H> {
-    pub fn strategy(&self, request: &Request, hints: TimeHints) -> Strategy<Self> {
+    pub fn strategy(&self, state: &G::State, request: &Request, hints: TimeHints) -> Strategy<Self> {
         let limits = request.limits;
         let timed = limits.time_for_move(hints.moves_left).map(|time| hints.nodes_in(time));
         let nodes = limits.nodes.into_iter().chain(timed).min();
@@ -37,7 +37,8 @@ impl<G: Game, H: Hooks<G>> TwoPlayer<G, H> {
             "auto" if G::PREFERS_MCTS && (nodes.is_some() || limits.depth.is_none()) => Some(playouts),
             _ => None,
         };
-        Strategy { starts_with_minimax: leaves.is_none(), leaves: leaves.unwrap_or(playouts) }
+        let ending = Searchable::difficulty(self, state).map(|difficulty| (difficulty, PROOF_NODES_PER_MS));
+        Strategy { starts_with_minimax: leaves.is_none(), leaves: leaves.unwrap_or(playouts), ending }
     }
 }
 

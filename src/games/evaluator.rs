@@ -37,10 +37,14 @@ pub(crate) struct BatchPlan {
     pub playouts: u32,
     /// Whether RAVE is to be trusted, where it is kept.
     pub uses_rave: bool,
+    /// How far apart results lie. Exploration is in proportion, so that their scale does not matter.
+    pub spread: f32,
+    /// What a point of margin adds to a utility.
+    pub point: f32,
 }
 
 impl BatchPlan {
-    pub const SINGLE: Self = Self { simulations: 1, playouts: 1, uses_rave: true };
+    pub const SINGLE: Self = Self { simulations: 1, playouts: 1, uses_rave: true, spread: 1.0, point: 0.0 };
 }
 
 /// A simulation's step from a node, on its way back up.
@@ -64,6 +68,8 @@ pub(crate) struct Tallies<'a> {
     pub points: &'a [u16; Step::LIMIT],
     /// What one playout counts as, and one point.
     pub weights: (f32, f32),
+    /// The result of a playout that wins no points.
+    pub floor: f32,
 }
 
 /// Evaluates positions of type `S` for one thread, so it may keep working memory.
@@ -110,7 +116,7 @@ pub(crate) trait Evaluator<S, V: PlayerValues = ZeroSum> {
 pub(crate) type AnyEvaluator<'a, S, V = ZeroSum> = Box<dyn Evaluator<S, V> + Send + 'a>;
 
 /// A quick evaluator that counts for a share of each value, and a slow one for the rest. The slow one also stands in
-/// wherever the quick one has no opinion.
+/// wherever the quick one has no opinion, and the other way round.
 pub(crate) struct Blend<A, B> {
     quick: A,
     share: f32,
@@ -147,7 +153,7 @@ impl<S, V: PlayerValues, A: Evaluator<S, V>, B: Evaluator<S, V>> Evaluator<S, V>
         }
         self.slow.evaluate(&passed_on, rng, keep_going, &mut slow)?;
         evaluations.extend(quick.into_iter().zip(&self.places).map(|(quick, place)| {
-            let Some(slow) = place.map(|place| slow[place]) else { return quick };
+            let Some(slow) = place.map(|place| slow[place]).filter(|slow| slow.visits > 0) else { return quick };
             let share = if quick.visits > 0 { self.share } else { 0.0 };
             Evaluation { values: slow.values.shifted(slow.values, quick.values, share), ..slow }
         }));

@@ -43,7 +43,7 @@ impl<G: Game> Evaluator<G::State> for PlayoutEvaluator<'_, G> {
         let (taken, points) = (&mut self.last.taken[player.index()], &mut self.last.points[player.index()]);
         taken[usize::from(step.0)] = count;
         points[usize::from(step.0)] = (full * (result * f32::from(count)) + 0.5) as u16;
-        Some(Tallies { taken, points, weights: (1.0, 1.0 / full) })
+        Some(Tallies { taken, points, weights: (1.0, 1.0 / full), floor: 0.0 })
     }
 
     fn win_probability(&self, state: &G::State, prospects: Prospects) -> f64 {

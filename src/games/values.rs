@@ -41,6 +41,18 @@ pub(crate) trait PlayerValues: Copy + Send + Sync + 'static {
         self
     }
 
+    /// The player's margin, if it is known and is in other units than the result.
+    #[inline]
+    fn exact_margin(&self, _player: Player) -> Option<f64> {
+        None
+    }
+
+    /// The same figures, for when a step that has not been followed might change the margin.
+    #[inline]
+    fn with_open_margin(self) -> Self {
+        self
+    }
+
     /// Whether they are known, and the player could want nothing more.
     #[inline]
     fn is_ideal(&self, _player: Player) -> bool {

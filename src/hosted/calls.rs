@@ -65,7 +65,10 @@ impl HostedGame {
         let params = json!({"rules": rules, "position": position}).to_string();
         // A host's `key` need not cover the rules, so they go into the salt, which every later position inherits.
         let salt = hash(self.salt, &rules.to_string());
-        self.call("rules/start", &params, None, |json| self.read_shown(&parse(json)?, salt))
+        self.call("rules/start", &params, None, |json| {
+            let wire: WireNode = parse(json)?;
+            self.read_shown(&wire, wire.salted(salt))
+        })
     }
 
     /// Makes a move that clients will see.
@@ -77,7 +80,12 @@ impl HostedGame {
 
     /// Makes moves for a search, in as few requests as suit their size.
     pub fn apply(&self, jobs: &[(&Node, usize)], keep_going: &mut dyn FnMut() -> bool) -> Result<Vec<Node>, CallError> {
-        let drawing = if self.description.optional_drawing == Some(true) { r#","drawing":false"# } else { "" };
+        let HostDescription { optional_drawing, optional_scores, .. } = self.description;
+        let drawing = match (optional_drawing, jobs.iter().any(|(node, _)| node.is_scored()), optional_scores) {
+            (Some(true), false, _) => r#","drawing":false"#,
+            (Some(true), true, Some(true)) => r#","drawing":false,"scores":true"#,
+            _ => "",
+        };
         let mut nodes = Vec::with_capacity(jobs.len());
         for jobs in jobs.chunks(jobs_per_call(jobs.iter().map(|job| job.0))) {
             let list: Vec<_> = jobs.iter().copied().map(job).collect();

@@ -34,6 +34,12 @@ pub(crate) struct HostDescription {
     pub optional_moves: Option<bool>,
     /// Whether `rules/apply` may come with `drawing: false`, for nodes without `board` and `scores`.
     pub optional_drawing: Option<bool>,
+    /// Whether `rules/apply` and `rules/playOut` may come with `scores: true`, for `scores` in each node or playout.
+    pub optional_scores: Option<bool>,
+    /// Whether `rules/playOut` may come with a `limit` on the moves of each playout.
+    pub optional_limit: Option<bool>,
+    /// Whether the host answers `rules/search`.
+    pub search: Option<bool>,
 }
 
 #[derive(JsonSchema)]

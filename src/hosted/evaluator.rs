@@ -1,41 +1,48 @@
 //! What a host can say of a leaf: its estimate, its playouts, or a blend of the two.
 
 use super::game::Hosted;
+use super::move_values::MoveValues;
 use super::pace::Pace;
-use super::playouts::Playout;
+use super::playouts::{Order, Playout};
 use super::rave_gauge::RaveGauge;
+use super::reach::Attempt;
 use super::state::State;
-use super::{HostedGame, Results};
+use super::trial::Measure;
+use super::{Node, Results};
 use crate::games::{
     BatchPlan, Blend, Evaluation, Evaluator, Interrupted, KeepGoing, PlayerValues, Rng, Step, Tallies, Visit,
 };
 use crate::search::KeyHasher;
 use std::collections::HashMap;
 use std::hash::BuildHasherDefault;
+use std::sync::Arc;
 use std::time::Instant;
 
-/// RAVE's points for a result of 1.
+/// RAVE's points for the highest result.
 const FULL_POINTS: f32 = 1000.0;
+/// A playout is too slow if a search could make fewer than this many.
+const MIN_PLAYOUTS: f64 = 24.0;
+/// The playouts that evaluate a leaf of minimax.
+const MINIMAX_PLAYOUTS: u32 = 4;
 
 /// An estimate counts for half, and where playouts would have to be made move by move, it takes their place.
-/// Without a number of `playouts`, that follows the host's speed.
-pub(super) fn blend(hosted: &Hosted, playouts: Option<u32>) -> impl Evaluator<State, Results> {
-    let (taken, points) = ([0; Step::LIMIT], [0; Step::LIMIT]);
-    let slow = HostPlayouts {
-        hosted,
-        is_fixed: playouts.is_some(),
-        count: playouts.unwrap_or(1),
-        leaves: vec![],
-        taken,
-        points,
-    };
-    Blend::new(Estimates(&hosted.game), if hosted.game.offers_playouts() { 0.5 } else { 1.0 }, slow)
+pub(super) fn for_mcts(hosted: &Hosted) -> impl Evaluator<State, Results> {
+    Blend::new(Guesses { hosted, is_for_report: false }, hosted.estimates_share(), HostPlayouts::new(hosted, None))
 }
 
-/// The `estimate` that came with each position.
-pub(super) struct Estimates<'a>(pub &'a HostedGame);
+/// For the leaves that the chosen [`Measure`] says nothing of.
+pub(super) fn for_minimax(hosted: &Hosted) -> impl Evaluator<State, Results> {
+    Blend::new(Guesses { hosted, is_for_report: false }, 0.0, HostPlayouts::new(hosted, Some(MINIMAX_PLAYOUTS)))
+}
 
-impl Evaluator<State, Results> for Estimates<'_> {
+/// The `estimate` and the `scores` that came with each position.
+pub(super) struct Guesses<'a> {
+    pub hosted: &'a Hosted,
+    /// A report must not change the search.
+    pub is_for_report: bool,
+}
+
+impl Evaluator<State, Results> for Guesses<'_> {
     fn evaluate(
         &mut self,
         leaves: &[&State],
@@ -43,13 +50,52 @@ impl Evaluator<State, Results> for Estimates<'_> {
         _: KeepGoing,
         evaluations: &mut Vec<Evaluation<Results>>,
     ) -> Result<(), Interrupted> {
-        let visits = |leaf: &State| leaf.node.estimate.is_some().into();
-        evaluations.extend(leaves.iter().map(|leaf| Evaluation {
-            values: self.0.guess(&leaf.node),
-            visits: visits(leaf),
-            nodes: 1,
-        }));
+        let (hosted, mut spread) = (self.hosted, self.hosted.spread.lock());
+        let is_alone = hosted.estimates_share() == 1.0 || hosted.experience.reach.lock().is_given_up();
+        for State { node, .. } in leaves {
+            let guess = node.guess().filter(|_| node.move_count() == 0 || hosted.choice().measure == Measure::Estimate);
+            let values = hosted.with_lead(node, guess.unwrap_or(Results::par(hosted.game.players())));
+            if is_alone && !self.is_for_report {
+                spread.add(&values, hosted.analysed, hosted.game.players());
+            }
+            evaluations.push(Evaluation { values, visits: guess.is_some().into(), nodes: 1 });
+        }
         Ok(())
+    }
+}
+
+impl Hosted {
+    /// As [`for_mcts`] says.
+    pub fn estimates_share(&self) -> f32 {
+        if self.game.offers_playouts() { 0.5 } else { 1.0 }
+    }
+
+    /// Playouts from each position, as long as the search can afford. The last positions may get none.
+    pub fn sample(
+        &self,
+        nodes: &[&Arc<Node>],
+        count: usize,
+        wants_moves: bool,
+        rng: &mut Rng,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Vec<Playout>>, Interrupted> {
+        let reach = &self.experience.reach;
+        let nodes = &nodes[..reach.lock().admit(nodes.len())];
+        while !nodes.is_empty() {
+            let (limit, started, playouts) =
+                (reach.lock().limit(self.time.is_some()), Instant::now(), nodes.len() * count);
+            let lists = self.game.play_out(nodes, Order { count, wants_moves, limit }, rng, keep_going);
+            let (each, of_move) =
+                (started.elapsed().as_secs_f64() / playouts as f64, self.game.pace.lock().move_seconds());
+            let costs = self.time.map(|time| (each * MIN_PLAYOUTS / time.as_secs_f64(), each / of_move));
+            let cut = lists.iter().flatten().flatten().filter(|playout| playout.is_cut).count();
+            // A request that was given up still shows that playouts take at least so long.
+            let is_telling = lists.is_ok() || costs.is_some_and(|costs| costs.0 > 2.0);
+            if !(is_telling && reach.lock().record(Attempt { playouts, cut, costs })) {
+                return lists.map_err(|error| self.interrupted(error));
+            }
+        }
+        Ok(vec![])
     }
 }
 
@@ -64,6 +110,14 @@ struct HostPlayouts<'a> {
     points: [u16; Step::LIMIT],
 }
 
+impl<'a> HostPlayouts<'a> {
+    /// Without a number of `playouts`, that follows the host's speed.
+    fn new(hosted: &'a Hosted, playouts: Option<u32>) -> Self {
+        let (count, is_fixed) = (playouts.unwrap_or(1), playouts.is_some());
+        Self { hosted, count, is_fixed, leaves: vec![], taken: [0; Step::LIMIT], points: [0; Step::LIMIT] }
+    }
+}
+
 type MoveTallies = HashMap<u64, Tally, BuildHasherDefault<KeyHasher>>;
 
 #[derive(Clone, Copy, Default)]
@@ -74,15 +128,19 @@ struct Tally {
     playout: usize,
 }
 
-fn tally_moves(playouts: &[Playout], gauge: &mut RaveGauge) -> Option<MoveTallies> {
-    let mut tallies = MoveTallies::default();
+fn tally_moves(playouts: &[Playout], gauge: &mut RaveGauge, values: &mut MoveValues) -> Option<MoveTallies> {
+    let most = playouts.iter().flat_map(|playout| &playout.moves).map(Vec::len).sum();
+    let mut tallies = MoveTallies::with_capacity_and_hasher(most, Default::default());
     for (playout, number) in playouts.iter().zip(1..) {
+        let result = playout.result?;
+        values.add_playout(&result.each);
         for &(player, label) in playout.moves.as_ref()? {
             let Tally { count, sum, playout: last } = tallies.entry(label).or_default();
             let is_repeat = std::mem::replace(last, number) == number;
             gauge.count_move(is_repeat);
             if !is_repeat {
-                (*count, *sum) = (*count + 1, *sum + playout.result.of(player).result);
+                values.add_move(player, label, result.of(player).result);
+                (*count, *sum) = (*count + 1, *sum + result.of(player).result);
             }
         }
     }
@@ -91,9 +149,16 @@ fn tally_moves(playouts: &[Playout], gauge: &mut RaveGauge) -> Option<MoveTallie
 
 impl Evaluator<State, Results> for HostPlayouts<'_> {
     fn plan(&mut self) -> BatchPlan {
-        let pace = if self.hosted.is_paced { *self.hosted.game.pace.lock() } else { Pace::default() };
-        self.count = pace.playouts();
-        BatchPlan { simulations: pace.simulations(), playouts: self.count, uses_rave: self.hosted.rave.lock().helps() }
+        let (hosted, spread) = (self.hosted, *self.hosted.spread.lock());
+        let pace = if hosted.time.is_some() { *hosted.game.pace.lock() } else { Pace::default() };
+        self.count = if hosted.experience.reach.lock().is_given_up() { 1 } else { pace.playouts() };
+        BatchPlan {
+            simulations: pace.simulations(),
+            playouts: self.count,
+            uses_rave: hosted.experience.rave.lock().helps(),
+            spread: spread.width(),
+            point: spread.point(),
+        }
     }
 
     fn evaluate(
@@ -105,41 +170,57 @@ impl Evaluator<State, Results> for HostPlayouts<'_> {
     ) -> Result<(), Interrupted> {
         let (hosted, started) = (self.hosted, Instant::now());
         let nodes: Vec<_> = leaves.iter().map(|state| &state.node).collect();
-        let wants_moves = !self.is_fixed && hosted.rave.lock().helps();
-        let lists = hosted.game.play_out(&nodes, self.count as usize, wants_moves, rng, keep_going);
-        let lists = lists.map_err(|error| hosted.interrupted(error))?;
-        let add =
-            |mean: Results, (each, count): (&Playout, u16)| mean.shifted(mean, each.result, 1.0 / f32::from(count));
-        let mean = |playouts: &Vec<Playout>| playouts.iter().zip(1..).fold(Results::EVEN, add);
-        evaluations.extend(lists.iter().map(|playouts| Evaluation {
-            values: mean(playouts),
-            visits: 1,
-            nodes: self.count,
-        }));
-        if !self.is_fixed {
-            if hosted.is_paced {
-                hosted.game.pace.lock().record_playouts(leaves.len(), started.elapsed());
+        let wants_moves = !self.is_fixed && hosted.experience.rave.lock().helps();
+        let mut lists = hosted.sample(&nodes, self.count as usize, wants_moves, rng, keep_going)?;
+        if !self.is_fixed && hosted.time.is_some() {
+            hosted.game.pace.lock().record_playouts(leaves.len(), started.elapsed());
+        }
+        lists.resize_with(leaves.len(), Vec::new);
+        let (mut spread, players) = (hosted.spread.lock(), hosted.game.players());
+        for (node, playouts) in nodes.iter().zip(&lists) {
+            let (mut values, mut count) = (Results::EVEN, 0.0);
+            for Playout { result, scores, .. } in playouts {
+                // Where a host tells no final scores, the lead so far is the best guess.
+                let result = result.unwrap_or(Results::par(players));
+                let result = match scores {
+                    Some(scores) => result.with_scores(Some(scores), hosted.analysed, players),
+                    None => hosted.with_lead(node, result),
+                };
+                spread.add(&result, hosted.analysed, players);
+                count += 1.0;
+                values = if count == 1.0 { result.estimated() } else { values.shifted(values, result, 1.0 / count) };
             }
-            let mut gauge = hosted.rave.lock();
-            self.leaves = lists.iter().map(|playouts| tally_moves(playouts, &mut gauge)).collect();
+            evaluations.push(Evaluation { values, visits: (count > 0.0).into(), nodes: count as u32 });
+        }
+        if !self.is_fixed {
+            let (mut gauge, mut values) = (hosted.experience.rave.lock(), hosted.experience.move_values.lock());
+            self.leaves = lists
+                .iter()
+                .map(|playouts| tally_moves(playouts, &mut gauge, &mut values).filter(|_| !playouts.is_empty()))
+                .collect();
         }
         Ok(())
     }
 
-    fn tallies(&mut self, Visit { leaf, step, labels, result, trial, .. }: Visit) -> Option<Tallies<'_>> {
+    fn tallies(&mut self, Visit { leaf, player, step, labels, result, trial, .. }: Visit) -> Option<Tallies<'_>> {
         let (step, mut weight) = (usize::from(step.0), 1.0);
+        let (floor, top) = self.hosted.spread.lock().range_of(player);
+        let (floor, top) = (floor.min(result), top.max(result));
+        let points = |sum: f32, count: u8| (FULL_POINTS * (sum - floor * f32::from(count)) / (top - floor)) as u16;
         self.taken.fill(0);
-        (self.taken[step], self.points[step]) = (1, (FULL_POINTS * result) as u16);
+        (self.taken[step], self.points[step]) = (1, points(result, 1));
         if let Some((tallies, &label)) = leaf.and_then(|leaf| self.leaves[leaf].as_mut()).zip(labels.get(step)) {
             tallies.insert(label, Tally { count: self.count as u8, sum: self.count as f32 * result, playout: 0 });
             for (step, tally) in labels.iter().enumerate().filter_map(|(step, label)| Some((step, tallies.get(label)?)))
             {
-                (self.taken[step], self.points[step]) = (tally.count, (FULL_POINTS * tally.sum) as u16);
+                (self.taken[step], self.points[step]) = (tally.count, points(tally.sum, tally.count));
             }
-            trial.inspect(|&(expected, found)| self.hosted.rave.lock().add_trial(expected.into(), found.into()));
+            let rave = &self.hosted.experience.rave;
+            trial.inspect(|&(expected, found)| rave.lock().add_trial(expected.into(), found.into()));
             // Playouts from one leaf are less telling than as many from different ones.
             weight /= (self.count as f32).sqrt();
         }
-        Some(Tallies { taken: &self.taken, points: &self.points, weights: (weight, weight / FULL_POINTS) })
+        let weights = (weight, weight * (top - floor) / FULL_POINTS);
+        Some(Tallies { taken: &self.taken, points: &self.points, weights, floor })
     }
 }

@@ -3,23 +3,23 @@
 //! Only fetching and evaluating wait for the host. A move that it has not made yet leads to a state that holds the
 //! position before the move, so that a report can always be made at once.
 
-use super::calls::jobs_per_call;
-use super::evaluator::{self, Estimates};
+use super::evaluator::Guesses;
+use super::experience::Experience;
 use super::playouts::move_id;
-use super::rave_gauge::RaveGauge;
+use super::scale::Scale;
+use super::spread::Spread;
 use super::state::{Part, State};
-use super::{CallError, HostedGame, Node, Results, Turn, mix, scale};
-use crate::games::{AnyEvaluator, Bounds, Evaluator, Interrupted, KeepGoing, Move, Player, Rng, Step, Steps, Value};
-use crate::search::{Chooser, Need, Outcome, Pool, Pooled, Score, Searchable};
+use super::trial::Measure;
+use super::{CallError, HostedGame, Node, Results, Turn, mix};
+use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, Step, Steps, Value};
+use crate::search::{Chooser, Deepening, LookAhead, Need, Pool, Score, Searchable, Sighting};
 use parking_lot::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::Duration;
 
-/// The playouts that evaluate a leaf of minimax.
-const EVALUATION_PLAYOUTS: u32 = 4;
-/// A search looks whether it holds too much each time that it has fetched this many bytes.
-const MEMORY_CHECK_BYTES: usize = 4 << 20;
+/// The priority that a move gets for an advantage of the whole spread of results, and the most that it can get.
+const ADVANTAGE_PRIORITY: (f32, f32) = (1500.0, 300.0);
 
 pub(super) struct Hosted {
     pub game: Arc<HostedGame>,
@@ -29,12 +29,23 @@ pub(super) struct Hosted {
     pub analysed: Player,
     /// Whether minimax was asked for by name, so that MCTS may not take over from it.
     pub insists_on_minimax: bool,
-    /// Whether the size of batches may follow the clock.
-    pub is_paced: bool,
-    pub rave: Arc<Mutex<RaveGauge>>,
+    /// If the search may follow the clock: about how long it will take.
+    pub time: Option<Duration>,
+    pub scale: Scale,
+    pub is_scored: bool,
+    /// The first holds until trials have made the second.
+    pub choices: (Choice, OnceLock<Choice>),
+    pub experience: Arc<Experience>,
+    pub spread: Mutex<Spread>,
     pub seed: u64,
     pub fetched_bytes: AtomicUsize,
     pub fault: OnceLock<Fault>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub starts_with_minimax: bool,
+    pub measure: Measure,
 }
 
 /// Why a search cannot go on.
@@ -54,81 +65,24 @@ impl Hosted {
         if known.state_key != node.state_key {
             known = self.nodes.insert(node.state_key, node.with_key(node.state_key).into());
         }
-        State { node: known, part: Part::Whole, is_literal: true, children: None }
+        State::new(known, true, Default::default())
     }
 
-    pub fn interrupted(&self, error: CallError) -> Interrupted {
-        if error == CallError::Halted { Interrupted::Halted } else { self.fail(Fault::Host(error), Need::Rules) }
+    pub fn choice(&self) -> Choice {
+        self.choices.1.get().copied().unwrap_or(self.choices.0)
     }
 
-    fn fail(&self, fault: Fault, need: Need) -> Interrupted {
-        if need > Need::Rules && !self.insists_on_minimax {
-            return Interrupted::Unsuitable;
-        }
-        let _ = self.fault.set(fault);
-        Interrupted::Failed
+    pub fn with_lead(&self, node: &Node, results: Results) -> Results {
+        node.with_lead(results, self.analysed, self.game.players())
     }
 
-    fn after(&self, state: &State, index: usize) -> State {
-        if let Some(children) = &state.children {
-            return children[index - state.moves().start].clone();
-        }
-        match state.node.link(index).and_then(|(key, is_literal)| Some((self.nodes.get(key)?, is_literal))) {
-            Some((node, is_literal)) => state.child(node, is_literal),
-            None => State { part: Part::After(index as u32), ..state.clone() },
-        }
+    /// The name under which a step is remembered, if it is a player's whole move.
+    fn label(&self, state: &State, step: Step) -> Option<u64> {
+        let Turn::Player(player) = state.node.turn else { return None };
+        state.move_of(step).map(|index| move_id(player, state.node.name(index)))
     }
 
-    /// Has the host make the moves that these states wait for.
-    fn make_moves(&self, states: &mut [&mut State], need: Need, keep_going: KeepGoing) -> Result<(), Interrupted> {
-        // Another simulation may have had a move made meanwhile.
-        for state in &mut *states {
-            if let Some(index) = state.unmade_move() {
-                **state = self.after(state, index);
-            }
-        }
-        let mut waiting: Vec<_> = states.iter_mut().filter_map(|state| Some((state.unmade_move()?, state))).collect();
-        let (started, jobs_per_call) = (Instant::now(), jobs_per_call(waiting.iter().map(|(_, state)| &*state.node)));
-        for waiting in waiting.chunks_mut(jobs_per_call) {
-            let jobs: Vec<_> = waiting.iter().map(|(index, state)| (&*state.node, *index)).collect();
-            let nodes = self.game.apply(&jobs, keep_going).map_err(|error| self.interrupted(error))?;
-            for ((index, state), node) in waiting.iter_mut().zip(nodes) {
-                let (state_key, bytes) = (node.state_key, node.bytes());
-                let known = self.nodes.insert(node.key, node.into());
-                let is_literal = known.state_key == state_key;
-                state.node.set_link(*index, known.key, is_literal);
-                ***state = state.child(known, is_literal);
-                if !self.make_room(bytes) {
-                    return Err(self.fail(Fault::TooLarge, need));
-                }
-            }
-        }
-        if self.is_paced && need == Need::Rules {
-            self.game.pace.lock().record_moves(waiting.len(), started.elapsed());
-        }
-        Ok(())
-    }
-
-    /// False if searches hold more than there is room for.
-    fn make_room(&self, bytes: usize) -> bool {
-        self.nodes.make_room(bytes);
-        let before = self.fetched_bytes.fetch_add(bytes, Relaxed);
-        (before + bytes) / MEMORY_CHECK_BYTES == before / MEMORY_CHECK_BYTES || !self.nodes.is_overheld()
-    }
-
-    fn evaluate_all(&self, states: &[&mut State], keep_going: KeepGoing) -> Result<(), Interrupted> {
-        let is_new = |state: &&State| !self.is_over(state) && state.node.evaluation.get().is_none();
-        let leaves: Vec<_> = states.iter().map(|state| &**state).filter(is_new).collect();
-        let Some(first) = leaves.first() else { return Ok(()) };
-        let (mut rng, mut evaluations) = (Rng::new(self.seed ^ first.node.key), vec![]);
-        evaluator::blend(self, Some(EVALUATION_PLAYOUTS)).evaluate(&leaves, &mut rng, keep_going, &mut evaluations)?;
-        for (leaf, evaluation) in leaves.iter().zip(evaluations) {
-            leaf.node.evaluation.get_or_init(|| evaluation.values.each[0] - evaluation.values.each[1]);
-        }
-        Ok(())
-    }
-
-    fn is_duel(&self) -> bool {
+    pub fn is_duel(&self) -> bool {
         self.game.players() == 2
     }
 }
@@ -139,7 +93,8 @@ impl Searchable for Hosted {
 
     /// A host seldom gives priors, so the solver follows what alpha-beta found best.
     const ORDERS_STEPS: bool = false;
-    const DISTANCES: Value = scale::DISTANCES;
+    const COUNTS_DISTANCE: bool = true;
+    const DEEPENING: Deepening = Deepening::FETCHED;
 
     fn player(&self, state: &State) -> Player {
         match state.node.turn {
@@ -162,23 +117,43 @@ impl Searchable for Hosted {
     }
 
     fn final_values(&self, state: &State) -> Option<Results> {
-        state.final_results()
+        state.final_results().map(|results| self.with_lead(&state.node, results))
     }
 
     fn steps(&self, state: &State, steps: &mut Steps) {
-        let (node, mover) = (&state.node, self.player(state));
+        let (node, spread, uses_rave) = (&state.node, self.spread(), self.experience.rave.lock().helps());
+        let values = self.experience.move_values.lock();
         for step in (0..state.moves().len().div_ceil(state.step_size())).map(|step| Step(step as u16)) {
-            let child = state.children.as_ref().map(|children| &children[usize::from(step.0)]);
-            let merit = match child.filter(|child| self.is_over(child) || child.node.evaluation.get().is_some()) {
-                Some(child) => self.evaluate(child) / if self.player(child) == mover { 25 } else { -25 },
-                None if !node.has_weights() => 0,
-                None if node.turn == Turn::Chance && state.weight(step) == 0.0 => continue,
-                None => (100.0 * libm::log(state.weight(step).max(1e-9))) as Value,
+            let prior = match node.has_weights() {
+                false => 0,
+                true if node.turn == Turn::Chance && state.weight(step) == 0.0 => continue,
+                true => (100.0 * libm::log(state.weight(step).max(1e-9))) as i16,
             };
+            let advantage = self.label(state, step).filter(|_| uses_rave).map_or(0.0, |label| values.advantage(label));
+            let prior = prior
+                + (ADVANTAGE_PRIORITY.0 * advantage / spread).clamp(-ADVANTAGE_PRIORITY.1, ADVANTAGE_PRIORITY.1) as i16;
             // Without this, a move would be tried the sooner for coming early in the host's list.
-            let shuffle = mix(node.key ^ self.seed, step.0.into()) % 8;
-            steps.push(step, merit as i16 + shuffle as i16);
+            steps.push(step, prior + (mix(node.key ^ self.seed, step.0.into()) % 8) as i16);
         }
+    }
+
+    /// By the priors and the history of each name, and by the evaluations of children that are at hand.
+    fn order(&self, state: &State, steps: &mut Steps) {
+        self.steps(state, steps);
+        for (step, priority) in &mut steps.0 {
+            let child = state.children.as_ref().map(|children| &children[usize::from(step.0)]);
+            let sign = |child: &State| if self.player(child) == self.player(state) { 1 } else { -1 };
+            let merit = self.label(state, *step).map_or(0, |label| self.experience.history.merit(label));
+            *priority += (merit / 16 + child.map_or(0, |child| sign(child) * self.evaluate(child) / 2)) as i16;
+        }
+    }
+
+    fn note_best(&self, state: &State, step: Step, depth: u32) {
+        self.label(state, step).inspect(|&label| self.experience.history.credit(label, depth));
+    }
+
+    fn look_ahead(&self, state: &State, asked: LookAhead, keep_going: KeepGoing) -> Result<Sighting, Interrupted> {
+        self.ask_host(state, asked, keep_going)
     }
 
     fn odds(&self, state: &State, step: Step) -> f32 {
@@ -236,13 +211,11 @@ impl Searchable for Hosted {
 
     fn fetch(&self, states: &mut [&mut State], need: Need, keep_going: KeepGoing) -> Result<(), Interrupted> {
         self.make_moves(states, need, keep_going)?;
-        let obstacle = |state: &&mut State| match state.node.turn {
-            Turn::Chance => Some("chance"),
-            Turn::Over(results) if !results.adds_up_to_1() => Some("results that do not add up to 1"),
-            _ => None,
-        };
-        if let Some(obstacle) = states.iter().find_map(obstacle).filter(|_| need > Need::Rules) {
-            return Err(self.fail(Fault::NotForMinimax(obstacle), need));
+        if let Some(obstacle) = states.iter().find_map(|state| state.node.obstacle_to_minimax()) {
+            self.experience.findings.lock().defies_minimax = true;
+            if need > Need::Rules {
+                return Err(self.fail(Fault::NotForMinimax(obstacle), need));
+            }
         }
         if need == Need::Evaluation { self.evaluate_all(states, keep_going) } else { Ok(()) }
     }
@@ -260,17 +233,26 @@ impl Searchable for Hosted {
     }
 
     fn bounds(&self, state: &State) -> Bounds {
-        let most = if state.part == Part::Whole { scale::further(scale::MAX) } else { scale::MAX };
-        let ending = state.final_results().map(|end| scale::of_ending(end, self.player(state), self.game.players()));
+        let most = if state.part == Part::Whole { self.further(self.scale.max) } else { self.scale.max };
+        let ending =
+            self.final_values(state).map(|end| self.scale.of_ending(end, self.player(state), self.game.players()));
         Bounds { lower: ending.unwrap_or(-most), upper: ending.unwrap_or(most) }
     }
 
     fn max_bound(&self) -> i16 {
-        scale::MAX as i16
+        self.scale.max as i16
+    }
+
+    fn distances(&self) -> Value {
+        self.scale.distances
+    }
+
+    fn has_margins_in_wins(&self) -> bool {
+        self.is_scored
     }
 
     fn further(&self, value: Value) -> Value {
-        scale::further(value)
+        self.scale.further(value)
     }
 
     fn is_mid_move(&self, state: &State) -> bool {
@@ -282,7 +264,7 @@ impl Searchable for Hosted {
     fn ranking(&self, bounds: Bounds<i16>) -> Bounds<i16> {
         let (Bounds { lower, upper }, has_draws) =
             (bounds.map(Value::from), self.game.description.zero_sum == Some(true));
-        let at_least = |value| if value >= scale::WHOLE { 1 } else { i16::from(has_draws && value >= 0) - 1 };
+        let at_least = |value| if value >= self.scale.whole { 1 } else { i16::from(has_draws && value >= 0) - 1 };
         if self.is_duel() {
             Bounds { lower: at_least(lower), upper: -at_least(-upper) }
         } else {
@@ -294,13 +276,21 @@ impl Searchable for Hosted {
         if self.is_over(state) {
             return self.bounds(state).lower;
         }
-        let guess = || self.game.guess(&state.node).each;
-        let lead = state.node.evaluation.get().copied().unwrap_or_else(|| guess()[0] - guess()[1]);
-        scale::of_estimate(if self.player(state) == Player(0) { lead } else { -lead })
+        let guess = || state.node.estimate.map_or(0.0, |estimate| f64::from(estimate.each[0] - estimate.each[1]));
+        let lead = self.evaluation(state).unwrap_or_else(guess);
+        self.scale.of_estimate(if self.player(state) == Player(0) { lead } else { -lead })
+    }
+
+    fn is_slow_to_evaluate(&self) -> bool {
+        self.choice().measure == Measure::None
+    }
+
+    fn evaluator_name(&self, algorithm: &str) -> Option<&'static str> {
+        Some(self.evaluator_for(algorithm))
     }
 
     fn quick_evaluator(&self) -> AnyEvaluator<'_, State, Results> {
-        Box::new(Estimates(&self.game))
+        Box::new(Guesses { hosted: self, is_for_report: true })
     }
 
     fn labels(&self, state: &State) -> Box<[u64]> {
@@ -309,38 +299,41 @@ impl Searchable for Hosted {
     }
 
     fn value_per_point(&self) -> Option<Value> {
-        Some(scale::WHOLE)
+        Some(self.scale.whole)
     }
 
     fn lead(&self, value: Value) -> f64 {
-        scale::lead(value)
+        self.scale.lead(value)
+    }
+
+    fn margin_of(&self, value: Value) -> Option<f64> {
+        match (self.scale.margins(value), self.choice().measure) {
+            (Some(Bounds { lower, upper }), _) => {
+                Some((lower + upper) / 2.0)
+                    .filter(|it| it.is_finite())
+                    .or([lower, upper].into_iter().find(|it| it.is_finite()))
+            }
+            (None, measure @ Measure::Scores { .. }) => Some(f64::from(value) / self.scale.surest_estimate())
+                .filter(|lead| lead.abs() < 1.0)
+                .map(|lead| measure.figure(lead)),
+            (None, _) => None,
+        }
     }
 
     fn win_probability(&self, _: &State, value: Value) -> f64 {
-        0.5 + 0.5 * scale::lead(value)
+        0.5 + 0.5 * self.scale.lead(value)
     }
 
     fn par(&self) -> f32 {
-        Results::par(self.game.players()).each[0]
+        let (least, most) = self.spread.lock().range_of(self.analysed);
+        Results::par(self.game.players()).each[0].clamp(least, most)
     }
 
-    fn score(&self, bounds: Bounds<i16>, known: Option<(Results, Player)>, _: f64, chance: f64) -> Score {
-        let (Bounds { lower, upper }, ranking) = (bounds.map(Value::from), self.ranking(bounds));
-        // Between two players, a level result may be a draw, a win for both or a loss for both.
-        let is_sure = |outcome: &Outcome| *outcome != Outcome::Draw || !self.is_duel() || ranking.is_solved();
-        let outcome = Outcome::between(lower, upper).filter(is_sure);
-        match (known, outcome) {
-            (_, Some(outcome)) if lower >= scale::WHOLE || upper <= -scale::WHOLE || ranking.is_solved() => {
-                Score::proven(outcome, 2.0 * outcome.points() - 1.0, true)
-            }
-            // With a third player, an outcome must hold whatever the others do.
-            (Some((results, player)), _) => {
-                results.score(player, results.outcome(player).filter(|_| self.is_duel()).or(outcome))
-            }
-            (None, _) => {
-                let chance = chance.clamp(0.5 + 0.5 * f64::from(ranking.lower), 0.5 + 0.5 * f64::from(ranking.upper));
-                Score { outcome, ..Score::estimate(2.0 * chance - 1.0, chance) }
-            }
-        }
+    fn spread(&self) -> f32 {
+        self.spread.lock().width()
+    }
+
+    fn score(&self, bounds: Bounds<i16>, known: Option<(Results, Player)>, margin: f64, chance: f64) -> Score {
+        self.reported_score(bounds, known, margin, chance)
     }
 }

@@ -18,8 +18,12 @@ use std::sync::{Arc, OnceLock};
 const MAX_MOVES: usize = Step::LIMIT * Step::LIMIT;
 /// A state that clients see is parsed, which can take hundreds of times the memory of its text.
 const MAX_SHOWN_STATE_BYTES: usize = 1 << 20;
+/// Sums and squares of scores must not overflow.
+const MAX_SCORE: f64 = 1e30;
 /// No key has this bit, so a link can use it.
 const IS_LITERAL: u64 = 1 << 32;
+/// Set in the salt of a game whose first position has scores.
+const HAS_SCORES: u64 = 1;
 
 /// What happens next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +55,13 @@ pub(super) struct WireNode<'a> {
     board: Option<&'a RawValue>,
 }
 
+impl WireNode<'_> {
+    /// The salt for a game that starts here.
+    pub fn salted(&self, salt: u64) -> u64 {
+        if self.scores.is_some() { salt | HAS_SCORES } else { salt & !HAS_SCORES }
+    }
+}
+
 /// What search keeps of a position.
 pub(crate) struct Node {
     /// That of the game and its rules, so that no two of those share a key.
@@ -68,6 +79,7 @@ pub(crate) struct Node {
     /// The odds or the priors, adding up to 1. None if all are equal.
     weights: Option<Box<[f64]>>,
     pub(super) estimate: Option<Results>,
+    pub scores: Option<Box<[f64]>>,
     /// For minimax: player 0's expected result, less player 1's.
     pub(super) evaluation: OnceLock<f32>,
     /// The key that each move leads to, or 0 until the host has made it.
@@ -121,6 +133,11 @@ impl Node {
             names: names.into(),
             weights,
             estimate: wire.estimate.as_ref().map(|each| Results::read(each, players, "estimate")).transpose()?,
+            scores: wire
+                .scores
+                .filter(|_| salt & HAS_SCORES != 0)
+                .map(|json| read_scores(json, players))
+                .transpose()?,
             evaluation: OnceLock::new(),
             links: OnceLock::new(),
             was_used: true.into(),
@@ -135,10 +152,35 @@ impl Node {
             names: self.names.clone(),
             ends: self.ends.clone(),
             weights: self.weights.clone(),
+            scores: self.scores.clone(),
             evaluation: OnceLock::new(),
             links: OnceLock::new(),
             was_used: true.into(),
             ..*self
+        }
+    }
+
+    /// Whether margins in its game are in points.
+    pub fn is_scored(&self) -> bool {
+        self.salt & HAS_SCORES != 0
+    }
+
+    /// Results with the lead that a player has here, if the game has scores.
+    pub fn with_lead(&self, results: Results, player: Player, players: usize) -> Results {
+        if self.is_scored() { results.with_scores(self.scores.as_deref(), player, players) } else { results }
+    }
+
+    /// The most that can be said of its results without asking the host.
+    pub fn guess(&self) -> Option<Results> {
+        if let Turn::Over(results) = self.turn { Some(results) } else { self.estimate }
+    }
+
+    /// What it has that minimax cannot search.
+    pub(super) fn obstacle_to_minimax(&self) -> Option<&'static str> {
+        match self.turn {
+            Turn::Chance => Some("chance"),
+            Turn::Over(results) if !results.adds_up_to_1() => Some("results that do not add up to 1"),
+            _ => None,
         }
     }
 
@@ -195,11 +237,19 @@ impl Node {
 impl Pooled for Node {
     fn bytes(&self) -> usize {
         let for_each_move = if self.has_weights() { 20 } else { 12 };
-        size_of::<Self>() + self.state.len() + self.names.len() + self.move_count() * for_each_move + 160
+        size_of::<Self>() + self.state.len() + self.names.len() + self.move_count() * for_each_move + 192
     }
 
     fn spare(&self) -> bool {
         self.was_used.swap(false, Relaxed)
+    }
+}
+
+pub(super) fn read_scores(json: &RawValue, players: usize) -> Result<Box<[f64]>, String> {
+    let scores: Box<[f64]> = parse(json.get()).map_err(|cause| format!("scores: {cause}"))?;
+    match scores.len() == players && scores.iter().all(|score| score.abs() <= MAX_SCORE) {
+        true => Ok(scores),
+        false => Err(format!("scores must have a number for each of {players} players, of at most {MAX_SCORE:e}")),
     }
 }
 

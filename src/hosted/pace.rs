@@ -32,6 +32,11 @@ impl Pace {
         leaf.map_or(8, |seconds| ((BATCH_SECONDS / seconds) as usize).clamp(SIMULATIONS.0, SIMULATIONS.1))
     }
 
+    /// What a move takes, or a guess before one has been timed.
+    pub fn move_seconds(&self) -> f64 {
+        self.apply.unwrap_or(30e-6)
+    }
+
     pub fn playouts(&self) -> u32 {
         self.playouts.round() as u32
     }

@@ -2,21 +2,33 @@
 
 use super::calls::{MESSAGE_TARGET_BYTES, counted, jobs_per_call};
 use super::host::parse;
+use super::node::read_scores;
 use super::{CallError, HostedGame, Node, Results, Turn, hash, mix};
 use crate::games::{Player, Rng};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-/// A playout of ours that is this long is scored by the estimate, because a game may allow endless play.
-const MAX_MOVES: usize = 1000;
 /// What a playout with its moves is taken to add to an answer.
 const PLAYOUT_BYTES: usize = 1024;
 
 pub(crate) struct Playout {
-    pub result: Results,
+    /// None if it was cut short, with no estimate.
+    pub result: Option<Results>,
+    pub(super) is_cut: bool,
+    pub(super) scores: Option<Box<[f64]>>,
     /// The players' moves by [`move_id`], if they were told.
     pub(super) moves: Option<Vec<(Player, u64)>>,
+}
+
+/// What is asked of the playouts from each position.
+#[derive(Clone, Copy)]
+pub(crate) struct Order {
+    pub count: usize,
+    pub wants_moves: bool,
+    /// The moves after which a playout may be cut short.
+    pub limit: u32,
 }
 
 /// The same for the same move by the same player, wherever it is made.
@@ -27,7 +39,11 @@ pub(super) fn move_id(player: Player, name: &str) -> u64 {
 #[derive(Deserialize)]
 #[serde(expecting = "a playout: an object with a result")]
 struct WirePlayout<'a> {
-    result: Vec<f32>,
+    result: Option<Vec<f32>>,
+    #[serde(default)]
+    cut: bool,
+    #[serde(borrow)]
+    scores: Option<&'a RawValue>,
     #[serde(borrow)]
     moves: Option<Vec<WireMove<'a>>>,
 }
@@ -35,19 +51,18 @@ struct WirePlayout<'a> {
 /// The player may be `"chance"`.
 #[derive(Deserialize)]
 #[serde(expecting = "a player and a move")]
-struct WireMove<'a>(&'a serde_json::value::RawValue, #[serde(borrow)] Cow<'a, str>);
+struct WireMove<'a>(&'a RawValue, #[serde(borrow)] Cow<'a, str>);
 
 impl HostedGame {
     pub fn offers_playouts(&self) -> bool {
         self.description.play_out == Some(true)
     }
 
-    /// `count` playouts from each of the positions, none of which is over.
+    /// Playouts from each of the positions, none of which is over.
     pub fn play_out(
         &self,
         nodes: &[&Arc<Node>],
-        count: usize,
-        wants_moves: bool,
+        Order { count, wants_moves, limit }: Order,
         rng: &mut Rng,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Vec<Vec<Playout>>, CallError> {
@@ -56,22 +71,29 @@ impl HostedGame {
             let mut all = vec![];
             // No more games are in progress than one request can take, which bounds the memory that they hold.
             for starts in starts.chunks(jobs_per_call(nodes.iter().map(|node| &***node))) {
-                all.extend(self.play_move_by_move(starts.into(), rng, keep_going)?);
+                all.extend(self.play_move_by_move(starts.into(), limit, rng, keep_going)?);
             }
             let mut all = all.into_iter();
             return Ok(nodes.iter().map(|_| all.by_ref().take(count).collect()).collect());
         }
         let largest = nodes.iter().map(|node| node.state.len()).max().unwrap_or(0) + count * PLAYOUT_BYTES;
         let omits_moves = !wants_moves && self.description.optional_moves == Some(true);
-        let (mut all, moves) = (vec![], if omits_moves { r#","moves":false"# } else { "" });
+        let wants_scores = nodes.iter().any(|node| node.is_scored()) && self.description.optional_scores == Some(true);
+        let options = [
+            omits_moves.then(|| r#","moves":false"#.into()),
+            wants_scores.then(|| r#","scores":true"#.into()),
+            (self.description.optional_limit == Some(true)).then(|| format!(r#","limit":{limit}"#)),
+        ];
+        let (mut all, options) = (vec![], options.into_iter().flatten().collect::<String>());
         for nodes in nodes.chunks((MESSAGE_TARGET_BYTES / largest).max(1)) {
             let states: Vec<&str> = nodes.iter().map(|node| &*node.state).collect();
             // A seed must be exact as a JavaScript number.
             let (states, seed) = (states.join(","), rng.bits() >> 11);
-            let params = format!(r#"{{"states":[{states}],"count":{count},"seed":{seed}{moves}}}"#);
+            let params = format!(r#"{{"states":[{states}],"count":{count},"seed":{seed}{options}}}"#);
             all.extend(self.call("rules/playOut", &params, Some(keep_going), |json| {
-                let read_all =
-                    |each| counted(each, count, "playouts")?.iter().map(|each| self.read_playout(each)).collect();
+                let read_all = |each| {
+                    counted(each, count, "playouts")?.iter().map(|each| self.read_playout(each, wants_scores)).collect()
+                };
                 let lists = counted(parse::<Vec<Vec<WirePlayout>>>(json)?, nodes.len(), "states")?;
                 lists.into_iter().map(read_all).collect::<Result<Vec<Vec<_>>, String>>()
             })?);
@@ -79,25 +101,31 @@ impl HostedGame {
         Ok(all)
     }
 
-    fn read_playout(&self, wire: &WirePlayout) -> Result<Playout, String> {
+    fn read_playout(&self, wire: &WirePlayout, wants_scores: bool) -> Result<Playout, String> {
         let by_player = |WireMove(player, name): &WireMove| {
             let player =
                 player.get().parse().ok().filter(|&player| usize::from(player) < self.players()).map(Player)?;
             Some((player, move_id(player, name)))
         };
         let moves = wire.moves.as_ref().map(|moves| moves.iter().filter_map(by_player).collect());
-        Ok(Playout { result: Results::read(&wire.result, self.players(), "result")?, moves })
+        let result = wire.result.as_ref().map(|result| Results::read(result, self.players(), "result")).transpose()?;
+        if result.is_none() && !wire.cut {
+            return Err("a playout has no result".into());
+        }
+        let scores = wire.scores.filter(|_| wants_scores).map(|json| read_scores(json, self.players())).transpose()?;
+        Ok(Playout { result, is_cut: wire.cut, scores, moves })
     }
 
     /// All the games go forward in step, so that each request makes a move in every one.
     fn play_move_by_move(
         &self,
         mut nodes: Vec<Arc<Node>>,
+        limit: u32,
         rng: &mut Rng,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Vec<Playout>, CallError> {
         let mut moves = vec![vec![]; nodes.len()];
-        for _ in 0..MAX_MOVES {
+        for _ in 0..limit {
             let open = (0..nodes.len()).filter(|&game| nodes[game].move_count() > 0);
             let chosen: Vec<_> = open.map(|game| (game, nodes[game].draw(rng.fraction()))).collect();
             if chosen.is_empty() {
@@ -111,15 +139,12 @@ impl HostedGame {
                 nodes[game] = next.into();
             }
         }
-        let playout = |(node, moves): (&Arc<Node>, _)| Playout { result: self.guess(node), moves: Some(moves) };
+        let playout = |(node, moves): (&Arc<Node>, _)| Playout {
+            result: node.guess(),
+            is_cut: node.move_count() > 0,
+            scores: node.scores.clone(),
+            moves: Some(moves),
+        };
         Ok(nodes.iter().zip(moves).map(playout).collect())
-    }
-
-    /// The most that can be said of a position without asking the host.
-    pub(super) fn guess(&self, node: &Node) -> Results {
-        match node.turn {
-            Turn::Over(results) => results,
-            _ => node.estimate.unwrap_or(Results::par(self.players())),
-        }
     }
 }

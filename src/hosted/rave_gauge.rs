@@ -4,9 +4,6 @@
 //! make the same move again and again, as with the columns of Connect Four, so that its name says little. Or what RAVE
 //! expects of a move that has not been tried may go against what its first playouts then find.
 
-use crate::search::Pooled;
-use parking_lot::Mutex;
-
 /// RAVE is left out if more than this share of the moves in playouts repeat one of the same playout.
 const MAX_REPEATS: f64 = 0.3;
 /// That share is judged once there have been so many moves.
@@ -44,17 +41,6 @@ impl RaveGauge {
         let has_repeats = self.moves >= MIN_MOVES && self.repeats as f64 > MAX_REPEATS * self.moves as f64;
         let covariance = self.products - self.expected * self.found / self.trials.max(1.0);
         !has_repeats && covariance >= -MISLEADING * self.squared_products.sqrt()
-    }
-}
-
-/// It is kept beside the game's positions, so that it is forgotten with them.
-impl Pooled for Mutex<RaveGauge> {
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + 64
-    }
-
-    fn spare(&self) -> bool {
-        false
     }
 }
 

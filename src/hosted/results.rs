@@ -13,7 +13,29 @@ const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Draw, Outcome::Win];
 pub(crate) struct Results {
     /// From 0 to 1.
     pub each: [f32; MAX_PLAYERS],
+    lead: Lead,
     known: Option<Known>,
+}
+
+/// Where there are scores: one player's expected lead at the end. With two players, it gives the other's too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Lead {
+    points: f64,
+    /// A bit for the player who leads by `points`, and one for the player who trails by them.
+    sides: (u8, u8),
+}
+
+impl Lead {
+    const NONE: Self = Self { points: 0.0, sides: (0, 0) };
+
+    /// 0 for a player of whose margin it says nothing.
+    fn sign(self, player: Player) -> f64 {
+        f64::from(self.sides.0 >> player.index() & 1) - f64::from(self.sides.1 >> player.index() & 1)
+    }
+
+    fn differs(self, other: Self) -> bool {
+        (self.points - other.points).abs() > 1e-6 * self.points.abs().clamp(1.0, 1000.0)
+    }
 }
 
 /// What holds of results that are the expectation when every player makes the most of their own.
@@ -25,6 +47,8 @@ struct Known {
     /// results are then the mean of those choices, and any one choice changes them by at most `spread`.
     tied: u8,
     spread: f32,
+    /// Whether the lead depends on such choices, or on what has not been seen.
+    is_lead_open: bool,
 }
 
 impl Results {
@@ -36,13 +60,14 @@ impl Results {
         // Adding zero turns -0 into 0.
         Ok(Self {
             each: std::array::from_fn(|player| results.get(player).map_or(0.0, |result| result + 0.0)),
+            lead: Lead::NONE,
             known: None,
         })
     }
 
     /// What is expected of a game of which nothing is known.
     pub(super) fn par(players: usize) -> Self {
-        Self { each: [1.0 / players.max(2) as f32; MAX_PLAYERS], known: None }
+        Self { each: [1.0 / players.max(2) as f32; MAX_PLAYERS], lead: Lead::NONE, known: None }
     }
 
     /// The same as the end of a game. Those with the best result have won, unless it is 0, or at most half for a lone
@@ -57,7 +82,33 @@ impl Results {
             false => Outcome::Loss,
         };
         let outcomes = results.iter().rev().fold(0, |all, &result| all << 3 | 1 << outcome(result) as u32);
-        Self { known: Some(Known { outcomes, tied: 0, spread: 0.0 }), ..self }
+        Self { known: Some(Known { outcomes, tied: 0, spread: 0.0, is_lead_open: false }), ..self }
+    }
+
+    /// The same with the lead that these scores give a player over the best rival. Without scores, it is taken for level.
+    pub fn with_scores(self, scores: Option<&[f64]>, player: Player, players: usize) -> Self {
+        let (own, sides) = if players == 2 { (0, (1, 2)) } else { (player.index(), (1 << player.index(), 0)) };
+        let lead_in = |scores: &[f64]| {
+            let rivals = scores.iter().enumerate().filter(|&(each, _)| each != own).map(|(_, &score)| score);
+            scores[own] - rivals.reduce(f64::max).unwrap_or(0.0)
+        };
+        let results = Self { lead: Lead { points: scores.map_or(0.0, lead_in), sides }, ..self };
+        if scores.is_some() { results } else { results.with_open_margin() }
+    }
+
+    /// The player's lead in scores, if these results tell it.
+    pub(super) fn points(&self, player: Player) -> Option<f64> {
+        Some(self.lead.sign(player)).filter(|&sign| sign != 0.0).map(|sign| sign * self.lead.points)
+    }
+
+    pub(super) fn has_exact_points(&self) -> bool {
+        self.known.is_some_and(|known| !known.is_lead_open)
+    }
+
+    /// A full result for the player, and nothing for anyone else.
+    fn takes_all(&self, player: Player) -> bool {
+        let is_right = |(index, &result): (usize, &f32)| result == f32::from(index == player.index());
+        self.known.is_some_and(|known| known.tied == 0) && self.each.iter().enumerate().all(is_right)
     }
 
     pub(super) fn adds_up_to_1(&self) -> bool {
@@ -73,27 +124,31 @@ impl Results {
     /// The score for a player, with an outcome that is proven.
     pub fn score(&self, player: Player, outcome: Option<Outcome>) -> Score {
         let result = f64::from(self.each[player.index()]);
+        let margin = self.points(player).unwrap_or(2.0 * result - 1.0);
         match self.known.is_some_and(|known| known.tied >> player.index() & 1 == 0) {
-            true => Score {
-                margin: rounded(2.0 * result - 1.0, 2),
-                win_probability: rounded(result, 4),
-                outcome,
-                exact: true,
-            },
-            false => Score { outcome, ..Score::estimate(2.0 * result - 1.0, result) },
+            true => Score { margin: rounded(margin, 2), win_probability: rounded(result, 4), outcome, exact: true },
+            false => Score { outcome, ..Score::estimate(margin, result) },
         }
     }
 
     /// The mean of known results by their weights, for when any of them may come about.
-    fn mixture(options: impl Iterator<Item = (Self, f32)>) -> ([f32; MAX_PLAYERS], Known) {
-        let (mut sums, mut total, mut all) = ([0.0; MAX_PLAYERS], 0.0, Known { outcomes: 0, tied: 0, spread: 0.0 });
+    fn mixture(options: impl Iterator<Item = (Self, f32)>) -> (Self, Known) {
+        let (mut sums, mut total, mut lead) = ([0.0; MAX_PLAYERS], 0.0, Lead::NONE);
+        let mut all = Known { outcomes: 0, tied: 0, spread: 0.0, is_lead_open: false };
         for (results, weight) in options {
-            let Some(Known { outcomes, tied, spread }) = results.known else { continue };
-            sums.iter_mut().zip(results.each).for_each(|(sum, each)| *sum += f64::from(each) * f64::from(weight));
-            total += f64::from(weight);
-            all = Known { outcomes: all.outcomes | outcomes, tied: all.tied | tied, spread: all.spread.max(spread) };
+            let (Some(known), weight) = (results.known, f64::from(weight)) else { continue };
+            sums.iter_mut().zip(results.each).for_each(|(sum, each)| *sum += f64::from(each) * weight);
+            lead = Lead { points: lead.points + results.lead.points * weight, ..results.lead };
+            total += weight;
+            all = Known {
+                outcomes: all.outcomes | known.outcomes,
+                tied: all.tied | known.tied,
+                spread: all.spread.max(known.spread),
+                is_lead_open: all.is_lead_open || known.is_lead_open,
+            };
         }
-        (sums.map(|sum| (sum / total) as f32), all)
+        let lead = Lead { points: lead.points / total, ..lead };
+        (Self { each: sums.map(|sum| (sum / total) as f32), lead, known: None }, all)
     }
 
     /// The least and the most that a player's known result can be.
@@ -104,24 +159,25 @@ impl Results {
 }
 
 impl PlayerValues for Results {
-    const EVEN: Self = Self { each: [0.5; MAX_PLAYERS], known: None };
+    const EVEN: Self = Self { each: [0.5; MAX_PLAYERS], lead: Lead::NONE, known: None };
 
     #[inline]
     fn of(&self, player: Player) -> Prospects {
         let result = self.each[player.index() % MAX_PLAYERS];
-        Prospects { utility: result, result, margin: 2.0 * result - 1.0 }
+        Prospects { utility: result, result, margin: self.points(player).map_or(2.0 * result - 1.0, |it| it as f32) }
     }
 
     #[inline]
     fn shifted(self, from: Self, to: Self, weight: f32) -> Self {
         let each = std::array::from_fn(|player| self.each[player] + (to.each[player] - from.each[player]) * weight);
-        Self { each, known: None }
+        let points = self.lead.points + (to.lead.points - from.lead.points) * f64::from(weight);
+        Self { each, lead: Lead { points, sides: self.lead.sides.max(to.lead.sides) }, known: None }
     }
 
     fn settled(self, player: Player, Prospects { result, .. }: Prospects) -> Self {
         let mut each = [0.0; MAX_PLAYERS];
         (each[player.index()], each[player.opponent().index()]) = (result, 1.0 - result);
-        Self { each, known: None }.ending(2)
+        Self { each, ..self }.ending(2).with_open_margin()
     }
 
     #[inline]
@@ -134,37 +190,47 @@ impl PlayerValues for Results {
         Self { known: None, ..self }
     }
 
-    /// A full result for the player, and nothing for anyone else.
+    fn exact_margin(&self, player: Player) -> Option<f64> {
+        self.points(player).filter(|_| self.has_exact_points())
+    }
+
+    fn with_open_margin(self) -> Self {
+        Self { known: self.known.map(|known| Known { is_lead_open: true, ..known }), ..self }
+    }
+
+    /// With a margin, there may be a better win.
     fn is_ideal(&self, player: Player) -> bool {
-        let is_ideal = |(index, &result): (usize, &f32)| result == f32::from(index == player.index());
-        self.known.is_some_and(|known| known.tied == 0) && self.each.iter().enumerate().all(is_ideal)
+        self.takes_all(player) && self.points(player).is_none()
     }
 
     fn of_choice(chooser: Option<Player>, options: impl Iterator<Item = (Self, f32)> + Clone) -> Self {
         let Some(player) = chooser else {
-            let (each, known) = Self::mixture(options);
-            return Self { each, known: Some(known) };
+            let (mean, known) = Self::mixture(options);
+            return Self { known: Some(known), ..mean };
         };
         let options = options.map(|(results, _)| results);
-        if let Some(ideal) = options.clone().find(|results| results.is_ideal(player)) {
-            return ideal;
-        }
+        let can_take_all = options.clone().any(|results| results.takes_all(player));
+        let options = options.filter(move |results| !can_take_all || results.takes_all(player));
         let most =
             |part: fn((f32, f32)) -> f32| options.clone().map(|each| part(each.range(player))).fold(0.0, f32::max);
         let (sure, expected) = (most(|(least, _)| least), most(|(least, most)| (least + most) / 2.0));
         let best = options.clone().filter(|results| results.each[player.index()] >= expected - ROUNDING);
-        let (each, _) = Self::mixture(best.map(|results| (results, 1.0)));
+        let (mut mean, _) = Self::mixture(best.clone().map(|results| (results, 1.0)));
+        let widest = best.filter_map(|results| results.points(player)).reduce(f64::max);
+        mean.lead.points = widest.map_or(mean.lead.points, |points| points * mean.lead.sign(player));
         // Ties further on can make another move the best.
         let possible = options.filter(|results| results.range(player).1 >= sure - ROUNDING);
         let (_, mut known) = Self::mixture(possible.clone().map(|results| (results, 1.0)));
+        let chooses_lead = widest.is_some() && known.tied >> player.index() & 1 == 0;
+        known.is_lead_open |= !chooses_lead && possible.clone().any(|results| results.lead.differs(mean.lead));
         let inherited = known.spread;
         for (index, gap) in
-            possible.flat_map(|results| (0..MAX_PLAYERS).map(move |at| (at, (results.each[at] - each[at]).abs())))
+            possible.flat_map(|results| (0..MAX_PLAYERS).map(move |at| (at, (results.each[at] - mean.each[at]).abs())))
         {
             if gap > ROUNDING {
                 (known.tied, known.spread) = (known.tied | 1 << index, known.spread.max(gap + inherited));
             }
         }
-        Self { each, known: Some(known) }
+        Self { known: Some(known), ..mean }
     }
 }

@@ -1,5 +1,6 @@
 //! A position of a hosted game as a search holds it.
 
+use super::mobility::Mobility;
 use super::{Node, Results, Turn};
 use crate::games::Step;
 use std::ops::Range;
@@ -13,6 +14,7 @@ pub(super) struct State {
     pub is_literal: bool,
     /// The position after each of [`State::moves`], once fetched. Holding them keeps them from being recycled.
     pub children: Option<Arc<[State]>>,
+    pub mobility: Mobility,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,6 +74,15 @@ impl State {
     }
 
     pub fn child(&self, node: Arc<Node>, is_literal: bool) -> Self {
-        Self { node, part: Part::Whole, is_literal: self.is_literal && is_literal, children: None }
+        Self::new(node, self.is_literal && is_literal, self.mobility)
+    }
+
+    /// `mobility` is that of the positions before it.
+    pub fn new(node: Arc<Node>, is_literal: bool, mobility: Mobility) -> Self {
+        let mobility = match node.turn {
+            Turn::Player(player) => mobility.with(player.index(), node.move_count()),
+            _ => mobility,
+        };
+        Self { node, part: Part::Whole, is_literal, children: None, mobility }
     }
 }

@@ -98,6 +98,9 @@ pub(crate) struct Analysis {
     pub lines: Vec<Line>,
     /// The algorithm that ran.
     pub algorithm: String,
+    /// In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `scores`, `blend` or `none`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evaluator: Option<String>,
     /// How far the search looked, in whole moves.
     pub depth: u32,
     /// The positions or playouts of this request alone.
@@ -129,6 +132,7 @@ impl From<search::Analysis> for Analysis {
             score: analysis.score.into(),
             lines: analysis.lines.into_iter().map(line).collect(),
             algorithm: analysis.algorithm,
+            evaluator: analysis.evaluator,
             depth: analysis.depth,
             nodes: analysis.nodes,
             time_ms: analysis.time.as_millis() as u64,

@@ -128,6 +128,8 @@ pub struct Analysis {
     pub lines: Vec<Line>,
     /// The algorithm that ran.
     pub algorithm: String,
+    /// In a hosted game: what valued the positions at the ends of the lines.
+    pub evaluator: Option<String>,
     /// How far the search looked, in whole moves.
     pub depth: u32,
     /// The positions or playouts of this request alone.
@@ -153,6 +155,7 @@ impl Analysis {
             score,
             lines,
             algorithm: algorithm.into(),
+            evaluator: None,
             depth,
             nodes: 0,
             time: Duration::ZERO,

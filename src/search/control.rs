@@ -122,6 +122,34 @@ impl<'a> Control<'a> {
         analysis
     }
 
+    /// Does work that comes before the search, on this thread alone and within the same limits.
+    pub(super) fn prepare<'w, T>(
+        &'w self,
+        FirstSlice { core, loan }: FirstSlice<'w>,
+        progress: &'w dyn Fn() -> Analysis,
+        work: impl FnOnce(&mut Worker) -> T,
+    ) -> (T, FirstSlice<'w>) {
+        let _running = self.context.resources.cores.begin_search();
+        let main = self.main_thread(&|| (), Some(progress), loan);
+        let mut worker = Worker::new(self, 0, core, Some(main));
+        let done = work(&mut worker);
+        let (core, main) = worker.pause();
+        (done, FirstSlice { core, loan: main.and_then(|main| main.loan) })
+    }
+
+    fn main_thread<'w>(
+        &self,
+        start_helpers: &'w dyn Fn(),
+        progress: Option<&'w dyn Fn() -> Analysis>,
+        loan: Option<Loan<'w>>,
+    ) -> MainThread<'w> {
+        let reports = match self.context.deterministic {
+            true => ReportSchedule::by_nodes(),
+            false => ReportSchedule::by_time(self.request.info_interval, self.started),
+        };
+        MainThread { start_helpers, progress, reports, loan, slice_start: Instant::now() }
+    }
+
     /// Runs `work` on this thread and on helpers. A panic on any of them ends the others and resumes here.
     pub fn run_threads(
         &self,
@@ -132,12 +160,7 @@ impl<'a> Control<'a> {
         let cores = &self.context.resources.cores;
         let _running = cores.begin_search();
         let run_main = |start_helpers: &dyn Fn()| {
-            let reports = match self.context.deterministic {
-                true => ReportSchedule::by_nodes(),
-                false => ReportSchedule::by_time(self.request.info_interval, self.started),
-            };
-            let main = MainThread { start_helpers, progress, reports, loan, slice_start: Instant::now() };
-            work(&mut Worker::new(self, 0, core, Some(main)));
+            work(&mut Worker::new(self, 0, core, Some(self.main_thread(start_helpers, progress, loan))));
         };
         let Some(pool) = (self.threads > 1).then(|| cores.pool()).flatten() else { return run_main(&|| ()) };
         let started_helpers = AtomicU64::new(0);

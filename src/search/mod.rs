@@ -32,6 +32,7 @@ pub(crate) use context::{Context, Report, StopSignal};
 use control::{Control, Search};
 pub(crate) use limits::{Clock, Limits, MAX_DEPTH, TimeHints};
 pub(crate) use mcts::{GumbelSearch, Leaves, Style};
+pub(crate) use minimax::Deepening;
 pub(crate) use moves::after;
 pub(crate) use perft::{Perft, perft};
 pub(crate) use pool::{KeyHasher, Pool, Pooled};
@@ -39,10 +40,10 @@ pub use request::Request;
 pub(crate) use request::{MAX_MULTI_PV, MAX_THREADS, MOVE_OVERHEAD};
 pub(crate) use resources::Resources;
 pub(crate) use root::RootPosition;
-pub(crate) use searchable::{Chooser, Need, Searchable};
+pub(crate) use searchable::{Chooser, LookAhead, Need, Searchable, Sighting};
 pub(crate) use skill::FULL_SKILL;
 pub(crate) use state::Owner;
-use worker::Worker;
+pub(crate) use worker::Worker;
 
 /// The stack that a thread needs to run a search. Only the part in use takes memory.
 pub(crate) const STACK_BYTES: usize = 8 << 20;

@@ -1,6 +1,6 @@
 //! The one interface through which the turn-based searches see a game.
 
-use super::{Outcome, Score};
+use super::{Deepening, Outcome, Score};
 use crate::games::{
     AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, PlayerValues, Step, Steps, Successor, Value,
 };
@@ -26,6 +26,24 @@ pub(crate) enum Need {
     Evaluation,
 }
 
+/// The last plies of alpha-beta below a position, for a game that can search them more cheaply where its rules are.
+#[derive(Clone, Copy)]
+pub(crate) struct LookAhead {
+    pub depth: u32,
+    pub window: (Value, Value),
+    /// The step to try first.
+    pub hint: Option<Step>,
+    pub most_nodes: u64,
+}
+
+/// What a [`LookAhead`] has found. It is never a proof.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sighting {
+    /// The value, which is a bound if it lies outside the window, and the best step. None if the search must do without.
+    pub best: Option<(Value, Step)>,
+    pub nodes: u64,
+}
+
 /// A game in which a player or chance moves, step by step, until each player has a result.
 ///
 /// A method with no comment is as in [`Game`](crate::Game). The defaults suit two players without dice, of whom one
@@ -40,8 +58,9 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
     const EVALUATES_BY_PLAYOUTS: bool = false;
     /// Whether the priorities of steps are good enough for the solver to go by them alone.
     const ORDERS_STEPS: bool = true;
-    /// The values from one multiple of this up to the next are the same result, at different distances from the end.
-    const DISTANCES: Value = 1;
+    /// Whether values tell how far off the end is.
+    const COUNTS_DISTANCE: bool = false;
+    const DEEPENING: Deepening = Deepening::AT_HAND;
 
     // The rules.
 
@@ -118,6 +137,18 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
     /// The most that MCTS keeps of any bound.
     fn max_bound(&self) -> i16;
 
+    /// The values from one multiple of this up to the next are the same result, at different distances from the end.
+    #[inline]
+    fn distances(&self) -> Value {
+        1
+    }
+
+    /// Whether the values of whole wins and losses also tell the margin. [`Searchable::ranking`] leaves that out.
+    #[inline]
+    fn has_margins_in_wins(&self) -> bool {
+        false
+    }
+
     /// What a value becomes one move further from the end. It never changes the order of two values.
     #[inline]
     fn further(&self, value: Value) -> Value {
@@ -172,6 +203,31 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
 
     fn evaluate(&self, state: &Self::State) -> Value;
 
+    /// Whether [`Searchable::evaluate`] needs so much work that the solver's nodes are cheap beside it.
+    fn is_slow_to_evaluate(&self) -> bool {
+        true
+    }
+
+    /// The steps as minimax is to try them.
+    #[inline]
+    fn order(&self, state: &Self::State, steps: &mut Steps) {
+        self.steps(state, steps);
+    }
+
+    /// Tells [`Searchable::order`] of a step that was best in a search of this depth.
+    #[inline]
+    fn note_best(&self, _state: &Self::State, _step: Step, _depth: u32) {}
+
+    #[inline]
+    fn look_ahead(&self, _state: &Self::State, _: LookAhead, _: KeepGoing) -> Result<Sighting, Interrupted> {
+        Ok(Sighting::default())
+    }
+
+    /// What valued the leaves for this algorithm, where its name does not say.
+    fn evaluator_name(&self, _algorithm: &str) -> Option<&'static str> {
+        None
+    }
+
     /// An evaluator that never waits, for reports.
     fn quick_evaluator(&self) -> AnyEvaluator<'_, Self::State, Self::Values>;
 
@@ -189,6 +245,11 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
     /// The lead that a value stands for.
     fn lead(&self, value: Value) -> f64;
 
+    /// With [`Searchable::has_margins_in_wins`]: about the margin that a value stands for, if it tells one.
+    fn margin_of(&self, _value: Value) -> Option<f64> {
+        None
+    }
+
     /// A player's lead in a game that is over, where values do not measure it.
     fn final_lead(&self, _state: &Self::State, _player: Player) -> Option<f64> {
         None
@@ -199,6 +260,11 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
     /// The result that a player expects before anything is known.
     fn par(&self) -> f32 {
         0.5
+    }
+
+    /// How far apart the results lie that the search has seen.
+    fn spread(&self) -> f32 {
+        1.0
     }
 
     /// The score of a move with these bounds and estimates, and these values for the mover if they are known.
@@ -243,7 +309,13 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
     /// Higher for a proven win that is nearer, and for a proven loss that is further off. 0 for anything else.
     #[inline]
     fn urgency<T: Into<Value>>(Bounds { lower, upper }: Bounds<T>) -> Value {
-        if Self::DISTANCES > 1 { lower.into().max(0) + upper.into().min(0) } else { 0 }
+        if Self::COUNTS_DISTANCE { lower.into().max(0) + upper.into().min(0) } else { 0 }
+    }
+
+    /// Whether a value is that of a whole win or loss in so many moves.
+    #[inline]
+    fn is_mate(&self, value: Value) -> bool {
+        Self::COUNTS_DISTANCE && self.value_per_point().is_some_and(|whole| value.abs() >= whole)
     }
 
     /// The steps, highest priority first.

@@ -13,7 +13,7 @@ use crate::games::{Bounds, Rng};
 
 pub(crate) const ALGORITHMS: &[&str] = &["auto", "minimax", "mcts"];
 /// About how fast a proof runs on one thread, before there is a measurement.
-pub(super) const PROOF_NODES_PER_MS: u64 = 3000;
+pub(crate) const PROOF_NODES_PER_MS: u64 = 3000;
 /// Asked for by name, MCTS by playouts hands the solver only endings up to this difficulty.
 const SMALL_ENDING: u32 = 15;
 
@@ -22,7 +22,12 @@ pub(crate) struct Strategy<G: Searchable> {
     pub starts_with_minimax: bool,
     /// For MCTS, which may also take over from minimax.
     pub leaves: Leaves<G>,
+    /// For MCTS to hand the solver an ending: as [`Searchable::difficulty`], and the solver's nodes in a millisecond.
+    pub ending: Option<(u32, u64)>,
 }
+
+/// Looks at the game as the search begins, and amends its strategy.
+pub(crate) type Trial<'a, G> = &'a dyn Fn(&mut Worker, &mut Strategy<G>);
 
 /// `choose` is given the request as MCTS would run it.
 pub(crate) fn analyse<G: Searchable>(
@@ -31,13 +36,25 @@ pub(crate) fn analyse<G: Searchable>(
     context: Context,
     hints: TimeHints,
     choose: impl FnOnce(&Request) -> Strategy<G>,
+    trial: Option<Trial<G>>,
 ) -> Analysis {
     let for_mcts = widened(root, request, skill::MCTS);
-    let Strategy { starts_with_minimax, leaves } = choose(&for_mcts);
-    let widened = if starts_with_minimax { widened(root, request, skill::MINIMAX) } else { for_mcts };
+    let mut strategy = choose(&for_mcts);
+    let widened = if strategy.starts_with_minimax { widened(root, request, skill::MINIMAX) } else { for_mcts };
     let (control, first) = Control::start(&widened, context, hints);
+    let leaves = strategy.leaves;
+    let from_kept_graph = || {
+        let mcts = Mcts::new(root, &control, leaves);
+        let analysis = Reporter { root, request, search: &mcts }.analysis();
+        mcts.keep_graph();
+        analysis
+    };
+    let first = match trial {
+        Some(trial) => control.prepare(first, &from_kept_graph, |worker| trial(worker, &mut strategy)).1,
+        None => first,
+    };
     let run = |search: &dyn TurnSearch<G>| control.run(first, &Reporter { root, request, search });
-    if starts_with_minimax {
+    if strategy.starts_with_minimax {
         let relay = Relay::new(root, &control, leaves);
         let analysis = run(&relay);
         relay.keep_graph();
@@ -45,10 +62,10 @@ pub(crate) fn analyse<G: Searchable>(
     }
     let mcts = Mcts::new(root, &control, leaves);
     let by_depth = request.limits.depth.map_or(u64::MAX, |depth| leaves.nodes_for(depth));
-    let affordable = control.nodes_left(0, PROOF_NODES_PER_MS).min(by_depth);
-    let difficulty = root.game.difficulty(root.state).filter(|&it| request.algorithm != "mcts" || it <= SMALL_ENDING);
-    let analysis = match difficulty.map(|difficulty| 1 << difficulty.min(62)).filter(|&cost| cost <= affordable) {
-        Some(cost) => run(&Hybrid::new(root, &control, &mcts, cost, affordable)),
+    let ending = strategy.ending.filter(|&(difficulty, _)| request.algorithm != "mcts" || difficulty <= SMALL_ENDING);
+    let costs = ending.map(|(difficulty, rate)| (1 << difficulty.min(62), control.nodes_left(0, rate).min(by_depth)));
+    let analysis = match costs.filter(|(cost, affordable)| cost <= affordable) {
+        Some((cost, affordable)) => run(&Hybrid::new(root, &control, &mcts, cost, affordable)),
         None => run(&mcts),
     };
     mcts.keep_graph();
@@ -127,7 +144,8 @@ impl<G: Searchable> Search for Reporter<'_, G> {
         let lines = candidates
             .iter()
             .map(|candidate| Line { pv: name_line(game, state, &candidate.pv), score: candidate.score });
-        Analysis::new(game.player(state), algorithm, depth, score, lines.collect())
+        let analysis = Analysis::new(game.player(state), algorithm, depth, score, lines.collect());
+        Analysis { evaluator: game.evaluator_name(algorithm).map(String::from), ..analysis }
             .with_ownership(self.request.ownership.then(ownership).flatten())
     }
 }

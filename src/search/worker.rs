@@ -37,6 +37,7 @@ pub(crate) struct Worker<'w> {
     next_check: u64,
     last_check: Instant,
     halted: bool,
+    is_paused: bool,
     core: Option<Core<'w>>,
     main: Option<MainThread<'w>>,
 }
@@ -59,6 +60,7 @@ impl<'w> Worker<'w> {
             next_check: 0,
             last_check,
             halted: false,
+            is_paused: false,
             core,
             main,
         }
@@ -86,6 +88,12 @@ impl<'w> Worker<'w> {
     #[inline]
     pub(super) fn known_nodes(&self) -> u64 {
         self.checked_nodes + self.nodes
+    }
+
+    /// The nodes that a limit on them still allows.
+    #[inline]
+    pub fn nodes_allowed(&self) -> u64 {
+        self.control.node_limit.map_or(u64::MAX, |(limit, _)| limit.saturating_sub(self.known_nodes()))
     }
 
     /// Checks the limits now, and says whether to go on. Call it during slow work that counts no nodes.
@@ -117,16 +125,19 @@ impl<'w> Worker<'w> {
 
     /// Does work that may be slow, keeping the limits meanwhile. If it fails, the search ends.
     #[inline]
-    pub(super) fn wait_for<T>(
-        &mut self,
-        work: impl FnOnce(KeepGoing) -> Result<T, Interrupted>,
-    ) -> Result<T, Interrupted> {
+    pub fn wait_for<T>(&mut self, work: impl FnOnce(KeepGoing) -> Result<T, Interrupted>) -> Result<T, Interrupted> {
         let answer = work(&mut || self.check());
         if let Err(Interrupted::Failed) = answer {
             self.control.finish(Reason::Stopped);
             self.check();
         }
         answer
+    }
+
+    /// Ends the main thread's work without ending the search, and gives what the thread is to go on with.
+    pub(super) fn pause(mut self) -> (Option<Core<'w>>, Option<MainThread<'w>>) {
+        self.is_paused = true;
+        (self.core.take(), self.main.take())
     }
 
     /// The node count up to which a solved search looks for a nearer win: half as much again, if the limits allow.
@@ -185,6 +196,9 @@ impl<'w> Worker<'w> {
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
         self.flush();
+        if self.is_paused {
+            return;
+        }
         if self.main.is_none() {
             self.control.helpers.fetch_sub(1, Relaxed);
         }

@@ -123,7 +123,8 @@ fn with_three_players_only_what_holds_whatever_the_others_do_is_proven() {
         node: |state| match state.as_str().unwrap() {
             "" => json!({"state": state, "player": 0, "moves": ["ask", "yield"]}),
             "ask" => json!({"state": state, "player": 1, "moves": ["0", "1"]}),
-            "yield" => json!({"state": state, "player": 2, "moves": ["1", "2"]}),
+            // Neither is a win for player 2, which would end the search of the other.
+            "yield" => json!({"state": state, "player": 2, "moves": ["1", "nobody"]}),
             winner => json!({"state": state, "result": (["0", "1", "2"].map(|each| u8::from(each == winner)))}),
         },
         apply: |_, text| json!(text),

@@ -22,6 +22,9 @@ struct Game {
     has_dice: bool,
     adds_up: bool,
     says_so: bool,
+    /// For each place, or empty.
+    scores: Vec<Vec<f64>>,
+    estimates: Vec<f64>,
 }
 
 impl Game {
@@ -50,7 +53,15 @@ impl Game {
             places.push(Place::End((0..players).map(result).collect()));
         }
         let adds_up = style < 3 && players > 1;
-        Self { players, places, has_cycles, has_dice, adds_up, says_so: adds_up && rng.below(2) == 0 }
+        let says_so = adds_up && rng.below(2) == 0;
+        // They have nothing to do with the results, and no proof may assume that they do.
+        let (has_scores, has_estimates, unit) =
+            (rng.below(2) == 0, rng.below(2) == 0, [1.0, 1.0, 0.5, 70.0][rng.below(4)]);
+        let mut draw = |count: usize, below: usize| Vec::from_iter((0..count).map(|_| rng.below(below) as f64));
+        let mut scores = |_| draw(players, 8).iter().map(|score| score * unit).collect();
+        let scores = (0..places.len() * usize::from(has_scores)).map(&mut scores).collect();
+        let estimates = draw(places.len() * usize::from(has_estimates), 9).iter().map(|each| each / 8.0).collect();
+        Self { players, places, has_cycles, has_dice, adds_up, says_so, scores, estimates }
     }
 
     fn next(&self, place: usize) -> Vec<usize> {
@@ -67,14 +78,16 @@ impl Game {
 
     fn node(&self, place: usize) -> Value {
         let moves = Vec::from_iter((0..self.next(place).len()).map(|index| index.to_string()));
-        match &self.places[place] {
+        let estimate = self.estimates.get(place).map(|&own| [own, 1.0 - own, 0.0, 0.0][..self.players].to_vec());
+        let node = match &self.places[place] {
             Place::End(result) => json!({"state": place, "result": result}),
             Place::Turn(player, _) => json!({"state": place, "player": player, "moves": moves}),
             Place::Throw(next) => {
                 let odds = Vec::from_iter(next.iter().map(|&(_, odds)| odds));
                 json!({"state": place, "player": "chance", "moves": moves, "odds": odds})
             }
-        }
+        };
+        with(&node, json!({"scores": self.scores.get(place), "estimate": estimate}))
     }
 
     /// Its playouts are random results, which no proof may depend on.
@@ -98,7 +111,11 @@ impl Game {
     }
 
     fn algorithms(&self) -> &'static [&'static str] {
-        if self.players == 2 && self.adds_up && !self.has_dice { &["mcts", "minimax"] } else { &["mcts"] }
+        if self.players == 2 && self.adds_up && !self.has_dice {
+            &["auto", "mcts", "minimax"]
+        } else {
+            &["auto", "mcts"]
+        }
     }
 
     fn turns(&self) -> Vec<(usize, usize)> {
@@ -192,6 +209,56 @@ impl Game {
             .any(|&end| matches!(&self.places[end], Place::End(result) if self.outcome(result, player) != outcome))
     }
 
+    /// A player's lead over the best rival.
+    fn lead(&self, place: usize, player: usize) -> f64 {
+        let rivals = (0..self.players).filter(|&each| each != player).map(|each| self.scores[place][each]);
+        self.scores[place][player] - rivals.reduce(f64::max).unwrap_or(0.0)
+    }
+
+    fn is_clear(&self) -> bool {
+        !self.has_cycles && self.expectations().iter().flatten().all(|(least, most)| most - least < 1e-9)
+    }
+
+    /// In a clear game, the least and the most lead that a player expects in each place. Among equal results they take
+    /// the larger lead, and so does an only rival.
+    fn leads(&self, player: usize) -> Vec<(f64, f64)> {
+        let (results, mut all) = (self.expectations(), vec![(0.0, 0.0); self.places.len()]);
+        for place in (0..all.len()).rev() {
+            all[place] = match &self.places[place] {
+                Place::End(_) => [self.lead(place, player); 2].into(),
+                Place::Throw(next) => {
+                    let total: f64 = next.iter().map(|(_, odds)| odds).sum();
+                    let parts = next.iter().map(|&(next, odds)| (all[next], odds / total));
+                    parts.fold((0.0, 0.0), |sum, (range, odds)| (sum.0 + odds * range.0, sum.1 + odds * range.1))
+                }
+                Place::Turn(mover, next) => {
+                    let is_best = |next: usize| {
+                        (0..self.players).all(|each| (results[next][each].0 - results[place][each].0).abs() < 1e-9)
+                    };
+                    let [lower, upper]: [fn(f64, f64) -> f64; 2] = match (*mover == player, self.players) {
+                        (true, _) => [f64::max, f64::max],
+                        (false, 2) => [f64::min, f64::min],
+                        _ => [f64::min, f64::max],
+                    };
+                    let ranges = next.iter().filter(|&&next| is_best(next)).map(|&next| all[next]);
+                    ranges.reduce(|one, other| (lower(one.0, other.0), upper(one.1, other.1))).unwrap()
+                }
+            };
+        }
+        all
+    }
+
+    fn check_margin(&self, score: &Value, place: usize, player: usize, context: &str) {
+        let margin = score["margin"].as_f64().unwrap();
+        if self.is_clear() {
+            let (least, most) = self.leads(player)[place];
+            assert!(
+                (margin - least).abs() < 0.011 && (margin - most).abs() < 0.011,
+                "{least} to {most}: {score} {context}"
+            );
+        }
+    }
+
     /// Checks what a score claims of a place for a player.
     fn check(&self, score: &Value, place: usize, player: usize, context: &str) {
         let (chance, (least, most)) = (score["winProbability"].as_f64().unwrap(), self.expectations()[place][player]);
@@ -201,6 +268,9 @@ impl Game {
                 (chance - least).abs() < 1e-4 && (chance - most).abs() < 1e-4,
                 "{least} to {most}: {score} {context}"
             );
+        }
+        if score["exact"] == true && !self.scores.is_empty() {
+            self.check_margin(score, place, player, context);
         }
         let Some(outcome) = score["outcome"].as_str() else { return };
         let is = |wanted: &'static str| move |result: &[f64]| self.outcome(result, player) == wanted;
@@ -285,9 +355,8 @@ fn no_proof_is_false_and_a_game_that_cannot_repeat_is_solved() {
             let analysis = analyse(client, game, place, json!({"algorithm": algorithm, "nodes": nodes}), rng, context);
             assert!(game.has_cycles || analysis["reason"] == "solved", "{place} {analysis} {context}");
             let (least, most) = game.expectations()[place][player];
-            let is_clear = game.expectations().iter().flatten().all(|(least, most)| most - least < 1e-9);
             assert!(
-                game.has_cycles || !is_clear || analysis["score"]["exact"] == true,
+                !game.is_clear() || !game.scores.is_empty() || analysis["score"]["exact"] == true,
                 "{least} {most} {analysis} {context}"
             );
             counts[0] += usize::from(analysis["score"]["exact"] == true);
@@ -308,8 +377,11 @@ fn an_outcome_is_the_same_before_and_after_the_last_move() {
                 let params = json!({"algorithm": algorithm, "nodes": ENOUGH, "searchMoves": [name]});
                 let before = analyse(client, game, place, params, rng, context);
                 let after = client.call("analyse", json!({"setup": {"game": "g", "position": place, "moves": [name]}}));
+                // Bounds keep only the order of unusual margins.
+                let unproven = if game.scores.is_empty() { json!({}) } else { json!({"exact": false}) };
                 assert!(
-                    before["score"] == after["score"] && after["score"]["outcome"].is_string(),
+                    with(&before["score"], unproven.clone()) == with(&after["score"], unproven)
+                        && after["score"]["outcome"].is_string(),
                     "{before} {after} {context}"
                 );
             }
@@ -320,7 +392,7 @@ fn an_outcome_is_the_same_before_and_after_the_last_move() {
 #[test]
 fn a_win_is_brought_nearer_and_a_loss_put_off() {
     let mut counts = [0; 2];
-    for_games(3, 1200, |client, game, rng, context| {
+    for_games(3, 2400, |client, game, rng, context| {
         for (place, player) in game.turns() {
             let takes_all =
                 |winner| move |result: &[f64]| (0..result.len()).all(|each| result[each] == f64::from(each == winner));
@@ -328,6 +400,7 @@ fn a_win_is_brought_nearer_and_a_loss_put_off() {
             let losses = game.distances(|each| each != player && game.players == 2, takes_all(player ^ 1));
             let is_plain = game.places.iter().all(|each| !matches!(each, Place::End(result) if !(0..=game.players).any(|winner| takes_all(winner)(result))));
             let (distances, outcome) = match (wins[place], losses[place]) {
+                _ if !game.scores.is_empty() => continue,
                 (Some(_), _) if game.adds_up || is_plain => (wins, "win"),
                 (_, Some(_)) if game.players == 2 && !game.has_dice => (losses, "loss"),
                 _ => continue,
@@ -344,6 +417,58 @@ fn a_win_is_brought_nearer_and_a_loss_put_off() {
         }
     });
     assert!(counts[0] > 200 && counts[1] > 100, "{counts:?}");
+}
+
+#[test]
+fn among_equal_outcomes_the_larger_margin_is_played() {
+    let mut counts = [0; 2];
+    for_games(5, 1500, |client, game, rng, context| {
+        let is_whole =
+            |place: &Place| !matches!(place, Place::End(result) if result.iter().any(|each| each.fract() != 0.0));
+        let has_rungs = game.scores.iter().flatten().all(|&score| score.fract() == 0.0 && score < 8.0);
+        let is_plain_duel = game.adds_up && !game.has_dice && game.places.iter().all(is_whole) && has_rungs;
+        if game.scores.is_empty() || !game.is_clear() || !(game.players == 1 || (game.players == 2 && is_plain_duel)) {
+            return;
+        }
+        for (place, player) in game.turns() {
+            let algorithm = game.algorithms()[rng.below(game.algorithms().len())];
+            let analysis = analyse(client, game, place, json!({"algorithm": algorithm, "nodes": ENOUGH}), rng, context);
+            let (leads, next) = (game.leads(player), game.after(place, &analysis["bestMove"]));
+            assert!((leads[next].0 - leads[place].0).abs() < 1e-6, "{place} {analysis} {context}");
+            assert_eq!(analysis["score"]["exact"], true, "{place} {analysis} {context}");
+            counts[game.players - 1] += 1;
+        }
+    });
+    assert!(counts[0] > 200 && counts[1] > 100, "{counts:?}");
+}
+
+#[test]
+fn a_win_with_a_margin_is_finished_where_positions_repeat() {
+    let mut count = 0;
+    for_games(6, 1500, |client, game, rng, context| {
+        let takes_all = |result: &[f64]| (0..result.len()).all(|each| result[each] == f64::from(each == 0));
+        let wins = game.distances(|each| each == 0, takes_all);
+        if game.scores.is_empty() || !game.has_cycles || game.has_dice || !game.adds_up || wins[0].is_none() {
+            return;
+        }
+        let (algorithm, mut place) = (game.algorithms()[rng.below(game.algorithms().len())], 0);
+        for moves in 0.. {
+            place = match &game.places[place] {
+                Place::Turn(0, _) => {
+                    let params = json!({"algorithm": algorithm, "nodes": PLENTY});
+                    game.after(place, &analyse(client, game, place, params, rng, context)["bestMove"])
+                }
+                Place::End(result) => {
+                    assert_eq!(result[0], 1.0, "{algorithm} {context}");
+                    break;
+                }
+                _ => game.next(place).into_iter().max_by_key(|&next| wins[next]).unwrap(),
+            };
+            assert!(moves < 100, "{algorithm} {context}");
+        }
+        count += 1;
+    });
+    assert!(count > 15, "{count}");
 }
 
 #[test]

@@ -126,7 +126,7 @@ def test_abandoned_requests_do_not_pile_up(tmp_path, is_command):
     with Engine.spawn([BINARY, "serve", "--rules-timeout=1000000", *[flag(SlowPlayouts)] * is_command]) as engine:
         if not is_command:
             engine.register_game(SlowPlayouts)
-        engine.set_options(threads=1)
+        engine.set_options(threads=1, algorithm="mcts")
         engine.set_position("long", rules={"notes": str(tmp_path)})
         with engine.analysis():
             wait_until(lambda: notes(tmp_path))

@@ -24,6 +24,7 @@ def complaint(game, method, **params):
 
 def test_the_description_comes_from_the_class():
     offers = {"fingerprint": ANY, "playOut": True, "optionalMoves": True, "optionalDrawing": True}
+    offers |= {"optionalScores": True, "optionalLimit": True, "search": True}
     assert ask(TicTacToe, "describe") == {"name": "tictactoe", "players": 2, **offers}
     assert ask(VersionedNim, "describe") == {"name": "nim", "players": 2, "version": "1", **offers}
     assert ask(Hex, "describe")["zeroSum"] is True

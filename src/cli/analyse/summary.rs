@@ -17,7 +17,12 @@ pub(super) fn brief(analysis: &Analysis) -> String {
 }
 
 fn search_stats(analysis: &Analysis) -> String {
-    let Analysis { algorithm, depth, nodes, time, .. } = analysis;
+    let Analysis { algorithm, evaluator, depth, nodes, time, .. } = analysis;
+    let algorithm = match evaluator.as_deref() {
+        None | Some("none") => algorithm.clone(),
+        Some("blend") => format!("{algorithm} on estimate and playouts"),
+        Some(evaluator) => format!("{algorithm} on {evaluator}"),
+    };
     let time_ms = time.as_millis();
     if analysis.cached {
         return format!("{algorithm}, depth {depth}, kept from an earlier search");

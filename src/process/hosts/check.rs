@@ -2,7 +2,7 @@
 
 use super::Hosts;
 use crate::games::Rng;
-use crate::hosted::{HostedGame, Node, Shown, Turn};
+use crate::hosted::{HostedGame, Node, Order, Question, Shown, Turn, WIN};
 use crate::input::excerpt;
 use crate::search::Pooled;
 use crate::terminal::interrupt::interrupted;
@@ -13,8 +13,10 @@ use std::sync::Arc;
 
 /// At each position, about this many moves are tried besides the one played.
 const TRIED_MOVES: usize = 16;
-/// Playouts are checked at one position in this many.
+/// Playouts and searches are checked at one position in this many.
 const PLAYOUT_INTERVAL: usize = 8;
+/// A search is checked only where there are at most this many moves.
+const MOST_SEARCHED_MOVES: usize = 256;
 /// In each game, this many pairs of states that share a key are played on, and this much memory holds the keys.
 const KEY_COMPARISONS: usize = 8;
 const KEY_BYTES: usize = 32 << 20;
@@ -120,7 +122,10 @@ impl Checker<'_> {
                 return Err(format!("a game does not end: it still goes on after {max_moves} random moves."));
             }
             if self.game.offers_playouts() && self.moves.len().is_multiple_of(PLAYOUT_INTERVAL) {
-                self.check_playouts(&shown)?;
+                self.check_playouts(&shown, max_moves)?;
+            }
+            if self.game.description.search == Some(true) && self.moves.len() % PLAYOUT_INTERVAL == 1 {
+                self.check_search(&node)?;
             }
             let index = node.draw(self.rng.fraction());
             shown = self.game.play(&node, index).map_err(|error| format!("{:?}: {error}", node.name(index)))?;
@@ -190,10 +195,13 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn check_playouts(&mut self, shown: &Shown) -> Result<(), String> {
-        let seed = self.rng.bits();
+    fn check_playouts(&mut self, shown: &Shown, max_moves: usize) -> Result<(), String> {
+        let (seed, limit) = (self.rng.bits(), u32::try_from(max_moves).unwrap_or(u32::MAX));
         let results = |game: &HostedGame, wants_moves| {
-            let playouts = game.play_out(&[&shown.node], 4, wants_moves, &mut Rng::new(seed), &mut || true);
+            let playouts =
+                game.play_out(&[&shown.node], Order { count: 4, wants_moves, limit }, &mut Rng::new(seed), &mut || {
+                    true
+                });
             Ok::<Vec<_>, String>(
                 playouts.map_err(|error| error.to_string())?.iter().flatten().map(|playout| playout.result).collect(),
             )
@@ -202,6 +210,32 @@ impl Checker<'_> {
             return Err("playouts are not repeatable: the same seed gave other results.".into());
         }
         results(self.game, false).map(drop)
+    }
+
+    /// Compares a search of one ply with the positions that `rules/apply` gives.
+    fn check_search(&self, node: &Node) -> Result<(), String> {
+        let (Turn::Player(mover), 2, Some(_)) = (node.turn, self.game.players(), node.guess()) else { return Ok(()) };
+        let jobs: Vec<_> = (0..node.move_count()).take(MOST_SEARCHED_MOVES + 1).map(|index| (node, index)).collect();
+        if jobs.len() > MOST_SEARCHED_MOVES {
+            return Ok(());
+        }
+        let value = |child: Node| {
+            let lead = child.guess().map(|results| f64::from(results.each[0]) - f64::from(results.each[1]))?;
+            Some(if lead.abs() == 1.0 && child.move_count() == 0 { lead * WIN } else { lead })
+        };
+        let children = self.game.apply(&jobs, &mut || true).map_err(|error| error.to_string())?;
+        let best = if mover.index() == 0 { f64::max } else { f64::min };
+        let values: Option<Vec<_>> = children.into_iter().map(value).collect();
+        let (window, mobility, most_nodes) = ((-2.0 * WIN, 2.0 * WIN), (0.0, [0.0; 2]), jobs.len() as u64);
+        let question = Question { by: "estimate", depth: 1, window, mobility, most_nodes, first: None, memo: None };
+        let answer = self.game.search(node, question, &mut || true).map_err(|error| error.to_string())?;
+        match values.and_then(|values| values.into_iter().reduce(best)).zip(answer.best) {
+            Some((expected, (found, _))) if (expected - found).abs() > 1e-4 => Err(format!(
+                "rules/search gives {found} at depth 1, where the moves one by one give {expected}. \
+                 A `clone` must share nothing with its copy that `play` changes."
+            )),
+            _ => Ok(()),
+        }
     }
 
     fn place(&self) -> String {

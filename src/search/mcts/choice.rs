@@ -24,7 +24,7 @@ pub(super) fn edge_to_play<'n, G: Searchable>(game: &G, node: &'n Node<G::Values
     }
     // A known edge takes no more visits, so its count says nothing.
     let open = edges().filter(|edge| !edge.values.is_known()).max_by_key(|edge| play_rank(game, node, edge));
-    let known = edges().filter(|edge| edge.values.is_known()).max_by_key(|edge| known_rank::<G>(edge, player));
+    let known = edges().filter(|edge| edge.values.is_known()).max_by_key(|edge| known_rank(game, edge, player));
     let best = match (open, known) {
         (Some(open), Some(known)) if node.is_known || node.rules_out(game, open) || utility(known) >= utility(open) => {
             known
@@ -43,10 +43,22 @@ pub(super) fn edge_to_play<'n, G: Searchable>(game: &G, node: &'n Node<G::Values
     edges().max_by_key(|edge| G::urgency(edge.bounds)).filter(|win| is_surer(game, win, best, player)).unwrap_or(best)
 }
 
-/// Orders known edges: by their values, and then the nearest win or the furthest loss first.
-pub(super) fn known_rank<G: Searchable>(edge: &Edge<G::Values>, player: Player) -> (i32, i32, i16) {
+/// Orders known edges: by their values, then by their margins, and then the nearest win or the furthest loss first.
+pub(super) fn known_rank<G: Searchable>(game: &G, edge: &Edge<G::Values>, player: Player) -> (i32, i64, i32, i16) {
     // Equal values may have been summed in different orders. Of two losses that may be as far off, one may be nearer.
-    ((edge.values.of(player).utility * 1e6).round() as i32, G::urgency(edge.bounds), edge.bounds.lower)
+    let value = (edge.values.of(player).utility * 1e6).round() as i32;
+    (value, margin_rank(game, edge, player), G::urgency(edge.bounds), edge.bounds.lower)
+}
+
+/// Orders edges with equal results by the best that is known of their margins.
+pub(super) fn margin_rank<G: Searchable>(game: &G, edge: &Edge<G::Values>, player: Player) -> i64 {
+    if !game.has_margins_in_wins() {
+        return 0;
+    }
+    let proven =
+        || Some(G::urgency(edge.bounds)).filter(|&value| game.is_mate(value)).and_then(|it| game.margin_of(it));
+    let margin = edge.values.exact_margin(player).or_else(proven).unwrap_or(edge.values.of(player).margin.into());
+    (margin * 1e6).round() as i64
 }
 
 /// Whether `win` is a proven win that is to be played in place of `other`, so that the end comes nearer.
@@ -59,5 +71,9 @@ pub(super) fn is_surer<G: Searchable>(
     let (urgency, utility) = (G::urgency(win.bounds), |edge: &Edge<G::Values>| edge.values.of(player).utility);
     let is_whole = game.value_per_point().is_some_and(|whole| urgency >= whole);
     let bonus = if win.values.is_known() && other.values.is_known() { 1e-6 } else { SURE_WIN_BONUS };
-    urgency > G::urgency(other.bounds).max(0) && (is_whole || utility(win) + bonus >= utility(other))
+    // All that can follow an exact margin has been seen, so that way comes to an end too.
+    let is_narrower = other.values.exact_margin(player).is_some()
+        && utility(other) >= utility(win)
+        && margin_rank(game, other, player) > margin_rank(game, win, player);
+    !is_narrower && urgency > G::urgency(other.bounds).max(0) && (is_whole || utility(win) + bonus >= utility(other))
 }

@@ -118,7 +118,7 @@ impl<G: Searchable> Walker<'_, G> {
 
     #[inline]
     fn is_finished(&self, bounds: Bounds<i16>, is_known: bool) -> bool {
-        match G::DISTANCES > 1 && self.selection == Selection::Hastening {
+        match G::COUNTS_DISTANCE && self.selection == Selection::Hastening {
             true => bounds.is_solved(),
             false => is_known || self.game.ranking(bounds).is_solved(),
         }
@@ -235,7 +235,8 @@ impl<G: Searchable> Walker<'_, G> {
             let step = usize::from(edge.step.0);
             if tallies.taken[step] > 0 {
                 let (taken, points) = (f32::from(tallies.taken[step]), f32::from(tallies.points[step]));
-                edge.rave.add(taken * tallies.weights.0, points * tallies.weights.1);
+                let count = taken * tallies.weights.0;
+                edge.rave.add(count, count * tallies.floor + points * tallies.weights.1);
             }
         }
     }

@@ -8,7 +8,7 @@ use super::params::*;
 use super::root_lines::{RootLine, RootLines};
 use super::turns::Turn;
 use crate::games::{Bounds, Evaluator, Move, PlayerValues, Prospects, Step, mean};
-use crate::search::moves::whole_moves;
+use crate::search::moves::{after_line, whole_moves};
 use crate::search::root::{Candidate, RootResult};
 use crate::search::{Searchable, Worker};
 use std::cmp::Reverse;
@@ -152,6 +152,10 @@ impl<G: Searchable> Mcts<'_, G> {
             (edge.bounds.capped(root.upper), edge.values.is_known().then_some((edge.values, self.mover)));
         let mut pv = vec![line.steps.clone()];
         pv.extend(whole_moves(game, &line.end.state, &self.variation(&line.end)));
+        // A proven move takes no more visits, so the line says more of its margin than its old mean does.
+        let is_proven = game.has_margins_in_wins() && game.ranking(bounds).is_solved();
+        let ending = is_proven.then(|| game.final_values(&after_line(game, state, &pv))).flatten();
+        let margin = ending.map_or(margin, |ending| ending.of(self.mover).margin.into());
         Candidate { pv, bounds, score: game.score(bounds, known, margin, chance) }
     }
 
@@ -198,8 +202,9 @@ impl<G: Searchable> Mcts<'_, G> {
             }
             None => self.several_lines(&lines, if self.leaves.style.reports_unsearched { at_least } else { 1 }, root),
         };
+        let margin = candidates[0].score.margin;
         let known = of_root.or_else(|| lines.are_known(1).then(|| lines.known_values()));
-        let known = known.map(|values| self.game.score(position, Some((values, self.mover)), 0.0, 0.0));
+        let known = known.map(|values| self.game.score(position, Some((values, self.mover)), margin, 0.0));
         drop(lines);
         RootResult { algorithm: self.leaves.algorithm, depth: self.depth(), upper: position.upper, known, candidates }
     }
@@ -207,8 +212,9 @@ impl<G: Searchable> Mcts<'_, G> {
     /// The root's own choice, unless another move is proven to be safer.
     fn one_line(&self, lines: &RootLines<G>, own: Candidate, position: Bounds<i16>) -> Candidate {
         let (ours, best) = (self.game.ranking(own.bounds), self.game.ranking(position));
+        let is_slower = G::urgency(own.bounds) < G::urgency(position);
         let is_outdone = ours.is_ruled_out(best)
-            || (best.lower > 0 && (ours.lower <= 0 || G::urgency(own.bounds) < G::urgency(position)))
+            || (best.lower > 0 && (ours.lower <= 0 || is_slower))
             || (best.lower == 0 && own.score.win_probability < 0.5);
         let is_safer =
             |line: &&RootLine<G>| match (self.game.ranking(line.edge.bounds), best.lower >= 0 || best.upper < 0) {
@@ -229,8 +235,14 @@ impl<G: Searchable> Mcts<'_, G> {
         best.truncate(best.partition_point(|(_, line)| is_searched(line)).max(at_least));
         let mut scored: Vec<_> = best.iter().map(|(_, line)| (self.candidate(line, None, root), &line.edge)).collect();
         // Known values may differ by less than a score shows.
-        let fine_rank = |edge: &Edge<G::Values>| edge.values.is_known().then(|| known_rank::<G>(edge, self.mover));
-        scored.sort_by(|one, other| other.0.score.order(&one.0.score).then(fine_rank(other.1).cmp(&fine_rank(one.1))));
+        let fine_rank =
+            |edge: &Edge<G::Values>| edge.values.is_known().then(|| known_rank(self.game, edge, self.mover));
+        scored.sort_by(|(one, one_edge), (other, other_edge)| {
+            let [one_rank, other_rank] = [one_edge, other_edge].map(|edge| fine_rank(edge));
+            let by_value = other_rank.map(|rank| rank.0).cmp(&one_rank.map(|rank| rank.0));
+            let by_chance = other.score.win_probability.total_cmp(&one.score.win_probability);
+            by_chance.then(by_value).then(other.score.order(&one.score)).then(other_rank.cmp(&one_rank))
+        });
         // Among many lines with few visits, the highest score is mostly luck, and is no move to play.
         let most = scored.iter().filter(|(_, edge)| !edge.values.is_known()).map(|(_, edge)| edge.visits).max();
         let is_reliable = |(candidate, edge): &(Candidate, &Edge<G::Values>)| match self.game.ranking(candidate.bounds)

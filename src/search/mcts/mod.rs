@@ -149,13 +149,18 @@ impl<'a, G: Searchable> Mcts<'a, G> {
             }
             if has_proof || round % 256 == 0 {
                 if self.is_solved() {
-                    if self.hasten(&mut simulator, worker) {
-                        control.finish(Reason::Solved);
+                    let by_depth = depth_limit.map_or(u64::MAX, |depth| self.leaves.nodes_for(depth));
+                    if self.widen_margin(&mut simulator, worker, until.min(by_depth)) {
+                        if self.hasten(&mut simulator, worker) {
+                            control.finish(Reason::Solved);
+                        }
+                    } else if worker.check() && worker.known_nodes() >= by_depth {
+                        control.finish(Reason::Depth);
                     }
                     return;
                 }
                 // The further lines may never be solved, so the best one does not wait for them.
-                if G::DISTANCES > 1 && !has_hastened && self.is_best_line_solved() {
+                if G::COUNTS_DISTANCE && !has_hastened && self.is_best_line_solved() {
                     has_hastened = true;
                     self.hasten(&mut simulator, worker);
                 }

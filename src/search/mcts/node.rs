@@ -203,15 +203,14 @@ impl<V: PlayerValues> Node<V> {
         let finished = self.best_finished.map(|index| self.edges[usize::from(index)].values.estimated());
         let is_solved = game.ranking(self.bounds).is_solved();
         let values = match finished.filter(|finished| is_solved || utility(finished) > utility(&self.mean)) {
-            _ if self.is_known => self.known_values(),
+            _ if self.is_known => self.known_values(game),
             finished => finished.unwrap_or(self.mean),
         };
         Summary { mover: self.mover, visits: self.visits(), values, bounds: self.proven(game) }
     }
 
-    fn known_values(&self) -> V {
-        let known = self.edges.iter().filter(|edge| edge.values.is_known()).map(|edge| (edge.values, edge.prior));
-        V::of_choice((self.chooser != Chooser::Chance).then(|| self.player()), known)
+    fn known_values(&self, game: &impl Searchable) -> V {
+        known_choice(game, (self.chooser != Chooser::Chance).then(|| self.player()), self.edges.iter())
     }
 
     /// Takes in a simulation through one edge.
@@ -274,6 +273,19 @@ impl<V: PlayerValues> Node<V> {
         let is_open = |edge: &Edge<V>| !edge.values.is_known() && !self.rules_out(game, edge);
         self.is_known = best_known.is_some() && (self.edges.iter().any(is_ideal) || !self.edges.iter().any(is_open));
     }
+}
+
+/// The values of a choice among edges, of which those that are not known are no better in their results.
+pub(super) fn known_choice<'e, V: PlayerValues>(
+    game: &impl Searchable,
+    chooser: Option<Player>,
+    edges: impl Iterator<Item = &'e Edge<V>> + Clone,
+) -> V {
+    let known = edges.clone().filter(|edge| edge.values.is_known());
+    let values = V::of_choice(chooser, known.clone().map(|edge| (edge.values, edge.prior)));
+    let sure = known.map(|edge| game.ranking(edge.bounds).lower).max().unwrap_or(i16::MIN);
+    let may_be_as_good = |edge: &Edge<V>| !edge.values.is_known() && game.ranking(edge.bounds).upper >= sure;
+    if edges.into_iter().any(may_be_as_good) { values.with_open_margin() } else { values }
 }
 
 impl<V: PlayerValues> Pooled for Mutex<Node<V>> {

@@ -32,7 +32,7 @@ pub const POLICY_TEMPERATURE: f32 = 100.0;
 pub const PUCT_VIRTUAL_LOSS: f32 = 0.05;
 
 /// In batches, the exploration constant is `.0 + .1 / sqrt(playouts from each leaf)`.
-pub const UCT_EXPLORATION: (f32, f32) = (0.15, 0.15);
+pub const UCT_EXPLORATION: (f32, f32) = (0.27, 0.25);
 /// There, an edge starts from its node's value, which counts as this many visits.
 pub const UCT_PRIOR_VISITS: f32 = 0.5;
 /// As [`RAVE_EQUIVALENCE`], and the part of that weight that makes exploring less urgent.

@@ -4,7 +4,8 @@
 //! Simulations for a line start after its move. So they do not pass for the root's own choice, and the root's
 //! simulations still count for the line, whose node they share.
 
-use super::node::Edge;
+use super::choice::margin_rank;
+use super::node::{Edge, known_choice};
 use super::params::*;
 use super::place::Place;
 use crate::games::{Bounds, Move, Player, PlayerValues};
@@ -91,16 +92,17 @@ impl<'a, G: Searchable> RootLines<'a, G> {
         if count < indices.len() {
             // A line is out once `count` others are proven no worse.
             let floor = *indices.select_nth_unstable_by_key(count - 1, |&index| Reverse(self.ranking(index).lower)).1;
-            let floor = self.ranking(floor).lower;
+            let (floor, exploration) = (self.ranking(floor).lower, LINE_EXPLORATION * self.game.spread());
             indices.select_nth_unstable_by_key(count, |&index| {
                 let RootLine { edge: Edge { bounds: proven, visits, .. }, is_waiting, .. } = self.lines[index];
                 let (bounds, is_finished) = (self.ranking(index), self.is_finished(index));
                 let is_in = bounds.upper > floor || bounds.lower >= floor;
                 // With few visits a mean may be luck, so it counts for less.
-                let doubt = if is_finished { 0.0 } else { LINE_EXPLORATION / (visits as f32 + 1.0).sqrt() };
+                let doubt = if is_finished { 0.0 } else { exploration / (visits as f32 + 1.0).sqrt() };
                 let value = (visits > 0 || is_finished).then(|| (self.utility(index) - doubt + 1.0).to_bits());
                 let proof = (is_in, bounds.lower > 0, bounds.upper >= 0);
-                (Reverse((proof, value, bounds.lower, G::urgency(proven), proven.lower, !is_waiting)), index)
+                let margin = margin_rank(self.game, &self.lines[index].edge, self.mover);
+                (Reverse((proof, value, bounds.lower, margin, G::urgency(proven), proven.lower, !is_waiting)), index)
             });
             indices.truncate(count);
         }
@@ -139,8 +141,8 @@ impl<'a, G: Searchable> RootLines<'a, G> {
 
     /// The values of the choice among the lines that are known.
     pub fn known_values(&self) -> G::Values {
-        let known = self.lines.iter().map(|line| (line.edge.values, 1.0)).filter(|(values, _)| values.is_known());
-        G::Values::of_choice(Some(self.mover), known)
+        let values = known_choice(self.game, Some(self.mover), self.lines.iter().map(|line| &line.edge));
+        if self.is_complete { values } else { values.with_open_margin() }
     }
 
     /// The least visited of the best `count` lines that is not solved.
@@ -154,7 +156,8 @@ impl<'a, G: Searchable> RootLines<'a, G> {
     /// The unsolved line that may most plausibly be the best, by an upper confidence bound.
     pub fn most_promising(&self, batch: i64) -> Option<usize> {
         let total: i64 = self.lines.iter().map(|line| line.edge.visits).sum();
-        let exploration = LINE_EXPLORATION * ((total / batch + 2).ilog2() as f32 * batch as f32).sqrt();
+        let exploration =
+            LINE_EXPLORATION * self.game.spread() * ((total / batch + 2).ilog2() as f32 * batch as f32).sqrt();
         let choice = self.game.ranking(self.bounds()?);
         let promise = |&index: &usize| {
             let edge = &self.lines[index].edge;

@@ -83,9 +83,9 @@ impl Selection {
                 })
             }
             Selection::Uct => {
-                let constant = UCT_EXPLORATION.0 + UCT_EXPLORATION.1 / (plan.playouts as f32).sqrt();
-                let spread = fast_ln(total + 2.0) * node.edges.len() as f32;
-                let from_node = UCT_PRIOR_VISITS * node.mean.of(mover).utility;
+                let constant = plan.spread * (UCT_EXPLORATION.0 + UCT_EXPLORATION.1 / (plan.playouts as f32).sqrt());
+                let breadth = fast_ln(total + 2.0) * node.edges.len() as f32;
+                let usual = node.mean.of(mover);
                 let equivalence = if plan.uses_rave { UCT_RAVE_EQUIVALENCE } else { 0.0 };
                 best_by(game, node, |edge, visits| {
                     if edge.is_finished(game) {
@@ -95,9 +95,11 @@ impl Selection {
                         return -1.0;
                     }
                     let (rave, own) = (edge.rave.count.min(equivalence), visits + UCT_PRIOR_VISITS);
-                    let sum = visits * utility(edge) + rave * edge.rave.mean + from_node - virtual_loss(edge);
+                    let value = utility(edge) + plan.point * (edge.values.of(mover).margin - usual.margin);
+                    let sum = visits * value + rave * edge.rave.mean + UCT_PRIOR_VISITS * usual.utility
+                        - plan.spread * virtual_loss(edge);
                     let certainty = own + f32::from(edge.in_flight) + rave * UCT_RAVE_CERTAINTY;
-                    sum / (own + rave) + constant * (spread * edge.prior / certainty).sqrt()
+                    sum / (own + rave) + constant * (breadth * edge.prior / certainty).sqrt()
                 })
             }
         }

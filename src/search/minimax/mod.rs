@@ -6,6 +6,7 @@
 
 mod alpha_beta;
 mod continuations;
+mod deepening;
 mod move_list;
 mod params;
 mod report;
@@ -14,6 +15,8 @@ mod schedule;
 mod searcher;
 mod solver;
 mod tasks;
+
+pub(crate) use deepening::Deepening;
 
 use super::root::{Candidate, RootResult};
 use super::{Control, Need, Reason, RootPosition, Searchable, Worker};
@@ -44,7 +47,7 @@ struct Shared<G: Searchable> {
 impl<'a, G: Searchable> Minimax<'a, G> {
     pub fn new(position: &'a RootPosition<'a, G>, control: &Control) -> Self {
         control.table.begin_search();
-        let schedule = Schedule::new(position.game.difficulty(position.state), control.request.limits.depth);
+        let schedule = Schedule::new(position, control.request.limits.depth);
         let root = RootMoves::new(position, control.request.multi_pv, &control.table);
         Self {
             position,

@@ -12,20 +12,14 @@ pub const MAX_PLY: u32 = 600;
 /// What stands for one point of lead, in games that do not say.
 pub const POINT: Value = 50;
 
-/// From this depth up, children are ordered by their evaluations.
-pub const MIN_EVAL_ORDERING_DEPTH: u32 = 4;
+/// Forced moves are extended only this far from the root, since they may go round in a circle.
+pub const MAX_EXTENDED_PLY: u32 = 128;
 /// The work that is assumed where a game cannot tell.
 pub const USUAL_WORK: u32 = 16;
 /// From this work up, threads stay out of each other's subtrees.
 pub const MIN_DEFER_WORK: u32 = 7;
 /// The solver looks for cut-offs by other threads at one in this many positions with that work.
 pub const CUTOFF_CHECK_INTERVAL: u32 = 4;
-
-/// The depth taken off a step's first search, given its place in the order and the points by which it seems
-/// worse than the best. It is even, as evaluations swing with the player to move.
-pub fn late_move_reduction(depth: u32, rank: u32, points_behind: u32) -> u32 {
-    ((2 * depth + 7 * rank + points_behind) / 10).min(depth - 1) & !1
-}
 
 /// A search that reaches a depth of at least the position's work ends with a proof, up to this work.
 pub const FINAL_PROOF_UP_TO: u32 = 24;
@@ -41,6 +35,8 @@ pub const OUTCOME_SHARE: u64 = 8;
 pub const OUTCOME_REACH: u64 = 1 << 12;
 /// Where the cost of a proof cannot be told, attempts get this many times the nodes of deepening. Theirs need no playouts.
 pub const BLIND_PROOF_SHARE: u64 = 2;
+/// Beside a quick evaluation they get only this fraction, until deepening seems to see the end of the game.
+pub const EARLY_PROOF_SHARE: u64 = 256;
 
 /// The playouts that give the scores of a report, in all and at least and at most for each line.
 pub const SCORING_PLAYOUTS: (u32, u32, u32) = (2048, 8, 512);

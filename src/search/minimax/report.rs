@@ -35,7 +35,9 @@ impl<G: Searchable> RootMoves<G> {
     /// Values swing in favour of whoever moves last in a search. Taking this off gives the mean of the last two
     /// iterations, of which the first is the evaluation itself.
     fn odd_even_swing(&self, game: &G, state: &G::State) -> Value {
-        (self.moves[0].estimate - self.previous_best.unwrap_or_else(|| game.evaluate(state))) / 2
+        let previous = self.previous_best.unwrap_or_else(|| game.evaluate(state));
+        let is_mate = game.is_mate(self.moves[0].estimate) || game.is_mate(previous);
+        if is_mate { 0 } else { (self.moves[0].estimate - previous) / 2 }
     }
 
     fn candidate(&self, position: &RootPosition<G>, root_move: &RootMove<G::State>) -> Candidate {
@@ -58,6 +60,14 @@ impl<G: Searchable> RootMoves<G> {
             _ => game.evaluate(&root_move.state) * if game.player(&root_move.state) == mover { 1 } else { -1 },
         };
         let margin = match unit {
+            Some(_) if game.has_margins_in_wins() => {
+                let end = after_line(game, state, &pv);
+                let is_told = root_move.is_searched || G::urgency(bounds) != 0;
+                let by_value = if game.is_mate(root_move.estimate) { root_move.estimate } else { value };
+                game.margin_of(by_value)
+                    .filter(|_| is_told && !game.is_over(&end))
+                    .unwrap_or_else(|| playout_margin(&end, 1))
+            }
             Some(_) => game.lead(value),
             None => {
                 let end = after_line(game, state, &pv);

@@ -6,7 +6,7 @@ use crate::games::{Bounds, Move, Step, Value};
 use crate::search::moves::after;
 use crate::search::root::Candidate;
 use crate::search::table::Table;
-use crate::search::{RootPosition, Searchable};
+use crate::search::{RootPosition, Score, Searchable};
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -59,6 +59,9 @@ pub(super) struct RootMoves<G: Searchable> {
     banked: Value,
     /// Whether outcomes are so much cheaper to prove than margins that they come first.
     outcome_first: bool,
+    /// As in [`Searchable`], and so is the next.
+    distances: Value,
+    has_margins_in_wins: bool,
     /// Whether the distance to the end is being proven too.
     pub is_hastening: bool,
 }
@@ -85,6 +88,8 @@ impl<G: Searchable> RootMoves<G> {
             unit: game.value_per_point(),
             banked: game.banked(state),
             outcome_first: G::PROVES_OUTCOME_FIRST,
+            distances: game.distances(),
+            has_margins_in_wins: game.has_margins_in_wins(),
             is_hastening: false,
         };
         root.promote_proven();
@@ -111,7 +116,7 @@ impl<G: Searchable> RootMoves<G> {
             steps,
             state: next,
             bounds,
-            estimate: Self::within(bounds, game.banked(state)),
+            estimate: Self::within(bounds, game.banked(state), game.distances()),
             is_searched: false,
             playout_margin: OnceCell::new(),
             line: vec![],
@@ -149,14 +154,14 @@ impl<G: Searchable> RootMoves<G> {
     }
 
     /// An estimate as far as the bounds allow it. Once a win or a loss is certain, only its proven distance counts.
-    fn within(bounds: Bounds, estimate: Value) -> Value {
-        let (proven, is_certain) = (G::urgency(bounds), bounds.lower / G::DISTANCES == bounds.upper / G::DISTANCES);
+    fn within(bounds: Bounds, estimate: Value, distances: Value) -> Value {
+        let (proven, is_certain) = (G::urgency(bounds), bounds.lower / distances == bounds.upper / distances);
         if proven != 0 && is_certain { proven } else { bounds.clamp(estimate) }
     }
 
     pub fn set_estimate(&mut self, index: usize, value: Value, line: Vec<Step>) {
         let root_move = &mut self.moves[index];
-        (root_move.estimate, root_move.is_searched) = (Self::within(root_move.bounds, value), true);
+        (root_move.estimate, root_move.is_searched) = (Self::within(root_move.bounds, value, self.distances), true);
         if !root_move.has_proven_pv {
             root_move.line = line;
         }
@@ -172,8 +177,10 @@ impl<G: Searchable> RootMoves<G> {
         self.moves.sort_by_cached_key(|root_move| ranks.get(&name(&root_move.state)).copied().unwrap_or(best.len()));
         for root_move in &mut self.moves {
             let rank = ranks.get(&name(&root_move.state)).copied().unwrap_or(best.len() - 1);
-            let estimate = best[rank].score.margin * f64::from(self.unit.unwrap_or(1));
-            root_move.estimate = Self::within(root_move.bounds, estimate as Value);
+            let Score { margin, win_probability, .. } = best[rank].score;
+            let lead = if self.has_margins_in_wins { 2.0 * win_probability - 1.0 } else { margin };
+            let estimate = lead * f64::from(self.unit.unwrap_or(1));
+            root_move.estimate = Self::within(root_move.bounds, estimate as Value, self.distances);
         }
         self.promote_proven();
         self.outcome_first = true;
@@ -185,7 +192,7 @@ impl<G: Searchable> RootMoves<G> {
     }
 
     fn grain(&self) -> Value {
-        if self.is_hastening { 1 } else { G::DISTANCES }
+        if self.is_hastening { 1 } else { self.distances }
     }
 
     /// The least value whose provable part is this.
@@ -195,8 +202,8 @@ impl<G: Searchable> RootMoves<G> {
 
     /// Whether an estimate is that of a whole win or loss in so many moves. A test for just that has a bounded depth,
     /// so it also ends where positions can repeat.
-    fn is_mate(&self, estimate: Value) -> bool {
-        G::DISTANCES > 1 && self.unit.is_some_and(|unit| estimate.abs() >= unit)
+    pub fn is_mate(&self, estimate: Value) -> bool {
+        G::COUNTS_DISTANCE && self.unit.is_some_and(|unit| estimate.abs() >= unit)
     }
 
     pub fn is_solved(&self, index: usize) -> bool {
@@ -212,7 +219,7 @@ impl<G: Searchable> RootMoves<G> {
     fn beats(&self, challenger: &RootMove<G::State>, holder: &RootMove<G::State>) -> bool {
         let nothing_to_lose =
             (self.unit.is_none() || self.outcome_first) && holder.bounds.upper < 0 && challenger.bounds.upper >= 0;
-        let [ours, theirs] = [challenger, holder].map(|each| each.bounds.map(|value| value / G::DISTANCES));
+        let [ours, theirs] = [challenger, holder].map(|each| each.bounds.map(|value| value / self.distances));
         let is_more_urgent =
             ours == theirs && ours.is_solved() && G::urgency(challenger.bounds) > G::urgency(holder.bounds);
         nothing_to_lose
@@ -253,7 +260,7 @@ impl<G: Searchable> RootMoves<G> {
             tested.bounds.upper = tested.bounds.upper.min(bound);
         }
         debug_assert!(tested.bounds.lower <= tested.bounds.upper, "proven bounds never cross");
-        tested.estimate = Self::within(tested.bounds, tested.estimate);
+        tested.estimate = Self::within(tested.bounds, tested.estimate, self.distances);
         if bound >= threshold {
             self.promote_if(index, Self::beats);
         } else if index < self.lines {
@@ -268,8 +275,15 @@ impl<G: Searchable> RootMoves<G> {
         if let Some(test) = self.outcome_first.then(|| self.test_for_outcomes()).flatten() {
             return Some(test);
         }
+        if let Some(test) = self.has_margins_in_wins.then(|| self.test_for_mate()).flatten() {
+            return Some(test);
+        }
         if let Some(index) = (0..self.lines).find(|&index| !self.is_solved(index)) {
             let RootMove { bounds: Bounds { lower, upper }, estimate, .. } = self.moves[index];
+            if self.is_mate(estimate) && self.has_margins_in_wins {
+                let [expected, more] = [self.provable_part(estimate), self.provable_part(lower) + 1];
+                return Some((index, self.least_with(expected.max(more))));
+            }
             if self.is_mate(estimate) {
                 return Some((index, estimate.max(lower + 1)));
             }
@@ -282,8 +296,20 @@ impl<G: Searchable> RootMoves<G> {
             let open = self.provable_part(self.moves[index].bounds.upper) >= threshold
                 && self.provable_part(self.moves[index].bounds.lower) < threshold;
             let RootMove { bounds, estimate, .. } = self.moves[index];
-            let by_mate = (estimate < 0 && self.is_mate(estimate)).then_some(estimate.max(bounds.lower) + 1);
+            let by_mate = (estimate < 0 && self.is_mate(estimate) && !self.has_margins_in_wins)
+                .then_some(estimate.max(bounds.lower) + 1);
             open.then(|| (index, self.least_with(threshold).min(by_mate.unwrap_or(Value::MAX))))
+        })
+    }
+
+    /// The next test for a whole win or loss that is expected and not proven. The margin takes far longer, and can wait.
+    fn test_for_mate(&self) -> Option<(usize, Value)> {
+        let count =
+            if self.moves[0].estimate < 0 && self.is_mate(self.moves[0].estimate) { usize::MAX } else { self.lines };
+        let expected = self.moves.iter().take(count).enumerate().filter(|(_, each)| self.is_mate(each.estimate));
+        expected.into_iter().find_map(|(index, &RootMove { bounds, estimate, .. })| match estimate > 0 {
+            true => (!self.is_mate(bounds.lower.max(0))).then_some((index, estimate)),
+            false => (!self.is_mate(bounds.upper.min(0))).then_some((index, estimate.max(bounds.lower) + 1)),
         })
     }
 

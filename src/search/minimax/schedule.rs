@@ -4,7 +4,7 @@ use super::params::*;
 use super::root_moves::RootMoves;
 use crate::games::{Step, Value};
 use crate::search::turn_based::PROOF_NODES_PER_MS;
-use crate::search::{Reason, Searchable, Worker};
+use crate::search::{Reason, RootPosition, Searchable, Worker};
 
 /// Work on one root move.
 #[derive(Clone, Copy)]
@@ -63,20 +63,25 @@ pub(super) struct Schedule {
     proof_cost: Option<u64>,
     proof_nodes: u64,
     proof_only: bool,
+    is_slow_to_evaluate: bool,
+    /// The nodes that deepening had taken at the end of the last iteration, and of the one before.
+    deepening_nodes: [u64; 2],
     /// The node count up to which a solved search works on the distance to the end.
     hastening_limit: Option<u64>,
 }
 
 impl Schedule {
-    pub fn new(difficulty: Option<u32>, depth_limit: Option<u32>) -> Self {
+    pub fn new<G: Searchable>(position: &RootPosition<G>, depth_limit: Option<u32>) -> Self {
         Self {
             depth: 0,
             depth_limit: depth_limit.unwrap_or(u32::MAX),
             phase: Phase::Deepening { index: 0 },
             pending: vec![],
-            proof_cost: difficulty.map(|difficulty| 1 << difficulty.min(62)),
+            proof_cost: position.game.difficulty(position.state).map(|difficulty| 1 << difficulty.min(62)),
             proof_nodes: 0,
             proof_only: false,
+            is_slow_to_evaluate: position.game.is_slow_to_evaluate(),
+            deepening_nodes: [0; 2],
             hastening_limit: None,
         }
     }
@@ -132,7 +137,7 @@ impl Schedule {
                         return Next::GiveUp;
                     }
                     root.sort_by_estimate(root.lines..root.moves.len());
-                    self.phase = self.after_iteration(nodes, left());
+                    self.phase = self.after_iteration(nodes, left(), root.is_mate(root.moves[0].estimate));
                 }
                 Phase::Proving { whole_solution, since, until } => {
                     match if whole_solution { root.test_for_solution() } else { root.test_for_outcome() } {
@@ -149,8 +154,11 @@ impl Schedule {
         }
     }
 
-    fn after_iteration(&self, nodes: u64, left: u64) -> Phase {
+    fn after_iteration(&mut self, nodes: u64, left: u64, sees_mate: bool) -> Phase {
         let deepening_nodes = nodes.saturating_sub(self.proof_nodes);
+        // Iterations stop growing once they reach the end of every line.
+        let has_levelled_off = self.deepening_nodes[1] > deepening_nodes / 4 * 3;
+        self.deepening_nodes = [deepening_nodes, self.deepening_nodes[0]];
         let proving = |whole_solution, budget: u64| Phase::Proving {
             whole_solution,
             since: nodes,
@@ -160,7 +168,9 @@ impl Schedule {
             return proving(true, u64::MAX);
         }
         let Some(proof_cost) = self.proof_cost else {
-            return proving(true, (deepening_nodes * BLIND_PROOF_SHARE).saturating_sub(self.proof_nodes));
+            let is_due = self.is_slow_to_evaluate || sees_mate || has_levelled_off || self.depth >= self.depth_limit;
+            let share = if is_due { deepening_nodes * BLIND_PROOF_SHARE } else { deepening_nodes / EARLY_PROOF_SHARE };
+            return proving(true, share.saturating_sub(self.proof_nodes));
         };
         let is_due = deepening_nodes >= proof_cost / DEEPENING_BEFORE_PROOF
             && deepening_nodes >= self.proof_nodes / DEEPENING_BETWEEN_PROOFS;

@@ -2,7 +2,7 @@
 
 use super::Minimax;
 use super::params::*;
-use crate::games::{Steps, Successor, Value};
+use crate::games::{Interrupted, KeepGoing, Steps, Successor, Value};
 use crate::search::table::{Entry, Table, UNBOUNDED};
 use crate::search::{Need, Searchable, Worker};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -77,6 +77,7 @@ pub(super) struct Searcher<'a, 'w, G: Searchable> {
     pub split_count: u32,
     /// For [`Halt::Overtaken`]: the index of the split point, and the bound that decides it.
     pub overtaken: (usize, Value),
+    pub horizon: Option<super::solver::Horizon>,
     pub steps: Steps,
     pub continuations: super::continuations::Continuations,
     /// The entries added that the table has not made room for.
@@ -97,6 +98,7 @@ impl<'a, 'w, G: Searchable> Searcher<'a, 'w, G> {
             split_points: vec![],
             split_count: 0,
             overtaken: (0, 0),
+            horizon: None,
             steps: Steps::default(),
             continuations: Default::default(),
             added: 0,
@@ -117,11 +119,17 @@ impl<'a, 'w, G: Searchable> Searcher<'a, 'w, G> {
         if self.ply >= MAX_PLY || self.worker.known_nodes() > self.until { Err(Halt::OverBudget) } else { Ok(()) }
     }
 
+    /// Waits for the game, within the limits.
+    #[inline]
+    pub fn wait_for<T>(&mut self, work: impl FnOnce(&G, KeepGoing) -> Result<T, Interrupted>) -> Result<T, Halt> {
+        let answer = self.worker.wait_for(|keep_going| work(self.game, keep_going));
+        answer.inspect_err(|&interruption| self.search.note(interruption)).map_err(|_| Halt::Aborted)
+    }
+
     /// As [`Searchable::with_children`].
     #[inline]
     pub fn fetch(&mut self, state: &G::State, need: Need) -> Result<Option<G::State>, Halt> {
-        let fetched = self.worker.wait_for(|keep_going| self.game.with_children(state, need, keep_going));
-        fetched.inspect_err(|&interruption| self.search.note(interruption)).map_err(|_| Halt::Aborted)
+        self.wait_for(|game, keep_going| game.with_children(state, need, keep_going))
     }
 
     /// The least that a step must be worth for `state` to be worth `value`.

@@ -3,9 +3,18 @@
 
 use super::params::*;
 use super::searcher::{HASH_STEP, Halt, SEARCHED, Searcher, SplitPoint};
-use crate::games::{Bounds, Step, Successor, Value};
+use crate::games::{Bounds, Player, Step, Successor, Value};
 use crate::search::table::{Entry, PROVEN, UNBOUNDED};
 use crate::search::{Need, Searchable};
+
+/// How far a search for one player's win goes. Beyond it the win is taken to fail, so only success is then a proof.
+#[derive(Clone, Copy)]
+pub(super) struct Horizon {
+    pub plies: u32,
+    pub winner: Player,
+    /// How often it has been reached.
+    pub cuts: u64,
+}
 
 impl<G: Searchable> Searcher<'_, '_, G> {
     /// For the mover in `parent`: a lower bound on `child` that reaches `threshold`, or an upper bound below it.
@@ -37,6 +46,13 @@ impl<G: Searchable> Searcher<'_, '_, G> {
         if let Some(value) = bounds.cutoff(window) {
             return Ok(value);
         }
+        let before = self.horizon.filter(|_| G::COUNTS_DISTANCE);
+        if let Some(horizon @ Horizon { plies, winner, cuts }) = before
+            && self.ply >= plies
+        {
+            self.horizon = Some(Horizon { cuts: cuts + 1, ..horizon });
+            return Ok(threshold - Value::from(self.game.player(state) == winner));
+        }
         let hash_step = found.proven.filter(|entry| entry.lower > -UNBOUNDED).map(|entry| entry.step);
         let hash_step = hash_step.or(found.heuristic.filter(|_| !G::ORDERS_STEPS).map(|entry| entry.step));
 
@@ -48,7 +64,7 @@ impl<G: Searchable> Searcher<'_, '_, G> {
         let (first, work) = (self.children.len(), self.game.difficulty(state).unwrap_or(USUAL_WORK));
         if !self.game.successors(state, &mut self.children) {
             self.steps.clear();
-            self.game.steps(state, &mut self.steps);
+            self.game.order(state, &mut self.steps);
             let successor = |&(step, priority): &(Step, i16)| self.game.successor(state, step, |_| priority.into());
             self.children.extend(self.steps.iter().map(successor));
         }
@@ -81,6 +97,15 @@ impl<G: Searchable> Searcher<'_, '_, G> {
         self.children.truncate(first);
 
         let value = bounds.clamp(self.further(state, best.0));
+        if let Some((before, now)) = before.zip(self.horizon)
+            && now.cuts > before.cuts
+            && (value >= threshold) != (self.game.player(state) == now.winner)
+        {
+            return Ok(value);
+        }
+        if value >= threshold {
+            self.game.note_best(state, best.1, 1);
+        }
         let step = if value >= threshold { best.1 } else { hash_step.unwrap_or(best.1) };
         self.store(key, window, banked, Entry { lower: value, upper: value, step, depth: PROVEN, work });
         Ok(value)

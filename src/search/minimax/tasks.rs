@@ -5,6 +5,7 @@ use super::continuations::PathHashes;
 use super::params::{INFINITY, POINT};
 use super::schedule::{Goal, Task, TaskResult};
 use super::searcher::{Halt, Searcher};
+use super::solver::Horizon;
 use crate::games::{Step, Value};
 use crate::search::{Need, Searchable};
 
@@ -20,10 +21,7 @@ impl<G: Searchable> Searcher<'_, '_, G> {
                     TaskResult::Value(value, if matters { self.table_pv(start, depth - 1) } else { vec![] })
                 })
             }
-            Goal::Test { threshold } => {
-                let bound = self.solve_child(root, start, threshold);
-                bound.map(|bound| TaskResult::Value(bound, vec![]))
-            }
+            Goal::Test { threshold } => self.test(start, threshold).map(|bound| TaskResult::Value(bound, vec![])),
             Goal::ForceProgress { threshold } => {
                 let bound = self.solve_child(root, &self.game.hurried(start), threshold);
                 bound.map(|bound| TaskResult::Value(bound, vec![]))
@@ -45,6 +43,24 @@ impl<G: Searchable> Searcher<'_, '_, G> {
         }
     }
 
+    /// A bound on a root move, as from [`Searcher::solve_child`]. Where a slower win can have a larger margin, the
+    /// threshold does not limit the depth. So a win is first looked for within the distance that the threshold names.
+    fn test(&mut self, start: &G::State, threshold: Value) -> Result<Value, Halt> {
+        let (game, root) = (self.game, self.search.position.state);
+        let (is_own, mover) = (threshold > 0, game.player(root));
+        let wanted = if is_own { threshold } else { 1 - threshold };
+        if game.has_margins_in_wins() && game.is_mate(wanted) && wanted % game.distances() != 0 {
+            let plies = (game.distances() - 1 - wanted % game.distances()) as u32;
+            self.horizon = Some(Horizon { plies, winner: if is_own { mover } else { mover.opponent() }, cuts: 0 });
+            let bound = self.solve_child(root, start, threshold);
+            let is_whole = self.horizon.take().is_some_and(|horizon| horizon.cuts == 0);
+            if bound.as_ref().map_or(true, |&bound| is_whole || (bound >= threshold) == is_own) {
+                return bound;
+            }
+        }
+        self.solve_child(root, start, threshold)
+    }
+
     /// The root move's value at `depth` by aspiration windows, or an upper bound if it is no more than `alpha`.
     fn estimate(
         &mut self,
@@ -56,18 +72,22 @@ impl<G: Searchable> Searcher<'_, '_, G> {
     ) -> Result<Value, Halt> {
         let root = self.search.position.state;
         let paths = PathHashes::ROOT.after(self.game.player(root), first_step);
-        let mut delta = self.game.value_per_point().unwrap_or(POINT);
-        let mut window = (previous - delta, previous + delta);
+        let mut delta = self.game.value_per_point().unwrap_or(POINT) / G::DEEPENING.windows_per_point;
+        let mut window = ((previous - delta).max(-INFINITY), (previous + delta).min(INFINITY));
+        let mut gain = None;
         if let Some(alpha) = alpha {
             let value = self.search_child(root, start, None, Frame { depth, window: (alpha, alpha + 1), paths })?;
             if value <= alpha {
                 return Ok(value);
             }
-            window = (alpha, value + delta);
+            (window, gain) = ((alpha, (value + delta).min(INFINITY)), Some(value));
         }
         let floor = alpha.unwrap_or(-INFINITY);
         loop {
-            let value = self.search_child(root, start, None, Frame { depth, window, paths })?;
+            let value = match self.search_child(root, start, None, Frame { depth, window, paths }) {
+                Err(Halt::Aborted) if G::DEEPENING.is_thrifty => return gain.ok_or(Halt::Aborted),
+                value => value?,
+            };
             delta = (delta * 3).min(INFINITY);
             if value <= window.0 && window.0 > floor {
                 window.0 = (value - delta).max(floor);
@@ -99,7 +119,7 @@ impl<G: Searchable> Searcher<'_, '_, G> {
             value = value.signum() * self.needed(&state, value.abs());
             let threshold = match self.game.value_per_point() {
                 // A loss is known to come within so many moves, but it may come sooner.
-                Some(_) if value < 0 && G::DISTANCES > 1 => 1 - INFINITY,
+                Some(_) if value < 0 && G::COUNTS_DISTANCE => 1 - INFINITY,
                 Some(_) => value,
                 None if value < 0 => 1 - INFINITY,
                 None => value.min(1),

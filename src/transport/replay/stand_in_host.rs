@@ -56,6 +56,11 @@ impl StandInHost {
                 let playouts = vec![json!({"result": level(game)}); count];
                 json!(vec![playouts; members(field(params, "states")?.get()).len()]).to_string()
             }
+            // The daemon then searches by `rules/apply`.
+            "rules/search" => {
+                self.note_guess();
+                json!({"nodes": 0}).to_string()
+            }
             _ => return None,
         };
         Some(format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#))

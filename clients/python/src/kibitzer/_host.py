@@ -9,30 +9,19 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Mapping
-from numbers import Real
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from ._errors import INTERNAL_ERROR, INVALID_POSITION, LONGEST_MESSAGE, METHOD_NOT_FOUND
 from ._fingerprint import fingerprint
-from ._params import wire_value
-from ._rules import CHANCE, Rules
+from ._json import encode
+from ._rules import CHANCE, Playout, Rules, Wishes
+from ._search import search
 
 Json = dict[str, Any]
 
 
-def _plain(value: Any) -> object:
-    """Lets rules return NumPy's arrays and numbers, and fractions."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return float(value) if isinstance(value, Real) else wire_value(value)
-
-
-# Without `ensure_ascii`, a lone surrogate fails here and not in the daemon, which could not tell whose answer it was.
-_encode = json.JSONEncoder(
-    separators=(",", ":"), ensure_ascii=False, check_circular=False, allow_nan=False, default=_plain
-).encode
 # The daemon quotes only so much, and the place of the error comes last.
 _LONGEST_COMPLAINT = 1000
 
@@ -60,10 +49,13 @@ def describe(rules: type[Rules]) -> Json:
         "playOut": True,
         "optionalMoves": True,
         "optionalDrawing": True,
+        "optionalScores": True,
+        "optionalLimit": True,
+        "search": True,
     }
 
 
-def _node(game: Rules, drawing: bool) -> Json:
+def _node(game: Rules, drawing: bool, with_scores: bool = False) -> Json:
     node: Json
     if (result := game.result()) is not None:
         node = {"result": result}
@@ -78,11 +70,10 @@ def _node(game: Rules, drawing: bool) -> Json:
             node["estimate"] = estimate
     if (key := game.key()) is not None:
         node["key"] = key
-    if drawing:
-        if (scores := game.show_scores()) is not None:
-            node["scores"] = scores
-        if (board := game.show_board()) is not None:
-            node["board"] = board
+    if (drawing or with_scores) and (scores := game.show_scores()) is not None:
+        node["scores"] = scores
+    if drawing and (board := game.show_board()) is not None:
+        node["board"] = board
     node["state"] = game.save()
     return node
 
@@ -95,52 +86,59 @@ def _start(rules: type[Rules], params: Json) -> str:
         game = rules.start(settings or {}, params.get("position"))
     except ValueError as error:
         raise _Refusal(INVALID_POSITION, _clip(str(error))) from error
-    return _encode(_node(game, drawing=True))
+    return encode(_node(game, drawing=True))
 
 
 def _apply(rules: type[Rules], params: Json) -> str:
-    drawing = params.get("drawing", True)
+    drawing, with_scores = params.get("drawing", True), params.get("scores", False)
     nodes = []
     for job in params["jobs"]:
         game = rules.load(job["state"])
         game.play(job["move"])
-        nodes.append(_node(game, drawing))
-    return _encode(nodes)
+        nodes.append(_node(game, drawing, with_scores))
+    return encode(nodes)
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def _ply_text(player: int, move: str) -> str:
-    return _encode((player, move))
+    return encode((player, move))
 
 
 @functools.lru_cache(maxsize=1 << 10)
 def _result_text(*result: float) -> str:
-    return _encode([float(each) for each in result])
+    return encode([float(each) for each in result])
+
+
+def _playout_text(playout: Playout) -> str:
+    """Results and moves recur, and joining their kept text is several times quicker than encoding them."""
+    result, played, scores, is_cut = playout
+    text = '{"result":null' if result is None else f'{{"result":{_result_text(*result)}'
+    if played:
+        text += f',"moves":[{played if isinstance(played, str) else ",".join(itertools.starmap(_ply_text, played))}]'
+    if scores is not None:
+        text += f',"scores":{_result_text(*scores)}'
+    return text + (',"cut":true}' if is_cut else "}")
 
 
 def _play_out(rules: type[Rules], params: Json) -> str:
-    """Results and moves recur, and joining their kept text is several times quicker than encoding them."""
     states, count = params["states"], params["count"]
-    entries = (
-        f'{{"result":{_result_text(*result)},"moves":[{",".join(itertools.starmap(_ply_text, played))}]}}'
-        if played
-        else f'{{"result":{_result_text(*result)}}}'
-        for result, played in rules._play_outs(states, count, Random(params["seed"]), params.get("moves", True))
-    )
+    wishes = Wishes(count, params.get("moves", True), params.get("scores", False), params.get("limit"))
+    entries = map(_playout_text, rules._play_outs(states, wishes, Random(params["seed"])))
     return "[" + ",".join("[" + ",".join(itertools.islice(entries, count)) + "]" for _ in states) + "]"
 
 
 _METHODS: Mapping[str, Callable[[type[Rules], Json], str]] = {
-    "rules/describe": lambda rules, _: _encode(describe(rules)),
+    "rules/describe": lambda rules, _: encode(describe(rules)),
     "rules/start": _start,
     "rules/apply": _apply,
     "rules/playOut": _play_out,
+    "rules/search": lambda rules, params: encode(search(rules, params)),
 }
 
 
 def answer(rules: type[Rules] | None, request: Json) -> bytes:
     """The response to a request, whatever the author's code does. `rules` is None if no game is there to answer."""
-    head = f'{{"jsonrpc":"2.0","id":{_encode(request["id"])}'
+    head = f'{{"jsonrpc":"2.0","id":{encode(request["id"])}'
     try:
         if rules is None or request["method"] not in _METHODS:
             raise _Refusal(METHOD_NOT_FOUND, f"no game here answers {request['method']}")
@@ -158,7 +156,7 @@ def answer(rules: type[Rules] | None, request: Json) -> bytes:
         with contextlib.suppress(OSError, ValueError):  # stderr is full or closed.
             traceback.print_exception(error)
         code, message = INTERNAL_ERROR, _summary(error)
-    return f'{head},"error":{_encode({"code": code, "message": message})}}}'.encode(errors="replace")
+    return f'{head},"error":{encode({"code": code, "message": message})}}}'.encode(errors="replace")
 
 
 def _clip(text: str) -> str:

@@ -166,6 +166,7 @@ class Analysis(Result):
     ownership: list[list[float]] | None = None
     cached: bool = False
     insights: Insights | None = None
+    evaluator: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,14 +7,24 @@ import json
 import marshal
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar, Final, Literal, Self
+from typing import Any, ClassVar, Final, Literal, NamedTuple, Self
 
 CHANCE: Final = "chance"
 """What `Rules.to_move` returns when dice are due."""
 
 Mover = int | Literal["chance"]
 Played = list[tuple[int, str]]
-Playout = tuple[Sequence[float], Played | None]
+Playout = tuple[Sequence[float] | None, Played | str | None, Sequence[float] | None, bool]
+"""The result, the moves or the JSON of their items, the scores, and whether it was cut short."""
+
+
+class Wishes(NamedTuple):
+    """What the daemon asks of the playouts from each state."""
+
+    playouts: int
+    moves: bool
+    scores: bool
+    limit: int | None
 
 
 class Rules(abc.ABC):
@@ -22,6 +32,7 @@ class Rules(abc.ABC):
 
     `__init__` sets up a new game. It gets the Setup's `rules` as keywords, and may refuse them with a ValueError.
     The attributes are the whole state. They travel as JSON, unless you write `save` and `load`.
+    If you write a `clone(self)` that returns a copy, minimax uses it and is faster.
     """
 
     name: ClassVar[str]
@@ -32,7 +43,7 @@ class Rules(abc.ABC):
     version: ClassVar[str | None] = None
     """Lets the daemon keep results across restarts. An edit to the code is noticed without a new one."""
     longest_playout: ClassVar[int] = 20_000
-    """A playout of this many moves ends with `estimate`, or with an error if there is none."""
+    """A playout of this many moves ends with `estimate`, if there is one."""
 
     @abc.abstractmethod
     def result(self) -> Sequence[float] | None:
@@ -67,7 +78,7 @@ class Rules(abc.ABC):
         return None
 
     def show_scores(self) -> Sequence[float] | None:
-        """Each player's score, for people to read."""
+        """Each player's points, of which more are better. Margins are in these."""
         return None
 
     def show_board(self) -> Sequence[str] | None:
@@ -105,9 +116,19 @@ class Rules(abc.ABC):
 
         Replace it with a quicker or wiser policy if you have one, using no randomness but `rng`.
         """
+        if (result := self._play_at_random(rng, played, self.longest_playout)) is None:
+            result = self.estimate()
+        if result is None:
+            raise RuntimeError(
+                f"a random game did not end in {self.longest_playout} moves: "
+                "add a rule that ends it, or an `estimate` to score it by"
+            )
+        return result
+
+    def _play_at_random(self, rng: Random, played: Played | None, limit: int) -> Sequence[float] | None:
         weighted = type(self).odds is not Rules.odds
         # This loop is most of what the helper costs, and `rng.choice` would double that.
-        for draw in map(rng.getrandbits, itertools.repeat(30, self.longest_playout)):
+        for draw in map(rng.getrandbits, itertools.repeat(30, limit)):
             if (result := self.result()) is not None:
                 return result
             moves = self.legal_moves()
@@ -123,22 +144,23 @@ class Rules(abc.ABC):
                 elif played is not None:
                     played.append((player, move))
             self.play(move)
-        if (result := self.result()) is None and (result := self.estimate()) is None:
-            raise RuntimeError(
-                f"a random game did not end in {self.longest_playout} moves: "
-                "add a rule that ends it, or an `estimate` to score it by"
-            )
-        return result
+        return self.result()
 
     @classmethod
-    def _play_outs(cls, states: list[Any], count: int, rng: Random, with_moves: bool) -> Iterator[Playout]:
-        """`count` playouts from each state in turn."""
+    def _play_outs(cls, states: list[Any], wishes: Wishes, rng: Random) -> Iterator[Playout]:
+        """The playouts from each state in turn. An author's own policy has no limit."""
+        limit = min(wishes.limit, cls.longest_playout) if wishes.limit and cls.play_out is Rules.play_out else None
         for state in states:
             # This is the quickest deep copy of JSON values.
             frozen = marshal.dumps(state)
-            for _ in range(count):
-                played: Played | None = [] if with_moves else None
-                yield cls.load(marshal.loads(frozen)).play_out(rng, played), played
+            for _ in range(wishes.playouts):
+                played: Played | None = [] if wishes.moves else None
+                game, is_cut = cls.load(marshal.loads(frozen)), False
+                result = game.play_out(rng, played) if limit is None else game._play_at_random(rng, played, limit)
+                if result is None and limit is not None:
+                    result = game.estimate()
+                    is_cut = result is None or limit < cls.longest_playout
+                yield result, played, game.show_scores() if wishes.scores else None, is_cut
 
     @classmethod
     def _sources(cls) -> object:

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 const SCORE_FIELDS: [&str; 4] = ["margin", "winProbability", "outcome", "exact"];
 /// The fields that only some rows have. A label is kept off their names in every row.
-const OPTIONAL_FIELDS: [&str; 5] = ["item", "cached", "ownership", "insights", "otherLabels"];
+const OPTIONAL_FIELDS: [&str; 6] = ["item", "cached", "evaluator", "ownership", "insights", "otherLabels"];
 /// Where a spreadsheet may start a new cell, besides at a comma.
 const CELL_BREAKS: [char; 3] = [';', '\t', '\n'];
 /// What a formula starts with. East Asian spreadsheets take the full-width signs too.

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, ClassVar, Self
 
 from .._fingerprint import members
-from .._rules import CHANCE, Mover, Playout, Rules
+from .._rules import CHANCE, Mover, Playout, Rules, Wishes
 
 try:
     import pyspiel
@@ -121,8 +121,9 @@ class _Adapter(Rules):
         return _Adapter, [members(vars(each)) for each in subclasses if "recent" not in vars(each)], cls.game_sources
 
     @classmethod
-    def _play_outs(cls, states: list[Any], count: int, rng: Random, with_moves: bool) -> Iterator[Playout]:
-        return cls.rollouts.play((cls.load(state).position.state for state in states), count, rng, with_moves)
+    def _play_outs(cls, states: list[Any], wishes: Wishes, rng: Random) -> Iterator[Playout]:
+        starts = (cls.load(state).position.state for state in states)
+        return cls.rollouts.play(starts, wishes.playouts, rng, wishes.moves)
 
 
 def rules(game: Any, *, name: str | None = None) -> type[Rules]:

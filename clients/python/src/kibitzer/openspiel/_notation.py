@@ -55,7 +55,7 @@ class Notation:
         player = state.current_player()
         names = self.fixed[player] if self.fixed else _Names(state, player)
         actions = state.legal_actions() if player >= 0 else [action for action, odds in state.chance_outcomes() if odds]
-        named = {names[action]: action for action in actions}
+        named = dict(zip(map(names.__getitem__, actions), actions, strict=True))
         if len(named) == len(actions):
             return named
         uses = Counter(names[action] for action in actions)

@@ -1,19 +1,31 @@
 """Uniformly random playouts, run by OpenSpiel's C++."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
 import pyspiel
 
-from .._rules import Played, Playout
+from .._json import encode
+from .._rules import Playout
 from ._notation import Notation
+
+
+class _Plies(dict[int, str]):
+    """The JSON of one player's moves in a playout."""
+
+    def __init__(self, player: int, names: dict[int, str]) -> None:
+        self._player, self._names = player, names
+
+    def __missing__(self, action: int) -> str:
+        self[action] = encode((self._player, self._names[action]))
+        return self[action]
 
 
 class Rollouts:
     def __init__(self, game: Any, notation: Notation) -> None:
         self._game, self._notation = game, notation
+        self._plies = {player: _Plies(player, names) for player, names in (notation.fixed or {}).items()}
         self._lowest: float = game.min_utility()
         self._range: float = game.max_utility() - self._lowest
         kind = game.get_type()
@@ -43,22 +55,28 @@ class Rollouts:
             if quick and player >= 0:
                 for _ in range(count):
                     value = roll_out(state).total_reward * (-1 if player else 1)
-                    yield ((value - self._lowest) / self._range, (-value - self._lowest) / self._range), None
+                    yield (
+                        ((value - self._lowest) / self._range, (-value - self._lowest) / self._range),
+                        None,
+                        None,
+                        False,
+                    )
                 continue
             first = len(state.history()) if with_moves else 0
             for _ in range(count):
                 end = state.clone()
                 result = self.scaled(pyspiel.evaluate_bots(end, bots, rng.getrandbits(31)))
-                yield result, self._moves(end, first) if with_moves else None
+                yield result, self._moves(end, first) if with_moves else None, None, False
 
-    def _moves(self, end: Any, first: int) -> Played:
-        """The players' moves in a finished game, from ply `first`."""
-        names = self._notation.fixed
-        assert names
+    def _moves(self, end: Any, first: int) -> str:
+        """The players' moves in a finished game from ply `first`, as items of JSON."""
+        plies = self._plies
         if self._notation.alternates:
-            plies = zip(itertools.cycle((first % 2, 1 - first % 2)), end.history()[first:])
-            return [(player, names[player][action]) for player, action in plies]
+            items = end.history()[first:]
+            for turn in 0, 1:
+                items[turn::2] = map(plies[(first + turn) % 2].__getitem__, items[turn::2])
+            return ",".join(items)
         # This is slower than the rollout, since it makes an object of each ply.
-        return [
-            (player, names[player][ply.action]) for ply in end.full_history()[first:] if (player := ply.player) >= 0
-        ]
+        return ",".join(
+            [plies[player][ply.action] for ply in end.full_history()[first:] if (player := ply.player) >= 0]
+        )

@@ -1,0 +1,65 @@
+//! What searches have found out about a game under one set of rules. It is kept beside the game's positions, and is
+//! forgotten with them.
+
+use super::look_ahead::Outlook;
+use super::mobility::Swing;
+use super::move_values::MoveValues;
+use super::rave_gauge::RaveGauge;
+use super::reach::Reach;
+use super::trial::Findings;
+use crate::search::Pooled;
+use parking_lot::Mutex;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+const HISTORY_SLOTS: usize = 4096;
+/// A move's merit stays below this.
+const MAX_MERIT: i32 = 1 << 14;
+
+#[derive(Default)]
+pub(super) struct Experience {
+    pub rave: Mutex<RaveGauge>,
+    pub move_values: Mutex<MoveValues>,
+    pub reach: Mutex<Reach>,
+    pub findings: Mutex<Findings>,
+    pub outlook: Mutex<Outlook>,
+    pub history: History,
+    /// Of the estimate, and of the scores.
+    pub swings: Mutex<[Swing; 2]>,
+}
+
+impl Pooled for Experience {
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 4 * HISTORY_SLOTS + MoveValues::BYTES + Findings::MOST_BYTES + Outlook::MEMO_BYTES
+    }
+
+    /// It is small, and took long to find out.
+    fn spare(&self) -> bool {
+        std::mem::take(&mut self.findings.lock().was_used)
+    }
+}
+
+/// The history heuristic: how often, and in how deep a search, a move of each name has been the best.
+pub(super) struct History(Box<[AtomicI32]>);
+
+impl Default for History {
+    fn default() -> Self {
+        Self((0..HISTORY_SLOTS).map(|_| AtomicI32::new(0)).collect())
+    }
+}
+
+impl History {
+    pub fn merit(&self, label: u64) -> i32 {
+        self.0[label as usize % HISTORY_SLOTS].load(Relaxed)
+    }
+
+    /// The nearer a merit is to the most, the less it grows.
+    pub fn credit(&self, label: u64, depth: u32) {
+        let (merit, bonus) = (self.merit(label), 8 * depth.min(16).pow(2) as i32);
+        self.0[label as usize % HISTORY_SLOTS].store(merit + bonus - merit * bonus / MAX_MERIT, Relaxed);
+    }
+
+    /// Lets what the last searches found count for more than what came before.
+    pub fn fade(&self) {
+        self.0.iter().for_each(|merit| merit.store(merit.load(Relaxed) / 2, Relaxed));
+    }
+}

@@ -1,0 +1,62 @@
+//! A hosted game's figures as clients see them.
+
+use super::Results;
+use super::game::{Choice, Hosted};
+use super::trial::Measure;
+use crate::games::{Bounds, Player, PlayerValues, Value};
+use crate::search::{Outcome, Score, Searchable, rounded};
+
+impl Hosted {
+    /// As [`Searchable::score`].
+    pub fn reported_score(
+        &self,
+        bounds: Bounds<i16>,
+        known: Option<(Results, Player)>,
+        margin: f64,
+        chance: f64,
+    ) -> Score {
+        let (Bounds { lower, upper }, ranking) = (bounds.map(Value::from), self.ranking(bounds));
+        // Between two players, a level result may be a draw, a win for both or a loss for both.
+        let is_sure = |outcome: &Outcome| *outcome != Outcome::Draw || !self.is_duel() || ranking.is_solved();
+        let outcome = Outcome::between(lower, upper).filter(is_sure);
+        let score = match (known, outcome) {
+            (_, Some(outcome)) if lower >= self.scale.whole || upper <= -self.scale.whole || ranking.is_solved() => {
+                Score::proven(outcome, 2.0 * outcome.points() - 1.0, true)
+            }
+            // With a third player, an outcome must hold whatever the others do.
+            (Some((results, player)), _) => {
+                results.score(player, results.outcome(player).filter(|_| self.is_duel()).or(outcome))
+            }
+            (None, _) => {
+                let chance = chance.clamp(0.5 + 0.5 * f64::from(ranking.lower), 0.5 + 0.5 * f64::from(ranking.upper));
+                Score { outcome, ..Score::estimate(2.0 * chance - 1.0, chance) }
+            }
+        };
+        let known_margin = known.and_then(|(results, player)| results.exact_margin(player));
+        if self.is_scored { self.in_points(score, Bounds { lower, upper }, known_margin, margin) } else { score }
+    }
+
+    /// Puts in a score the margin in points: what is proven of it, or else `estimate`.
+    fn in_points(&self, score: Score, bounds: Bounds, known: Option<f64>, estimate: f64) -> Score {
+        // With a third player, the bounds leave out that a win alone is better than one that is shared.
+        let has_range = self.game.players() <= 2 && bounds.lower.signum() == bounds.upper.signum();
+        let range = self.scale.margins(bounds.lower).zip(self.scale.margins(bounds.upper)).filter(|_| has_range);
+        let (least, most) = range.map_or((f64::MIN, f64::MAX), |(lower, upper)| (lower.lower, upper.upper));
+        let proven = known.or((least == most).then_some(least));
+        let margin = rounded(proven.unwrap_or(estimate.clamp(least, most)), 2);
+        Score { margin, exact: score.exact && proven.is_some(), ..score }
+    }
+
+    /// The name of what has valued an algorithm's leaves.
+    pub fn evaluator_for(&self, algorithm: &str) -> &'static str {
+        let (Choice { starts_with_minimax, measure }, reach) = (self.choice(), *self.experience.reach.lock());
+        match (measure, starts_with_minimax && algorithm == "minimax") {
+            (Measure::Scores { .. }, true) => "scores",
+            (Measure::Estimate, false) if !reach.is_given_up() && self.estimates_share() < 1.0 => "blend",
+            (Measure::Estimate, _) => "estimate",
+            _ if !reach.is_given_up() => "playouts",
+            (_, false) if self.is_scored => "scores",
+            _ => "none",
+        }
+    }
+}
