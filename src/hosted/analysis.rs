@@ -69,7 +69,7 @@ impl Choice {
             "auto" => measure != Measure::None && !findings.defies_minimax && !request.is_handicapped(),
             name => name == "minimax",
         };
-        Self { starts_with_minimax, measure }
+        Self { starts_with_minimax, measure, is_estimate_useless: findings.is_estimate_useless() }
     }
 }
 

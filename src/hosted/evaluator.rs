@@ -20,8 +20,9 @@ use std::time::Instant;
 
 /// RAVE's points for the highest result.
 const FULL_POINTS: f32 = 1000.0;
-/// A playout is too slow if a search could make fewer than this many.
-const MIN_PLAYOUTS: f64 = 24.0;
+/// A playout is too slow if a search could make fewer than this many. With dice or another number of players a tree
+/// sees little, so without an estimate the second number holds.
+const MIN_PLAYOUTS: (f64, f64) = (24.0, 4.0);
 /// The playouts that evaluate a leaf of minimax.
 const MINIMAX_PLAYOUTS: u32 = 4;
 
@@ -53,7 +54,7 @@ impl Evaluator<State, Results> for Guesses<'_> {
         let (hosted, mut spread) = (self.hosted, self.hosted.spread.lock());
         let is_alone = hosted.estimates_share() == 1.0 || hosted.experience.reach.lock().is_given_up();
         for State { node, .. } in leaves {
-            let guess = node.guess().filter(|_| node.move_count() == 0 || hosted.choice().measure == Measure::Estimate);
+            let guess = node.guess().filter(|_| node.move_count() == 0 || !hosted.choice().is_estimate_useless);
             let values = hosted.with_lead(node, guess.unwrap_or(Results::par(hosted.game.players())));
             if is_alone && !self.is_for_report {
                 spread.add(&values, hosted.analysed, hosted.game.players());
@@ -79,6 +80,9 @@ impl Hosted {
         rng: &mut Rng,
         keep_going: KeepGoing,
     ) -> Result<Vec<Vec<Playout>>, Interrupted> {
+        let sees_far = self.is_duel() && !self.experience.findings.lock().defies_minimax;
+        let wanted =
+            if sees_far || self.choice().measure == Measure::Estimate { MIN_PLAYOUTS.0 } else { MIN_PLAYOUTS.1 };
         let reach = &self.experience.reach;
         let nodes = &nodes[..reach.lock().admit(nodes.len())];
         while !nodes.is_empty() {
@@ -87,7 +91,7 @@ impl Hosted {
             let lists = self.game.play_out(nodes, Order { count, wants_moves, limit }, rng, keep_going);
             let (each, of_move) =
                 (started.elapsed().as_secs_f64() / playouts as f64, self.game.pace.lock().move_seconds());
-            let costs = self.time.map(|time| (each * MIN_PLAYOUTS / time.as_secs_f64(), each / of_move));
+            let costs = self.time.map(|time| (each * wanted / time.as_secs_f64(), each / of_move));
             let cut = lists.iter().flatten().flatten().filter(|playout| playout.is_cut).count();
             // A request that was given up still shows that playouts take at least so long.
             let is_telling = lists.is_ok() || costs.is_some_and(|costs| costs.0 > 2.0);

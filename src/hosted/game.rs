@@ -46,6 +46,8 @@ pub(super) struct Hosted {
 pub(super) struct Choice {
     pub starts_with_minimax: bool,
     pub measure: Measure,
+    /// Otherwise MCTS takes whatever estimates there are, even if the root has none.
+    pub is_estimate_useless: bool,
 }
 
 /// Why a search cannot go on.

@@ -7,6 +7,8 @@ const MAX_LIMIT: u32 = 16_384;
 const MAX_FAILURES: f64 = 0.75;
 /// The weight of the latest playout in that share.
 const SMOOTHING: f64 = 0.1;
+/// A cost is believed up to this many times the last. One delay, such as a copy of the host starting, says nothing.
+const MAX_RISE: f64 = 1.5;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
@@ -14,6 +16,8 @@ pub(super) struct Reach {
     failures: f64,
     /// The leaves that must go without before playouts are tried again.
     pause: u64,
+    /// The last cost, as far as it is believed.
+    cost: Option<f64>,
 }
 
 /// What became of some playouts.
@@ -45,17 +49,19 @@ impl Reach {
     /// Takes in an attempt, and says whether to make it again with the new limit.
     pub fn record(&mut self, Attempt { playouts, cut, costs }: Attempt) -> bool {
         let (limit, cost) = (self.limit(costs.is_some()), costs.map_or(0.0, |costs| costs.0));
+        let believed = self.cost.filter(|&last| last > 0.0).map_or(cost, |last| cost.min(MAX_RISE * last));
+        self.cost = Some(believed);
         let may_grow = cut > 0 && limit < MAX_LIMIT && cost < 0.5;
         if may_grow {
             self.limit = Some((limit * if cost < 0.125 { 4 } else { 2 }).min(MAX_LIMIT));
             return cut * 2 > playouts;
         }
-        if cost > 1.0 {
+        if believed > 1.0 {
             self.limit = Some((limit / 2).max(FIRST_LIMITS.0));
         }
         // What is far too slow, or has the longest limit, is too dear to be tried again and again.
-        let (failed, is_clear) = match cost > 2.0 {
-            true => (1.0, cost > 8.0),
+        let (failed, is_clear) = match believed > 2.0 {
+            true => (1.0, believed > 8.0),
             false => (cut as f64 / playouts as f64, cut == playouts && limit == MAX_LIMIT),
         };
         let weight = if is_clear {
@@ -66,7 +72,7 @@ impl Reach {
             SMOOTHING * playouts.min(8) as f64
         };
         self.failures += (failed - self.failures) * weight;
-        self.pause = costs.map_or(limit.into(), |costs| (4.0 * costs.1) as u64);
+        self.pause = costs.map_or(limit.into(), |costs| (4.0 * costs.1 * believed / cost) as u64);
         false
     }
 }
@@ -86,6 +92,15 @@ mod tests {
             let _ = playouts > 0 && reach.record(Attempt { playouts, cut, costs });
         }
         (reach.limit(true), played as f64 / 80_000.0)
+    }
+
+    #[test]
+    fn one_delay_does_not_end_playouts() {
+        let mut reach = Reach::default();
+        for cost in [0.01, 50.0, 50.0] {
+            reach.record(Attempt { playouts: 8, cut: 0, costs: Some((cost, 1000.0 * cost)) });
+        }
+        assert_eq!(reach.admit(4), 4);
     }
 
     #[test]

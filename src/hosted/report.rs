@@ -49,7 +49,7 @@ impl Hosted {
 
     /// The name of what has valued an algorithm's leaves.
     pub fn evaluator_for(&self, algorithm: &str) -> &'static str {
-        let (Choice { starts_with_minimax, measure }, reach) = (self.choice(), *self.experience.reach.lock());
+        let (Choice { starts_with_minimax, measure, .. }, reach) = (self.choice(), *self.experience.reach.lock());
         match (measure, starts_with_minimax && algorithm == "minimax") {
             (Measure::Scores { .. }, true) => "scores",
             (Measure::Estimate, false) if !reach.is_given_up() && self.estimates_share() < 1.0 => "blend",

@@ -89,12 +89,15 @@ impl Findings {
         if self.unit.is_none() && self.scores.exceeds(SCORES_SHARE) == Some(true) {
             self.unit = Some(self.scores.unit());
         }
-        let is_misleading = self.estimate.has_evidence() && self.estimate.exceeds(ESTIMATE_SHARE) == Some(false);
         match self.unit.filter(|_| self.scores.exceeds(SCORES_SHARE) != Some(false)) {
-            _ if root.estimate.is_some() && !is_misleading => Measure::Estimate,
+            _ if root.estimate.is_some() && !self.is_estimate_useless() => Measure::Estimate,
             Some(unit) => Measure::Scores { unit },
             None => Measure::None,
         }
+    }
+
+    pub fn is_estimate_useless(&self) -> bool {
+        self.estimate.has_evidence() && self.estimate.exceeds(ESTIMATE_SHARE) == Some(false)
     }
 
     fn is_in_doubt(&mut self, root: &Node) -> bool {
