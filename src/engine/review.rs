@@ -179,9 +179,11 @@ fn surpasses(played: Score, best: Score, position: Score) -> bool {
 /// A move's score, with what the position's proofs show of every move: none is better than the position.
 fn bounded_by(played: Score, position: Score) -> Score {
     let margin = if position.exact { played.margin.min(position.margin) } else { played.margin };
+    // A host's scores need not decide its game, so a player can lead in a position that is lost or drawn.
+    let unless_won = margin.min(position.margin.max(0.0));
     match (played.outcome, position.outcome) {
-        (None, Some(Outcome::Loss)) => Score::proven(Outcome::Loss, margin.min(0.0), false),
-        (None, Some(Outcome::Draw)) => Score::estimate(margin.min(0.0), played.win_probability.min(0.5)),
+        (None, Some(Outcome::Loss)) => Score::proven(Outcome::Loss, unless_won, false),
+        (None, Some(Outcome::Draw)) => Score::estimate(unless_won, played.win_probability.min(0.5)),
         _ => Score { margin, ..played },
     }
 }
@@ -218,6 +220,11 @@ mod tests {
         assert!(surpasses(Score::estimate(-3.0, 0.2), refuted, position));
         assert!(surpasses(Score::estimate(9.0, 0.9), position, position));
         assert!(!surpasses(refuted, Score::estimate(-3.0, 0.2), position));
+    }
+
+    #[test]
+    fn a_lead_in_a_drawn_position_is_kept() {
+        assert_eq!(bounded_by(Score::estimate(2.0, 0.4), Score::proven(Outcome::Draw, 3.0, false)).margin, 2.0);
     }
 
     #[test]
