@@ -117,8 +117,10 @@ impl Hosted {
     fn ending(&self, node: &Arc<Node>, worker: &mut Worker) -> Option<(u32, u64)> {
         let rate = self.time.map_or(HINTS.nodes_per_ms, |_| (0.001 / self.game.pace.lock().move_seconds()) as u64);
         let affordable = worker.control.nodes_left(0, rate).min(1 << 24);
-        let is_wanted = affordable >= MIN_SOLVER_NODES;
-        Some((is_wanted.then(|| self.difficulty_up_to(affordable.ilog2() - 1, node, worker))??, rate))
+        if affordable < MIN_SOLVER_NODES {
+            return None;
+        }
+        Some((self.difficulty_up_to(affordable.ilog2() - 1, node, worker)?, rate))
     }
 
     fn unless_failed<T, E: From<Failure> + From<InputError>>(&self, result: T) -> Result<T, E> {

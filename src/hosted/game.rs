@@ -131,7 +131,8 @@ impl Searchable for Hosted {
                 true if node.turn == Turn::Chance && state.weight(step) == 0.0 => continue,
                 true => (100.0 * libm::log(state.weight(step).max(1e-9))) as i16,
             };
-            let advantage = self.label(state, step).filter(|_| uses_rave).map_or(0.0, |label| values.advantage(label));
+            let advantage =
+                uses_rave.then(|| self.label(state, step)).flatten().map_or(0.0, |label| values.advantage(label));
             let prior = prior
                 + (ADVANTAGE_PRIORITY.0 * advantage / spread).clamp(-ADVANTAGE_PRIORITY.1, ADVANTAGE_PRIORITY.1) as i16;
             // Without this, a move would be tried the sooner for coming early in the host's list.

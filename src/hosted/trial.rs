@@ -4,7 +4,7 @@
 use super::foresight::{Foresight, PLAYOUTS};
 use super::game::Hosted;
 use super::{Node, Turn};
-use crate::games::{Interrupted, Player, Rng};
+use crate::games::{Interrupted, Rng};
 use crate::search::{Pooled, Worker};
 use std::sync::Arc;
 use std::time::Instant;
@@ -128,7 +128,7 @@ impl Hosted {
         own.trials += 1;
         match self.time {
             Some(time) => own.credit.0 = own.credit.0.min(0.0) + time.as_secs_f64() / parts,
-            None => own.credit.1 = own.credit.1.min(0.0) + self.nodes_for_trials(worker) as f64 / parts,
+            None => own.credit.1 = own.credit.1.min(0.0) + worker.nodes_allowed().min(MAX_NODES) as f64 / parts,
         }
         let mut walks = std::mem::take(&mut own.walks);
         walks.resize(WALKS, root.clone());
@@ -151,10 +151,6 @@ impl Hosted {
         outcome
     }
 
-    fn nodes_for_trials(&self, worker: &Worker) -> u64 {
-        worker.nodes_allowed().min(MAX_NODES)
-    }
-
     /// A limit on nodes is kept exactly, so there must be enough for the most that a step can take.
     fn least_credit(&self) -> f64 {
         self.time.map_or((WALKS * (1 + PLAYOUTS)) as f64, |_| f64::MIN_POSITIVE)
@@ -168,9 +164,7 @@ impl Hosted {
         rng: &mut Rng,
         worker: &mut Worker,
     ) -> Result<(), Interrupted> {
-        for (walk, next) in
-            self.random_moves(walks, 1, rng, worker)?.into_iter().zip(walks).map(|(next, walk)| (walk, next))
-        {
+        for (next, walk) in self.random_moves(walks, 1, rng, worker)?.into_iter().zip(walks) {
             *walk = next.unwrap_or_else(|| root.clone());
             if Arc::ptr_eq(walk, root) || rng.below(SAMPLE_INTERVAL) > 0 {
                 continue;
@@ -205,7 +199,7 @@ impl Hosted {
             self.experience.findings.lock().defies_minimax = true;
         }
         let mut children = children.into_iter();
-        let goes_on = |child: &Node| matches!(child.turn, Turn::Player(Player(_)));
+        let goes_on = |child: &Node| matches!(child.turn, Turn::Player(_));
         Ok(nodes
             .iter()
             .map(|_| Vec::from_iter(children.by_ref().take(tries)).into_iter().find(goes_on).map(Arc::new))

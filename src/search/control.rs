@@ -123,18 +123,18 @@ impl<'a> Control<'a> {
     }
 
     /// Does work that comes before the search, on this thread alone and within the same limits.
-    pub(super) fn prepare<'w, T>(
+    pub(super) fn prepare<'w>(
         &'w self,
         FirstSlice { core, loan }: FirstSlice<'w>,
         progress: &'w dyn Fn() -> Analysis,
-        work: impl FnOnce(&mut Worker) -> T,
-    ) -> (T, FirstSlice<'w>) {
+        work: impl FnOnce(&mut Worker),
+    ) -> FirstSlice<'w> {
         let _running = self.context.resources.cores.begin_search();
         let main = self.main_thread(&|| (), Some(progress), loan);
         let mut worker = Worker::new(self, 0, core, Some(main));
-        let done = work(&mut worker);
+        work(&mut worker);
         let (core, main) = worker.pause();
-        (done, FirstSlice { core, loan: main.and_then(|main| main.loan) })
+        FirstSlice { core, loan: main.and_then(|main| main.loan) }
     }
 
     fn main_thread<'w>(

@@ -50,7 +50,7 @@ pub(crate) fn analyse<G: Searchable>(
         analysis
     };
     let first = match trial {
-        Some(trial) => control.prepare(first, &from_kept_graph, |worker| trial(worker, &mut strategy)).1,
+        Some(trial) => control.prepare(first, &from_kept_graph, |worker| trial(worker, &mut strategy)),
         None => first,
     };
     let run = |search: &dyn TurnSearch<G>| control.run(first, &Reporter { root, request, search });

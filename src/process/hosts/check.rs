@@ -215,10 +215,10 @@ impl Checker<'_> {
     /// Compares a search of one ply with the positions that `rules/apply` gives.
     fn check_search(&self, node: &Node) -> Result<(), String> {
         let (Turn::Player(mover), 2, Some(_)) = (node.turn, self.game.players(), node.guess()) else { return Ok(()) };
-        let jobs: Vec<_> = (0..node.move_count()).take(MOST_SEARCHED_MOVES + 1).map(|index| (node, index)).collect();
-        if jobs.len() > MOST_SEARCHED_MOVES {
+        if node.move_count() > MOST_SEARCHED_MOVES {
             return Ok(());
         }
+        let jobs: Vec<_> = (0..node.move_count()).map(|index| (node, index)).collect();
         let value = |child: Node| {
             let lead = child.guess().map(|results| f64::from(results.each[0]) - f64::from(results.each[1]))?;
             Some(if lead.abs() == 1.0 && child.move_count() == 0 { lead * WIN } else { lead })

@@ -306,8 +306,8 @@ impl<G: Searchable> RootMoves<G> {
     fn test_for_mate(&self) -> Option<(usize, Value)> {
         let count =
             if self.moves[0].estimate < 0 && self.is_mate(self.moves[0].estimate) { usize::MAX } else { self.lines };
-        let expected = self.moves.iter().take(count).enumerate().filter(|(_, each)| self.is_mate(each.estimate));
-        expected.into_iter().find_map(|(index, &RootMove { bounds, estimate, .. })| match estimate > 0 {
+        let mut expected = self.moves.iter().take(count).enumerate().filter(|(_, each)| self.is_mate(each.estimate));
+        expected.find_map(|(index, &RootMove { bounds, estimate, .. })| match estimate > 0 {
             true => (!self.is_mate(bounds.lower.max(0))).then_some((index, estimate)),
             false => (!self.is_mate(bounds.upper.min(0))).then_some((index, estimate.max(bounds.lower) + 1)),
         })
