@@ -6,8 +6,30 @@ import { messageOf, showNote, showProblem } from "./panels/notices.js";
 /** Browsers refuse to rewrite the address much more often than this. */
 const WRITE_INTERVAL_MS = 350;
 
+/** Where the tab's `sessionStorage` holds the history entry's state during a reload. */
+const CARRIED = "kibitzer.entry";
+
+/** If the address is rewritten while a reload is under way, Chromium loads the old one, with no state. */
+function carryStateOverReloads() {
+  window.addEventListener("pageswap", ({ activation }) => {
+    try {
+      if (activation?.navigationType === "reload") sessionStorage.setItem(CARRIED, JSON.stringify(history.state));
+    } catch {
+      // Storage is blocked or full, so the address must do.
+    }
+  });
+  try {
+    const state = JSON.parse(sessionStorage.getItem(CARRIED) ?? "null");
+    sessionStorage.removeItem(CARRIED);
+    if (state && !history.state) history.replaceState(state, "", state.link);
+  } catch {
+    // Storage is blocked, so nothing was carried.
+  }
+}
+
 /** @param {import("./app.js").App} app */
 export function mountAddress({ connection, match, library }) {
+  carryStateOverReloads();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let pendingWrite;
   let lastWrite = 0;

@@ -47,6 +47,28 @@ boardTest("a variation can become the main line, and a replaced game is listed u
   assert.equal(await board.sees(".variations"), "orf5,f7");
 });
 
+boardTest("a table survives a reload during which the address is rewritten", async (open) => {
+  const board = await open(linkTo(GAME, { ply: 1 }), QUIET);
+  await board.press("m", ..."g5,g6", "Enter");
+  await board.page.waitForURL(/moves=e6;g5,g6&/);
+  // A page that is reloading cannot be driven, so another window tells it when to go back to the main line.
+  await board.page.evaluate(() => {
+    globalThis.channel = new BroadcastChannel("step");
+    globalThis.channel.onmessage = () => document.querySelector("#to-main").click();
+  });
+  const other = await board.page.context().newPage();
+  await other.goto(new URL("/kibitzer.js", board.page.url()).href);
+  await board.page.route(new URL("/", board.page.url()).href, async (route) => {
+    const rewritten = board.page.waitForEvent("framenavigated");
+    await other.evaluate(() => new BroadcastChannel("step").postMessage(""));
+    await rewritten;
+    await route.fallback();
+  });
+  await board.reload();
+  assert.equal(await board.sees("#moves [aria-current]"), "f5,f7");
+  await board.sees(".variations", "g5,g6");
+});
+
 boardTest("two windows on one table each keep their own moves", async (open) => {
   const board = await open(linkTo(GAME), QUIET);
   const other = new board.constructor(await board.page.context().newPage(), new URL(board.page.url()));
