@@ -7,10 +7,8 @@ It needs the Python client, and `kibitzer` on the PATH or in $KIBITZER_BIN.
 
 import argparse
 import math
-import os
 import runpy
 import secrets
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -18,7 +16,7 @@ from random import Random
 from typing import Any
 
 import kibitzer
-from matches import Record, play_all
+from matches import Record, add_learning, command, learn, model_of, play_all
 
 GAMES = sorted((Path(__file__).parent / "games").glob("*.py"))
 WIN = 1000
@@ -74,13 +72,16 @@ def rival(game: Any, seconds: float, rng: Random) -> str:
     return moves[0]
 
 
+def host(name: str, options: argparse.Namespace) -> list[str]:
+    return [sys.executable, __file__, name, "--serve", *["--estimate"] * options.estimate]
+
+
 def play(name: str, index: int, options: argparse.Namespace) -> Record:
     """One game, with a new daemon. Each random opening is played from both seats."""
     path, seat, rng = Path(name), index % 2, Random(f"{options.seed} {index // 2}")
     game, moves = load(path, options.estimate)(), list[str]()
     seconds: list[list[float]] = [[], []]
-    host = shlex.join([sys.executable, __file__, name, "--serve", *["--estimate"] * options.estimate])
-    with kibitzer.Engine.spawn([os.environ.get("KIBITZER_BIN", "kibitzer"), "serve", "--rules", host]) as engine:
+    with kibitzer.Engine.spawn(command("serve", host(name, options), model_of(name, options))) as engine:
         engine.set_options(threads=1, algorithm=options.algorithm)
         while not (result := game.result()):
             started = time.perf_counter()
@@ -107,11 +108,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=secrets.randbits(31), help="fresh for each run")
     parser.add_argument("--algorithm", default="auto", help="kibitzer's")
     parser.add_argument("--serve", action="store_true", help="only host the rules")
+    add_learning(parser)
     options = parser.parse_args()
     if options.serve:
         load(Path(options.names[0]), options.estimate).serve()
     else:
-        play_all(play, "the author's alpha-beta", options)
+        for name in options.names:
+            learn(Path(name).stem, host(name, options), model_of(name, options), options)
+        play_all(play, f"against the author's alpha-beta, {options.time_ms} ms", options)
 
 
 if __name__ == "__main__":

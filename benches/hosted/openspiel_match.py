@@ -4,9 +4,7 @@ It needs the Python client with its `openspiel` extra, and `kibitzer` on the PAT
 """
 
 import argparse
-import os
 import secrets
-import shlex
 import sys
 import time
 from collections.abc import Callable
@@ -18,7 +16,7 @@ import pyspiel
 from open_spiel.python.algorithms import mcts
 
 import kibitzer
-from matches import Record, play_all
+from matches import Record, add_learning, command, learn, model_of, play_all
 
 GAMES = [
     "connect_four",
@@ -70,14 +68,17 @@ def make_bot(game: Any, options: argparse.Namespace, rng: Random) -> Bot:
     return lambda state: int(native.step(state))
 
 
+def host(name: str) -> list[str]:
+    return [sys.executable, "-m", "kibitzer.openspiel", name, "--name", "game"]
+
+
 def play(name: str, index: int, options: argparse.Namespace) -> Record:
     """One game, with a new daemon. kibitzer has each seat in turn."""
     rng, seat = Random(f"{options.seed} {name} {index}"), index % 2
     game = pyspiel.load_game(name)
     state, bot = game.new_initial_state(), make_bot(game, options, rng)
     seconds: list[list[float]] = [[], []]
-    host = shlex.join([sys.executable, "-m", "kibitzer.openspiel", name, "--name", "game"])
-    with kibitzer.Engine.spawn([os.environ.get("KIBITZER_BIN", "kibitzer"), "serve", "--rules", host]) as engine:
+    with kibitzer.Engine.spawn(command("serve", host(name), model_of(name, options))) as engine:
         engine.set_options(threads=1, seed=rng.getrandbits(31), algorithm=options.algorithm)
         engine.set_position("game")
         while not state.is_terminal():
@@ -112,8 +113,11 @@ def main() -> None:
     parser.add_argument("--algorithm", default="auto", help="kibitzer's")
     parser.add_argument("--uct-c", type=float, default=2, help="the bot's exploration constant")
     parser.add_argument("--rollouts", type=int, default=1, help="the bot's, for each leaf")
+    add_learning(parser)
     options = parser.parse_args()
-    play_all(play, f"the {options.bot} MCTSBot", options)
+    for name in options.names:
+        learn("game", host(name), model_of(name, options), options)
+    play_all(play, f"against the {options.bot} MCTSBot, {options.time_ms} ms", options)
 
 
 if __name__ == "__main__":

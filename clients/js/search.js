@@ -1,6 +1,7 @@
 // `rules/search`: the last plies of the daemon's alpha-beta, here where a position costs no JSON.
 
 import { copy } from "./copy.js";
+import { figureOf } from "./model.js";
 
 /** @typedef {typeof import("./rules.js").Rules} RulesClass */
 /** @typedef {InstanceType<RulesClass>} Game */
@@ -53,26 +54,24 @@ function copierOf(rules, state) {
  * Minimax for player 0. The memo has, for each depth and player, the last two moves that caused a cut-off.
  * @param {RulesClass} rules @param {any} params
  */
-export function search(rules, { state, by, depth, alpha, beta, weight, mobility, nodes: mostNodes, first, memo }) {
-  const [copier, byScores] = [copierOf(rules, state), by === "scores"];
+export function search(rules, { state, model, depth, alpha, beta, weight, mobility, nodes: mostNodes, first, memo }) {
+  const [copier, measure] = [copierOf(rules, state), figureOf(model, rules.load(copy(state)))];
   /** @type {(string | null)[][]} */
   const killers = memo ?? [];
   while (killers.length < 2 * depth + 2) killers.push([null, null]);
   let [nodes, chosen] = [0, ""];
 
-  /** @param {Game} game @param {number[]} result */
-  function ofEnding(game, result) {
+  /** @param {number[]} result */
+  function ofEnding(result) {
     const lead = result[0] - result[1];
-    if (Math.abs(lead) === 1) return lead * WIN;
-    const scores = byScores && lead !== 0 && game.showScores();
-    return scores ? scores[0] - scores[1] : lead;
+    return Math.abs(lead) === 1 ? lead * WIN : lead;
   }
 
   /** @param {Game} game @param {number} bonus */
   function ofLeaf(game, bonus) {
-    const figures = byScores ? game.showScores() : game.estimate();
-    if (!figures) throw GIVE_UP;
-    return figures[0] - figures[1] + bonus;
+    const figure = measure(game);
+    if (Number.isNaN(figure)) throw GIVE_UP;
+    return figure + bonus;
   }
 
   /**
@@ -98,7 +97,7 @@ export function search(rules, { state, by, depth, alpha, beta, weight, mobility,
       child.play(move);
       const result = child.result();
       let value;
-      if (result) value = ofEnding(child, result);
+      if (result) value = ofEnding(result);
       else value = depth ? valueOf(child, depth, alpha, beta, ply + 1, mobility) : ofLeaf(child, bonus);
       if (mover ? value >= best : value <= best) continue;
       best = value;

@@ -11,8 +11,8 @@ const HEAD_BYTES: u64 = 64 << 10;
 /// Says why a file that starts with this text must not be written to.
 pub(super) type CheckKind = fn(&str) -> Result<(), &'static str>;
 
-/// Writes a whole file. A crash or a full disk leaves either the old text or the new.
-pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
+/// Writes a whole file. A crash or a full disk leaves either the old content or the new.
+pub(super) fn replace(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     let path = resolved(path);
     let old = File::open(&path).ok();
     if old.as_ref().is_some_and(is_taken) {
@@ -23,11 +23,20 @@ pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
         if let Some(old) = old {
             draft.set_permissions(old.metadata()?.permissions())?;
         }
-        draft.write_all(text.as_bytes())?;
+        draft.write_all(content.as_ref())?;
         draft.sync_all()?;
         fs::rename(&name, &path)
     };
     write().inspect_err(|_| _ = fs::remove_file(&name))
+}
+
+/// Whether [`replace`] could write this path.
+pub(super) fn check_replaceable(path: &Path) -> io::Result<()> {
+    match path.metadata() {
+        Ok(found) if !found.is_file() => Err(io::Error::other("it is not a plain file")),
+        Ok(found) if found.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        _ => fs::remove_file(create_beside(&resolved(path), ".tmp")?.0),
+    }
 }
 
 /// An empty file at `path`. One that was there becomes `PATH.1`, or the next number that is free, and a program that is

@@ -72,8 +72,8 @@ enum Command {
     Replay(replay::Args),
     /// Measure speed, strength and calibration
     Bench(Box<bench::Args>),
-    /// Learn the built-in weights again
-    Learn(learn::Args),
+    /// Learn a game from its rules, for a far stronger opponent
+    Learn(Box<learn::Args>),
     /// Print the protocol's OpenRPC document
     Schema(schema::Args),
     /// Print a completion script for a shell
@@ -114,7 +114,7 @@ fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Err
         Some(Command::Check(args)) => check::run(args, &hosts),
         Some(Command::Replay(args)) => replay::run(args, registry),
         Some(Command::Bench(args)) => bench::run(*args, registry, &hosts),
-        Some(Command::Learn(args)) => learn::run(args, registry),
+        Some(Command::Learn(args)) => learn::run(*args, registry),
         Some(Command::Schema(args)) => schema::run(args, registry),
         Some(Command::Completions { shell }) => print(&completions::script(shell, command(&registry), &registry)),
     }
@@ -124,7 +124,7 @@ fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Err
 fn command(registry: &Registry) -> clap::Command {
     Cli::command().mut_subcommands(option_names::with_synonyms).mut_subcommands(|subcommand| {
         match subcommand.get_name() {
-            "learn" => subcommand.mut_arg("subject", |subject| subject.value_parser(learn::subjects(registry))),
+            "learn" => subcommand.after_long_help(learn::long_help(registry)),
             _ => subcommand,
         }
     })

@@ -19,6 +19,7 @@ impl Vectors for Avx2 {
     type Narrow = Ymm<false>;
     type Batch = Pack<Ymm<false>, 2>;
     type Ints = YmmInts;
+    type Floats = super::floats_x86::Ymm;
 }
 
 #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt")]

@@ -20,6 +20,7 @@ impl Vectors for Avx512 {
     type Narrow = Ymm<true>;
     type Batch = Zmm;
     type Ints = ZmmInts;
+    type Floats = super::floats_x86::Zmm;
 }
 
 #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt,avx512f,avx512vl,avx512bw,avx512vpopcntdq")]

@@ -10,6 +10,9 @@ mod dot;
 mod dot_neon;
 #[cfg(target_arch = "x86_64")]
 mod dot_x86;
+mod floats;
+#[cfg(target_arch = "x86_64")]
+mod floats_x86;
 mod multiword;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -20,6 +23,7 @@ mod tests;
 
 pub(crate) use bits::{Bits, Lanes, Stored, bit_operators, each};
 pub(crate) use dot::{Ints, LANES, Line, Shorts};
+pub(crate) use floats::{Arithmetic, Floats};
 pub(crate) use multiword::Multiword;
 use std::sync::OnceLock;
 
@@ -35,6 +39,7 @@ pub(crate) trait Vectors {
     type Batch: Lanes;
     /// The sums of a network's dot products.
     type Ints: Ints;
+    type Floats: Arithmetic;
 }
 
 /// Code to be compiled once for each instruction set. `run`, and all that it calls with vectors, must be

@@ -19,6 +19,7 @@ impl Vectors for Neon {
     type Narrow = Pack<Quad, 2>;
     type Batch = Pack<Quad, 2>;
     type Ints = QuadInts;
+    type Floats = super::floats::Plain;
 }
 
 #[inline(never)]

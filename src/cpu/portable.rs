@@ -14,6 +14,7 @@ impl Vectors for Portable {
     type Narrow = u64;
     type Batch = u64;
     type Ints = [i32; LANES];
+    type Floats = super::floats::Plain;
 }
 
 #[inline(never)]

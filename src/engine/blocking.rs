@@ -95,7 +95,12 @@ impl Engine {
 
     /// Forgets the transposition table, the search trees and the results in memory, once earlier searches are done.
     pub fn clear(&self) -> Result<(), Error> {
-        self.wait_for(|_, deliver| self.start_clear(deliver), |()| ())
+        self.wait_for(|_, deliver| self.start_clear(false, deliver), |()| ())
+    }
+
+    /// As [`Engine::clear`], but what has been learned of hosted games stays.
+    pub(crate) fn begin_game(&self) -> Result<(), Error> {
+        self.wait_for(|_, deliver| self.start_clear(true, deliver), |()| ())
     }
 
     fn wait_for<P: Send + 'static, T: Send + 'static>(

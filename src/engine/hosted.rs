@@ -2,14 +2,17 @@
 
 use super::any_position::AnyPosition;
 use super::turn_based::{check_params, check_player};
+use super::warning::warn;
 use super::{Error, MoveError};
 use crate::games::entry::{Benchmarks, Boards, GameType, SelfPlay, Workload};
-use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng};
-use crate::hosted::{self, CallError, HostedGame, Line, Shown, Turn};
+use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng, hash_text};
+use crate::hosted::{self, CallError, HostedGame, Line, Node, Shown, Subject, Turn};
+use crate::model::{Guide, Learned};
 use crate::input::{IllegalMove, InputError, excerpt};
 use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request};
 use serde_json::Value;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// What a hosted game declares.
 pub(super) struct HostedType(pub Arc<HostedGame>);
@@ -56,6 +59,8 @@ struct HostedPosition {
     /// The Setup's `rules` and `position`, as JSON.
     given: Arc<[String; 2]>,
     line: Line,
+    origin: Arc<Node>,
+    guide: Option<Arc<Guide>>,
 }
 
 pub(super) fn load(game: &Arc<HostedGame>, rules: &Value, position: &Value) -> Result<Box<dyn AnyPosition>, Error> {
@@ -63,7 +68,23 @@ pub(super) fn load(game: &Arc<HostedGame>, rules: &Value, position: &Value) -> R
         CallError::Refused { message, .. } => Error::from(InputError::position("position", message)),
         error => game.failure(error).into(),
     })?;
-    Ok(Box::new(HostedPosition { game: game.clone(), given: [rules.to_string(), position.to_string()].into(), line }))
+    let (given, origin) = ([rules.to_string(), position.to_string()].into(), line.end.node.clone());
+    Ok(Box::new(HostedPosition { game: game.clone(), given, guide: guide_for(game, rules, &origin), line, origin }))
+}
+
+/// The game's model for these rules. Rules that only spell out the defaults give the same start.
+fn guide_for(game: &HostedGame, rules: &Value, start: &Node) -> Option<Arc<Guide>> {
+    let is_default = |rules: &Value| rules.is_null() || rules.as_object().is_some_and(|fields| fields.is_empty());
+    let suits = |Learned { identity, guide, .. }: &&Learned| {
+        let has_rules = identity.rules == *rules || (is_default(&identity.rules) && is_default(rules));
+        (has_rules || identity.start == hash_text(0, &start.state)) && guide.model.layout.fits(start)
+    };
+    let found = game.models.iter().map(|model| &**model).find(suits);
+    if found.is_none() && !game.models.is_empty() && !game.has_warned.swap(true, Relaxed) {
+        let (name, rules) = (&game.description.name, excerpt(&rules.to_string(), 200));
+        warn(format!("the model of {name:?} was learned for other rules or another board, so it is not used for the rules {rules}"));
+    }
+    found.map(|model| model.guide.clone())
 }
 
 fn parsed(json: &str) -> Value {
@@ -137,7 +158,7 @@ impl AnyPosition for HostedPosition {
     }
 
     fn bytes(&self) -> usize {
-        self.line.end.bytes() + self.given.iter().map(String::len).sum::<usize>()
+        self.line.end.bytes() + self.origin.state.len() + self.given.iter().map(String::len).sum::<usize>()
     }
 
     fn to_move(&self) -> Vec<Player> {
@@ -195,13 +216,8 @@ impl AnyPosition for HostedPosition {
 
     fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error> {
         let Turn::Over(results) = self.line.end.node.turn else {
-            return hosted::analyse(
-                &self.game,
-                &self.line.end.node,
-                &self.read_search_moves(request)?,
-                request,
-                context,
-            );
+            let subject = Subject { game: &self.game, node: &self.line.end.node, origin: &self.origin, guide: self.guide.as_ref() };
+            return hosted::analyse(subject, &self.read_search_moves(request)?, request, context);
         };
         let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };
         let results = self.line.end.node.with_lead(results, Player(0), self.game.players());

@@ -24,6 +24,7 @@ mod simultaneous;
 mod turn_based;
 mod two_player;
 mod unanswered;
+pub(crate) mod warning;
 
 pub use config::Config;
 pub use error::Error;

@@ -4,6 +4,7 @@ use super::rules_id::{Origin, RulesId};
 use super::{Engine, Error};
 use crate::hosted::{Host, HostDescription, HostedGame};
 use crate::input::InputError;
+use crate::model::Learned;
 use std::sync::Arc;
 
 const MAX_REGISTERED: usize = 256;
@@ -14,11 +15,15 @@ impl Engine {
     pub(crate) fn register_game(
         &self,
         description: HostDescription,
+        model: Option<Arc<Learned>>,
         host: Arc<dyn Host>,
         is_only_client: bool,
     ) -> Result<(), Error> {
         description.check()?;
-        let (shared, mut registry, name) = (self.shared(), self.registry.lock(), &description.name);
+        let (shared, mut registry) = (self.shared(), self.registry.lock());
+        let mut game = HostedGame::new(description, host, Some(shared.next_registration()));
+        model.map(|model| game.add_model(model)).transpose().map_err(|cause| InputError::param("model", cause))?;
+        let (description, name) = (&game.description, &game.description.name);
         if shared.registry.game(name).is_ok() {
             return Err(InputError::param("name", format!("the daemon has a game called \"{name}\" already")).into());
         }
@@ -31,11 +36,10 @@ impl Engine {
         let hides_change = old.is_some_and(|old| {
             description.fingerprint.is_none()
                 || !old.rules_id.is_lasting()
-                || *old.rules_id == RulesId::hosted(&description, &Origin::OnlyClient)
+                || *old.rules_id == RulesId::hosted(&game, &Origin::OnlyClient)
         });
         old.and_then(|old| old.hosted.as_ref()).inspect(|old| old.retire());
         let origin = if is_only_client && !hides_change { Origin::OnlyClient } else { Origin::Client };
-        let game = HostedGame::new(description, host, Some(shared.next_registration()));
         Arc::make_mut(&mut registry).add_hosted(game.into(), &origin);
         if let own @ [_, _, ..] = &registry.games()[shared.registry.games().len()..] {
             own.iter().flat_map(|game| &game.hosted).for_each(|game| game.share_host());

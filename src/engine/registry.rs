@@ -144,7 +144,7 @@ impl Registry {
 
     /// Adds a hosted game, or replaces the one of its name.
     pub(crate) fn add_hosted(&mut self, game: Arc<HostedGame>, origin: &Origin) {
-        let rules_id = RulesId::hosted(&game.description, origin).into();
+        let rules_id = RulesId::hosted(&game, origin).into();
         self.games.retain(|known| known.name != game.description.name);
         let (game_type, hosted) = (HostedType(game.clone()), Some(game.clone()));
         let entry = GameEntry::new(game_type, move |rules, position| hosted::load(&game, rules, position));
@@ -161,6 +161,12 @@ impl Registry {
             let names: Vec<_> = self.by_name().map(|(name, _)| name).collect();
             InputError::param("game", unknown_name("game", name, &names))
         })
+    }
+
+    /// A game that can be learned.
+    pub(crate) fn hosted(&self, name: &str) -> Result<Arc<HostedGame>, InputError> {
+        let refusal = || InputError::param("game", format!("only a hosted game can be learned, and {name} is not one"));
+        self.game(name)?.hosted.clone().ok_or_else(refusal)
     }
 
     /// Every name that `game` may be, the aliases last.

@@ -2,7 +2,7 @@
 
 use super::any_position::AnyPosition;
 use crate::games::Player;
-use crate::hosted::HostDescription;
+use crate::hosted::{HostDescription, HostedGame};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -49,15 +49,20 @@ impl RulesId {
         Self::new(name, BUILD.clone())
     }
 
-    pub fn hosted(description: &HostDescription, origin: &Origin) -> Self {
-        let HostDescription { name, version, fingerprint, players, .. } = description;
+    pub fn hosted(game: &HostedGame, origin: &Origin) -> Self {
+        let HostDescription { name, version, fingerprint, players, .. } = &game.description;
         let source = match origin {
             Origin::Command(digest) => Some(digest.as_str()),
             Origin::OnlyClient => Some("client"),
             Origin::Client => None,
         };
-        let code =
-            |source| json!({"fingerprint": fingerprint, "players": players, "source": source, "version": version});
+        let code = |source| {
+            let mut code = json!({"fingerprint": fingerprint, "players": players, "source": source, "version": version});
+            if !game.models.is_empty() {
+                code["models"] = game.models.iter().map(|model| format!("{:016x}", model.checksum)).collect();
+            }
+            code
+        };
         Self::new(name, source.filter(|_| !version.is_null()).map(code))
     }
 

@@ -8,6 +8,8 @@ use super::rules_id::RulesId;
 use super::unanswered::Unanswered;
 use super::{Deliver, Error, Judgement, Position, Registry, Review, Shared, review};
 use crate::input::{InputError, one_of};
+use crate::learning::{self, Course, Progress};
+use crate::model::MAX_FILE_BYTES;
 use crate::search::{Analysis, Context, Owner, Perft, Reason, Report, Request, StopSignal};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -205,9 +207,23 @@ impl Engine {
         self.submit(TaskHandle::new(name, Kind::Bounded), position.current().bytes(), count, deliver)
     }
 
-    pub(crate) fn start_clear(&self, deliver: Deliver<()>) -> Result<(), Error> {
-        let clear = |session: &Session, _: &StopSignal| {
-            session.shared.resources.clear();
+    pub(crate) fn start_learning(
+        &self,
+        name: String,
+        course: Course,
+        on_progress: impl Fn(&Progress) + Send + Sync + 'static,
+        deliver: Deliver<Progress>,
+    ) -> Result<(), Error> {
+        course.request.check()?;
+        let bytes = 2 * MAX_FILE_BYTES * usize::from(course.start.is_some());
+        let learn = move |session: &Session, stop: &StopSignal| learning::learn(&course, session.context(stop, &|_, _| ()), &on_progress);
+        self.submit(TaskHandle::new(name, Kind::Bounded), bytes, learn, deliver)
+    }
+
+    /// With `keeps_learned`, the first models of hosted games stay.
+    pub(crate) fn start_clear(&self, keeps_learned: bool, deliver: Deliver<()>) -> Result<(), Error> {
+        let clear = move |session: &Session, _: &StopSignal| {
+            session.shared.resources.clear(keeps_learned);
             session.shared.results.clear();
             Ok(())
         };

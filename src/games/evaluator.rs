@@ -133,7 +133,7 @@ impl<A, B> Blend<A, B> {
 
 impl<S, V: PlayerValues, A: Evaluator<S, V>, B: Evaluator<S, V>> Evaluator<S, V> for Blend<A, B> {
     fn plan(&mut self) -> BatchPlan {
-        self.slow.plan()
+        if self.share < 1.0 { self.slow.plan() } else { self.quick.plan() }
     }
 
     fn evaluate(
@@ -162,6 +162,10 @@ impl<S, V: PlayerValues, A: Evaluator<S, V>, B: Evaluator<S, V>> Evaluator<S, V>
 
     fn tallies(&mut self, visit: Visit) -> Option<Tallies<'_>> {
         self.slow.tallies(Visit { leaf: visit.leaf.and_then(|leaf| self.places[leaf]), ..visit })
+    }
+
+    fn win_probability(&self, state: &S, prospects: Prospects) -> f64 {
+        self.quick.win_probability(state, prospects)
     }
 }
 

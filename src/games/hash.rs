@@ -48,8 +48,12 @@ pub(super) fn seed_of(constants: impl IntoIterator<Item = u64>) -> u64 {
     constants.into_iter().fold(0, mix)
 }
 
-/// A hash of text that is the same on every platform, and well mixed.
+/// A hash of text that is the same on every platform, and well mixed. Model files depend on it, so it never changes.
 pub(crate) fn hash_text(seed: u64, text: &str) -> u64 {
+    hash_bytes(seed, text.as_bytes())
+}
+
+pub(crate) fn hash_bytes(seed: u64, bytes: &[u8]) -> u64 {
     let word = |chunk: &[u8]| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
-    text.as_bytes().chunks(8).fold(mix(seed, text.len() as u64), |hash, chunk| mix(hash, word(chunk)))
+    bytes.chunks(8).fold(mix(seed, bytes.len() as u64), |hash, chunk| mix(hash, word(chunk)))
 }

@@ -30,7 +30,7 @@ pub(crate) use evaluator::{
 };
 pub(crate) use game::GameVisitor;
 pub use game::{Game, Value};
-pub(crate) use hash::{hash_text, mix};
+pub(crate) use hash::{hash_bytes, hash_text, mix};
 pub(crate) use hooks::{Hooks, Salted};
 pub use player::Player;
 pub(crate) use playout_evaluator::PlayoutEvaluator;

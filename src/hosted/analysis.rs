@@ -1,16 +1,19 @@
 //! Choosing the search for a hosted game, and turning its faults into errors.
 
+use super::apprentice::Apprentice;
+use super::choice::{Choice, is_by_depth};
 use super::experience::Experience;
-use super::game::{Choice, Fault, Hosted};
+use super::game::{Fault, Hosted};
 use super::scale::Scale;
-use super::trial::Measure;
 use super::{Failure, HostedGame, Node, Turn, evaluator};
 use crate::games::Player;
 use crate::input::InputError;
+use crate::model::{Guide, Usage};
 use crate::search::turn_based::{self, Strategy};
 use crate::search::{
-    self, Analysis, Context, Leaves, Limits, Perft, Request, RootPosition, Searchable, Style, TimeHints, Worker,
+    self, Analysis, Context, Leaves, Limits, Perft, Pool, Pooled, Request, RootPosition, Searchable, Style, TimeHints, Worker,
 };
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -21,56 +24,42 @@ const LONG_SEARCH: Duration = Duration::from_secs(4);
 /// With fewer nodes than this, MCTS is left to prove an ending itself.
 const MIN_SOLVER_NODES: u64 = 1000;
 
-/// Analyses a position in which a player is to move. `moves` are the indices of those to choose from, or empty for all.
+/// A position in which a player is to move.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub game: &'a Arc<HostedGame>,
+    pub node: &'a Node,
+    /// The first position of its game.
+    pub origin: &'a Arc<Node>,
+    /// A model that was learned beforehand.
+    pub guide: Option<&'a Arc<Guide>>,
+}
+
+/// `moves` are the indices of those to choose from, or empty for all.
 pub(crate) fn analyse<E: From<Failure> + From<InputError>>(
-    game: &Arc<HostedGame>,
-    node: &Node,
+    Subject { game, node, origin, guide }: Subject,
     moves: &[usize],
     request: &Request,
     context: Context,
 ) -> Result<Analysis, E> {
-    let hosted = Arc::new(Hosted::new(game, node, request, context));
+    let guide = guide.filter(|guide| guide.usage != Usage::Unused);
+    let hosted = Arc::new(Hosted::new(game, node, guide, request, context));
     let state = &hosted.root(node);
     let moves = moves.iter().map(|&index| hosted.legal_move(state, index as u64)).collect();
     let root = RootPosition { game: &hosted, state, moves, must_progress: false };
-    let leaves = Leaves::<Hosted> {
-        algorithm: "mcts",
-        style: &Style::BATCHES,
-        evaluator: |hosted| Box::new(evaluator::for_mcts(hosted)),
-    };
-    let choose =
-        |_: &Request| Strategy { starts_with_minimax: hosted.choice().starts_with_minimax, leaves, ending: None };
+    let learns = guide.is_none() && !is_by_depth(request);
     let trial = |worker: &mut Worker, strategy: &mut Strategy<Hosted>| {
-        if !is_by_depth(request) && hosted.try_measures(&state.node, worker).is_ok() {
-            let choice = hosted.choices.1.get_or_init(|| Choice::new(game, node, request, &hosted.experience));
-            strategy.starts_with_minimax = choice.starts_with_minimax;
+        if learns && hosted.learn(origin, node, request.limits == Limits::default(), worker).is_ok() {
+            hosted.choices.1.get_or_init(|| Choice::new(game, node, request, None, hosted.apprentice.findings.lock().clone()));
+            *strategy = hosted.strategy();
         }
-        if !strategy.starts_with_minimax {
+        if hosted.is_duel() && request.algorithm == "auto" && !strategy.starts_with_minimax {
             strategy.ending = hosted.ending(&state.node, worker);
         }
     };
-    let has_trial = hosted.is_duel() && request.algorithm == "auto" && !request.is_handicapped();
     hosted.experience.history.fade();
-    hosted.unless_failed(turn_based::analyse(&root, request, context, HINTS, choose, has_trial.then_some(&trial)))
-}
-
-fn is_by_depth(Request { limits, .. }: &Request) -> bool {
-    limits.depth.is_some() && *limits == Limits { depth: limits.depth, ..Limits::default() }
-}
-
-impl Choice {
-    fn new(game: &HostedGame, node: &Node, request: &Request, experience: &Experience) -> Self {
-        let mut findings = experience.findings.lock();
-        let measure = findings.measure(node);
-        let starts_with_minimax = match request.algorithm.as_str() {
-            "auto" if game.players() != 2 => false,
-            // Playouts reach a depth only slowly.
-            "auto" if is_by_depth(request) => true,
-            "auto" => measure != Measure::None && !findings.defies_minimax && !request.is_handicapped(),
-            name => name == "minimax",
-        };
-        Self { starts_with_minimax, measure, is_estimate_useless: findings.is_estimate_useless() }
-    }
+    let trial = (!request.is_handicapped()).then_some(&trial as _);
+    hosted.unless_failed(turn_based::analyse(&root, request, context, HINTS, |_| hosted.strategy(), trial))
 }
 
 /// Counts the sequences of `depth` moves, those of chance included.
@@ -80,19 +69,23 @@ pub(crate) fn perft<E: From<Failure> + From<InputError>>(
     depth: u32,
     context: Context,
 ) -> Result<Perft, E> {
-    let hosted = Hosted::new(game, node, &Request::default(), context);
+    let hosted = Hosted::new(game, node, None, &Request::default(), context);
     hosted.unless_failed(search::perft(&hosted, &hosted.root(node), depth, context))
 }
 
 impl Hosted {
-    fn new(game: &Arc<HostedGame>, node: &Node, request: &Request, context: Context) -> Self {
+    fn new(game: &Arc<HostedGame>, node: &Node, guide: Option<&Arc<Guide>>, request: &Request, context: Context) -> Self {
         // A weak level plays the same whatever ran before, so it shares nothing.
         let (states, is_alone) = (&context.resources.states, request.is_handicapped());
-        let experience = if is_alone {
-            Arc::default()
-        } else {
-            states.shared_pool::<Experience>().insert(node.salt, Arc::default())
+        fn shared<T: Pooled + Default>(pool: Arc<Pool<T>>, salt: u64) -> Arc<T> {
+            pool.get(salt).unwrap_or_else(|| pool.insert(salt, Arc::default()))
+        }
+        let (experience, apprentice): (Arc<Experience>, Arc<Apprentice>) = match is_alone {
+            true => Default::default(),
+            false => (shared(states.shared_pool(), node.salt), shared(states.shared_pool(), node.salt)),
         };
+        [&experience.was_used, &apprentice.was_used].iter().for_each(|flag| flag.store(true, Relaxed));
+        let findings = apprentice.findings.lock().clone();
         let limits @ Limits { nodes, depth, .. } = request.limits;
         let is_paced = !is_alone && !context.deterministic && nodes.is_none() && depth.is_none();
         let time = limits.time_for_move(HINTS.moves_left).unwrap_or(LONG_SEARCH);
@@ -104,13 +97,20 @@ impl Hosted {
             time: is_paced.then(|| time.clamp(Duration::from_millis(1), LONG_SEARCH)),
             scale: Scale::new(node.is_scored()),
             is_scored: node.is_scored(),
-            choices: (Choice::new(game, node, request, &experience), OnceLock::new()),
+            choices: (Choice::new(game, node, request, guide, findings), OnceLock::new()),
             experience,
+            apprentice,
             spread: Default::default(),
             seed: request.seed,
             fetched_bytes: 0.into(),
             fault: OnceLock::new(),
         }
+    }
+
+    fn strategy(&self) -> Strategy<Self> {
+        let style = if self.guide().is_some() && self.guesses_share() == 1.0 { &Style::GUIDED } else { &Style::BATCHES };
+        let leaves = Leaves::<Self> { algorithm: "mcts", style, evaluator: |hosted| Box::new(evaluator::for_mcts(hosted)) };
+        Strategy { starts_with_minimax: self.choice().starts_with_minimax, leaves, ending: None }
     }
 
     /// As [`Strategy::ending`].

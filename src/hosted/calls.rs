@@ -4,6 +4,7 @@ use super::host::{parse, request};
 use super::node::WireNode;
 use super::pace::Pace;
 use super::{CallError, Failure, Host, HostDescription, Node, Shown, Turn, hash, mix};
+use crate::model::Learned;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -15,6 +16,12 @@ const MAX_JOBS: usize = 64;
 
 pub(crate) struct HostedGame {
     pub description: HostDescription,
+    /// A hash of what identifies the code of its rules.
+    pub edition: u64,
+    /// Those that it was given, each for its own `rules`.
+    pub models: Vec<Arc<Learned>>,
+    /// Set once a user has been told that none of those suits a position.
+    pub has_warned: AtomicBool,
     host: Arc<dyn Host>,
     /// What keeps its keys apart from those of other games.
     salt: u64,
@@ -34,9 +41,28 @@ impl HostedGame {
     pub fn new(description: HostDescription, host: Arc<dyn Host>, registration: Option<u64>) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let salt = registration.map_or_else(|| hash(0, &description.name), |registration| mix(1, registration));
-        let (pace, has_chance, shares_host, is_retired) = Default::default();
+        let (pace, has_chance, shares_host, is_retired, models, has_warned) = Default::default();
         let number = COUNT.fetch_add(1, Relaxed);
-        Self { description, host, salt, pace, has_chance, shares_host, is_retired, number }
+        let edition = hash(0, &json!([description.fingerprint, description.version]).to_string());
+        Self { description, edition, models, has_warned, host, salt, pace, has_chance, shares_host, is_retired, number }
+    }
+
+    /// Tells its editions apart by the files of its command too, unless the host does so itself.
+    pub fn note_sources(&mut self, digest: &str) {
+        if self.description.fingerprint.is_none() {
+            self.edition = hash(self.edition, digest);
+        }
+    }
+
+    /// Gives it a model, and says whether that was learned under these very rules.
+    pub fn add_model(&mut self, model: Arc<Learned>) -> Result<bool, String> {
+        model.check_game(&self.description.name, self.players())?;
+        if self.models.iter().any(|other| other.identity.rules == model.identity.rules) {
+            return Err("there is a model for the same game and rules already".into());
+        }
+        let is_current = model.identity.edition == self.edition;
+        self.models.push(model);
+        Ok(is_current)
     }
 
     /// Fails every later call, and those in progress.
@@ -79,9 +105,9 @@ impl HostedGame {
     }
 
     /// Makes moves for a search, in as few requests as suit their size.
-    pub fn apply(&self, jobs: &[(&Node, usize)], keep_going: &mut dyn FnMut() -> bool) -> Result<Vec<Node>, CallError> {
+    pub fn apply(&self, jobs: &[(&Node, usize)], wants_boards: bool, keep_going: &mut dyn FnMut() -> bool) -> Result<Vec<Node>, CallError> {
         let HostDescription { optional_drawing, optional_scores, .. } = self.description;
-        let drawing = match (optional_drawing, jobs.iter().any(|(node, _)| node.is_scored()), optional_scores) {
+        let drawing = match (optional_drawing.filter(|_| !wants_boards), jobs.iter().any(|(node, _)| node.is_scored()), optional_scores) {
             (Some(true), false, _) => r#","drawing":false"#,
             (Some(true), true, Some(true)) => r#","drawing":false,"scores":true"#,
             _ => "",
@@ -92,7 +118,7 @@ impl HostedGame {
             let params = format!(r#"{{"jobs":[{}]{drawing}}}"#, list.join(","));
             nodes.extend(self.call("rules/apply", &params, Some(keep_going), |json| {
                 let wires = counted(parse::<Vec<WireNode>>(json)?, jobs.len(), "jobs")?;
-                let read = |(wire, (parent, _)): (_, &(&Node, _))| Node::read(wire, &self.description, parent.salt);
+                let read = |(wire, (parent, _)): (_, &(&Node, _))| Node::read(wire, &self.description, parent.salt, wants_boards);
                 wires.iter().zip(jobs).map(read).collect::<Result<Vec<_>, _>>()
             })?);
         }

@@ -1,5 +1,6 @@
-//! What a host can say of a leaf: its estimate, its playouts, or a blend of the two.
+//! What a leaf of a hosted game is worth: by the host's estimate, by a model, by playouts, or by a blend.
 
+use super::choice::Measure;
 use super::game::Hosted;
 use super::move_values::MoveValues;
 use super::pace::Pace;
@@ -7,11 +8,11 @@ use super::playouts::{Order, Playout};
 use super::rave_gauge::RaveGauge;
 use super::reach::Attempt;
 use super::state::State;
-use super::trial::Measure;
 use super::{Node, Results};
 use crate::games::{
-    BatchPlan, Blend, Evaluation, Evaluator, Interrupted, KeepGoing, PlayerValues, Rng, Step, Tallies, Visit,
+    BatchPlan, Blend, Evaluation, Evaluator, Interrupted, KeepGoing, PlayerValues, Prospects, Rng, Step, Tallies, Visit,
 };
+use crate::model::Usage;
 use crate::search::KeyHasher;
 use std::collections::HashMap;
 use std::hash::BuildHasherDefault;
@@ -23,12 +24,13 @@ const FULL_POINTS: f32 = 1000.0;
 /// A playout is too slow if a search could make fewer than this many. With dice or another number of players a tree
 /// sees little, so without an estimate the second number holds.
 const MIN_PLAYOUTS: (f64, f64) = (24.0, 4.0);
+/// The simulations of a batch do not learn from each other, which costs more where a policy makes them alike.
+const MAX_GUIDED_BATCH: usize = 12;
 /// The playouts that evaluate a leaf of minimax.
 const MINIMAX_PLAYOUTS: u32 = 4;
 
-/// An estimate counts for half, and where playouts would have to be made move by move, it takes their place.
 pub(super) fn for_mcts(hosted: &Hosted) -> impl Evaluator<State, Results> {
-    Blend::new(Guesses { hosted, is_for_report: false }, hosted.estimates_share(), HostPlayouts::new(hosted, None))
+    Blend::new(Guesses { hosted, is_for_report: false }, hosted.guesses_share(), HostPlayouts::new(hosted, None))
 }
 
 /// For the leaves that the chosen [`Measure`] says nothing of.
@@ -36,7 +38,7 @@ pub(super) fn for_minimax(hosted: &Hosted) -> impl Evaluator<State, Results> {
     Blend::new(Guesses { hosted, is_for_report: false }, 0.0, HostPlayouts::new(hosted, Some(MINIMAX_PLAYOUTS)))
 }
 
-/// The `estimate` and the `scores` that came with each position.
+/// What can be said of a position at once: a model's values or else its `estimate`, and its `scores`.
 pub(super) struct Guesses<'a> {
     pub hosted: &'a Hosted,
     /// A report must not change the search.
@@ -44,6 +46,21 @@ pub(super) struct Guesses<'a> {
 }
 
 impl Evaluator<State, Results> for Guesses<'_> {
+    fn plan(&mut self) -> BatchPlan {
+        let (hosted, spread) = (self.hosted, *self.hosted.spread.lock());
+        let pace = if hosted.time.is_some() { *hosted.game.pace.lock() } else { Pace::default() };
+        let (simulations, point) = match hosted.guide() {
+            // A model knows what points are worth, so the margin is only to break its ties.
+            Some(_) => (pace.moves().min(knob!("BATCHS", MAX_GUIDED_BATCH as f32) as usize), spread.point() * knob!("POINT", 0.1)),
+            None => (pace.moves(), spread.point()),
+        };
+        BatchPlan { simulations, playouts: 1, uses_rave: false, spread: spread.width(), point }
+    }
+
+    fn win_probability(&self, _: &State, Prospects { result, .. }: Prospects) -> f64 {
+        self.hosted.guide().map_or(result.into(), |guide| guide.calibration.apply(result.into()))
+    }
+
     fn evaluate(
         &mut self,
         leaves: &[&State],
@@ -52,9 +69,14 @@ impl Evaluator<State, Results> for Guesses<'_> {
         evaluations: &mut Vec<Evaluation<Results>>,
     ) -> Result<(), Interrupted> {
         let (hosted, mut spread) = (self.hosted, self.hosted.spread.lock());
-        let is_alone = hosted.estimates_share() == 1.0 || hosted.experience.reach.lock().is_given_up();
+        let is_alone = hosted.guesses_share() == 1.0 || hosted.experience.reach.lock().is_given_up();
         for State { node, .. } in leaves {
-            let guess = node.guess().filter(|_| node.move_count() == 0 || !hosted.choice().is_estimate_useless);
+            let guess = match hosted.guide().filter(|_| node.move_count() > 0) {
+                Some(guide) => node.with_opinion(guide, |opinion| {
+                    Results::expected(guide.model.link.values(opinion.outputs, guide.model.link.banked(&**node)), hosted.game.players())
+                }),
+                None => node.guess().filter(|_| node.move_count() == 0 || !hosted.choice().is_estimate_useless),
+            };
             let values = hosted.with_lead(node, guess.unwrap_or(Results::par(hosted.game.players())));
             if is_alone && !self.is_for_report {
                 spread.add(&values, hosted.analysed, hosted.game.players());
@@ -66,9 +88,10 @@ impl Evaluator<State, Results> for Guesses<'_> {
 }
 
 impl Hosted {
-    /// As [`for_mcts`] says.
-    pub fn estimates_share(&self) -> f32 {
-        if self.game.offers_playouts() { 0.5 } else { 1.0 }
+    /// What [`Guesses`] count for in MCTS: half, unless a model does best alone, or playouts would have to be made move by move.
+    pub fn guesses_share(&self) -> f32 {
+        let is_alone = self.guide().is_some_and(|guide| guide.usage != Usage::Blend);
+        if is_alone || !self.game.offers_playouts() { 1.0 } else { knob!("SHARE", 0.5) }
     }
 
     /// Playouts from each position, as long as the search can afford. The last positions may get none.
@@ -80,9 +103,9 @@ impl Hosted {
         rng: &mut Rng,
         keep_going: KeepGoing,
     ) -> Result<Vec<Vec<Playout>>, Interrupted> {
-        let sees_far = self.is_duel() && !self.experience.findings.lock().defies_minimax;
+        let sees_far = self.is_duel() && !self.apprentice.findings.lock().defies_minimax;
         let wanted =
-            if sees_far || self.choice().measure == Measure::Estimate { MIN_PLAYOUTS.0 } else { MIN_PLAYOUTS.1 };
+            if sees_far || !matches!(self.choice().measure, Measure::None) { MIN_PLAYOUTS.0 } else { MIN_PLAYOUTS.1 };
         let reach = &self.experience.reach;
         let nodes = &nodes[..reach.lock().admit(nodes.len())];
         while !nodes.is_empty() {

@@ -6,10 +6,9 @@ use super::mobility::Swing;
 use super::move_values::MoveValues;
 use super::rave_gauge::RaveGauge;
 use super::reach::Reach;
-use super::trial::Findings;
 use crate::search::Pooled;
 use parking_lot::Mutex;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 
 const HISTORY_SLOTS: usize = 4096;
 /// A move's merit stays below this.
@@ -20,21 +19,21 @@ pub(super) struct Experience {
     pub rave: Mutex<RaveGauge>,
     pub move_values: Mutex<MoveValues>,
     pub reach: Mutex<Reach>,
-    pub findings: Mutex<Findings>,
     pub outlook: Mutex<Outlook>,
     pub history: History,
-    /// Of the estimate, and of the scores.
+    /// Of the estimate, and of a first model.
     pub swings: Mutex<[Swing; 2]>,
+    pub was_used: AtomicBool,
 }
 
 impl Pooled for Experience {
     fn bytes(&self) -> usize {
-        size_of::<Self>() + 4 * HISTORY_SLOTS + MoveValues::BYTES + Findings::MOST_BYTES + Outlook::MEMO_BYTES
+        size_of::<Self>() + 4 * HISTORY_SLOTS + MoveValues::BYTES + Outlook::MEMO_BYTES
     }
 
     /// It is small, and took long to find out.
     fn spare(&self) -> bool {
-        std::mem::take(&mut self.findings.lock().was_used)
+        self.was_used.swap(false, Relaxed)
     }
 }
 

@@ -14,9 +14,9 @@ const MEMORY_CHECK_BYTES: usize = 4 << 20;
 
 impl Hosted {
     /// Has the host make moves, and times that.
-    pub fn make(&self, jobs: &[(&Node, usize)], keep_going: KeepGoing) -> Result<Vec<Node>, Interrupted> {
+    pub fn make(&self, jobs: &[(&Node, usize)], wants_boards: bool, keep_going: KeepGoing) -> Result<Vec<Node>, Interrupted> {
         let started = Instant::now();
-        let nodes = self.game.apply(jobs, keep_going).map_err(|error| self.interrupted(error))?;
+        let nodes = self.game.apply(jobs, wants_boards, keep_going).map_err(|error| self.interrupted(error))?;
         if self.time.is_some() {
             self.game.pace.lock().record_moves(jobs.len(), started.elapsed());
         }
@@ -55,11 +55,12 @@ impl Hosted {
         }
         let mut waiting: Vec<_> = states.iter_mut().filter_map(|state| Some((state.unmade_move()?, state))).collect();
         let jobs_per_call = jobs_per_call(waiting.iter().map(|(_, state)| &*state.node));
+        let wants_boards = self.guide().is_some_and(|guide| guide.model.layout.reads_board());
         for waiting in waiting.chunks_mut(jobs_per_call) {
             let jobs: Vec<_> = waiting.iter().map(|(index, state)| (&*state.node, *index)).collect();
-            let nodes = self.make(&jobs, keep_going)?;
+            let nodes = self.make(&jobs, wants_boards, keep_going)?;
             for ((index, state), node) in waiting.iter_mut().zip(nodes) {
-                if need > Need::Rules {
+                if need == Need::Evaluation {
                     self.note_swing(&state.node, &node);
                 }
                 let (state_key, bytes) = (node.state_key, node.bytes());

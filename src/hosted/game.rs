@@ -3,15 +3,17 @@
 //! Only fetching and evaluating wait for the host. A move that it has not made yet leads to a state that holds the
 //! position before the move, so that a report can always be made at once.
 
+use super::apprentice::Apprentice;
+use super::choice::{Choice, Measure};
 use super::evaluator::Guesses;
 use super::experience::Experience;
 use super::playouts::move_id;
 use super::scale::Scale;
 use super::spread::Spread;
 use super::state::{Part, State};
-use super::trial::Measure;
 use super::{CallError, HostedGame, Node, Results, Turn, mix};
 use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, Step, Steps, Value};
+use crate::model::Guide;
 use crate::search::{Chooser, Deepening, LookAhead, Need, Pool, Score, Searchable, Sighting};
 use parking_lot::Mutex;
 use std::sync::atomic::AtomicUsize;
@@ -33,21 +35,14 @@ pub(super) struct Hosted {
     pub time: Option<Duration>,
     pub scale: Scale,
     pub is_scored: bool,
-    /// The first holds until trials have made the second.
+    /// The first holds until learning has made the second.
     pub choices: (Choice, OnceLock<Choice>),
     pub experience: Arc<Experience>,
+    pub apprentice: Arc<Apprentice>,
     pub spread: Mutex<Spread>,
     pub seed: u64,
     pub fetched_bytes: AtomicUsize,
     pub fault: OnceLock<Fault>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Choice {
-    pub starts_with_minimax: bool,
-    pub measure: Measure,
-    /// Otherwise MCTS takes whatever estimates there are, even if the root has none.
-    pub is_estimate_useless: bool,
 }
 
 /// Why a search cannot go on.
@@ -70,8 +65,24 @@ impl Hosted {
         State::new(known, true, Default::default())
     }
 
-    pub fn choice(&self) -> Choice {
-        self.choices.1.get().copied().unwrap_or(self.choices.0)
+    pub fn choice(&self) -> &Choice {
+        self.choices.1.get().unwrap_or(&self.choices.0)
+    }
+
+    pub fn guide(&self) -> Option<&Guide> {
+        self.choice().measure.guide()
+    }
+
+    /// Lists the steps with the priorities of a model's policy, if there is one. A group has that of its best move.
+    fn steps_by_policy(&self, state: &State, steps: &mut Steps) -> Option<()> {
+        let guide = self.guide().filter(|guide| guide.model.has_network())?;
+        state.node.with_opinion(guide, |opinion| {
+            let priorities = opinion.priorities.get(state.moves()).filter(|all| !all.is_empty())?;
+            for (group, step) in priorities.chunks(state.step_size()).zip(0..) {
+                steps.push(Step(step), (f32::from(group.iter().copied().max().unwrap_or(0)) * knob!("PS", 1.0)) as i16);
+            }
+            Some(())
+        })?
     }
 
     pub fn with_lead(&self, node: &Node, results: Results) -> Results {
@@ -123,6 +134,9 @@ impl Searchable for Hosted {
     }
 
     fn steps(&self, state: &State, steps: &mut Steps) {
+        if self.steps_by_policy(state, steps).is_some() {
+            return;
+        }
         let (node, spread, uses_rave) = (&state.node, self.spread(), self.experience.rave.lock().helps());
         let values = self.experience.move_values.lock();
         for step in (0..state.moves().len().div_ceil(state.step_size())).map(|step| Step(step as u16)) {
@@ -214,11 +228,9 @@ impl Searchable for Hosted {
 
     fn fetch(&self, states: &mut [&mut State], need: Need, keep_going: KeepGoing) -> Result<(), Interrupted> {
         self.make_moves(states, need, keep_going)?;
-        if let Some(obstacle) = states.iter().find_map(|state| state.node.obstacle_to_minimax()) {
-            self.experience.findings.lock().defies_minimax = true;
-            if need > Need::Rules {
-                return Err(self.fail(Fault::NotForMinimax(obstacle), need));
-            }
+        let obstacle = states.iter().find_map(|state| self.obstacle_to_minimax(&state.node));
+        if let Some(obstacle) = obstacle.filter(|_| need > Need::Rules) {
+            return Err(self.fail(Fault::NotForMinimax(obstacle), need));
         }
         if need == Need::Evaluation { self.evaluate_all(states, keep_going) } else { Ok(()) }
     }
@@ -285,7 +297,7 @@ impl Searchable for Hosted {
     }
 
     fn is_slow_to_evaluate(&self) -> bool {
-        self.choice().measure == Measure::None
+        matches!(self.choice().measure, Measure::None)
     }
 
     fn evaluator_name(&self, algorithm: &str) -> Option<&'static str> {
@@ -310,21 +322,17 @@ impl Searchable for Hosted {
     }
 
     fn margin_of(&self, value: Value) -> Option<f64> {
-        match (self.scale.margins(value), self.choice().measure) {
-            (Some(Bounds { lower, upper }), _) => {
-                Some((lower + upper) / 2.0)
-                    .filter(|it| it.is_finite())
-                    .or([lower, upper].into_iter().find(|it| it.is_finite()))
-            }
-            (None, measure @ Measure::Scores { .. }) => Some(f64::from(value) / self.scale.surest_estimate())
-                .filter(|lead| lead.abs() < 1.0)
-                .map(|lead| measure.figure(lead)),
-            (None, _) => None,
-        }
+        let Bounds { lower, upper } = self.scale.margins(value)?;
+        [(lower + upper) / 2.0, lower, upper].into_iter().find(|margin| margin.is_finite())
     }
 
     fn win_probability(&self, _: &State, value: Value) -> f64 {
-        0.5 + 0.5 * self.scale.lead(value)
+        let (lead, measure) = (f64::from(value) / self.scale.surest_estimate(), &self.choice().measure);
+        match measure.guide() {
+            Some(guide) if lead.abs() < 1.0 => guide.calibration.apply(0.5 + 0.5 * libm::tanh(measure.figure(lead))),
+            Some(_) => 0.5 + 0.5 * lead.signum(),
+            None => 0.5 + 0.5 * self.scale.lead(value),
+        }
     }
 
     fn par(&self) -> f32 {

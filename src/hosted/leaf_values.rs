@@ -2,7 +2,7 @@
 
 use super::game::Hosted;
 use super::state::State;
-use super::trial::Measure;
+use super::choice::Measure;
 use super::{Node, Turn, evaluator};
 use crate::games::{Evaluator, Interrupted, KeepGoing, Player, Rng};
 use crate::search::Searchable;
@@ -25,24 +25,29 @@ impl Hosted {
 
     /// Player 0's expected lead in `result`, if it is at hand.
     pub fn evaluation(&self, State { node, mobility, .. }: &State) -> Option<f64> {
-        let (measure, [own, other]) = (self.choice().measure, mobility.each());
+        let (measure, [own, other]) = (&self.choice().measure, mobility.each());
         let by_measure = measure.of(node).map(|figure| measure.lead(figure + self.mobility_weight() * (own - other)));
         by_measure.or_else(|| node.evaluation.get().map(|&lead| lead.into()))
     }
 
+    /// Which of the swings is the measure's. A network has none, since it sees the moves for itself.
+    fn swing_index(&self) -> Option<usize> {
+        match &self.choice().measure {
+            Measure::Model(guide) => (!guide.model.has_network()).then_some(1),
+            _ => Some(0),
+        }
+    }
+
     /// In the units of the measure.
     pub fn mobility_weight(&self) -> f64 {
-        let measure = self.choice().measure;
-        self.experience.swings.lock()[usize::from(measure != Measure::Estimate)]
-            .weight
-            .max(measure.figure(LEAST_WEIGHT))
+        self.swing_index().map_or(0.0, |index| (self.experience.swings.lock()[index].weight * f64::from(knob!("MOB", 1.0))).max(LEAST_WEIGHT))
     }
 
     pub fn note_swing(&self, parent: &Node, child: &Node) {
-        let measure = self.choice().measure;
+        let (Some(index), measure) = (self.swing_index(), &self.choice().measure) else { return };
         if let Some((before, after)) = measure.of(parent).zip(measure.of(child)).filter(|_| child.move_count() > 0) {
             let gain = if parent.turn == Turn::Player(Player(0)) { after - before } else { before - after };
-            self.experience.swings.lock()[usize::from(measure != Measure::Estimate)].add(gain);
+            self.experience.swings.lock()[index].add(gain);
         }
     }
 }

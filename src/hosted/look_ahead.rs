@@ -3,7 +3,7 @@
 use super::game::Hosted;
 use super::host::parse;
 use super::state::{Part, State};
-use super::trial::Measure;
+use super::choice::Measure;
 use super::{CallError, HostedGame, Node, Turn};
 use crate::games::{Interrupted, KeepGoing, Player, Step, Value};
 use crate::input::excerpt;
@@ -57,7 +57,8 @@ impl Outlook {
 
 /// The params of `rules/search`. Values are player 0's.
 pub(crate) struct Question<'a> {
-    pub by: &'static str,
+    /// As JSON. Without one, leaves are worth their estimates.
+    pub model: Option<&'a str>,
     pub depth: u32,
     pub window: (f64, f64),
     /// The weight, and each player's logarithm so far.
@@ -86,15 +87,16 @@ struct WireAnswer<'a> {
 
 impl HostedGame {
     pub fn search(&self, node: &Node, question: Question, keep_going: KeepGoing) -> Result<Answer, CallError> {
-        let Question { by, depth, window: (alpha, beta), mobility: (weight, [own, other]), most_nodes, first, memo } =
+        let Question { model, depth, window: (alpha, beta), mobility: (weight, [own, other]), most_nodes, first, memo } =
             question;
         let (state, memo) = (&node.state, memo.unwrap_or("null"));
+        let model = model.unwrap_or("null");
         let first = serde_json::Value::from(first.map(|index| node.name(index)));
         let options = format!(
             r#""weight":{weight},"mobility":[{own},{other}],"nodes":{most_nodes},"first":{first},"memo":{memo}"#
         );
         let params =
-            format!(r#"{{"state":{state},"by":"{by}","depth":{depth},"alpha":{alpha},"beta":{beta},{options}}}"#);
+            format!(r#"{{"state":{state},"model":{model},"depth":{depth},"alpha":{alpha},"beta":{beta},{options}}}"#);
         self.call("rules/search", &params, Some(keep_going), |json| {
             let WireAnswer { value, r#move, nodes, memo } = parse(json)?;
             let name = r#move.unwrap_or_default();
@@ -110,16 +112,16 @@ impl HostedGame {
 impl Hosted {
     pub fn ask_host(&self, state: &State, asked: LookAhead, keep_going: KeepGoing) -> Result<Sighting, Interrupted> {
         let (LookAhead { depth, window: (alpha, beta), hint, most_nodes }, node) = (asked, &*state.node);
-        let (measure, outlook) = (self.choice().measure, self.experience.outlook.lock());
+        let (measure, outlook) = (&self.choice().measure, self.experience.outlook.lock());
         let is_wanted = self.game.description.search == Some(true)
             && depth <= outlook.extra_depth + 1
             && most_nodes >= NODES.0
             && state.part == Part::Whole
             && state.step_size() == 1
             && !(self.time.is_some() && self.game.pace.lock().move_seconds() > MAX_MOVE_SECONDS);
-        let by = match measure {
-            Measure::Estimate if is_wanted => "estimate",
-            Measure::Scores { .. } if is_wanted => "scores",
+        let model = match measure {
+            Measure::Estimate if is_wanted => None,
+            Measure::Model(guide) if is_wanted && guide.terms.is_some() => guide.terms.as_deref(),
             _ => return Ok(Sighting::default()),
         };
         let memo = outlook.memo.clone();
@@ -134,7 +136,7 @@ impl Hosted {
         };
         let ends = (for_host(f64::from(alpha) + 0.5), for_host(f64::from(beta) - 0.5));
         let question = Question {
-            by,
+            model,
             depth,
             window: (ends.0.min(ends.1), ends.0.max(ends.1)),
             mobility: (self.mobility_weight(), state.mobility.each()),

@@ -2,12 +2,14 @@
 //! lets the searches run on its answers.
 
 mod analysis;
+mod apprentice;
 mod calls;
+mod choice;
 mod description;
+mod ending;
 mod evaluator;
 mod experience;
 mod fetching;
-mod foresight;
 mod game;
 mod host;
 mod leaf_values;
@@ -25,9 +27,8 @@ mod results;
 mod scale;
 mod spread;
 mod state;
-mod trial;
 
-pub(crate) use analysis::{analyse, perft};
+pub(crate) use analysis::{Subject, analyse, perft};
 pub(crate) use calls::HostedGame;
 pub(crate) use description::HostDescription;
 pub(crate) use host::{Call, CallError, DEFAULT_TIMEOUT, Failure, Host, POLL_INTERVAL, Response};
@@ -37,6 +38,5 @@ pub(crate) use node::{Node, Shown, Turn};
 pub(crate) use playouts::Order;
 
 use crate::games::{hash_text as hash, mix};
+use crate::model::MAX_PLAYERS;
 use results::Results;
-
-const MAX_PLAYERS: usize = 8;

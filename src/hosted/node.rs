@@ -5,7 +5,9 @@ use super::{HostDescription, Results, mix};
 use crate::games::{Player, Step, hash_text as hash};
 use crate::input::excerpt;
 use crate::input::present;
+use crate::model::{Guide, Opinion, Position, Values};
 use crate::search::Pooled;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Number, Value};
@@ -18,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 const MAX_MOVES: usize = Step::LIMIT * Step::LIMIT;
 /// A state that clients see is parsed, which can take hundreds of times the memory of its text.
 const MAX_SHOWN_STATE_BYTES: usize = 1 << 20;
+const MAX_BOARD_BYTES: usize = 32 << 10;
 /// Sums and squares of scores must not overflow.
 const MAX_SCORE: f64 = 1e30;
 /// No key has this bit, so a link can use it.
@@ -80,6 +83,10 @@ pub(crate) struct Node {
     weights: Option<Box<[f64]>>,
     pub(super) estimate: Option<Results>,
     pub scores: Option<Box<[f64]>>,
+    /// As JSON. It is kept only if a model may read it.
+    board: Option<Box<str>>,
+    /// With the number of the guide whose it is.
+    opinion: Mutex<Option<Box<(u64, Opinion)>>>,
     /// For minimax: player 0's expected result, less player 1's.
     pub(super) evaluation: OnceLock<f32>,
     /// The key that each move leads to, or 0 until the host has made it.
@@ -88,7 +95,7 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub(super) fn read(wire: &WireNode, game: &HostDescription, salt: u64) -> Result<Self, String> {
+    pub(super) fn read(wire: &WireNode, game: &HostDescription, salt: u64, keeps_board: bool) -> Result<Self, String> {
         let (state, players) = (wire.state.ok_or("a node has no state")?.get(), game.players);
         let turn = match (&wire.result, &wire.player) {
             (Some(result), _) => match Results::read(result, players, "result")? {
@@ -138,6 +145,8 @@ impl Node {
                 .filter(|_| salt & HAS_SCORES != 0)
                 .map(|json| read_scores(json, players))
                 .transpose()?,
+            board: wire.board.map(RawValue::get).filter(|json| keeps_board && json.len() <= MAX_BOARD_BYTES).map(Box::from),
+            opinion: Mutex::default(),
             evaluation: OnceLock::new(),
             links: OnceLock::new(),
             was_used: true.into(),
@@ -153,6 +162,8 @@ impl Node {
             ends: self.ends.clone(),
             weights: self.weights.clone(),
             scores: self.scores.clone(),
+            board: self.board.clone(),
+            opinion: Mutex::default(),
             evaluation: OnceLock::new(),
             links: OnceLock::new(),
             was_used: true.into(),
@@ -175,8 +186,17 @@ impl Node {
         if let Turn::Over(results) = self.turn { Some(results) } else { self.estimate }
     }
 
+    /// Looks at what a model makes of it, unless the game is over or the model cannot tell.
+    pub(super) fn with_opinion<T>(&self, guide: &Guide, look: impl FnOnce(&Opinion) -> T) -> Option<T> {
+        let mut opinion = self.opinion.lock();
+        if self.move_count() > 0 && opinion.as_ref().is_none_or(|known| known.0 != guide.number) {
+            *opinion = guide.opinion(self).map(|new| Box::new((guide.number, new)));
+        }
+        opinion.as_ref().map(|known| look(&known.1))
+    }
+
     /// What it has that minimax cannot search.
-    pub(super) fn obstacle_to_minimax(&self) -> Option<&'static str> {
+    pub fn obstacle_to_minimax(&self) -> Option<&'static str> {
         match self.turn {
             Turn::Chance => Some("chance"),
             Turn::Over(results) if !results.adds_up_to_1() => Some("results that do not add up to 1"),
@@ -230,14 +250,53 @@ impl Node {
 
     /// About the length of its JSON.
     pub(super) fn wire_bytes(&self) -> usize {
-        64 + self.state.len() + self.names.len() + self.move_count() * if self.has_weights() { 24 } else { 4 }
+        64 + self.board.as_deref().map_or(0, str::len) + self.state.len() + self.names.len() + self.move_count() * if self.has_weights() { 24 } else { 4 }
+    }
+}
+
+impl Position for Node {
+    fn state(&self) -> &str {
+        &self.state
+    }
+
+    fn board(&self) -> Option<&str> {
+        self.board.as_deref()
+    }
+
+    fn scores(&self) -> Option<&[f64]> {
+        self.scores.as_deref()
+    }
+
+    fn estimate(&self) -> Option<Values> {
+        self.estimate.map(|estimate| estimate.each)
+    }
+
+    fn result(&self) -> Option<Values> {
+        if let Turn::Over(results) = self.turn { Some(results.each) } else { None }
+    }
+
+    fn mover(&self) -> Option<Player> {
+        if let Turn::Player(player) = self.turn { Some(player) } else { None }
+    }
+
+    fn move_count(&self) -> usize {
+        self.move_count()
+    }
+
+    fn name(&self, index: usize) -> &str {
+        self.name(index)
+    }
+
+    fn draw(&self, fraction: f64) -> usize {
+        self.draw(fraction)
     }
 }
 
 impl Pooled for Node {
     fn bytes(&self) -> usize {
-        let for_each_move = if self.has_weights() { 20 } else { 12 };
-        size_of::<Self>() + self.state.len() + self.names.len() + self.move_count() * for_each_move + 192
+        let for_each_move = if self.has_weights() { 22 } else { 14 };
+        let text = self.state.len() + self.names.len() + self.board.as_deref().map_or(0, str::len);
+        size_of::<Self>() + text + self.move_count() * for_each_move + 280
     }
 
     fn spare(&self) -> bool {
@@ -274,7 +333,7 @@ impl Shown {
         fn field<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>, name: &str) -> Result<Option<T>, String> {
             json.map(|json| parse(json.get()).map_err(|cause| format!("{name}: {cause}"))).transpose()
         }
-        let (node, players) = (Node::read(wire, game, salt)?, game.players);
+        let (node, players) = (Node::read(wire, game, salt, true)?, game.players);
         let mut seen = HashSet::new();
         if let Some(name) = node.names().find(|name| name.trim().is_empty() || !seen.insert(*name)) {
             return Err(format!("the move {:?} is blank or listed twice", excerpt(name, 80)));

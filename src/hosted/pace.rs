@@ -32,6 +32,11 @@ impl Pace {
         leaf.map_or(8, |seconds| ((BATCH_SECONDS / seconds) as usize).clamp(SIMULATIONS.0, SIMULATIONS.1))
     }
 
+    /// The same where there are no playouts.
+    pub fn moves(&self) -> usize {
+        Self { play_out: None, ..*self }.simulations()
+    }
+
     /// What a move takes, or a guess before one has been timed.
     pub fn move_seconds(&self) -> f64 {
         self.apply.unwrap_or(30e-6)

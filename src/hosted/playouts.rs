@@ -132,7 +132,7 @@ impl HostedGame {
                 break;
             }
             let jobs: Vec<_> = chosen.iter().map(|&(game, index)| (&*nodes[game], index)).collect();
-            for (next, (game, index)) in self.apply(&jobs, keep_going)?.into_iter().zip(chosen) {
+            for (next, (game, index)) in self.apply(&jobs, false, keep_going)?.into_iter().zip(chosen) {
                 if let Turn::Player(player) = nodes[game].turn {
                     moves[game].push((player, move_id(player, nodes[game].name(index))));
                 }

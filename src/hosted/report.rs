@@ -1,8 +1,8 @@
 //! A hosted game's figures as clients see them.
 
 use super::Results;
-use super::game::{Choice, Hosted};
-use super::trial::Measure;
+use super::choice::{Choice, Measure};
+use super::game::Hosted;
 use crate::games::{Bounds, Player, PlayerValues, Value};
 use crate::search::{Outcome, Score, Searchable, rounded};
 
@@ -50,10 +50,10 @@ impl Hosted {
     /// The name of what has valued an algorithm's leaves.
     pub fn evaluator_for(&self, algorithm: &str) -> &'static str {
         let (Choice { starts_with_minimax, measure, .. }, reach) = (self.choice(), *self.experience.reach.lock());
-        match (measure, starts_with_minimax && algorithm == "minimax") {
-            (Measure::Scores { .. }, true) => "scores",
-            (Measure::Estimate, false) if !reach.is_given_up() && self.estimates_share() < 1.0 => "blend",
+        match (measure, *starts_with_minimax && algorithm == "minimax") {
+            (Measure::Estimate | Measure::Model(_), false) if !reach.is_given_up() && self.guesses_share() < 1.0 => "blend",
             (Measure::Estimate, _) => "estimate",
+            (Measure::Model(_), _) => "model",
             _ if !reach.is_given_up() => "playouts",
             (_, false) if self.is_scored => "scores",
             _ => "none",

@@ -1,12 +1,12 @@
 //! The methods that answer at once.
 
 use super::error::NO_POSITION;
+use super::learn::{RegisterGameParams, read_model};
 use super::params::*;
 use super::types::{DaemonLimits, GameInfo, InitializeResult, Setup, State, StopResult};
 use super::{Call, Options, RpcError, limits, openrpc};
 use crate::engine::{Error, MAX_QUEUED, Position};
 use crate::games::{LegalMoves, MoveQuery};
-use crate::hosted::HostDescription;
 use crate::input::InputError;
 use crate::search::{MAX_MULTI_PV, MAX_THREADS};
 use parking_lot::{MappedMutexGuard, MutexGuard};
@@ -80,11 +80,11 @@ pub(super) fn cancel_request(call: &Call, params: CancelParams) -> Result<StopRe
     stop(call, StopParams { id: Some(params.id) })
 }
 
-pub(super) fn register_game(call: &Call, description: HostDescription) -> Result<GameInfo, RpcError> {
+pub(super) fn register_game(call: &Call, RegisterGameParams { description, model }: RegisterGameParams) -> Result<GameInfo, RpcError> {
     let (engine, name) = (&call.session.engine, description.name.clone());
     let one_way = || InputError::param("params", "the daemon cannot ask for rules over HTTP; use WebSocket or stdio");
     let host = call.caller.as_host(engine.registry().host_timeout).ok_or_else(one_way)?;
-    engine.register_game(description, host, call.caller.is_only_client())?;
+    engine.register_game(description, read_model(model)?, host, call.caller.is_only_client())?;
     Ok(engine.registry().game(&name)?.into())
 }
 

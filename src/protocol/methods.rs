@@ -2,13 +2,13 @@
 
 use super::error::{AMBIGUOUS, HOST_FAILED, ILLEGAL_MOVE, INVALID_POSITION, NO_POSITION, PAST_LIMIT};
 use super::import::{self, ImportParams, ImportResult};
+use super::learn::{self, LearnParams, LearnResult, Learning, RegisterGameParams};
 use super::params::*;
 use super::results::{Analysis, Review};
 use super::types::{GameInfo, Info, InitializeResult, PerftResult, Reviewed, Setup, State, StopResult};
 use super::{AnyAnalyseParams, Options};
 use super::{handlers, register, search_handlers};
 use crate::games::LegalMoves;
-use crate::hosted::HostDescription;
 use jsonrpsee::RpcModule;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
@@ -105,12 +105,15 @@ pub(crate) const METHODS: &[Method] = &[
     method!("perft"(PerftParams) -> PerftResult, async_method search_handlers::perft,
         "Counts the sequences of moves of a given length.")
     .errors(SEARCH_ERRORS),
-    method!("clearTable"(NoParams) -> (), async_method search_handlers::clear_table,
+    method!("clearTable"(ClearTableParams) -> (), async_method search_handlers::clear_table,
         "Forgets the transposition table, the search trees and the results held in memory.")
     .errors(&[PAST_LIMIT]),
-    method!("registerGame"(HostDescription) -> GameInfo, sync_method handlers::register_game,
+    method!("registerGame"(RegisterGameParams) -> GameInfo, sync_method handlers::register_game,
         "Adds a game for this session. The daemon then asks the client for its rules, with `rules/start` and others.")
     .errors(&[PAST_LIMIT]),
+    method!("learn"(LearnParams) -> LearnResult, async_method learn::learn,
+        "Learns a model of a hosted game, sending `learning` as it goes.")
+    .errors(SEARCH_ERRORS),
     method!("rpc.discover"(NoParams) -> Value, sync_method handlers::discover,
         "Gives the OpenRPC document."),
     method!("$/cancelRequest"(CancelParams) -> StopResult, sync_method handlers::cancel_request,
@@ -127,4 +130,5 @@ pub(crate) const METHODS: &[Method] = &[
 pub(crate) const NOTIFICATIONS: &[Method] = &[
     Method::new::<Info>("info", "The state of a running `analyse`. It never comes after the answer."),
     Method::new::<Reviewed>("reviewed", "One judged move of a running `review`."),
+    Method::new::<Learning>("learning", "The state of a running `learn`, and each better model."),
 ];

@@ -7,6 +7,7 @@ pub(crate) mod error;
 pub(crate) mod fen;
 mod handlers;
 mod import;
+mod learn;
 pub(crate) mod limits;
 mod methods;
 pub(crate) mod openrpc;

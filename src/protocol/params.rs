@@ -76,6 +76,14 @@ pub(crate) struct SetOptionsParams {
     pub info: Option<bool>,
 }
 
+/// What to forget.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct ClearTableParams {
+    /// If true, the first models that searches have fitted to hosted games stay, as suits a new game.
+    pub keep_learned: Option<bool>,
+}
+
 /// Which position is meant.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -98,7 +98,7 @@ pub(crate) struct Analysis {
     pub lines: Vec<Line>,
     /// The algorithm that ran.
     pub algorithm: String,
-    /// In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `scores`, `blend` or `none`.
+    /// In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `model`, `scores`, `blend` or `none`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evaluator: Option<String>,
     /// How far the search looked, in whole moves.

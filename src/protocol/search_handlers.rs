@@ -2,7 +2,7 @@
 
 use super::envelope::notification;
 use super::handlers::with_position;
-use super::params::{AnalyseParams, NoParams, PerftParams, PositionParams, ReviewParams};
+use super::params::{AnalyseParams, ClearTableParams, PerftParams, PositionParams, ReviewParams};
 use super::requests::AnyAnalyseParams;
 use super::results::{Analysis, Review};
 use super::session::ranged;
@@ -62,8 +62,8 @@ pub(super) fn perft(call: &Call, params: PerftParams, deliver: Deliver<PerftResu
     })
 }
 
-pub(super) fn clear_table(call: &Call, _: NoParams, deliver: Deliver<()>) -> Result<(), RpcError> {
-    Ok(call.session.engine.start_clear(deliver)?)
+pub(super) fn clear_table(call: &Call, params: ClearTableParams, deliver: Deliver<()>) -> Result<(), RpcError> {
+    Ok(call.session.engine.start_clear(params.keep_learned == Some(true), deliver)?)
 }
 
 /// Converts the engine's result on its way to the client.

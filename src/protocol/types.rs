@@ -85,12 +85,16 @@ pub(crate) struct GameInfo {
     /// For a hosted game: how many play.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub players: Option<usize>,
+    /// True if it has a model that was learned before its rules were last edited. That is used all the same.
+    #[serde(default, rename = "modelIsStale", skip_serializing_if = "std::ops::Not::not")]
+    pub model_is_stale: bool,
 }
 
 impl From<&GameEntry> for GameInfo {
     fn from(game: &GameEntry) -> Self {
         let players = game.hosted.as_ref().map(|game| game.players());
-        Self { name: game.name.clone(), algorithms: game.algorithms, hosted: players.is_some(), players }
+        let model_is_stale = game.hosted.iter().any(|game| game.models.iter().any(|model| model.identity.edition != game.edition));
+        Self { name: game.name.clone(), algorithms: game.algorithms, hosted: players.is_some(), players, model_is_stale }
     }
 }
 

@@ -113,6 +113,12 @@ impl<'a> Control<'a> {
         timed.into_iter().chain(counted).min().unwrap_or(u64::MAX)
     }
 
+    /// The part of its time or of its nodes that is spent, after `nodes`.
+    pub(super) fn share_spent(&self, nodes: u64) -> f64 {
+        let timed = self.deadline.map_or(0.0, |deadline| self.started.elapsed().div_duration_f64(deadline - self.started));
+        timed.max(self.node_limit.map_or(0.0, |(limit, _)| nodes as f64 / limit as f64))
+    }
+
     /// Runs the search to its end, reporting as it goes.
     pub fn run(&self, first: FirstSlice, search: &dyn Search) -> Analysis {
         self.run_threads(first, &|worker| search.work(worker), Some(&|| search.analysis()));
@@ -189,4 +195,11 @@ impl<'a> Control<'a> {
             ..analysis
         }
     }
+}
+
+/// Runs work that is no search under the limits of a request, on as many threads. Gives its nodes, and why it ended.
+pub(crate) fn run_workers(request: &Request, context: Context, work: &(dyn Fn(&mut Worker) + Sync)) -> (u64, Option<Reason>) {
+    let (control, first) = Control::start(request, context, TimeHints { moves_left: 1, nodes_per_ms: 20 });
+    control.run_threads(first, work, None);
+    (control.nodes(), control.reason())
 }

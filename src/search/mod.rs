@@ -29,6 +29,7 @@ mod worker;
 pub use analysis::{Analysis, Line, Outcome, Reason, Score};
 pub(crate) use analysis::{TableUse, rounded};
 pub(crate) use context::{Context, Report, StopSignal};
+pub(crate) use control::run_workers;
 use control::{Control, Search};
 pub(crate) use limits::{Clock, Limits, MAX_DEPTH, TimeHints};
 pub(crate) use mcts::{GumbelSearch, Leaves, Style};

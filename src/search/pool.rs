@@ -14,6 +14,9 @@ const MAX_SWEEP: usize = 512;
 
 /// What a [`Pool`] holds.
 pub(crate) trait Pooled: Send + Sync + 'static {
+    /// Whether it can outlast a clearing of the table.
+    const IS_LEARNED: bool = false;
+
     /// What it takes in memory, with the pool's and the allocator's own shares. It never changes.
     fn bytes(&self) -> usize;
 

@@ -42,10 +42,10 @@ impl Resources {
         self.states.set_capacity(tree_mb.saturating_mul(1 << 20));
     }
 
-    /// Forgets the table and all search state.
-    pub fn clear(&self) {
+    /// Forgets the table and all search state, but perhaps for what has been learned of hosted games.
+    pub fn clear(&self, keeps_learned: bool) {
         self.table().clear();
-        self.states.clear();
+        self.states.clear(keeps_learned);
     }
 
     pub(super) fn table(&self) -> Arc<Table> {

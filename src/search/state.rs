@@ -24,8 +24,8 @@ pub(crate) enum Owner {
 /// One state for each owner.
 pub(crate) struct SearchStates {
     kept: DashMap<Owner, Box<dyn SearchState>>,
-    /// The pools that all sessions share, by the type of their items.
-    pools: DashMap<TypeId, Arc<dyn Any + Send + Sync>>,
+    /// The pools that all sessions share, by the type of their items, each with [`Pooled::IS_LEARNED`].
+    pools: DashMap<TypeId, (Arc<dyn Any + Send + Sync>, bool)>,
     budget: Arc<TreeBudget>,
     reclaimer: OnceLock<mpsc::Sender<Box<dyn SearchState>>>,
 }
@@ -59,7 +59,7 @@ impl SearchStates {
 
     /// The pool of this type that all sessions share.
     pub fn shared_pool<T: Pooled>(&self) -> Arc<Pool<T>> {
-        let pool = self.pools.entry(TypeId::of::<T>()).or_insert_with(|| self.new_pool::<T>()).clone();
+        let pool = self.pools.entry(TypeId::of::<T>()).or_insert_with(|| (self.new_pool::<T>(), T::IS_LEARNED)).0.clone();
         pool.downcast().expect("pools are kept by their types")
     }
 
@@ -93,8 +93,8 @@ impl SearchStates {
         self.budget.set_capacity(bytes);
     }
 
-    pub(super) fn clear(&self) {
+    pub(super) fn clear(&self, keeps_learned: bool) {
         self.kept.clear();
-        self.pools.clear();
+        self.pools.retain(|_, (_, is_learned)| keeps_learned && *is_learned);
     }
 }

@@ -53,6 +53,7 @@ pub(crate) fn analyse<G: Searchable>(
         Some(trial) => control.prepare(first, &from_kept_graph, |worker| trial(worker, &mut strategy)),
         None => first,
     };
+    let leaves = strategy.leaves;
     let run = |search: &dyn TurnSearch<G>| control.run(first, &Reporter { root, request, search });
     if strategy.starts_with_minimax {
         let relay = Relay::new(root, &control, leaves);

@@ -90,6 +90,11 @@ impl<'w> Worker<'w> {
         self.checked_nodes + self.nodes
     }
 
+    /// The part of the search's limits that is spent.
+    pub fn share_spent(&self) -> f64 {
+        self.control.share_spent(self.total_nodes())
+    }
+
     /// The nodes that a limit on them still allows.
     #[inline]
     pub fn nodes_allowed(&self) -> u64 {

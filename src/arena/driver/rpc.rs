@@ -35,7 +35,11 @@ impl<'a> Rpc<'a> {
 impl Driver for Rpc<'_> {
     fn new_game(&mut self, timeout: Duration) -> Result<(), Fault> {
         self.told = None;
-        self.optional_call("clearTable", json!({}), timeout)
+        match self.optional_call("clearTable", json!({"keepLearned": true}), timeout) {
+            // Another program need not know that param.
+            Err(Fault::Refused(_)) => self.optional_call("clearTable", json!({}), timeout),
+            cleared => cleared,
+        }
     }
 
     /// Our own engine is told only the new moves. Another program need not know `play`.

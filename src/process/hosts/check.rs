@@ -148,7 +148,7 @@ impl Checker<'_> {
         let tried = (self.rng.below(stride)..node.move_count()).step_by(stride);
         let jobs: Vec<_> = tried.chain([played]).map(|index| (node, index)).collect();
         let [ours, theirs] =
-            [self.game, self.twin].map(|game| game.apply(&jobs, &mut || true).map_err(|error| error.to_string()));
+            [self.game, self.twin].map(|game| game.apply(&jobs, false, &mut || true).map_err(|error| error.to_string()));
         let (ours, theirs) = (ours?, theirs?);
         let pairs = ours.iter().zip(&theirs).chain(ours.last().map(|last| (after, last)));
         for ((one, other), index) in pairs.zip(jobs.iter().map(|job| job.1).chain([played])) {
@@ -189,7 +189,7 @@ impl Checker<'_> {
             }
             let index = pair[0].draw(self.rng.fraction());
             moves.push(pair[0].name(index).to_owned());
-            let next = self.game.apply(&[(&pair[0], index), (&pair[1], index)], &mut || true);
+            let next = self.game.apply(&[(&pair[0], index), (&pair[1], index)], false, &mut || true);
             pair = next.map_err(|error| error.to_string())?.into_iter().map(Arc::new).collect();
         }
         Ok(())
@@ -223,11 +223,11 @@ impl Checker<'_> {
             let lead = child.guess().map(|results| f64::from(results.each[0]) - f64::from(results.each[1]))?;
             Some(if lead.abs() == 1.0 && child.move_count() == 0 { lead * WIN } else { lead })
         };
-        let children = self.game.apply(&jobs, &mut || true).map_err(|error| error.to_string())?;
+        let children = self.game.apply(&jobs, false, &mut || true).map_err(|error| error.to_string())?;
         let best = if mover.index() == 0 { f64::max } else { f64::min };
         let values: Option<Vec<_>> = children.into_iter().map(value).collect();
         let (window, mobility, most_nodes) = ((-2.0 * WIN, 2.0 * WIN), (0.0, [0.0; 2]), jobs.len() as u64);
-        let question = Question { by: "estimate", depth: 1, window, mobility, most_nodes, first: None, memo: None };
+        let question = Question { model: None, depth: 1, window, mobility, most_nodes, first: None, memo: None };
         let answer = self.game.search(node, question, &mut || true).map_err(|error| error.to_string())?;
         match values.and_then(|values| values.into_iter().reduce(best)).zip(answer.best) {
             Some((expected, (found, _))) if (expected - found).abs() > 1e-4 => Err(format!(

@@ -10,6 +10,10 @@ pub(crate) use check::Check;
 use crate::Registry;
 use crate::engine::Origin;
 use crate::hosted::HostedGame;
+use crate::engine::warning::warn;
+use crate::input::excerpt;
+use crate::model::Learned;
+use std::path::PathBuf;
 use command::CommandHost;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,21 +22,34 @@ use std::time::Duration;
 pub(crate) struct Hosts {
     all: Vec<(Arc<CommandHost>, Arc<HostedGame>)>,
     timeout: Duration,
+    model_paths: Vec<PathBuf>,
 }
 
 impl Hosts {
-    /// Starts each command, and adds its game to the registry.
-    pub fn start(commands: &[String], registry: &mut Registry) -> Result<Self, String> {
-        let mut hosts = Self { all: vec![], timeout: registry.host_timeout };
+    /// Starts each command, and adds its game to the registry with those of the models that are for it.
+    pub fn start(commands: &[String], models: &[(PathBuf, Arc<Learned>)], registry: &mut Registry) -> Result<Self, String> {
+        let model_paths = models.iter().map(|(path, _)| path.clone()).collect();
+        let mut hosts = Self { all: vec![], timeout: registry.host_timeout, model_paths };
         for line in commands {
-            let (host, game) = start(line, hosts.timeout)?;
-            if registry.game(&game.description.name).is_ok() {
-                return Err(format!("--rules {line:?}: there is a game called {:?} already", game.description.name));
+            let (host, mut game) = start(line, hosts.timeout)?;
+            let (name, digest) = (game.description.name.clone(), host.sources.digest());
+            if registry.game(&name).is_ok() {
+                return Err(format!("--rules {line:?}: there is a game called {name:?} already"));
             }
-            registry.add_hosted(game.clone(), &Origin::Command(host.sources.digest()));
+            game.note_sources(&digest);
+            for (path, model) in models.iter().filter(|(_, model)| commands.len() == 1 || model.identity.game == name) {
+                if !game.add_model(model.clone()).map_err(|cause| format!("--model {}: {cause}", path.display()))? {
+                    warn(format!("the rules of {name:?} have been edited since {} was learned; `kibitzer learn` can go on from it", path.display()));
+                }
+            }
+            let game = Arc::new(game);
+            registry.add_hosted(game.clone(), &Origin::Command(digest));
             hosts.all.push((host, game));
         }
-        Ok(hosts)
+        match models.iter().find(|(_, model)| registry.hosted(&model.identity.game).is_err()) {
+            Some((path, model)) => Err(format!("--model {}: it is a model of {:?}, and no --rules gives that game", path.display(), excerpt(&model.identity.game, 200))),
+            None => Ok(hosts),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -42,13 +59,14 @@ impl Hosts {
     /// The arguments that give another kibitzer the same games.
     pub fn arguments(&self) -> Vec<String> {
         let commands = self.all.iter().map(|(host, _)| format!("--rules={}", host.line));
-        commands.chain([format!("--rules-timeout={}", self.timeout.as_millis())]).collect()
+        let models = self.model_paths.iter().map(|path| format!("--model={}", path.display()));
+        commands.chain(models).chain([format!("--rules-timeout={}", self.timeout.as_millis())]).collect()
     }
 }
 
-fn start(line: &str, timeout: Duration) -> Result<(Arc<CommandHost>, Arc<HostedGame>), String> {
+fn start(line: &str, timeout: Duration) -> Result<(Arc<CommandHost>, HostedGame), String> {
     let host = Arc::new(CommandHost::start(line, timeout).map_err(|error| format!("--rules {line:?}: {error}"))?);
-    Ok((host.clone(), HostedGame::new(host.description.clone(), host, None).into()))
+    Ok((host.clone(), HostedGame::new(host.description.clone(), host, None)))
 }
 
 impl Drop for Hosts {

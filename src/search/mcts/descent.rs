@@ -168,7 +168,7 @@ impl<G: Searchable> Walker<'_, G> {
         (node.chooser, node.is_mid_move) = (game.chooser(state), game.is_mid_move(state));
         if node.chooser == Chooser::Chance {
             node.edges.iter_mut().for_each(|edge| edge.prior = game.odds(state, edge.step));
-        } else {
+        } else if self.style.selection.keeps_rave() {
             node.labels = game.labels(state);
         }
         self.graph.insert(*key, Arc::new(Mutex::new(node)))

@@ -107,4 +107,7 @@ impl Style {
         reports_unsearched: false,
         ..Self::PLAYOUTS
     };
+
+    /// The same with a learned model, whose policy comes as the steps' priorities.
+    pub const GUIDED: Self = Self { selection: Selection::Guided, doubt: 0.0, ..Self::BATCHES };
 }

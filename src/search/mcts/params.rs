@@ -31,6 +31,9 @@ pub const POLICY_TEMPERATURE: f32 = 100.0;
 /// The utility that each other thread below an edge takes from the sum of its visits.
 pub const PUCT_VIRTUAL_LOSS: f32 = 0.05;
 
+/// As [`PUCT_EXPLORATION`] for a hosted game's model, in proportion to the spread of its values.
+pub const GUIDED_EXPLORATION: f32 = 0.7;
+
 /// In batches, the exploration constant is `.0 + .1 / sqrt(playouts from each leaf)`.
 pub const UCT_EXPLORATION: (f32, f32) = (0.27, 0.25);
 /// There, an edge starts from its node's value, which counts as this many visits.

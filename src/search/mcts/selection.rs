@@ -16,6 +16,8 @@ pub(super) enum Selection {
     Puct,
     /// For evaluations that are too slow to spend on a finished step.
     Uct,
+    /// The same, with a learned policy.
+    Guided,
     /// For self-play: the step whose share of the visits lags most behind the improved policy.
     Gumbel,
     /// Each step in turn that is not finished, to reach what the values have led search away from.
@@ -79,6 +81,19 @@ impl Selection {
                     (_, in_flight) => {
                         let bonus = exploration * edge.prior - PUCT_VIRTUAL_LOSS * f32::from(in_flight);
                         utility(edge) + bonus / (1.0 + visits + f32::from(in_flight))
+                    }
+                })
+            }
+            Selection::Guided => {
+                let (exploration, usual) = (plan.spread * knob!("CP", GUIDED_EXPLORATION) * (total + 1.0).sqrt(), node.mean.of(mover));
+                best_by(game, node, |edge, visits| match (edge.visits, f32::from(edge.in_flight)) {
+                    _ if edge.is_finished(game) => -100.0,
+                    (0, 0.0) => usual.utility - plan.spread * knob!("FPU", FIRST_PLAY_REDUCTION) + exploration * edge.prior,
+                    (0, _) => -1.0,
+                    (_, in_flight) => {
+                        let value = utility(edge) + plan.point * (edge.values.of(mover).margin - usual.margin);
+                        let bonus = exploration * edge.prior - plan.spread * knob!("VL", PUCT_VIRTUAL_LOSS) * in_flight;
+                        value + bonus / (1.0 + visits + in_flight)
                     }
                 })
             }

@@ -93,7 +93,7 @@ impl Session {
         let engine = &self.shell.engine;
         // Clearing now keeps its cost off the first move's clock. Behind a search it is queued, so that `stop` is still
         // read.
-        if engine.unanswered.count() == 0 { engine.clear() } else { engine.start_clear(Box::new(drop)) }
+        if engine.unanswered.count() == 0 { engine.begin_game() } else { engine.start_clear(true, Box::new(drop)) }
     }
 
     fn set_position(&mut self, text: &str) -> Outcome {

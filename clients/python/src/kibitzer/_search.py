@@ -2,13 +2,14 @@
 
 import json
 import marshal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import inf, log
 from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from ._json import encode
+from ._model import figure_of
 from ._rules import Rules
 
 Copy = Callable[[Any], Any]
@@ -63,18 +64,11 @@ def _copier(game: Any) -> Copy:
 
 def search(rules: type[Rules], params: dict[str, Any]) -> dict[str, Any]:
     """Minimax for player 0. The memo has, for each depth and player, the last two moves that caused a cut-off."""
-    root, by_scores = rules.load(params["state"]), params["by"] == "scores"
-    copy, measure = _copier(root), rules.show_scores if by_scores else rules.estimate
+    root = rules.load(params["state"])
+    copy, measure = _copier(root), figure_of(params.get("model"), root)
     killers: list[list[str | None]] = params.get("memo") or []
     killers += [[None, None] for _ in range(2 * params["depth"] + 2 - len(killers))]
     nodes, most_nodes, weight, chosen = 0, params["nodes"], params["weight"], ""
-
-    def of_ending(game: Rules, result: Sequence[float]) -> float:
-        lead = result[0] - result[1]
-        if abs(lead) == 1:
-            return lead * WIN
-        scores = game.show_scores() if by_scores and lead else None
-        return lead if scores is None else scores[0] - scores[1]
 
     def value_of(game: Rules, depth: int, alpha: float, beta: float, ply: int, first: float, second: float) -> float:
         """`first` and `second` are the players' mobility."""
@@ -101,11 +95,12 @@ def search(rules: type[Rules], params: dict[str, Any]) -> dict[str, Any]:
             child = copy(game)
             child.play(move)
             if (result := child.result()) is not None:
-                value = of_ending(child, result)
+                lead = result[0] - result[1]
+                value = lead * WIN if abs(lead) == 1 else lead
             elif depth:
                 value = value_of(child, depth, alpha, beta, ply + 1, first, second)
-            elif (figures := measure(child)) is not None:
-                value = figures[0] - figures[1] + bonus
+            elif (figure := measure(child)) is not None:
+                value = figure + bonus
             else:
                 raise _GiveUp
             if value >= best if mover else value <= best:

@@ -10,20 +10,16 @@ mod writer;
 use super::Key;
 use super::entry::Entry;
 use crate::engine::survive_file_size_limit;
-use crate::input::{excerpt, printable};
+use crate::input::excerpt;
 use error::{Fault, StoreError};
 use parking_lot::Mutex;
 use reader::Reader;
 use std::fmt::Display;
-use std::io::Write;
 use std::path::{Path, PathBuf};
+use crate::engine::warning::warn;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::Arc;
 use writer::Writer;
-
-/// How long a warning waits for a stderr that is full.
-const WARNING_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The file of each [`Store`] that has not been closed.
 static IN_USE: Mutex<Vec<Arc<OpenFile>>> = Mutex::new(vec![]);
@@ -123,14 +119,4 @@ impl OpenFile {
 
 fn warn_unsaved(path: &Path, cause: &dyn Display) {
     warn(format!("results are not being saved to {}: {cause}", path.display()));
-}
-
-/// Writes on a thread of its own, since a log that nobody reads may have filled stderr.
-fn warn(message: String) {
-    let (done, written) = mpsc::channel::<()>();
-    let _ = std::thread::Builder::new().name("warning".into()).spawn(move || {
-        let _ = std::io::stderr().write_all(format!("warning: {}\n", printable(&message)).as_bytes());
-        drop(done);
-    });
-    let _ = written.recv_timeout(WARNING_TIMEOUT);
 }

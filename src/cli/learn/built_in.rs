@@ -1,4 +1,4 @@
-//! `kibitzer learn`: learns again what the engine ships with, and prints it as Rust source or serves a trainer.
+//! Learning again what the engine ships with, to print it as Rust source or to serve a trainer.
 
 use crate::Registry;
 use crate::arena::calibration::{Band, Played, Series, Turn, bands, maximise_likelihood};
@@ -7,7 +7,6 @@ use crate::engine::registry::GameEntry;
 use crate::games::entry::{Curve, Learnable, Method, Model, Predictor, SelfPlay};
 use crate::games::{Player, WinOdds};
 use crate::terminal;
-use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
 use std::error::Error;
 use std::process::ExitCode;
@@ -16,24 +15,22 @@ use std::process::ExitCode;
 const REPORTED_CHANCES: [f64; 2] = [0.0001, 0.9999];
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "The built-in games' weights")]
+#[group(id = "weights")]
 pub(super) struct Args {
-    /// What to learn
-    subject: String,
     /// For odds: the games of self-play for each algorithm and kind of board
-    #[arg(short = 'n', long, default_value_t = 400, value_parser = value_parser!(u64).range(1..))]
+    #[arg(short = 'n', long, hide_short_help = true, default_value_t = 400, value_parser = value_parser!(u64).range(1..))]
     games: u64,
     /// For odds: this algorithm alone
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     algorithm: Option<String>,
-    /// For odds: the node limit of each move [default: the game's own for each algorithm]
-    #[arg(long, value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// For odds: the seed of the games. They differ from those of bench calibration with the same seed
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// For odds: games played at once [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[arg(skip)]
+    pub nodes: Option<u64>,
+    /// The games differ from those of `bench calibration` with the same seed.
+    #[arg(skip)]
+    pub seed: u64,
+    #[arg(skip)]
+    pub jobs: Option<u16>,
 }
 
 /// What the games can learn, each with its game.
@@ -42,17 +39,17 @@ fn learnables(registry: &Registry) -> impl Iterator<Item = (&GameEntry, Learnabl
     games.flat_map(|game| game.game_type.learnables().into_iter().map(move |learnable| (game, learnable)))
 }
 
-/// The values that `subject` may have.
-pub(super) fn subjects(registry: &Registry) -> PossibleValuesParser {
-    PossibleValuesParser::new(learnables(registry).map(|(_, each)| PossibleValue::new(each.name).help(each.help)))
+/// The subjects, each with what it is.
+pub(super) fn subjects(registry: &Registry) -> Vec<(&'static str, &'static str)> {
+    learnables(registry).map(|(_, each)| (each.name, each.help)).collect()
 }
 
-pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let found = learnables(&registry).find(|(_, learnable)| learnable.name == args.subject);
-    let (game, learnable) = found.expect("the parser accepts only these subjects");
+pub(super) fn run(subject: &str, args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
+    let found = learnables(&registry).find(|(_, learnable)| learnable.name == subject);
+    let (game, learnable) = found.expect("only these subjects come here");
     match learnable.method {
-        Method::Source(learn) => return super::print(&learn()),
-        Method::Trainer(start) => return super::trainer::serve(start),
+        Method::Source(learn) => return crate::cli::print(&learn()),
+        Method::Trainer(start) => return crate::cli::trainer::serve(start),
         Method::WinOdds(curves) => {
             for curve in args.chosen(game, curves, |curve| &curve.self_play)? {
                 let source = learn_curve(&curve, &args.series(game, &curve.self_play, &registry))?;
@@ -200,7 +197,7 @@ mod tests {
     #[test]
     fn inverting_a_shipped_curve_recovers_the_margin_that_it_was_given() {
         let (registry, mut checked) = (Registry::default(), 0);
-        let args = Args { subject: String::new(), games: 8, algorithm: None, nodes: Some(200), seed: 0, jobs: None };
+        let args = Args { games: 8, algorithm: None, nodes: Some(200), seed: 0, jobs: None };
         for (game, learnable) in learnables(&registry).filter(|(game, _)| game.name == "fill") {
             let Method::WinOdds(curves) = learnable.method else { continue };
             for curve in curves {
