@@ -82,7 +82,7 @@ def play(name: str, index: int, options: argparse.Namespace) -> Record:
     game, moves = load(path, options.estimate)(), list[str]()
     seconds: list[list[float]] = [[], []]
     with kibitzer.Engine.spawn(command("serve", host(name, options), model_of(name, options))) as engine:
-        engine.set_options(threads=1, algorithm=options.algorithm)
+        engine.set_options(threads=1, seed=options.seed + index, algorithm=options.algorithm)
         while not (result := game.result()):
             started = time.perf_counter()
             if len(moves) < OPENING_MOVES or len(game.legal_moves()) == 1:

@@ -5,8 +5,8 @@
 /** A class that an adapter makes names here what it was made from, since this package's code is not followed. */
 export const SOURCES = Symbol("sources");
 
-const OWN_FILES = ["kibitzer.js", "host.js", "rules.js", "search.js", "boardgame.js", "boardgame/"].map((name) =>
-  import.meta.url?.replace(/[^/]*$/, name),
+const OWN_FILES = ["kibitzer.js", "host.js", "rules.js", "search.js", "model.js", "boardgame.js", "boardgame/"].map(
+  (name) => import.meta.url?.replace(/[^/]*$/, name),
 );
 const HANDOVER = "kibitzer.handover";
 const NAME = /(?<![\p{ID_Continue}$])[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;

@@ -8,7 +8,9 @@
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
-/** @typedef {Omit<Params<"import">, "image"> & {image?: string | Uint8Array | ArrayBuffer | null}} ImportParams */
+/** @typedef {string | Uint8Array | ArrayBuffer | null} Bytes A file's content, as it is or in base64. */
+/** @typedef {Omit<Params<"import">, "image"> & {image?: Bytes}} ImportParams */
+/** @typedef {Omit<Params<"learn">, "model"> & {model?: Bytes}} LearnParams */
 
 /**
  * @typedef {object} CallOptions
@@ -466,7 +468,8 @@ export class Engine {
   /**
    * Adds a game to this session. Its rules run on this thread, a batch of moves or playouts at a time.
    * @param {new (rules: any) => import("./rules.js").Rules} rules A subclass of Rules.
-   * @param {CallOptions} [options] @returns {Promise<Result<"registerGame">>}
+   * @param {CallOptions & {model?: Bytes}} [options] `model` is the content of a file from `learn`.
+   * @returns {Promise<Result<"registerGame">>}
    */
   async registerGame(rules, options) {
     const host = /** @type {any} */ (rules)?.[HOST];
@@ -476,7 +479,7 @@ export class Engine {
     // The daemon may ask about the game before it answers.
     this.#games.set(description.name, (request) => host.answer(rules, request));
     try {
-      return await this.call("registerGame", description, options);
+      return await this.call("registerGame", { ...description, model: base64(options?.model) }, options);
     } catch (error) {
       if (error instanceof RequestError && earlier) this.#games.set(description.name, earlier);
       else if (error instanceof RequestError) this.#games.delete(description.name);
@@ -502,9 +505,7 @@ export class Engine {
    * @param {ImportParams} params @param {CallOptions} [options] @returns {Promise<Result<"import">>}
    */
   import(params, options) {
-    const image = params?.image;
-    const isBytes = image instanceof Uint8Array || image instanceof ArrayBuffer;
-    return this.call("import", isBytes ? { ...params, image: base64(new Uint8Array(image)) } : params, options);
+    return this.call("import", { ...params, image: base64(params?.image) }, options);
   }
 
   /** Plays one move. @param {string | number} move @param {CallOptions} [options] @returns {Promise<State>} */
@@ -584,9 +585,34 @@ export class Engine {
     return this.call("perft", params, options);
   }
 
-  /** Forgets the table, search trees and results in memory. @param {CallOptions} [options] @returns {Promise<null>} */
+  /**
+   * Learns a model of a hosted game, and saves each better one in a file (Node only). It goes on from one that is there.
+   * @param {string} out The file's path.
+   * @param {Omit<LearnParams, "model">} [params] @param {CallOptions} [options] @returns {Promise<Result<"learn">>}
+   */
+  async learn(out, params, options) {
+    const { readModel, writeModel } = await import("./model-file.js");
+    const learning = this.liveLearning({ ...params, model: await readModel(out) }, options);
+    for await (const { model } of learning) if (model) await writeModel(out, model);
+    const last = await learning.result;
+    if (last.model) await writeModel(out, last.model);
+    return last;
+  }
+
+  /**
+   * Starts to learn, perhaps from a `model`, and yields the progress. It writes no file.
+   * @param {LearnParams} [params] @param {CallOptions} [options] @returns {Search<Result<"learn">, Result<"learn">>}
+   */
+  liveLearning(params, options) {
+    return new Search((push) => this.#start("learn", { ...params, model: base64(params?.model) }, options, push), false);
+  }
+
+  /**
+   * Forgets the table, search trees and results in memory, and unless `keepLearned` the first models of hosted games.
+   * @param {CallOptions & Params<"clearTable">} [options] @returns {Promise<null>}
+   */
   clearTable(options) {
-    return this.call("clearTable", undefined, options);
+    return this.call("clearTable", options?.keepLearned ? { keepLearned: true } : undefined, options);
   }
 
   /** Gives the OpenRPC document. @param {CallOptions} [options] @returns {Promise<Result<"rpc.discover">>} */
@@ -657,7 +683,7 @@ export class Engine {
     const message = decode(text);
     if (!message) return this.#end(new ConnectionError(`expected JSON-RPC but received: ${text.slice(0, 200)}`));
     const { id, method, params, result, error } = message;
-    if (method === "info" || method === "reviewed") this.#calls.get(params?.id)?.progress?.(params);
+    if (["info", "reviewed", "learning"].includes(method)) this.#calls.get(params?.id)?.progress?.(params);
     else if (method && id !== undefined) this.#answer(message);
     else if (method) return;
     else if (!error) this.#take(id)?.resolve(result);
@@ -698,8 +724,10 @@ function encode(message) {
   return text;
 }
 
-/** @param {Uint8Array} bytes */
-function base64(bytes) {
+/** @param {Bytes | undefined} content */
+function base64(content) {
+  if (!(content instanceof Uint8Array || content instanceof ArrayBuffer)) return content;
+  const bytes = new Uint8Array(content);
   // A call takes only so many arguments.
   const step = 8192;
   let text = "";

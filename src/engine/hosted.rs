@@ -74,10 +74,9 @@ pub(super) fn load(game: &Arc<HostedGame>, rules: &Value, position: &Value) -> R
 
 /// The game's model for these rules. Rules that only spell out the defaults give the same start.
 fn guide_for(game: &HostedGame, rules: &Value, start: &Node) -> Option<Arc<Guide>> {
-    let is_default = |rules: &Value| rules.is_null() || rules.as_object().is_some_and(|fields| fields.is_empty());
-    let suits = |Learned { identity, guide, .. }: &&Learned| {
-        let has_rules = identity.rules == *rules || (is_default(&identity.rules) && is_default(rules));
-        (has_rules || identity.start == hash_text(0, &start.state)) && guide.model.layout.fits(start)
+    let suits = |model: &&Learned| {
+        let has_start = model.identity.start == hash_text(0, &start.state);
+        (model.has_rules(rules) || has_start) && model.guide.model.layout.fits(start)
     };
     let found = game.models.iter().map(|model| &**model).find(suits);
     if found.is_none() && !game.models.is_empty() && !game.has_warned.swap(true, Relaxed) {

@@ -17,10 +17,14 @@ const GAMES: usize = 8;
 const MAX_STATE_BYTES: usize = 16 << 10;
 /// A game that is shorter than this is searched well enough without a model.
 const LEAST_MOVES: usize = 10;
-/// The agreement of its counts that a model needs, and below which it is given up once so many games show that.
-const MODEL_LEVELS: (f32, f32, f32) = (0.6, 0.45, 24.0);
-/// The same for an estimate. The author wrote that for this, so it is used until it is shown to fall short.
+/// The agreement of its counts that a model needs. It is put aside once that is `.1` standard errors too low, and given
+/// up at `.2`.
+const MODEL_LEVELS: (f32, f32, f32) = (0.55, 0.7, 1.6);
+/// The author wrote the estimate for this, so it is used until its agreement is below `.1` over `.2` games. From `.0` up
+/// it is checked no further.
 const ESTIMATE_LEVELS: (f32, f32, f32) = (0.5, 0.15, 24.0);
+/// Fewer games than this settle nothing.
+const LEAST_EVIDENCE: f32 = 8.0;
 /// Learning ends after so many games or moves, and the check of an estimate after the third number of games.
 const ENOUGH: (usize, usize, usize) = (2000, 200_000, 64);
 /// The most games that one search starts, and the most moves that it makes unless it follows the clock.
@@ -97,15 +101,18 @@ impl Hosted {
         let (started, mut moves, mut outcome) = (Instant::now(), LESSON.1.min(128 * games), Ok(()));
         let has_time = |moves: usize| seconds.map_or(moves >= GAMES, |seconds| started.elapsed().as_secs_f64() < seconds);
         while outcome.is_ok() && !lessons.is_over && has_time(moves) {
-            let study = lessons.study.get_or_insert_with(|| Study::new(self.game.players(), GAMES, false, 0));
+            let study = lessons.study.get_or_insert_with(|| Study::new(self.game.players(), GAMES, false, self.seed));
             let new = games.min(GAMES - study.games_in_progress());
             (0..new).for_each(|_| study.start_game(origin));
-            (games, moves) = (games - new, moves.saturating_sub(study.games_in_progress()));
+            games -= new;
             if study.games_in_progress() == 0 || !worker.tick(new as u64) {
                 break;
             }
             let wants_boards = study.needs_boards();
-            outcome = study.step(&mut |jobs| self.make_for_study(jobs, wants_boards, worker));
+            outcome = study.step(&mut |jobs| {
+                moves = moves.saturating_sub(jobs.len());
+                self.make_for_study(jobs, wants_boards, worker)
+            });
             self.judge(&mut lessons, root, false);
         }
         lessons.debt = seconds.map_or(0.0, |seconds| (started.elapsed().as_secs_f64() - seconds).max(0.0));
@@ -134,15 +141,18 @@ impl Hosted {
             let is_late = study.ended >= ENOUGH.2;
             let is_shown = by_estimate.games() >= ESTIMATE_LEVELS.2 || (is_late && by_counts.games() >= ESTIMATE_LEVELS.2);
             findings.is_estimate_useless = is_shown && by_estimate.level() < ESTIMATE_LEVELS.1;
-            let is_good = by_estimate.games() >= 8.0 && by_estimate.level() >= ESTIMATE_LEVELS.0;
+            let is_good = by_estimate.games() >= LEAST_EVIDENCE && by_estimate.level() >= ESTIMATE_LEVELS.0;
             is_over |= !findings.is_estimate_useless && (is_good || is_late);
         } else if let Some(model) = study.model() {
-            let is_useless = is_short || by_counts.level() < MODEL_LEVELS.1;
-            is_over |= is_short || (is_useless && by_counts.games() >= MODEL_LEVELS.2);
+            // Where playouts are mostly drawn, a model has nothing to beat.
+            let needed = if study.is_drawish() { -1.0 } else { MODEL_LEVELS.0 };
+            let falls_short = |errors: f32| by_counts.bound(errors) < needed;
+            let is_useless = is_short || falls_short(MODEL_LEVELS.1);
+            is_over |= is_short || (falls_short(MODEL_LEVELS.2) && by_counts.games() >= LEAST_EVIDENCE);
             if is_useless {
                 (findings.guide, lessons.published) = (None, 0);
             } else if (is_over || (is_pause && 4 * study.ended >= 5 * lessons.published))
-                && (findings.guide.is_some() || by_counts.level() >= MODEL_LEVELS.0)
+                && (findings.guide.is_some() || by_counts.level() >= needed)
             {
                 let usage = match self.is_duel() && !findings.defies_minimax {
                     true => Usage::Minimax,
@@ -153,7 +163,7 @@ impl Hosted {
                 lessons.published = study.ended;
             }
         }
-        if is_pause && knob!("SHOW", 0.0) > 0.0 { eprintln!("games {} moves {} counts {:.2}/{:.0} est {:.2} guide {} {:.300}", study.ended, study.moves, by_counts.level(), by_counts.games(), by_estimate.level(), findings.guide.is_some(), findings.guide.as_ref().and_then(|g| g.terms.clone()).unwrap_or_default()); }
+        if (is_pause || is_over) && knob!("SHOW", 0.0) > 0.0 { eprintln!("games {} moves {} counts {:.2}/{:.0} est {:.2} guide {} {}", study.ended, study.moves, by_counts.level(), by_counts.games(), by_estimate.level(), findings.guide.is_some(), findings.guide.as_ref().and_then(|g| g.terms.clone()).unwrap_or_default()); }
         if is_over {
             (lessons.study, lessons.is_over) = (None, true);
         }

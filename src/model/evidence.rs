@@ -25,13 +25,18 @@ impl Agreement {
         if self.squares > 0.0 { self.weights * self.weights / self.squares } else { 0.0 }
     }
 
+    /// The level plus so many of its standard errors.
+    pub fn bound(self, errors: f32) -> f32 {
+        self.level() + errors / self.games().max(1.0).sqrt()
+    }
+
     /// From -1 to 1, and nearer 0 while there are few games.
     pub fn level(self) -> f32 {
         if self.squares > 0.0 { self.sum / self.weights * self.games() / (self.games() + 1.0) } else { 0.0 }
     }
 }
 
-/// How each of a position's numbers, shortly before a game's end, goes with each player's result.
+/// How each of a game's numbers goes with each player's result.
 #[derive(Default)]
 pub(super) struct Correlations {
     games: f32,
@@ -66,13 +71,29 @@ impl Correlations {
         }
     }
 
+    fn correlation(&self, slot: usize, player: usize) -> f32 {
+        let Moments { squares, products, .. } = self.numbers[slot];
+        if squares > 1e-6 && self.result_squares[player] > 0.0 {
+            products[player] / (squares * self.result_squares[player]).sqrt()
+        } else {
+            0.0
+        }
+    }
+
+    /// The square of a number's closest correlation with a result, in standard errors.
+    pub fn significance(&self, slot: usize) -> f32 {
+        let correlations = (0..MAX_PLAYERS).map(|player| self.correlation(slot, player));
+        correlations.map(|each| each * each * self.games).fold(0.0, f32::max)
+    }
+
     /// Which way each result will lie from its mean. The few numbers that go with it most closely outvote the rest.
-    pub fn forecast(&self, numbers: &[f32]) -> Values {
+    pub fn forecast(&self, numbers: impl Iterator<Item = (usize, f32)>) -> Values {
         let (mut sums, mut weights) = ([0.0; MAX_PLAYERS], [1e-6; MAX_PLAYERS]);
-        for (moments, number) in self.numbers.iter().zip(numbers).filter(|(moments, _)| moments.squares > 1e-6) {
-            let distance = ((number - moments.mean) / (moments.squares / self.games).sqrt()).clamp(-2.0, 2.0);
-            for player in (0..MAX_PLAYERS).filter(|&player| self.result_squares[player] > 0.0) {
-                let correlation = moments.products[player] / (moments.squares * self.result_squares[player]).sqrt();
+        for (slot, number) in numbers {
+            let Moments { mean, squares, .. } = self.numbers[slot];
+            let distance = ((number - mean) / (squares.max(1e-6) / self.games).sqrt()).clamp(-2.0, 2.0);
+            for player in 0..MAX_PLAYERS {
+                let correlation = self.correlation(slot, player);
                 let weight = correlation * correlation * correlation * correlation * correlation;
                 sums[player] += weight * distance;
                 weights[player] += weight.abs();

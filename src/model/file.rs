@@ -95,6 +95,19 @@ impl Learned {
         Ok(Self { guide: guide.into(), identity, checksum })
     }
 
+    /// Whether a Setup's `rules` are those that it was learned for.
+    pub fn has_rules(&self, rules: &Value) -> bool {
+        let is_default = |rules: &Value| rules.is_null() || rules.as_object().is_some_and(|fields| fields.is_empty());
+        self.identity.rules == *rules || (is_default(&self.identity.rules) && is_default(rules))
+    }
+
+    /// Why a model for this game and these rules must not take its place, if it must not.
+    pub fn check_replaceable(&self, name: &str, players: usize, rules: &Value) -> Result<(), String> {
+        self.check_game(name, players)?;
+        let refusal = || format!("it is a model for the rules {}", excerpt(&self.identity.rules.to_string(), 200));
+        self.has_rules(rules).then_some(()).ok_or_else(refusal)
+    }
+
     /// Why it is no model of this game, if it is not.
     pub fn check_game(&self, name: &str, players: usize) -> Result<(), String> {
         let (game, learned_for) = (&self.identity.game, self.guide.model.layout.players);

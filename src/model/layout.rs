@@ -6,6 +6,7 @@ use super::plane::{EDGE, Plane};
 use super::shape::{MAX_PLANES, Shape, Survey};
 use crate::games::{hash_text, mix};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
 /// The most positions that a survey looks at, and about the most text.
 const SAMPLES: (usize, usize) = (1000, 1 << 20);
@@ -137,6 +138,23 @@ impl Layout {
             let (seed, count) = (mix(0, player.0.into()), position.move_count().min(MAX_MOVES));
             features.moves.extend((0..count).map(|index| hash_text(seed, position.name(index)) as u32));
         }
+    }
+
+    /// The slots of the numbers that stand in the state.
+    pub(super) fn own_numbers(&self) -> Range<usize> {
+        3 * self.players..self.first_count()
+    }
+
+    /// The slots of the scores, and of how many there are of each symbol.
+    pub(super) fn count_slots(&self) -> Vec<usize> {
+        (self.players..2 * self.players).chain(self.first_count()..self.scales.len()).collect()
+    }
+
+    /// The numbers in those.
+    pub(super) fn counts(&self, position: &impl Position) -> Vec<f32> {
+        let mut features = Features::default();
+        self.read(position, false, &mut features);
+        self.count_slots().into_iter().map(|slot| features.numbers[slot]).collect()
     }
 
     /// The slot of the first count of a plane's symbol.

@@ -10,8 +10,6 @@ const CELL_SHARES: (f32, f32) = (0.005, 0.04);
 const FIGURE_SHARE: f32 = 2.0;
 /// The weight of the rest of the game in a target, beside the next position's value: the λ of TD(λ).
 const TRACE: f32 = 0.9;
-/// A game's last positions, by which the sum is judged. An even number cancels whose turn it is.
-pub(super) const LAST_POSITIONS: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct Linear {
@@ -37,11 +35,8 @@ impl Episode {
         Some(Self { result: game.result()?, steps: game.positions.iter().map(step).collect() })
     }
 
-    /// The mean of each number over the last positions, on its scale.
-    pub(super) fn last_numbers(&self, layout: &Layout) -> Vec<f32> {
-        let last = &self.steps[self.steps.len().saturating_sub(LAST_POSITIONS)..];
-        let mean_of = |slot: usize| last.iter().map(|step| step.0.numbers[slot]).sum::<f32>() / last.len() as f32;
-        layout.scales.iter().enumerate().map(|(slot, (mean, factor))| (mean_of(slot) - mean) * factor).collect()
+    pub(super) fn features(&self) -> impl Iterator<Item = &Features> {
+        self.steps.iter().map(|step| &step.0)
     }
 
     pub fn bytes(&self) -> usize {

@@ -5,6 +5,7 @@ mod anchors;
 mod board;
 mod evidence;
 mod file;
+mod fit;
 mod guide;
 mod json;
 mod layout;
@@ -25,7 +26,8 @@ mod trainer;
 pub(crate) use file::{Identity, Learned, MAX_FILE_BYTES};
 pub(crate) use guide::{Calibration, Guide, Opinion, Usage};
 pub(crate) use self_play::{Sample, SelfPlay, greedy_moves};
-pub(crate) use study::{EPISODE_BYTES, Study};
+pub(crate) use fit::EPISODE_BYTES;
+pub(crate) use study::Study;
 pub(crate) use trainer::Trainer;
 
 use layout::{Features, Layout};
@@ -40,6 +42,10 @@ pub(crate) const MAX_PLAYERS: usize = 8;
 
 /// A number for each player.
 pub(crate) type Values = [f32; MAX_PLAYERS];
+
+fn is_draw(results: &[f32]) -> bool {
+    results.len() > 1 && results.iter().all(|each| *each == results[0])
+}
 
 /// What a model can know of a position.
 pub(crate) trait Position {

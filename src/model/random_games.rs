@@ -1,11 +1,12 @@
 //! Random games, played side by side so that each request makes a move in all of them.
 
-use super::linear::LAST_POSITIONS;
 use super::{Apply, Position, Values};
 use crate::games::Rng;
 
 /// A game is given up after so many moves.
 const MAX_MOVES: usize = 4000;
+/// A game's last positions, by which an estimate is judged. An even number cancels whose turn it is.
+pub(super) const LAST_POSITIONS: usize = 4;
 /// The most positions that are kept of a game, and about the most text.
 const KEPT: (usize, usize) = (64, 96 << 10);
 
@@ -50,10 +51,24 @@ impl<P: Position + Clone> RandomGames<P> {
     }
 
     /// Makes a move in every game, and gives those that have ended. If that fails, nothing changes.
-    pub fn step<E>(&mut self, rng: &mut Rng, apply: Apply<P, E>) -> Result<Vec<RandomGame<P>>, E> {
-        let jobs: Vec<_> = self.0.iter().map(|walk| (&walk.at, walk.at.draw(rng.fraction()))).collect();
-        for (next, walk) in apply(&jobs)?.into_iter().zip(&mut self.0) {
-            walk.advance(next);
+    ///
+    /// It tries so many moves in each, and takes the first that `is_eventful`, or else the last.
+    pub fn step<E>(
+        &mut self,
+        tries: usize,
+        is_eventful: &dyn Fn(&P, &P) -> bool,
+        rng: &mut Rng,
+        apply: Apply<P, E>,
+    ) -> Result<Vec<RandomGame<P>>, E> {
+        let tries_at = |at: &P| if at.mover().is_some() { tries.min(at.move_count()) } else { 1 };
+        let starts = self.0.iter().flat_map(|walk| std::iter::repeat_n(&walk.at, tries_at(&walk.at)));
+        let jobs: Vec<_> = starts.map(|at| (at, at.draw(rng.fraction()))).collect();
+        let mut made = apply(&jobs)?.into_iter();
+        for walk in &mut self.0 {
+            let mut tried = Vec::from_iter(made.by_ref().take(tries_at(&walk.at)));
+            let last = tried.len() - 1;
+            let chosen = tried[..last].iter().position(|next| is_eventful(&walk.at, next));
+            walk.advance(tried.swap_remove(chosen.unwrap_or(last)));
         }
         let ended = self.0.extract_if(.., |walk| walk.at.move_count() == 0 || walk.moves >= MAX_MOVES);
         Ok(ended.map(|Walk { mut kept, latest, at, moves, .. }| {

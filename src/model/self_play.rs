@@ -3,7 +3,7 @@
 //! The host's moves are what learning costs. So only the moves that the policy suggests are tried, and every position
 //! of a game becomes a sample, with a target by TD(λ) (Sutton, 1988).
 
-use super::{Apply, Features, Model, Position, Scratch, Values};
+use super::{Apply, Features, Model, Position, Scratch, Values, is_draw};
 use crate::games::Rng;
 use std::sync::Arc;
 
@@ -57,7 +57,6 @@ pub(crate) struct SelfPlay<P> {
     draws: f32,
     rng: Rng,
     scratch: Scratch,
-    pub stats: (f32, f32, f32),
 }
 
 /// The moves to try: those that the policy ranks highest with Gumbel noise of this size, which is a draw without
@@ -108,7 +107,7 @@ fn shares(merits: &[f32], temperature: f32) -> Vec<f32> {
 impl<P: Position + Clone> SelfPlay<P> {
     /// `length` is that of a random game.
     pub fn new(starts: Vec<P>, first: Arc<Model>, length: usize, seed: u64) -> Self {
-        Self { starts, first, games: vec![], length: length as f32, gap: 0.3, draws: 0.0, rng: Rng::new(seed), scratch: Scratch::default(), stats: (0.0, 0.0, 0.0) }
+        Self { starts, first, games: vec![], length: length as f32, gap: 0.3, draws: 0.0, rng: Rng::new(seed), scratch: Scratch::default() }
     }
 
     /// Makes a move in every game, and gives the samples of those that have ended.
@@ -180,11 +179,10 @@ impl<P: Position + Clone> SelfPlay<P> {
     /// its own. So a move that was made to explore does not count against the position before it.
     fn finish(&mut self, model: &Model, Game { mut samples, at, .. }: Game<P>) -> impl Iterator<Item = Sample> + use<P> {
         self.length += 0.02 * (samples.len() as f32 - self.length);
-        self.stats = (self.stats.0 + 1.0, self.stats.1 + samples.len() as f32, self.stats.2 + f32::from(at.result().is_some_and(|r| r[0] == 0.5)));
         let mut later = None;
         self.draws *= 0.99;
         let players = model.layout.players;
-        if let Some(result) = at.result().filter(|result| players > 1 && result[..players].iter().all(|each| *each == result[0])) {
+        if let Some(result) = at.result().filter(|result| is_draw(&result[..players])) {
             self.draws += 0.01;
             let sum = self.first.link.values(self.first.outputs(&at, &mut self.scratch), self.first.link.banked(&at));
             let mean = sum[..players].iter().sum::<f32>() / players as f32;

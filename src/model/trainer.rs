@@ -31,7 +31,6 @@ pub(crate) struct Trainer {
     ties: Vec<Vec<u32>>,
     /// For each row of the sites, its place in `ties`.
     tie_of: Vec<Option<u32>>,
-    pub loss: (f32, f32, f32),
 }
 
 #[derive(Default)]
@@ -54,7 +53,7 @@ impl Trainer {
         let (ties, mut tie_of) = (network.geometry.ties(), vec![None; network.sites.len()]);
         ties.iter().zip(0..).for_each(|(rows, tie)| rows.iter().for_each(|&row| tie_of[row as usize] = Some(tie)));
         let (replay, pass, optimisers) = Default::default();
-        Self { model, replay, bytes: 0, seen: 0, owed: 0.0, rng, pass, optimisers, ties, tie_of, loss: (0.0, 0.0, 0.0) }
+        Self { model, replay, bytes: 0, seen: 0, owed: 0.0, rng, pass, optimisers, ties, tie_of }
     }
 
     pub fn add(&mut self, samples: Vec<Sample>) {
@@ -93,7 +92,6 @@ impl Trainer {
             model.linear.step(&model.layout, &sample.features, errors, knob!("LINLR", 5.0) * rate);
             let Some(network) = &model.network else { return false };
             let moves = if sample.policy.is_empty() { vec![] } else { policy_errors(network.policy(pass), &sample.policy) };
-            self.loss = (self.loss.0 + 1.0, self.loss.1 + errors[0] * errors[0], self.loss.2 + moves.iter().map(|m| m.1 * m.1).sum::<f32>());
             Isa::chosen().run(Backward { network, pass, errors, moves: &moves, optimisers });
         }
         let Some(network) = &mut model.network else { return false };

@@ -83,11 +83,8 @@ fn incumbent(out: &Path, game: &HostedGame, rules: &Value) -> Result<Option<Arc<
     }
     let kept = |cause: String| format!("{cause}, so it is left as it is; name another file");
     let model = read_model(out).map_err(kept)?;
-    model.check_game(&game.description.name, game.players()).map_err(kept)?;
-    match model.identity.rules == *rules {
-        true => Ok(Some(model)),
-        false => Err(kept(format!("it is a model for the rules {}", model.identity.rules))),
-    }
+    model.check_replaceable(&game.description.name, game.players(), rules).map_err(kept)?;
+    Ok(Some(model))
 }
 
 fn describe(Standing { games, results: (with, without), move_time, .. }: Standing) -> String {

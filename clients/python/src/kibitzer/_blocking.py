@@ -148,6 +148,8 @@ class Engine:
     review = _blocking(AsyncEngine.review)
     reviewing = _streaming(AsyncEngine.reviewing)
     perft = _blocking(AsyncEngine.perft)
+    learn = _blocking(AsyncEngine.learn)
+    learning = _streaming(AsyncEngine.learning)
     clear_table = _blocking(AsyncEngine.clear_table)
     discover = _blocking(AsyncEngine.discover)
     shutdown = _blocking(AsyncEngine.shutdown)

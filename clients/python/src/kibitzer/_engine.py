@@ -8,12 +8,14 @@ from typing import Any, Literal, Self, TypeVar, Unpack
 from ._connection import Connection
 from ._errors import RpcError
 from ._host import describe
-from ._params import AnalyseParams, ReviewParams, SetOptionsParams, Setup, SetupLike, wire_params
+from ._model_file import FilePath, read_model, write_model
+from ._params import AnalyseParams, LearnParams, ReviewParams, SetOptionsParams, Setup, SetupLike, wire_params
 from ._results import (
     Analysis,
     GameInfo,
     ImportResult,
     InitializeResult,
+    Learning,
     LegalMoves,
     Options,
     PerftResult,
@@ -32,6 +34,7 @@ TIMEOUT_SECONDS = 20.0
 
 _INFO = Progress("info", Analysis.from_json, backlog=1000, ends_with_answer=True)
 _REVIEWED = Progress("reviewed", Reviewed.from_json)
+_LEARNING = Progress("learning", Learning.from_json)
 _LIMITS = ("depth", "time_ms", "nodes", "clock")
 
 
@@ -135,9 +138,9 @@ class AsyncEngine:
         """Changes the given options, and returns all that are in force."""
         return await self._call("setOptions", Options.from_json, options)
 
-    async def register_game(self, rules: type[Rules]) -> GameInfo:
-        """Adds a game to this session. Its rules run in this program, on a thread of their own."""
-        description = describe(rules)
+    async def register_game(self, rules: type[Rules], *, model: FilePath | None = None) -> GameInfo:
+        """Adds a game to this session, perhaps with a file from `learn`. Its rules run on a thread of this program."""
+        description = {**describe(rules), "model": None if model is None else read_model(model)}
         games, name = self._connection.hosting.games, description["name"]
         # The daemon may ask about the game before it answers.
         earlier, games[name] = games.get(name), rules
@@ -238,9 +241,27 @@ class AsyncEngine:
         """Counts the sequences of `depth` moves."""
         return await self._call("perft", PerftResult.from_json, {"depth": depth, "setup": setup})
 
-    async def clear_table(self) -> None:
-        """Makes the daemon forget what it has learned and holds in memory."""
-        await self.call("clearTable")
+    async def learn(self, out: FilePath, **params: Unpack[LearnParams]) -> Learning:
+        """Learns a model of a hosted game, and saves each better one in `out`. It goes on from one that is there."""
+        earlier = out if os.path.exists(out) and os.path.getsize(out) > 0 else None
+        async with self.learning(model=earlier, **params) as call:
+            async for update in call:
+                if update.model:
+                    write_model(out, update.model)
+            if (last := await call.result()).model:
+                write_model(out, last.model)
+            return last
+
+    def learning(
+        self, *, model: FilePath | None = None, **params: Unpack[LearnParams]
+    ) -> AsyncStream[Learning, Learning]:
+        """Starts to learn, perhaps from a `model`, and returns at once. It writes no file."""
+        wire = wire_params({**params, "model": None if model is None else read_model(model)})
+        return AsyncStream(self._connection, "learn", wire, Learning.from_json, _LEARNING)
+
+    async def clear_table(self, *, keep_learned: bool | None = None) -> None:
+        """Makes the daemon forget what it holds in memory, or all but the first models of hosted games."""
+        await self.call("clearTable", {"keep_learned": keep_learned})
 
     async def discover(self) -> dict[str, Any]:
         """The daemon's OpenRPC document."""

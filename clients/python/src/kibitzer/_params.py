@@ -55,6 +55,16 @@ class AnalyseParams(ReviewParams, total=False):
     chaser: Mapping[str, int] | None
 
 
+class LearnParams(TypedDict, total=False):
+    """What to learn, and for how long: by default the session's game, for 5 minutes."""
+
+    setup: SetupLike | None
+    time_ms: float | None
+    nodes: int | None
+    move_time_ms: float | None
+    seed: int | None
+
+
 class SetOptionsParams(TypedDict, total=False):
     """The params of `set_options`."""
 

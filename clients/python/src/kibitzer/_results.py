@@ -210,6 +210,27 @@ class Review(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Standing(Result):
+    """The mean results of a seat with the model and of one without, in the latest games between the two."""
+
+    games: int
+    with_model: float
+    without_model: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learning(Result):
+    """How far learning has come."""
+
+    done: float
+    nodes: int
+    usage: str
+    standing: Standing | None = None
+    model: str | None = field(default=None, repr=False)
+    """The file of the best model, in base64. An update has it when it has changed, and the answer if it ever has."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class PerftResult(Result):
     """A count of move sequences, which is too low if it was stopped."""
 
@@ -241,6 +262,8 @@ class GameInfo(Result):
     hosted: bool = False
     players: int | None = None
     """Set for a hosted game."""
+    model_is_stale: bool = False
+    """Whether its model was learned before its rules were last edited."""
 
 
 @dataclass(frozen=True, kw_only=True)

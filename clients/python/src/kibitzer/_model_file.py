@@ -1,0 +1,33 @@
+"""A learned model's file, which travels in base64."""
+
+import base64
+import os
+import secrets
+from pathlib import Path
+
+from ._errors import KibitzerError
+
+FilePath = str | os.PathLike[str]
+MAX_BYTES = 6_000_000
+
+
+def read_model(path: FilePath) -> str:
+    with open(path, "rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise KibitzerError(f"{os.fspath(path)} is larger than a model can be, which is {MAX_BYTES // 10**6} MB")
+    return base64.b64encode(content).decode()
+
+
+def write_model(path: FilePath, model: str) -> None:
+    """Whatever happens, the file is the old one or the new one."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
+    try:
+        with open(draft, "xb") as file:
+            file.write(base64.b64decode(model))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
