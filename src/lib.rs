@@ -32,10 +32,6 @@
 // The layers below the protocol also hold what only it and the commands use.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-macro_rules! knob {
-    ($name:ident) => { knob!(stringify!($name), $name) };
-    ($name:expr, $default:expr) => {{ static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new(); *V.get_or_init(|| std::env::var($name).map_or($default, |t| t.parse().unwrap())) }};
-}
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]

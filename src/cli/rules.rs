@@ -2,9 +2,9 @@
 
 use crate::Registry;
 use crate::hosted::DEFAULT_TIMEOUT;
+use crate::model::{Learned, MAX_FILE_BYTES};
 use crate::process::hosts::Hosts;
 use clap::value_parser;
-use crate::model::{Learned, MAX_FILE_BYTES};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -7,8 +7,8 @@ use super::{Error, MoveError};
 use crate::games::entry::{Benchmarks, Boards, GameType, SelfPlay, Workload};
 use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng, hash_text};
 use crate::hosted::{self, CallError, HostedGame, Line, Node, Shown, Subject, Turn};
-use crate::model::{Guide, Learned};
 use crate::input::{IllegalMove, InputError, excerpt};
+use crate::model::{Guide, Learned};
 use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request};
 use serde_json::Value;
 use std::sync::Arc;
@@ -81,7 +81,9 @@ fn guide_for(game: &HostedGame, rules: &Value, start: &Node) -> Option<Arc<Guide
     let found = game.models.iter().map(|model| &**model).find(suits);
     if found.is_none() && !game.models.is_empty() && !game.has_warned.swap(true, Relaxed) {
         let (name, rules) = (&game.description.name, excerpt(&rules.to_string(), 200));
-        warn(format!("the model of {name:?} was learned for other rules or another board, so it is not used for the rules {rules}"));
+        warn(format!(
+            "the model of {name:?} was learned for other rules or another board, so it is not used for the rules {rules}"
+        ));
     }
     found.map(|model| model.guide.clone())
 }
@@ -215,7 +217,12 @@ impl AnyPosition for HostedPosition {
 
     fn analyse(&self, request: &Request, context: Context) -> Result<Analysis, Error> {
         let Turn::Over(results) = self.line.end.node.turn else {
-            let subject = Subject { game: &self.game, node: &self.line.end.node, origin: &self.origin, guide: self.guide.as_ref() };
+            let subject = Subject {
+                game: &self.game,
+                node: &self.line.end.node,
+                origin: &self.origin,
+                guide: self.guide.as_ref(),
+            };
             return hosted::analyse(subject, &self.read_search_moves(request)?, request, context);
         };
         let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };

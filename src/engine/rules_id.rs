@@ -57,7 +57,8 @@ impl RulesId {
             Origin::Client => None,
         };
         let code = |source| {
-            let mut code = json!({"fingerprint": fingerprint, "players": players, "source": source, "version": version});
+            let mut code =
+                json!({"fingerprint": fingerprint, "players": players, "source": source, "version": version});
             if !game.models.is_empty() {
                 code["models"] = game.models.iter().map(|model| format!("{:016x}", model.checksum)).collect();
             }

@@ -216,7 +216,9 @@ impl Engine {
     ) -> Result<(), Error> {
         course.request.check()?;
         let bytes = 2 * MAX_FILE_BYTES * usize::from(course.start.is_some());
-        let learn = move |session: &Session, stop: &StopSignal| learning::learn(&course, session.context(stop, &|_, _| ()), &on_progress);
+        let learn = move |session: &Session, stop: &StopSignal| {
+            learning::learn(&course, session.context(stop, &|_, _| ()), &on_progress)
+        };
         self.submit(TaskHandle::new(name, Kind::Bounded), bytes, learn, deliver)
     }
 

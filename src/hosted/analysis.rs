@@ -11,7 +11,8 @@ use crate::input::InputError;
 use crate::model::{Guide, Usage};
 use crate::search::turn_based::{self, Strategy};
 use crate::search::{
-    self, Analysis, Context, Leaves, Limits, Perft, Pool, Pooled, Request, RootPosition, Searchable, Style, TimeHints, Worker,
+    self, Analysis, Context, Leaves, Limits, Perft, Pool, Pooled, Request, RootPosition, Searchable, Style, TimeHints,
+    Worker,
 };
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -50,7 +51,10 @@ pub(crate) fn analyse<E: From<Failure> + From<InputError>>(
     let learns = guide.is_none() && !is_by_depth(request);
     let trial = |worker: &mut Worker, strategy: &mut Strategy<Hosted>| {
         if learns && hosted.learn(origin, node, request.limits == Limits::default(), worker).is_ok() {
-            hosted.choices.1.get_or_init(|| Choice::new(game, node, request, None, hosted.apprentice.findings.lock().clone()));
+            hosted
+                .choices
+                .1
+                .get_or_init(|| Choice::new(game, node, request, None, hosted.apprentice.findings.lock().clone()));
             *strategy = hosted.strategy();
         }
         if hosted.is_duel() && request.algorithm == "auto" && !strategy.starts_with_minimax {
@@ -74,7 +78,13 @@ pub(crate) fn perft<E: From<Failure> + From<InputError>>(
 }
 
 impl Hosted {
-    fn new(game: &Arc<HostedGame>, node: &Node, guide: Option<&Arc<Guide>>, request: &Request, context: Context) -> Self {
+    fn new(
+        game: &Arc<HostedGame>,
+        node: &Node,
+        guide: Option<&Arc<Guide>>,
+        request: &Request,
+        context: Context,
+    ) -> Self {
         // A weak level plays the same whatever ran before, so it shares nothing.
         let (states, is_alone) = (&context.resources.states, request.is_handicapped());
         fn shared<T: Pooled + Default>(pool: Arc<Pool<T>>, salt: u64) -> Arc<T> {
@@ -108,8 +118,10 @@ impl Hosted {
     }
 
     fn strategy(&self) -> Strategy<Self> {
-        let style = if self.guide().is_some() && self.guesses_share() == 1.0 { &Style::GUIDED } else { &Style::BATCHES };
-        let leaves = Leaves::<Self> { algorithm: "mcts", style, evaluator: |hosted| Box::new(evaluator::for_mcts(hosted)) };
+        let style =
+            if self.guide().is_some() && self.guesses_share() == 1.0 { &Style::GUIDED } else { &Style::BATCHES };
+        let leaves =
+            Leaves::<Self> { algorithm: "mcts", style, evaluator: |hosted| Box::new(evaluator::for_mcts(hosted)) };
         Strategy { starts_with_minimax: self.choice().starts_with_minimax, leaves, ending: None }
     }
 

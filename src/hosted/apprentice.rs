@@ -1,8 +1,8 @@
 //! Learning a game while searching it. Each search that needs to know more spends a shrinking part of its limits on
 //! random games, which show whether the host's estimate is any good, and otherwise give a first model.
 
-use super::game::Hosted;
 use super::Node;
+use super::game::Hosted;
 use crate::games::Interrupted;
 use crate::model::{Calibration, EPISODE_BYTES, Guide, Study, Usage};
 use crate::search::{Pooled, Worker};
@@ -27,6 +27,9 @@ const ESTIMATE_LEVELS: (f32, f32, f32) = (0.5, 0.15, 24.0);
 const LEAST_EVIDENCE: f32 = 8.0;
 /// Learning ends after so many games or moves, and the check of an estimate after the third number of games.
 const ENOUGH: (usize, usize, usize) = (2000, 200_000, 64);
+/// The first lesson takes one of `.0` parts of its search, and each later search has `.1` parts more: until a model is
+/// trusted, after that, and while an estimate is checked.
+const PARTS: [(f64, f64); 3] = [(2.0, 0.25), (2.5, 0.5), (12.0, 1.0)];
 /// The most games that one search starts, and the most moves that it makes unless it follows the clock.
 const LESSON: (usize, usize) = (128, 4000);
 /// A search with no limit may be stopped at any time, so it learns for no longer than the first. Others may take the
@@ -76,7 +79,13 @@ impl Pooled for Apprentice {
 
 impl Hosted {
     /// Plays random games from `origin`, within the limits of the search at `root`.
-    pub fn learn(&self, origin: &Arc<Node>, root: &Node, is_open_ended: bool, worker: &mut Worker) -> Result<(), Interrupted> {
+    pub fn learn(
+        &self,
+        origin: &Arc<Node>,
+        root: &Node,
+        is_open_ended: bool,
+        worker: &mut Worker,
+    ) -> Result<(), Interrupted> {
         let Some(mut lessons) = self.apprentice.lessons.try_lock() else { return Ok(()) };
         let model = lessons.study.as_ref().and_then(Study::model);
         let guide = self.apprentice.findings.lock().guide.clone();
@@ -88,18 +97,16 @@ impl Hosted {
             return Ok(());
         }
         let checks_estimate = root.estimate.is_some() && !self.apprentice.findings.lock().is_estimate_useless;
-        let parts = match guide {
-            _ if checks_estimate => 12.0 + lessons.count as f64,
-            Some(_) => f64::from(knob!("PARTS", 2.5)) + lessons.count as f64 / f64::from(knob!("FADE", 2.0)),
-            None => f64::from(knob!("PARTS0", 2.0)) + lessons.count as f64 / 4.0,
-        };
+        let (first, growth) = PARTS[if checks_estimate { 2 } else { usize::from(guide.is_some()) }];
+        let parts = first + growth * lessons.count as f64;
         lessons.count += 1;
         let longest = |time: Duration| if is_open_ended { LONGEST_LESSONS.0 } else { LONGEST_LESSONS.1.max(time / 8) };
         let seconds = self.time.map(|time| time.div_f64(parts).min(longest(time)).as_secs_f64() - lessons.debt);
         // A random game counts as a node, as a playout does.
         let mut games = ((worker.nodes_allowed() as f64 / parts) as usize).min(LESSON.0);
         let (started, mut moves, mut outcome) = (Instant::now(), LESSON.1.min(128 * games), Ok(()));
-        let has_time = |moves: usize| seconds.map_or(moves >= GAMES, |seconds| started.elapsed().as_secs_f64() < seconds);
+        let has_time =
+            |moves: usize| seconds.map_or(moves >= GAMES, |seconds| started.elapsed().as_secs_f64() < seconds);
         while outcome.is_ok() && !lessons.is_over && has_time(moves) {
             let study = lessons.study.get_or_insert_with(|| Study::new(self.game.players(), GAMES, false, self.seed));
             let new = games.min(GAMES - study.games_in_progress());
@@ -120,7 +127,12 @@ impl Hosted {
         outcome
     }
 
-    fn make_for_study(&self, jobs: &[(&Arc<Node>, usize)], wants_boards: bool, worker: &mut Worker) -> Result<Vec<Arc<Node>>, Interrupted> {
+    fn make_for_study(
+        &self,
+        jobs: &[(&Arc<Node>, usize)],
+        wants_boards: bool,
+        worker: &mut Worker,
+    ) -> Result<Vec<Arc<Node>>, Interrupted> {
         let jobs = Vec::from_iter(jobs.iter().map(|&(node, index)| (&**node, index)));
         let nodes = worker.wait_for(|keep_going| self.make(&jobs, wants_boards, keep_going))?;
         nodes.iter().for_each(|node| _ = self.obstacle_to_minimax(node));
@@ -139,7 +151,8 @@ impl Hosted {
         let mut is_over = study.is_hopeless() || study.ended >= ENOUGH.0 || study.moves >= ENOUGH.1;
         if root.estimate.is_some() && !findings.is_estimate_useless {
             let is_late = study.ended >= ENOUGH.2;
-            let is_shown = by_estimate.games() >= ESTIMATE_LEVELS.2 || (is_late && by_counts.games() >= ESTIMATE_LEVELS.2);
+            let is_shown =
+                by_estimate.games() >= ESTIMATE_LEVELS.2 || (is_late && by_counts.games() >= ESTIMATE_LEVELS.2);
             findings.is_estimate_useless = is_shown && by_estimate.level() < ESTIMATE_LEVELS.1;
             let is_good = by_estimate.games() >= LEAST_EVIDENCE && by_estimate.level() >= ESTIMATE_LEVELS.0;
             is_over |= !findings.is_estimate_useless && (is_good || is_late);
@@ -154,16 +167,11 @@ impl Hosted {
             } else if (is_over || (is_pause && 4 * study.ended >= 5 * lessons.published))
                 && (findings.guide.is_some() || by_counts.level() >= needed)
             {
-                let usage = match self.is_duel() && !findings.defies_minimax {
-                    true => Usage::Minimax,
-                    false if knob!("ALONE", 0.0) > 0.0 => Usage::Mcts,
-                    false => Usage::Blend,
-                };
+                let usage = if self.is_duel() && !findings.defies_minimax { Usage::Minimax } else { Usage::Blend };
                 findings.guide = Some(Guide::new(model.clone().into(), usage, Calibration::NONE).into());
                 lessons.published = study.ended;
             }
         }
-        if (is_pause || is_over) && knob!("SHOW", 0.0) > 0.0 { eprintln!("games {} moves {} counts {:.2}/{:.0} est {:.2} guide {} {}", study.ended, study.moves, by_counts.level(), by_counts.games(), by_estimate.level(), findings.guide.is_some(), findings.guide.as_ref().and_then(|g| g.terms.clone()).unwrap_or_default()); }
         if is_over {
             (lessons.study, lessons.is_over) = (None, true);
         }

@@ -105,9 +105,18 @@ impl HostedGame {
     }
 
     /// Makes moves for a search, in as few requests as suit their size.
-    pub fn apply(&self, jobs: &[(&Node, usize)], wants_boards: bool, keep_going: &mut dyn FnMut() -> bool) -> Result<Vec<Node>, CallError> {
+    pub fn apply(
+        &self,
+        jobs: &[(&Node, usize)],
+        wants_boards: bool,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<Node>, CallError> {
         let HostDescription { optional_drawing, optional_scores, .. } = self.description;
-        let drawing = match (optional_drawing.filter(|_| !wants_boards), jobs.iter().any(|(node, _)| node.is_scored()), optional_scores) {
+        let drawing = match (
+            optional_drawing.filter(|_| !wants_boards),
+            jobs.iter().any(|(node, _)| node.is_scored()),
+            optional_scores,
+        ) {
             (Some(true), false, _) => r#","drawing":false"#,
             (Some(true), true, Some(true)) => r#","drawing":false,"scores":true"#,
             _ => "",
@@ -118,7 +127,9 @@ impl HostedGame {
             let params = format!(r#"{{"jobs":[{}]{drawing}}}"#, list.join(","));
             nodes.extend(self.call("rules/apply", &params, Some(keep_going), |json| {
                 let wires = counted(parse::<Vec<WireNode>>(json)?, jobs.len(), "jobs")?;
-                let read = |(wire, (parent, _)): (_, &(&Node, _))| Node::read(wire, &self.description, parent.salt, wants_boards);
+                let read = |(wire, (parent, _)): (_, &(&Node, _))| {
+                    Node::read(wire, &self.description, parent.salt, wants_boards)
+                };
                 wires.iter().zip(jobs).map(read).collect::<Result<Vec<_>, _>>()
             })?);
         }

@@ -19,7 +19,9 @@ impl Measure {
     pub fn of(&self, node: &Node) -> Option<f64> {
         match self {
             Measure::None => None,
-            Measure::Estimate => node.estimate.map(|estimate| f64::from(estimate.each[0]) - f64::from(estimate.each[1])),
+            Measure::Estimate => {
+                node.estimate.map(|estimate| f64::from(estimate.each[0]) - f64::from(estimate.each[1]))
+            }
             Measure::Model(guide) => node.with_opinion(guide, |opinion| guide.model.figure(opinion.outputs)),
         }
     }
@@ -58,7 +60,13 @@ pub(super) fn is_by_depth(Request { limits, .. }: &Request) -> bool {
 
 impl Choice {
     /// `given` is a model from a file. It comes before the host's estimate, and that before a first model.
-    pub fn new(game: &HostedGame, root: &Node, request: &Request, given: Option<&Arc<Guide>>, findings: Findings) -> Self {
+    pub fn new(
+        game: &HostedGame,
+        root: &Node,
+        request: &Request,
+        given: Option<&Arc<Guide>>,
+        findings: Findings,
+    ) -> Self {
         let Findings { guide, is_estimate_useless, defies_minimax } = findings;
         let measure = match (given, guide) {
             (Some(given), _) => Measure::Model(given.clone()),

@@ -26,6 +26,8 @@ const FULL_POINTS: f32 = 1000.0;
 const MIN_PLAYOUTS: (f64, f64) = (24.0, 4.0);
 /// The simulations of a batch do not learn from each other, which costs more where a policy makes them alike.
 const MAX_GUIDED_BATCH: usize = 12;
+/// A model knows what points are worth, so the margin is only to break its ties.
+const GUIDED_MARGIN_WEIGHT: f32 = 0.1;
 /// The playouts that evaluate a leaf of minimax.
 const MINIMAX_PLAYOUTS: u32 = 4;
 
@@ -50,8 +52,7 @@ impl Evaluator<State, Results> for Guesses<'_> {
         let (hosted, spread) = (self.hosted, *self.hosted.spread.lock());
         let pace = if hosted.time.is_some() { *hosted.game.pace.lock() } else { Pace::default() };
         let (simulations, point) = match hosted.guide() {
-            // A model knows what points are worth, so the margin is only to break its ties.
-            Some(_) => (pace.moves().min(knob!("BATCHS", MAX_GUIDED_BATCH as f32) as usize), spread.point() * knob!("POINT", 0.1)),
+            Some(_) => (pace.moves().min(MAX_GUIDED_BATCH), spread.point() * GUIDED_MARGIN_WEIGHT),
             None => (pace.moves(), spread.point()),
         };
         BatchPlan { simulations, playouts: 1, uses_rave: false, spread: spread.width(), point }
@@ -73,7 +74,10 @@ impl Evaluator<State, Results> for Guesses<'_> {
         for State { node, .. } in leaves {
             let guess = match hosted.guide().filter(|_| node.move_count() > 0) {
                 Some(guide) => node.with_opinion(guide, |opinion| {
-                    Results::expected(guide.model.link.values(opinion.outputs, guide.model.link.banked(&**node)), hosted.game.players())
+                    Results::expected(
+                        guide.model.link.values(opinion.outputs, guide.model.link.banked(&**node)),
+                        hosted.game.players(),
+                    )
                 }),
                 None => node.guess().filter(|_| node.move_count() == 0 || !hosted.choice().is_estimate_useless),
             };
@@ -91,7 +95,7 @@ impl Hosted {
     /// What [`Guesses`] count for in MCTS: half, unless a model does best alone, or playouts would have to be made move by move.
     pub fn guesses_share(&self) -> f32 {
         let is_alone = self.guide().is_some_and(|guide| guide.usage != Usage::Blend);
-        if is_alone || !self.game.offers_playouts() { 1.0 } else { knob!("SHARE", 0.5) }
+        if is_alone || !self.game.offers_playouts() { 1.0 } else { 0.5 }
     }
 
     /// Playouts from each position, as long as the search can afford. The last positions may get none.

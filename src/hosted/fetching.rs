@@ -14,7 +14,12 @@ const MEMORY_CHECK_BYTES: usize = 4 << 20;
 
 impl Hosted {
     /// Has the host make moves, and times that.
-    pub fn make(&self, jobs: &[(&Node, usize)], wants_boards: bool, keep_going: KeepGoing) -> Result<Vec<Node>, Interrupted> {
+    pub fn make(
+        &self,
+        jobs: &[(&Node, usize)],
+        wants_boards: bool,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Node>, Interrupted> {
         let started = Instant::now();
         let nodes = self.game.apply(jobs, wants_boards, keep_going).map_err(|error| self.interrupted(error))?;
         if self.time.is_some() {

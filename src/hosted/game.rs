@@ -79,7 +79,7 @@ impl Hosted {
         state.node.with_opinion(guide, |opinion| {
             let priorities = opinion.priorities.get(state.moves()).filter(|all| !all.is_empty())?;
             for (group, step) in priorities.chunks(state.step_size()).zip(0..) {
-                steps.push(Step(step), (f32::from(group.iter().copied().max().unwrap_or(0)) * knob!("PS", 1.0)) as i16);
+                steps.push(Step(step), group.iter().copied().max().unwrap_or(0));
             }
             Some(())
         })?

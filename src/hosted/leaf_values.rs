@@ -1,8 +1,8 @@
 //! What minimax takes a leaf to be worth: its measure with mobility, or else a few playouts.
 
+use super::choice::Measure;
 use super::game::Hosted;
 use super::state::State;
-use super::choice::Measure;
 use super::{Node, Turn, evaluator};
 use crate::games::{Evaluator, Interrupted, KeepGoing, Player, Rng};
 use crate::search::Searchable;
@@ -40,7 +40,7 @@ impl Hosted {
 
     /// In the units of the measure.
     pub fn mobility_weight(&self) -> f64 {
-        self.swing_index().map_or(0.0, |index| (self.experience.swings.lock()[index].weight * f64::from(knob!("MOB", 1.0))).max(LEAST_WEIGHT))
+        self.swing_index().map_or(0.0, |index| self.experience.swings.lock()[index].weight.max(LEAST_WEIGHT))
     }
 
     pub fn note_swing(&self, parent: &Node, child: &Node) {

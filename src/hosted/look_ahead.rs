@@ -1,9 +1,9 @@
 //! Having the host search the last plies of alpha-beta, where a node costs no JSON.
 
+use super::choice::Measure;
 use super::game::Hosted;
 use super::host::parse;
 use super::state::{Part, State};
-use super::choice::Measure;
 use super::{CallError, HostedGame, Node, Turn};
 use crate::games::{Interrupted, KeepGoing, Player, Step, Value};
 use crate::input::excerpt;

@@ -145,7 +145,11 @@ impl Node {
                 .filter(|_| salt & HAS_SCORES != 0)
                 .map(|json| read_scores(json, players))
                 .transpose()?,
-            board: wire.board.map(RawValue::get).filter(|json| keeps_board && json.len() <= MAX_BOARD_BYTES).map(Box::from),
+            board: wire
+                .board
+                .map(RawValue::get)
+                .filter(|json| keeps_board && json.len() <= MAX_BOARD_BYTES)
+                .map(Box::from),
             opinion: Mutex::default(),
             evaluation: OnceLock::new(),
             links: OnceLock::new(),
@@ -250,7 +254,10 @@ impl Node {
 
     /// About the length of its JSON.
     pub(super) fn wire_bytes(&self) -> usize {
-        64 + self.board.as_deref().map_or(0, str::len) + self.state.len() + self.names.len() + self.move_count() * if self.has_weights() { 24 } else { 4 }
+        64 + self.board.as_deref().map_or(0, str::len)
+            + self.state.len()
+            + self.names.len()
+            + self.move_count() * if self.has_weights() { 24 } else { 4 }
     }
 }
 

@@ -51,7 +51,9 @@ impl Hosted {
     pub fn evaluator_for(&self, algorithm: &str) -> &'static str {
         let (Choice { starts_with_minimax, measure, .. }, reach) = (self.choice(), *self.experience.reach.lock());
         match (measure, *starts_with_minimax && algorithm == "minimax") {
-            (Measure::Estimate | Measure::Model(_), false) if !reach.is_given_up() && self.guesses_share() < 1.0 => "blend",
+            (Measure::Estimate | Measure::Model(_), false) if !reach.is_given_up() && self.guesses_share() < 1.0 => {
+                "blend"
+            }
             (Measure::Estimate, _) => "estimate",
             (Measure::Model(_), _) => "model",
             _ if !reach.is_given_up() => "playouts",

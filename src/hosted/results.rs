@@ -66,7 +66,11 @@ impl Results {
     }
 
     pub(super) fn expected(each: [f32; MAX_PLAYERS], players: usize) -> Self {
-        Self { each: std::array::from_fn(|player| if player < players { each[player] } else { 0.0 }), lead: Lead::NONE, known: None }
+        Self {
+            each: std::array::from_fn(|player| if player < players { each[player] } else { 0.0 }),
+            lead: Lead::NONE,
+            known: None,
+        }
     }
 
     /// What is expected of a game of which nothing is known.

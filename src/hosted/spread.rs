@@ -53,7 +53,7 @@ impl Spread {
         let weight = match self.widest().is_some() {
             _ if width <= 0.0 => return 0.0,
             true if products * self.count < results * leads => return 0.0,
-            true => knob!("MW", MARGIN_WEIGHTS.0),
+            true => MARGIN_WEIGHTS.0,
             false => MARGIN_WEIGHTS.1,
         };
         weight * self.width() / width as f32

@@ -16,23 +16,23 @@ const OPENING_MOVES: usize = 2;
 const CARRY_OVER: f64 = 0.4;
 /// In standard errors: the lead at which a usage replaces another.
 const CLEAR_LEAD: f64 = 1.0;
+/// Minimax is not among them: with a network it fetches every child, and is far weaker than MCTS with the policy.
+const USAGES: [Usage; 3] = [Usage::Unused, Usage::Mcts, Usage::Blend];
 
+#[derive(Default)]
 pub(super) struct Standings {
-    usages: Vec<Usage>,
     /// For each two usages, from the first one's side.
-    tallies: [[Tally; 4]; 4],
+    tallies: [[Tally; USAGES.len()]; USAGES.len()],
     /// The games against the engine without a model: with the model before the latest, and with the latest.
-    recent: [[Tally; 4]; 2],
+    recent: [[Tally; USAGES.len()]; 2],
     /// The pairs that are being played.
-    pending: [[f64; 4]; 4],
+    pending: [[f64; USAGES.len()]; USAGES.len()],
     pub deviation: f64,
 }
 
 impl Standings {
-    pub fn new(allows_minimax: bool, deviation: f64) -> Self {
-        let usages = [Usage::Unused, Usage::Mcts, Usage::Blend].into_iter().chain(allows_minimax.then_some(Usage::Minimax));
-        let (tallies, recent, pending) = Default::default();
-        Self { usages: usages.collect(), tallies, recent, pending, deviation }
+    pub fn new(deviation: f64) -> Self {
+        Self { deviation, ..Self::default() }
     }
 
     fn lead(&self, one: Usage, other: Usage) -> f64 {
@@ -41,19 +41,27 @@ impl Standings {
 
     /// The way to use the model that does best against its worst rival.
     pub fn leader(&self) -> Usage {
-        let worst = |one: Usage| self.usages.iter().filter(|&&other| other != one).map(|&other| self.lead(one, other)).fold(f64::MAX, f64::min);
-        self.usages[1..].iter().rev().copied().max_by(|&one, &other| worst(one).total_cmp(&worst(other))).unwrap_or(Usage::Mcts)
+        let worst = |one: Usage| {
+            USAGES.iter().filter(|&&other| other != one).map(|&other| self.lead(one, other)).fold(f64::MAX, f64::min)
+        };
+        USAGES[1..]
+            .iter()
+            .rev()
+            .copied()
+            .max_by(|&one, &other| worst(one).total_cmp(&worst(other)))
+            .unwrap_or(Usage::Mcts)
     }
 
     /// The next two to play: the leader, and the rival of whom it is least sure for the games that they have had.
     pub fn next_pair(&mut self) -> [Usage; 2] {
         let leader = self.leader();
         let certainty = |other: Usage| {
-            let pairs = self.tallies[leader as usize][other as usize].pairs + self.pending[leader as usize][other as usize];
+            let pairs =
+                self.tallies[leader as usize][other as usize].pairs + self.pending[leader as usize][other as usize];
             // The game against no model is the one that is reported.
             (self.lead(leader, other).abs() + 0.5 * pairs.sqrt()) * if other == Usage::Unused { 0.7 } else { 1.0 }
         };
-        let rivals = self.usages.iter().copied().filter(|&other| other != leader);
+        let rivals = USAGES.iter().copied().filter(|&other| other != leader);
         let rival = rivals.min_by(|&one, &other| certainty(one).total_cmp(&certainty(other))).unwrap_or(Usage::Unused);
         self.pending[leader as usize][rival as usize] += 1.0;
         [leader, rival]
@@ -136,7 +144,14 @@ impl Engines {
     }
 
     /// A game in which `usages[0]` has `seat`, and `usages[1]` the others. Gives that seat's result.
-    pub fn play(&self, table: &Table, usages: [Usage; 2], seat: usize, seed: u64, worker: &mut Worker) -> Result<(f64, Forecasts), Broken> {
+    pub fn play(
+        &self,
+        table: &Table,
+        usages: [Usage; 2],
+        seat: usize,
+        seed: u64,
+        worker: &mut Worker,
+    ) -> Result<(f64, Forecasts), Broken> {
         let guides = usages.map(|usage| Arc::new(Guide::new(table.model.clone(), usage, Calibration::NONE)));
         self.0.iter().for_each(|resources| resources.clear(true));
         let (mut rng, mut at, mut forecasts, mut choices) = (Rng::new(seed), table.start.clone(), vec![], 0);

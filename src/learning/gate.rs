@@ -34,7 +34,9 @@ pub(super) fn play_pairs<P: Position + Clone, E>(
         let mut open = Vec::from_iter(games.iter_mut().filter(|game| game.at.move_count() > 0));
         let next = match ply {
             _ if open.is_empty() => break,
-            ..OPENING_MOVES => apply(&Vec::from_iter(open.iter_mut().map(|game| (&game.at, game.at.draw(game.rng.fraction())))))?,
+            ..OPENING_MOVES => {
+                apply(&Vec::from_iter(open.iter_mut().map(|game| (&game.at, game.at.draw(game.rng.fraction())))))?
+            }
             _ => {
                 let turns = open.iter_mut().map(|Game { at, side, seat, rng }| {
                     let has_seat = at.mover().is_some_and(|player| player.index() == *seat);
@@ -47,7 +49,8 @@ pub(super) fn play_pairs<P: Position + Clone, E>(
     }
     let mut tally = Tally::default();
     for pair in games.as_chunks::<2>().0 {
-        let [own, other] = pair.each_ref().map(|game| game.at.result().map_or(0.5, |results| results[game.seat].into()));
+        let [own, other] =
+            pair.each_ref().map(|game| game.at.result().map_or(0.5, |results| results[game.seat].into()));
         tally.add(own, other);
     }
     Ok(tally)

@@ -5,6 +5,7 @@
 mod calibration;
 mod contest;
 mod gate;
+mod judging;
 mod session;
 mod tally;
 

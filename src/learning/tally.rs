@@ -32,7 +32,8 @@ impl Tally {
         if self.pairs == 0.0 {
             return 0.0;
         }
-        let variance = (self.squares - lead * lead / self.pairs + PRIOR_PAIRS * 2.0 * deviation * deviation) / (self.pairs + PRIOR_PAIRS);
+        let variance = (self.squares - lead * lead / self.pairs + PRIOR_PAIRS * 2.0 * deviation * deviation)
+            / (self.pairs + PRIOR_PAIRS);
         lead / (variance * self.pairs).sqrt()
     }
 }

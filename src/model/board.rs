@@ -58,7 +58,9 @@ impl Drawing {
         let cells_of = |sample: &Vec<Vec<char>>| {
             let mut cells = vec![String::new(); rows.len() * width];
             for ((line, _), places) in rows.iter().zip(&places) {
-                places.iter().for_each(|&(column, cell)| cells[cell] = quoted(sample[*line][column], &mut [0; 6]).into());
+                places
+                    .iter()
+                    .for_each(|&(column, cell)| cells[cell] = quoted(sample[*line][column], &mut [0; 6]).into());
             }
             cells
         };
@@ -101,5 +103,6 @@ fn changing_columns(samples: &[Vec<Vec<char>>], line: usize) -> Option<Vec<usize
     lines().all(|each| each.len() == first.len()).then_some(())?;
     let changes = |column: usize| lines().any(|each| each[column] != first[column]);
     let repeats = |column: usize| column > 0 && lines().all(|each| each[column] == each[column - 1]);
-    Some(Vec::from_iter((0..first.len()).filter(|&column| changes(column) && !repeats(column)))).filter(|all| all.len() >= 2)
+    Some(Vec::from_iter((0..first.len()).filter(|&column| changes(column) && !repeats(column))))
+        .filter(|all| all.len() >= 2)
 }

@@ -63,13 +63,17 @@ impl Learned {
     pub fn write(guide: &Guide, identity: &Identity) -> Vec<u8> {
         let Model { layout, link, linear, network } = Model::clone(&guide.model);
         let mut network = network.expect("only a network is saved");
-        let (tokens, names, anchors) = (network.tokens.order.clone(), network.names.order.clone(), network.anchors.clone());
-        let (identity, players, usage, calibration) = (identity.clone(), layout.players, guide.usage, guide.calibration);
+        let (tokens, names, anchors) =
+            (network.tokens.order.clone(), network.names.order.clone(), network.anchors.clone());
+        let (identity, players, usage, calibration) =
+            (identity.clone(), layout.players, guide.usage, guide.calibration);
         let header = Header { identity, usage, calibration, link, layout, tokens, names, anchors };
         let header = serde_json::to_vec(&header).expect("a header is JSON");
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &(header.len() as u32).to_le_bytes(), &header].concat();
         bytes.extend(linear.weights.iter().flat_map(|each| &each[..players]).flat_map(|weight| weight.to_le_bytes()));
-        bytes.extend(network.weights().flat_map(|weight| ((weight.to_bits().wrapping_add(0x8000) >> 16) as u16).to_le_bytes()));
+        bytes.extend(
+            network.weights().flat_map(|weight| ((weight.to_bits().wrapping_add(0x8000) >> 16) as u16).to_le_bytes()),
+        );
         bytes.extend(hash_bytes(0, &bytes).to_le_bytes());
         bytes
     }
@@ -127,7 +131,7 @@ fn read_body(bytes: &[u8]) -> Result<(Guide, Identity), String> {
     let Header { identity, usage, calibration, link, layout, tokens, names, anchors } =
         serde_json::from_slice(header).map_err(|error| json_cause(&error))?;
     let is_sound = layout.is_sound() && link.is_sound() && calibration.slope > 0.0 && anchors.len() == names.len();
-    (is_sound && (usage != Usage::Minimax || layout.players == 2)).then_some(()).ok_or(MISFIT)?;
+    is_sound.then_some(()).ok_or(MISFIT)?;
     let keys = |order: &[u32], most| {
         let mut keys = Keys::default();
         order.iter().all(|&key| keys.add(key, most)).then_some(keys).ok_or(MISFIT)

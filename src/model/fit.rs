@@ -77,7 +77,7 @@ impl Fit {
         self.bytes += episode.bytes();
         self.episodes.push_back(episode);
         let Model { layout, link, linear, .. } = &mut self.model;
-        let rate = knob!("FLR", RATE.0) / (1.0 + self.count as f32 / RATE.1).sqrt();
+        let rate = RATE.0 / (1.0 + self.count as f32 / RATE.1).sqrt();
         for turn in 0..=REHEARSALS {
             let index = if turn == 0 { self.episodes.len() - 1 } else { rng.below(self.episodes.len()) };
             self.latest.rehearse(layout, link, &self.episodes[index], rate);
@@ -85,7 +85,7 @@ impl Fit {
         let mut target = self.latest.clone();
         for slot in layout.own_numbers().filter(|&slot| self.is_telling[slot]) {
             let significance = self.correlations.iter().map(|each| each.significance(slot)).fold(1e-6, f32::max);
-            let part = (1.0 - knob!(LEAST_SIGNIFICANCE) / significance).max(0.0);
+            let part = (1.0 - LEAST_SIGNIFICANCE / significance).max(0.0);
             target.weights[1 + slot] = target.weights[1 + slot].map(|weight| part * weight);
         }
         linear.approach(&target, RECENCY / (RECENCY + self.count as f32 - 1.0));
@@ -112,7 +112,8 @@ impl Fit {
             self.is_telling.iter_mut().zip(changes).for_each(|(is_telling, changes)| *is_telling |= changes);
         }
         let mean_of = |positions: &[&Features]| {
-            let mean = |slot: usize| positions.iter().map(|each| each.numbers[slot]).sum::<f32>() / positions.len() as f32;
+            let mean =
+                |slot: usize| positions.iter().map(|each| each.numbers[slot]).sum::<f32>() / positions.len() as f32;
             Vec::from_iter(layout.scales.iter().enumerate().map(|(slot, scale)| (mean(slot) - scale.0) * scale.1))
         };
         let mut end = Features::default();

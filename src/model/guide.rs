@@ -13,9 +13,11 @@ pub(crate) enum Usage {
     /// The engine plays as it does without the model.
     Unused,
     Mcts,
-    Minimax,
     /// MCTS on half the model's value and half playouts.
     Blend,
+    /// For a first model alone.
+    #[serde(skip)]
+    Minimax,
 }
 
 /// What turns the result that a search expects into the one that the engine goes on to get: a line in log-odds (Platt, 1999).
@@ -58,7 +60,8 @@ pub(crate) struct Opinion {
 impl Guide {
     pub fn new(model: Arc<Model>, usage: Usage, calibration: Calibration) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
-        let id = model.linear.weights.iter().flatten().fold(0, |id, weight| crate::games::mix(id, weight.to_bits().into()));
+        let id =
+            model.linear.weights.iter().flatten().fold(0, |id, weight| crate::games::mix(id, weight.to_bits().into()));
         let terms = model.terms(id).map(|terms| terms.to_string());
         Self { model, usage, calibration, number: COUNT.fetch_add(1, Relaxed), terms }
     }
@@ -68,7 +71,8 @@ impl Guide {
         thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
         (position.board().is_some() || !self.model.layout.reads_board()).then_some(())?;
         SCRATCH.with_borrow_mut(|scratch| {
-            let outputs = self.model.outputs(position, scratch).map(|output| if output.is_finite() { output } else { 0.0 });
+            let outputs =
+                self.model.outputs(position, scratch).map(|output| if output.is_finite() { output } else { 0.0 });
             let log_odds = self.model.policy(scratch);
             let top = log_odds.iter().copied().fold(f32::MIN, f32::max);
             let priorities = log_odds.iter().map(|each| (100.0 * (each - top)).max(-2000.0) as i16).collect();

@@ -168,12 +168,14 @@ impl Layout {
             && self.planes.len() <= MAX_PLANES
             && self.planes.iter().all(Plane::is_sound)
             && self.scales.len() <= MAX_NUMBERS
-            && self.scales.len() >= 3 * self.players + self.planes.iter().map(|plane| plane.symbols.len()).sum::<usize>()
+            && self.scales.len()
+                >= 3 * self.players + self.planes.iter().map(|plane| plane.symbols.len()).sum::<usize>()
     }
 }
 
 fn scale_of(numbers: &[f32]) -> (f32, f32) {
-    let mean_of = |term: &dyn Fn(f64) -> f64| numbers.iter().map(|&each| term(each.into())).sum::<f64>() / numbers.len() as f64;
+    let mean_of =
+        |term: &dyn Fn(f64) -> f64| numbers.iter().map(|&each| term(each.into())).sum::<f64>() / numbers.len() as f64;
     let mean = mean_of(&|number| number);
     let deviation = mean_of(&|number| (number - mean) * (number - mean)).sqrt();
     // A count that seldom changes must not seem huge when it does.

@@ -54,7 +54,9 @@ impl Linear {
         for plane in &layout.planes {
             let mut orbits = vec![vec![]; plane.cells()];
             (0..plane.cells()).for_each(|cell| orbits[plane.orbit(cell)].push(count + cell * plane.codes()));
-            places.extend((0..plane.cells()).map(|cell| (count + cell * plane.codes(), orbits[plane.orbit(cell)].clone())));
+            places.extend(
+                (0..plane.cells()).map(|cell| (count + cell * plane.codes(), orbits[plane.orbit(cell)].clone())),
+            );
             count += plane.cells() * plane.codes();
         }
         Self { weights: vec![[0.0; MAX_PLAYERS]; count], places }
@@ -81,12 +83,13 @@ impl Linear {
         let figures = layout.players..3 * layout.players;
         let inputs = || {
             features.numbers.iter().zip(&layout.scales).enumerate().map(|(slot, (number, (mean, factor)))| {
-                ((number - mean) * factor, if figures.contains(&slot) { knob!(FIGURE_SHARE) } else { 1.0 })
+                ((number - mean) * factor, if figures.contains(&slot) { FIGURE_SHARE } else { 1.0 })
             })
         };
         let pieces = || features.cells.iter().zip(&self.places).filter(|(code, _)| **code > EDGE + 1);
-        let (own, shared) = (knob!("OWN", CELL_SHARES.0), knob!("ORB", CELL_SHARES.1));
-        let energy = inputs().map(|(input, share)| share * input * input).sum::<f32>() + pieces().count() as f32 * (own + shared);
+        let (own, shared) = CELL_SHARES;
+        let energy = inputs().map(|(input, share)| share * input * input).sum::<f32>()
+            + pieces().count() as f32 * (own + shared);
         let size = -rate / (4.0 + energy);
         add_scaled(&mut self.weights[0], &errors, size);
         for ((input, share), weights) in inputs().zip(&mut self.weights[1..]) {
@@ -94,7 +97,9 @@ impl Linear {
         }
         for (&code, (place, images)) in pieces() {
             add_scaled(&mut self.weights[place + usize::from(code)], &errors, size * own);
-            images.iter().for_each(|image| add_scaled(&mut self.weights[image + usize::from(code)], &errors, size * shared));
+            images
+                .iter()
+                .for_each(|image| add_scaled(&mut self.weights[image + usize::from(code)], &errors, size * shared));
         }
     }
 
@@ -104,7 +109,7 @@ impl Linear {
         for (features, banked) in episode.steps.iter().rev() {
             let values = link.unbounded(self.outputs(layout, features), *banked, players);
             self.step(layout, features, link.errors(values, target, players), rate);
-            target = std::array::from_fn(|player| values[player] + knob!(TRACE) * (target[player] - values[player]));
+            target = std::array::from_fn(|player| values[player] + TRACE * (target[player] - values[player]));
         }
     }
 

@@ -24,7 +24,9 @@ impl Link {
             Some((0..players).map(move |at| (f64::from(results[at]), scores.as_ref().map_or(0.0, |all| all[at]))))
         };
         let pairs: Vec<(f64, f64)> = games.iter().filter_map(each_of).flatten().collect();
-        let mean_of = |term: &dyn Fn(f64, f64) -> f64| pairs.iter().map(|pair| term(pair.0, pair.1)).sum::<f64>() / pairs.len().max(1) as f64;
+        let mean_of = |term: &dyn Fn(f64, f64) -> f64| {
+            pairs.iter().map(|pair| term(pair.0, pair.1)).sum::<f64>() / pairs.len().max(1) as f64
+        };
         let (mean, score) = (mean_of(&|result, _| result), mean_of(&|_, score| score));
         let variance = mean_of(&|result, _| (result - mean) * (result - mean));
         let covariance = mean_of(&|result, points| (result - mean) * (points - score));
@@ -32,16 +34,24 @@ impl Link {
         let has_degrees = pairs.iter().any(|pair| (pair.0 * players as f64 * 60.0 + 0.001).fract() > 0.002);
         if players != 2 && has_degrees && slope * covariance > (1.0 - LINE_RESIDUE) * variance {
             let deviation = variance.sqrt() as f32;
-            return Self { base: (mean - slope * score) as f32, unit: deviation, per_point: Some(slope as f32), deviation };
+            return Self {
+                base: (mean - slope * score) as f32,
+                unit: deviation,
+                per_point: Some(slope as f32),
+                deviation,
+            };
         }
         // Games that were all drawn, or all lost, can still be won.
-        let (mean, deviation) = if has_degrees && variance > 0.0 { (mean, variance.sqrt()) } else { (mean.clamp(0.05, 0.95), 0.5) };
+        let (mean, deviation) =
+            if has_degrees && variance > 0.0 { (mean, variance.sqrt()) } else { (mean.clamp(0.05, 0.95), 0.5) };
         let unit = (deviation / (mean * (1.0 - mean))).min(1.0) as f32;
         Self { base: libm::log(mean / (1.0 - mean)) as f32, unit, per_point: None, deviation: deviation as f32 }
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        self.unit > 0.0 && self.deviation > 0.0 && [self.base, self.unit, self.per_point.unwrap_or(0.0)].iter().all(|each| each.is_finite())
+        self.unit > 0.0
+            && self.deviation > 0.0
+            && [self.base, self.unit, self.per_point.unwrap_or(0.0)].iter().all(|each| each.is_finite())
     }
 
     /// The part of each result that the scores have secured.

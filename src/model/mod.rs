@@ -24,19 +24,19 @@ mod terms;
 mod trainer;
 
 pub(crate) use file::{Identity, Learned, MAX_FILE_BYTES};
+pub(crate) use fit::EPISODE_BYTES;
 pub(crate) use guide::{Calibration, Guide, Opinion, Usage};
 pub(crate) use self_play::{Sample, SelfPlay, greedy_moves};
-pub(crate) use fit::EPISODE_BYTES;
 pub(crate) use study::Study;
 pub(crate) use trainer::Trainer;
 
+use crate::games::Player;
 use layout::{Features, Layout};
 use linear::Linear;
 use link::Link;
 use network::{Network, Pass};
 use random_games::RandomGame;
 use std::sync::Arc;
-use crate::games::Player;
 
 pub(crate) const MAX_PLAYERS: usize = 8;
 
@@ -148,9 +148,9 @@ impl Model {
 
     /// Each player's expected result.
     pub fn values(&self, position: &impl Position, scratch: &mut Scratch) -> Values {
-        position.result().unwrap_or_else(|| {
-            self.link.values(self.outputs(position, scratch), self.link.banked(position))
-        })
+        position
+            .result()
+            .unwrap_or_else(|| self.link.values(self.outputs(position, scratch), self.link.banked(position)))
     }
 
     /// The log-odds of the moves of the position last evaluated. There are none without a network, or for chance.

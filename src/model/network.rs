@@ -18,6 +18,11 @@ pub(super) const NARROW: usize = 2;
 pub(super) const MAX_KEYS: (usize, usize) = (6000, 8000);
 /// Whole numbers up to this size each have a token. Others have four to each doubling.
 const EXACT_NUMBERS: f32 = 64.0;
+/// All moves together, and all sites together, count as about so many tokens, however many they are.
+const MOVES_INPUT: f32 = 2.0;
+const SITES_INPUT: f32 = 2.5;
+/// The size of the random weights that the wide and hidden layers start with, and the same for the others.
+const FIRST_WEIGHTS: (f32, f32) = (0.15, 0.1);
 
 /// The rows of hashes, counted from 0 in the order in which they came.
 #[derive(Clone, Default)]
@@ -108,17 +113,17 @@ fn for_each_token(layout: &Layout, features: &Features, mut visit: impl FnMut(u3
     let count = features.moves.len() as f32;
     for (slot, &number) in features.numbers.iter().chain([&count]).enumerate().skip(layout.players) {
         let is_exact = number.abs() <= EXACT_NUMBERS && number == f32::from(number as i8);
-        visit(token(1, slot, if is_exact { number.to_bits() } else { number.to_bits() >> 21 }), knob!("NUMTOK", 1.0));
+        visit(token(1, slot, if is_exact { number.to_bits() } else { number.to_bits() >> 21 }), 1.0);
     }
     for (cell, &code) in features.cells.iter().enumerate() {
         if code > EDGE + 1 {
-            visit(token(2, cell, code.into()), knob!("CELLTOK", 1.0));
+            visit(token(2, cell, code.into()), 1.0);
         }
     }
     for &token in &features.tokens {
         visit(token, 1.0);
     }
-    let share = (knob!("MOVETOK", 2.0) / count.sqrt()).min(1.0);
+    let share = (MOVES_INPUT / count.sqrt()).min(1.0);
     for &name in &features.moves {
         visit(name, share);
     }
@@ -127,14 +132,14 @@ fn for_each_token(layout: &Layout, features: &Features, mut visit: impl FnMut(u3
 impl Network {
     pub fn new(layout: &Layout, rng: &mut Rng) -> Self {
         let geometry = Sites::new(layout);
-        let site = |row| row::random(if geometry.is_ray(row) { 0.0 } else { knob!("SINIT", 0.1) }, rng);
+        let site = |row| row::random(if geometry.is_ray(row) { 0.0 } else { FIRST_WEIGHTS.1 }, rng);
         let (sites, (tokens, names, anchors)) = ((0..geometry.row_count).map(site).collect(), Default::default());
         Self {
             sites,
-            wide: (0..=layout.scales.len()).map(|_| row::random(knob!("WINIT", 0.15), rng)).collect(),
-            hidden: (0..=(WIDE + NARROW) * LANES).map(|_| row::random(0.15, rng)).collect(),
-            outputs: (0..NARROW * LANES).map(|_| row::random(0.1, rng)).collect(),
-            policy: vec![row::random(0.1, rng)],
+            wide: (0..=layout.scales.len()).map(|_| row::random(FIRST_WEIGHTS.0, rng)).collect(),
+            hidden: (0..=(WIDE + NARROW) * LANES).map(|_| row::random(FIRST_WEIGHTS.0, rng)).collect(),
+            outputs: (0..NARROW * LANES).map(|_| row::random(FIRST_WEIGHTS.1, rng)).collect(),
+            policy: vec![row::random(FIRST_WEIGHTS.1, rng)],
             geometry,
             tokens,
             names,
@@ -193,12 +198,14 @@ impl Network {
     /// The sites of a name's anchors.
     #[inline(always)]
     pub(super) fn sites_of(&self, name: u32) -> impl Iterator<Item = usize> {
-        self.anchors[name as usize].cells().filter_map(|cell| self.geometry.site_of.get(cell).copied()?.map(usize::from))
+        self.anchors[name as usize]
+            .cells()
+            .filter_map(|cell| self.geometry.site_of.get(cell).copied()?.map(usize::from))
     }
 
     /// What each site counts for in their sum.
     pub(super) fn pooling(&self) -> f32 {
-        knob!("POOL", 2.5) / (self.geometry.live.len().max(1) as f32).sqrt()
+        SITES_INPUT / (self.geometry.live.len().max(1) as f32).sqrt()
     }
 
     /// The log-odds of the moves, after [`Network::forward`].
@@ -279,7 +286,10 @@ impl Kernel for Policy<'_> {
             for site in network.sites_of(name) {
                 row::add::<V, _>(&mut sites, &pass.sites[site]);
             }
-            pass.log_odds.push(row::dot::<V, _>(&sites, &network.policy[0]) + row::dot::<V, _>(&pass.hidden, &network.policy[1 + name as usize]));
+            pass.log_odds.push(
+                row::dot::<V, _>(&sites, &network.policy[0])
+                    + row::dot::<V, _>(&pass.hidden, &network.policy[1 + name as usize]),
+            );
         }
     }
 }

@@ -5,6 +5,8 @@ use crate::cpu::{Arithmetic, Floats, Vectors};
 
 /// A row's mean square follows about this many of its latest steps.
 const WINDOW: u16 = 500;
+/// A row's first steps rest on little, so they reach half their length only after so many.
+const WARM_UP: f32 = 4.0;
 /// Gradients whose squares are below this take smaller steps. It also keeps the means clear of subnormal numbers.
 const FLOOR: f32 = 1e-5;
 
@@ -36,13 +38,14 @@ impl<const N: usize> Optimiser<N> {
     #[inline(always)]
     pub fn next<V: Vectors>(&mut self) -> Option<(usize, Row<N>, Row<N>)> {
         let row = self.touched.pop()? as usize;
-        let (steps, gradient) = ((self.states[row].0 + 1).min(WINDOW), std::mem::replace(&mut self.gradients[row], [Floats::ZERO; N]));
-        // A row's first steps are short, since they rest on so little.
-        let (weight, trust, mut step) = (1.0 / f32::from(steps), f32::from(steps) / (f32::from(steps) + knob!("TRUST", 4.0)), [Floats::ZERO; N]);
+        let (steps, gradient) =
+            ((self.states[row].0 + 1).min(WINDOW), std::mem::replace(&mut self.gradients[row], [Floats::ZERO; N]));
+        let (weight, trust, mut step) =
+            (1.0 / f32::from(steps), f32::from(steps) / (f32::from(steps) + WARM_UP), [Floats::ZERO; N]);
         self.states[row] = (steps, false);
         let (mut squares, mut roots) = ([Floats::ZERO; N], gradient);
         for part in 0..N {
-            squares[part] = V::Floats::add(V::Floats::mul(gradient[part], gradient[part]), Floats::splat(knob!("EPS", FLOOR)));
+            squares[part] = V::Floats::add(V::Floats::mul(gradient[part], gradient[part]), Floats::splat(FLOOR));
             squares[part] = V::Floats::mul(squares[part], Floats::splat(weight));
         }
         row::add_scaled::<V, _>(&mut squares, &self.squares[row], 1.0 - weight);

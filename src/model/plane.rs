@@ -78,7 +78,9 @@ impl Plane {
         let is_separated = |width: usize| {
             let is_separator = |sample: &Vec<String>, at: usize| sample[at] == samples[0][width - 1];
             (count + 1).is_multiple_of(width)
-                && samples.iter().all(|sample| (0..count).all(|at| is_separator(sample, at) == (at % width == width - 1)))
+                && samples
+                    .iter()
+                    .all(|sample| (0..count).all(|at| is_separator(sample, at) == (at % width == width - 1)))
         };
         let is_square = count.isqrt().pow(2) == count;
         let width = (3..=count / 2)
@@ -106,7 +108,8 @@ impl Plane {
     #[inline]
     pub fn code(&self, symbol: &str) -> u8 {
         // Symbols are short, and mostly differ at once.
-        let is_it = |known: &String| known.len() == symbol.len() && known.bytes().zip(symbol.bytes()).all(|(a, b)| a == b);
+        let is_it =
+            |known: &String| known.len() == symbol.len() && known.bytes().zip(symbol.bytes()).all(|(a, b)| a == b);
         self.symbols.iter().position(is_it).map_or(EDGE, |index| index as u8 + 1)
     }
 
@@ -114,7 +117,11 @@ impl Plane {
     pub fn orbit(&self, cell: usize) -> usize {
         let (row, column) = (cell / self.width, cell % self.width);
         let (row, column) = (row.min(self.height - 1 - row), column.min(self.width - 1 - column));
-        if self.width == self.height { row.min(column) * self.width + row.max(column) } else { row * self.width + column }
+        if self.width == self.height {
+            row.min(column) * self.width + row.max(column)
+        } else {
+            row * self.width + column
+        }
     }
 
     pub fn is_sound(&self) -> bool {

@@ -71,16 +71,19 @@ impl<P: Position + Clone> RandomGames<P> {
             walk.advance(tried.swap_remove(chosen.unwrap_or(last)));
         }
         let ended = self.0.extract_if(.., |walk| walk.at.move_count() == 0 || walk.moves >= MAX_MOVES);
-        Ok(ended.map(|Walk { mut kept, latest, at, moves, .. }| {
-            kept.extend(latest);
-            RandomGame { positions: kept, end: at, moves }
-        }).collect())
+        Ok(ended
+            .map(|Walk { mut kept, latest, at, moves, .. }| {
+                kept.extend(latest);
+                RandomGame { positions: kept, end: at, moves }
+            })
+            .collect())
     }
 }
 
 impl<P: Position> Walk<P> {
     fn advance(&mut self, next: P) {
-        let most = (KEPT.1 / (next.state().len() + next.board().map_or(0, str::len) + 16 * next.move_count() + 1)).clamp(4, KEPT.0);
+        let most = (KEPT.1 / (next.state().len() + next.board().map_or(0, str::len) + 16 * next.move_count() + 1))
+            .clamp(4, KEPT.0);
         self.latest.push(std::mem::replace(&mut self.at, next));
         self.moves += 1;
         if self.latest.len() > LAST_POSITIONS {

@@ -18,6 +18,14 @@ const BLUNDERS: f32 = 0.05;
 /// The temperatures of the choice of a move and of the policy's target, as parts of the usual gap between the best
 /// move and the mean one.
 const TEMPERATURES: (f32, f32) = (0.15, 0.4);
+/// Draws teach nothing. If all games are drawn, so much is added to the blunders and to the first temperature.
+const WILDNESS: (f32, f32) = (0.2, 0.3);
+/// In a draw, so much of the first model's opinion of the end is added, so that a lead in pieces is still worth having.
+const TIE_BREAK: f32 = 0.5;
+/// What is left of the trace at a move that was not the best.
+const TRACE_AFTER_EXPLORING: f32 = 0.7;
+/// A few games start with random moves for up to this part of their length.
+const LONGEST_OPENING: f32 = 0.5;
 /// A game is given up after so many moves, and its last value stands for the result.
 const MAX_MOVES: usize = 2000;
 
@@ -51,7 +59,7 @@ pub(crate) struct SelfPlay<P> {
     /// The model from random games, which judges draws.
     first: Arc<Model>,
     games: Vec<Game<P>>,
-    /// Running means: the moves of a game, and the gap between the best move and the mean one.
+    /// Running means: the moves of a game, the gap between the best move and the mean one, and the share of draws.
     length: f32,
     gap: f32,
     draws: f32,
@@ -63,7 +71,7 @@ pub(crate) struct SelfPlay<P> {
 /// replacement. `scratch` then holds the position.
 fn candidates(model: &Model, position: &impl Position, noise: f32, rng: &mut Rng, scratch: &mut Scratch) -> Vec<usize> {
     model.outputs(position, scratch);
-    let (count, most) = (position.move_count(), knob!("TRIED", TRIED as f32) as usize);
+    let (count, most) = (position.move_count(), TRIED);
     if position.mover().is_none() {
         return vec![position.draw(rng.fraction())];
     }
@@ -71,7 +79,8 @@ fn candidates(model: &Model, position: &impl Position, noise: f32, rng: &mut Rng
         return (0..count).collect();
     }
     let mut gumbel = || -libm::logf(-libm::logf((rng.fraction() as f32).clamp(1e-9, 0.999_999)));
-    let mut ranked: Vec<_> = model.policy(scratch).iter().map(|log_odds| log_odds + noise * gumbel()).zip(0..).collect();
+    let mut ranked: Vec<_> =
+        model.policy(scratch).iter().map(|log_odds| log_odds + noise * gumbel()).zip(0..).collect();
     ranked.sort_unstable_by(|one: &(f32, usize), other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
     let wild = (ranked.len() >= most).then(|| ranked[most - 1 + rng.below(ranked.len() + 1 - most)].1);
     ranked.iter().take(most - 1).map(|&(_, index)| index).chain(wild).collect()
@@ -91,7 +100,8 @@ pub(crate) fn greedy_moves<P: Position, E>(
     let mut children = apply(&Vec::from_iter(jobs))?.into_iter();
     let best_of = |((position, model, _), tried): (&(&P, &Model, _), &Vec<usize>)| {
         let mover = position.mover().map_or(0, |player| player.index());
-        let valued = children.by_ref().take(tried.len()).map(|child| (model.values(&child, &mut scratch)[mover], child));
+        let valued =
+            children.by_ref().take(tried.len()).map(|child| (model.values(&child, &mut scratch)[mover], child));
         valued.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, child)| child)
     };
     Ok(turns.iter().zip(&tried).filter_map(best_of).collect())
@@ -107,20 +117,38 @@ fn shares(merits: &[f32], temperature: f32) -> Vec<f32> {
 impl<P: Position + Clone> SelfPlay<P> {
     /// `length` is that of a random game.
     pub fn new(starts: Vec<P>, first: Arc<Model>, length: usize, seed: u64) -> Self {
-        Self { starts, first, games: vec![], length: length as f32, gap: 0.3, draws: 0.0, rng: Rng::new(seed), scratch: Scratch::default() }
+        Self {
+            starts,
+            first,
+            games: vec![],
+            length: length as f32,
+            gap: 0.3,
+            draws: 0.0,
+            rng: Rng::new(seed),
+            scratch: Scratch::default(),
+        }
     }
 
     /// Makes a move in every game, and gives the samples of those that have ended.
     pub fn step<E>(&mut self, model: &Model, apply: Apply<P, E>) -> Result<Vec<Sample>, E> {
         // Games that start one after another also end so.
         if self.games.len() < GAMES {
-            let opening = (self.rng.fraction().powi(3) as f32 * knob!("OPEN", 0.5) * self.length) as usize + self.rng.below(3);
-            self.games.push(Game { at: self.starts[self.rng.below(self.starts.len())].clone(), samples: vec![], bytes: 0, opening });
+            let opening =
+                (self.rng.fraction().powi(3) as f32 * LONGEST_OPENING * self.length) as usize + self.rng.below(3);
+            self.games.push(Game {
+                at: self.starts[self.rng.below(self.starts.len())].clone(),
+                samples: vec![],
+                bytes: 0,
+                opening,
+            });
         }
         let (mut games, mut turns) = (std::mem::take(&mut self.games), vec![]);
         for game in &games {
             turns.push(match game.opening {
-                0 => (candidates(model, &game.at, 1.0, &mut self.rng, &mut self.scratch), Some(self.scratch.features.clone())),
+                0 => (
+                    candidates(model, &game.at, 1.0, &mut self.rng, &mut self.scratch),
+                    Some(self.scratch.features.clone()),
+                ),
                 _ => (vec![game.at.draw(self.rng.fraction())], None),
             });
         }
@@ -137,14 +165,22 @@ impl<P: Position + Clone> SelfPlay<P> {
             let chosen = features.map_or(0, |features| self.choose(model, game, features, &tried, &children));
             (game.at, game.opening) = (children.swap_remove(chosen), game.opening.saturating_sub(1));
         }
-        let is_ended = |game: &mut Game<P>| game.at.move_count() == 0 || game.samples.len() >= MAX_MOVES || game.bytes > 1 << 20;
+        let is_ended =
+            |game: &mut Game<P>| game.at.move_count() == 0 || game.samples.len() >= MAX_MOVES || game.bytes > 1 << 20;
         let samples = games.extract_if(.., is_ended).flat_map(|game| self.finish(model, game)).collect();
         self.games = games;
         Ok(samples)
     }
 
     /// Notes the game's position, and gives the place among `children` of the one to go on with.
-    fn choose(&mut self, model: &Model, game: &mut Game<P>, features: Features, tried: &[usize], children: &[P]) -> usize {
+    fn choose(
+        &mut self,
+        model: &Model,
+        game: &mut Game<P>,
+        features: Features,
+        tried: &[usize],
+        children: &[P],
+    ) -> usize {
         let values: Vec<_> = children.iter().map(|child| model.values(child, &mut self.scratch)).collect();
         let mover = game.at.mover().map_or(0, |player| player.index());
         let merits: Vec<_> = values.iter().map(|values| model.link.merit(values[mover])).collect();
@@ -153,18 +189,22 @@ impl<P: Position + Clone> SelfPlay<P> {
         if children.len() > 1 {
             let gap = merits[best] - merits.iter().sum::<f32>() / merits.len() as f32;
             self.gap = (self.gap + 0.002 * (gap.min(3.0 * self.gap) - self.gap)).max(1e-3);
-            policy = tried.iter().map(|&index| index as u16).zip(shares(&merits, knob!("PTEMP", TEMPERATURES.1) * self.gap)).collect();
+            policy = tried.iter().map(|&index| index as u16).zip(shares(&merits, TEMPERATURES.1 * self.gap)).collect();
             let mut fraction = self.rng.fraction() as f32;
             let reaches = |share: &f32| {
                 fraction -= share;
                 fraction < 0.0
             };
-            chosen = shares(&merits, (knob!("TEMP", TEMPERATURES.0) + knob!("WILDT", 0.3) * self.draws) * self.gap).iter().position(reaches).unwrap_or(best);
-            if (self.rng.fraction() as f32) < knob!(BLUNDERS) + knob!("WILD", 0.2) * self.draws {
+            chosen = shares(&merits, (TEMPERATURES.0 + WILDNESS.1 * self.draws) * self.gap)
+                .iter()
+                .position(reaches)
+                .unwrap_or(best);
+            if (self.rng.fraction() as f32) < BLUNDERS + WILDNESS.0 * self.draws {
                 chosen = self.rng.below(children.len());
             }
         }
-        let played = features.moves.get(tried[chosen]).zip(model.network.as_ref()).filter(|_| !features.cells.is_empty());
+        let played =
+            features.moves.get(tried[chosen]).zip(model.network.as_ref()).filter(|_| !features.cells.is_empty());
         let played = played.map(|(&name, network)| {
             model.layout.read(&children[chosen], false, &mut self.scratch.features);
             (name, network.geometry.changes(&features, &self.scratch.features))
@@ -177,7 +217,11 @@ impl<P: Position + Clone> SelfPlay<P> {
 
     /// A target is the best move's value, plus a part of what the move that was made turned out to be worth beyond
     /// its own. So a move that was made to explore does not count against the position before it.
-    fn finish(&mut self, model: &Model, Game { mut samples, at, .. }: Game<P>) -> impl Iterator<Item = Sample> + use<P> {
+    fn finish(
+        &mut self,
+        model: &Model,
+        Game { mut samples, at, .. }: Game<P>,
+    ) -> impl Iterator<Item = Sample> + use<P> {
         self.length += 0.02 * (samples.len() as f32 - self.length);
         let mut later = None;
         self.draws *= 0.99;
@@ -186,12 +230,13 @@ impl<P: Position + Clone> SelfPlay<P> {
             self.draws += 0.01;
             let sum = self.first.link.values(self.first.outputs(&at, &mut self.scratch), self.first.link.banked(&at));
             let mean = sum[..players].iter().sum::<f32>() / players as f32;
-            later = Some(std::array::from_fn(|player| result[player] + knob!("TIE", 0.5) * (sum[player] - mean)));
+            later = Some(std::array::from_fn(|player| result[player] + TIE_BREAK * (sum[player] - mean)));
         }
         for (Sample { target, .. }, made) in samples.iter_mut().rev() {
             let found: Values = later.unwrap_or(*made);
-            let trace = knob!("LAMBDA", TRACE) * if *target == *made { 1.0 } else { knob!("CUT", 0.7) };
-            *target = std::array::from_fn(|player| (target[player] + trace * (found[player] - made[player])).clamp(0.0, 1.0));
+            let trace = TRACE * if *target == *made { 1.0 } else { TRACE_AFTER_EXPLORING };
+            *target =
+                std::array::from_fn(|player| (target[player] + trace * (found[player] - made[player])).clamp(0.0, 1.0));
             later = Some(*target);
         }
         samples.into_iter().map(|(sample, _)| sample)

@@ -28,9 +28,18 @@ pub(super) enum Shape {
     List(Vec<Shape>),
     Fields(Vec<(String, Shape)>),
     /// A list or a string of cells. `start` is the first one's place among the cells of all planes.
-    Row { plane: usize, start: usize, length: usize, is_plain: bool },
+    Row {
+        plane: usize,
+        start: usize,
+        length: usize,
+        is_plain: bool,
+    },
     /// A collection whose size changes. From `slot` on, the numbers are its size, and the count of each of `counted`.
-    Bag { slot: usize, counted: Vec<String>, is_plain: bool },
+    Bag {
+        slot: usize,
+        counted: Vec<String>,
+        is_plain: bool,
+    },
 }
 
 /// What the shapes so far have taken.
@@ -67,7 +76,9 @@ impl Survey {
         let is_fixed = parts.iter().all(is_like_first) && !parts[0].is_empty();
         if all_start('[') && is_fixed {
             let column = |index: usize| Vec::from_iter(parts.iter().map(|each| &*each[index].1));
-            return Shape::List((0..parts[0].len().min(MAX_LEAVES)).map(|at| self.shape(&column(at), depth + 1)).collect());
+            return Shape::List(
+                (0..parts[0].len().min(MAX_LEAVES)).map(|at| self.shape(&column(at), depth + 1)).collect(),
+            );
         }
         if all_start('{') && (is_fixed || depth == 0 || has_nested_fields(&parts)) {
             let keys = BTreeSet::from_iter(parts.iter().flatten().map(|(key, _)| key));
@@ -109,7 +120,8 @@ impl Survey {
         };
         let (shape, plane) = match Plane::of_rows(samples, self.players) {
             Some((plane, lengths)) => {
-                let rows = lengths.into_iter().enumerate().map(|(at, length)| row(&plane, start + at * plane.width, length));
+                let rows =
+                    lengths.into_iter().enumerate().map(|(at, length)| row(&plane, start + at * plane.width, length));
                 (Shape::List(rows.collect()), plane)
             }
             None => Plane::of_list(samples).map(|plane| (row(&plane, start, plane.cells()), plane))?,

@@ -43,11 +43,11 @@ impl Sites {
         let Some(main) = layout.planes.iter().rev().max_by_key(size) else { return Self::default() };
         let (sides, mut layers, mut first_cell, mut rows) = (if layout.players == 2 { 2 } else { 1 }, vec![], 0, 0);
         let is_layer = |plane: &&Plane| (plane.width, plane.height) == (main.width, main.height);
-        let (most, mut live) = (knob!("PAT", RAY.1 as f32) as usize / layout.planes.iter().filter(is_layer).count(), vec![]);
+        let (most, mut live) = (RAY.1 / layout.planes.iter().filter(is_layer).count(), vec![]);
         for plane in &layout.planes {
             if is_layer(&plane) {
                 let codes = plane.codes();
-                let length = (2..=knob!("RAY", RAY.0 as f32) as u32).rev().find(|&length| codes.pow(length) <= most).unwrap_or(1);
+                let length = (2..=RAY.0).rev().find(|&length| codes.pow(length) <= most).unwrap_or(1);
                 let (patterns, first_place) = (codes.pow(length), rows + sides * 8 * codes.pow(length));
                 layers.push(Layer { first_cell, codes, length, patterns, first_ray: rows, first_place });
                 rows = first_place + plane.cells() * codes;
@@ -57,9 +57,23 @@ impl Sites {
         }
         live.sort_unstable();
         live.dedup();
-        let site_of = (0..main.cells() as u16).map(|cell| live.binary_search(&cell).ok().map(|site| site as u16)).collect();
-        let (row_count, orbits) = (rows + (layout.players + 1) * MOBILITIES * layers[0].codes, (0..main.cells()).map(|cell| main.orbit(cell)).collect());
-        Self { layers, width: main.width, height: main.height, live, site_of, sides, first_mobility: rows, row_count, orbits }
+        let site_of =
+            (0..main.cells() as u16).map(|cell| live.binary_search(&cell).ok().map(|site| site as u16)).collect();
+        let (row_count, orbits) = (
+            rows + (layout.players + 1) * MOBILITIES * layers[0].codes,
+            (0..main.cells()).map(|cell| main.orbit(cell)).collect(),
+        );
+        Self {
+            layers,
+            width: main.width,
+            height: main.height,
+            live,
+            site_of,
+            sides,
+            first_mobility: rows,
+            row_count,
+            orbits,
+        }
     }
 
     /// The rows that are not rays start at random, so that the network's channels differ.
@@ -72,12 +86,19 @@ impl Sites {
     pub fn ties(&self) -> Vec<Vec<u32>> {
         let mut ties = vec![];
         for layer in &self.layers {
-            for (group, pattern) in (0..2 * self.sides).flat_map(|group| (0..layer.patterns).map(move |each| (group, each))) {
-                ties.push((0..4).map(|turn| (layer.first_ray + (4 * group + turn) * layer.patterns + pattern) as u32).collect());
+            for (group, pattern) in
+                (0..2 * self.sides).flat_map(|group| (0..layer.patterns).map(move |each| (group, each)))
+            {
+                ties.push(
+                    (0..4)
+                        .map(|turn| (layer.first_ray + (4 * group + turn) * layer.patterns + pattern) as u32)
+                        .collect(),
+                );
             }
             let mut places = vec![vec![]; self.orbits.len() * layer.codes];
             for (cell, code) in (0..self.orbits.len()).flat_map(|cell| (0..layer.codes).map(move |code| (cell, code))) {
-                places[self.orbits[cell] * layer.codes + code].push((layer.first_place + cell * layer.codes + code) as u32);
+                places[self.orbits[cell] * layer.codes + code]
+                    .push((layer.first_place + cell * layer.codes + code) as u32);
             }
             ties.extend(places.into_iter().filter(|rows| rows.len() > 1));
         }
@@ -86,7 +107,11 @@ impl Sites {
 
     /// The cells that differ between two positions.
     pub fn changes(&self, before: &Features, after: &Features) -> Vec<u16> {
-        let differs = |cell: usize| self.layers.iter().any(|layer| before.cells[layer.first_cell + cell] != after.cells[layer.first_cell + cell]);
+        let differs = |cell: usize| {
+            self.layers
+                .iter()
+                .any(|layer| before.cells[layer.first_cell + cell] != after.cells[layer.first_cell + cell])
+        };
         self.live.iter().copied().filter(|&cell| differs(cell.into())).collect()
     }
 
@@ -108,7 +133,9 @@ impl Sites {
             work.padded.clear();
             work.padded.resize(2 * first + span, EDGE.into());
             for row in 0..self.height {
-                for (padded, &code) in work.padded[first + row * stride..].iter_mut().zip(&cells[row * self.width..][..self.width]) {
+                for (padded, &code) in
+                    work.padded[first + row * stride..].iter_mut().zip(&cells[row * self.width..][..self.width])
+                {
                     *padded = code.into();
                 }
             }
@@ -135,7 +162,8 @@ impl Sites {
                 rows[9 * number + 8] = (layer.first_place + usize::from(cell) * layer.codes + code) as u32;
                 if number == 0 {
                     let moves = usize::from(moves).min(MOBILITIES - 1);
-                    rows[per_site - 1] = (self.first_mobility + (mover * MOBILITIES + moves) * layer.codes + code) as u32;
+                    rows[per_site - 1] =
+                        (self.first_mobility + (mover * MOBILITIES + moves) * layer.codes + code) as u32;
                 }
             }
         }

@@ -30,24 +30,27 @@ impl Model {
 
     fn add_terms(&self, shape: &Shape, path: &[Value], terms: &mut Vec<Value>) -> Option<()> {
         let mut within = |step: Value, shape: &Shape| self.add_terms(shape, &[path, &[step]].concat(), terms);
-        let factor = |shape: &Shape| if let Shape::Number(slot) = shape { Some(short(self.factor(*slot))) } else { None };
-        let by_values = |values: &[String], weights: Vec<Vec<f64>>| {
-            json!({"path": path, "values": Vec::from_iter(values.iter().map(|text| json::parse(text))), "weights": weights})
-        };
+        let factor =
+            |shape: &Shape| if let Shape::Number(slot) = shape { Some(short(self.factor(*slot))) } else { None };
+        let by_values = |values: &[String], weights: Vec<Vec<f64>>| json!({"path": path, "values": Vec::from_iter(values.iter().map(|text| json::parse(text))), "weights": weights});
         let term = match shape {
             Shape::Bits(_) | Shape::Row { is_plain: false, .. } | Shape::Bag { is_plain: false, .. } => return None,
             Shape::Number(slot) if self.factor(*slot) != 0.0 => json!({"path": path, "factor": factor(shape)}),
             Shape::Ignored | Shape::Symbol | Shape::Number(_) => return Some(()),
-            Shape::Fields(fields) => return fields.iter().try_for_each(|(key, shape)| within(key.as_str().into(), shape)),
+            Shape::Fields(fields) => {
+                return fields.iter().try_for_each(|(key, shape)| within(key.as_str().into(), shape));
+            }
             Shape::List(shapes) => match shapes.iter().map(factor).collect::<Option<Vec<_>>>() {
                 Some(factors) => json!({"path": path, "factors": factors}),
                 None => return shapes.iter().enumerate().try_for_each(|(at, shape)| within(at.into(), shape)),
             },
             Shape::Row { plane, start, length, .. } => {
                 let planes = &self.layout.planes;
-                let first = self.layout.first_count() + planes[..*plane].iter().map(|each| each.symbols.len()).sum::<usize>();
+                let first =
+                    self.layout.first_count() + planes[..*plane].iter().map(|each| each.symbols.len()).sum::<usize>();
                 let weight = |cell, code| self.factor(first + code - 1) + self.figure(self.linear.of_cell(cell, code));
-                let row = |cell| (1..planes[*plane].codes()).map(|code| short(weight(cell, code))).chain([0.0]).collect();
+                let row =
+                    |cell| (1..planes[*plane].codes()).map(|code| short(weight(cell, code))).chain([0.0]).collect();
                 by_values(&planes[*plane].symbols, (*start..start + length).map(row).collect())
             }
             Shape::Bag { slot, counted, .. } => {

@@ -15,6 +15,13 @@ const REUSE: f32 = 8.0;
 const REPLAY_BYTES: usize = 48 << 20;
 /// The first and the last size of a step.
 const RATES: (f32, f32) = (0.003, 0.0002);
+/// What each part's steps are multiplied by.
+const LINEAR_PACE: f32 = 5.0;
+const INPUT_PACE: f32 = 0.7;
+const HIDDEN_PACE: f32 = 0.5;
+const POLICY_PACE: f32 = 1.5;
+/// Early games are soon outgrown, so it keeps only `.0` samples and the latest of `.1` parts of all that have come.
+const WINDOW: (usize, usize) = (2000, 4);
 /// The policy's part of the loss, beside the values'.
 const POLICY_WEIGHT: f32 = 0.25;
 
@@ -60,14 +67,15 @@ impl Trainer {
         let Model { layout, network: Some(network), .. } = &mut self.model else { return };
         for sample in samples {
             network.grow(layout, &sample.features);
-            if let Some((name, changed)) = sample.played.as_ref().and_then(|(name, cells)| Some((network.names.row(*name)?, cells))) {
+            if let Some((name, changed)) =
+                sample.played.as_ref().and_then(|(name, cells)| Some((network.names.row(*name)?, cells)))
+            {
                 network.anchors[name as usize].observe(changed);
             }
-            (self.bytes, self.seen, self.owed) = (self.bytes + sample.bytes(), self.seen + 1, self.owed + knob!(REUSE));
+            (self.bytes, self.seen, self.owed) = (self.bytes + sample.bytes(), self.seen + 1, self.owed + REUSE);
             self.replay.push_back(sample);
         }
-        // Early games are soon outgrown.
-        while self.bytes > REPLAY_BYTES || self.replay.len() > 2000 + (self.seen as f32 * knob!("WINDOW", 0.25)) as usize {
+        while self.bytes > REPLAY_BYTES || self.replay.len() > WINDOW.0 + self.seen / WINDOW.1 {
             self.bytes -= self.replay.pop_front().map_or(0, |sample| sample.bytes());
         }
         self.owed = self.owed.min(4.0 * self.replay.len() as f32);
@@ -75,23 +83,23 @@ impl Trainer {
 
     /// Learns from a batch, unless none is owed. `progress` runs from 0 to 1 over the whole of the training.
     pub fn step(&mut self, progress: f32) -> bool {
-        let batch = knob!("BATCH", BATCH as f32) as usize;
-        if self.owed < batch as f32 {
+        if self.owed < BATCH as f32 {
             return false;
         }
-        self.owed -= batch as f32;
-        let rate = knob!("LR", 1.0) * (RATES.0 + (RATES.1 - RATES.0) * progress.clamp(0.0, 1.0));
+        self.owed -= BATCH as f32;
+        let rate = RATES.0 + (RATES.1 - RATES.0) * progress.clamp(0.0, 1.0);
         let players = self.model.layout.players;
         let Self { model, pass, optimisers, ties, tie_of, .. } = self;
         let Some(network) = &model.network else { return false };
         optimisers.resize(network, ties.len());
-        for _ in 0..batch {
+        for _ in 0..BATCH {
             let sample = &self.replay[self.rng.below(self.replay.len())];
             let values = model.link.unbounded(model.outputs_of(&sample.features, pass), sample.banked, players);
             let errors = model.link.errors(values, sample.target, players);
-            model.linear.step(&model.layout, &sample.features, errors, knob!("LINLR", 5.0) * rate);
+            model.linear.step(&model.layout, &sample.features, errors, LINEAR_PACE * rate);
             let Some(network) = &model.network else { return false };
-            let moves = if sample.policy.is_empty() { vec![] } else { policy_errors(network.policy(pass), &sample.policy) };
+            let moves =
+                if sample.policy.is_empty() { vec![] } else { policy_errors(network.policy(pass), &sample.policy) };
             Isa::chosen().run(Backward { network, pass, errors, moves: &moves, optimisers });
         }
         let Some(network) = &mut model.network else { return false };
@@ -106,7 +114,11 @@ fn policy_errors(log_odds: &[f32], targets: &[(u16, f32)]) -> Vec<(usize, f32)> 
     let top = tried().fold(f32::MIN, f32::max);
     let weights: Vec<_> = tried().map(|each| libm::expf((each - top).max(-30.0))).collect();
     let total: f32 = weights.iter().sum();
-    targets.iter().zip(weights).map(|(&(index, share), weight)| (index.into(), knob!(POLICY_WEIGHT) * (weight / total - share))).collect()
+    targets
+        .iter()
+        .zip(weights)
+        .map(|(&(index, share), weight)| (index.into(), POLICY_WEIGHT * (weight / total - share)))
+        .collect()
 }
 
 impl Optimisers {
@@ -195,21 +207,20 @@ impl Kernel for Update<'_> {
     #[inline(always)]
     fn run<V: Vectors>(self) {
         let Self { network, optimisers, ties, tie_of, rate } = self;
-        let (own, tied) = (rate * knob!("SITELR", 0.7), rate * knob!("TIELR", 1.0));
         while let Some((row, gradient, step)) = optimisers.sites.next::<V>() {
-            row::add_scaled::<V, _>(&mut network.sites[row], &step, -own);
+            row::add_scaled::<V, _>(&mut network.sites[row], &step, -rate * INPUT_PACE);
             if let Some(tie) = tie_of[row] {
                 optimisers.ties.add::<V>(tie, &gradient, 1.0);
             }
         }
         while let Some((tie, _, step)) = optimisers.ties.next::<V>() {
             for &row in &ties[tie] {
-                row::add_scaled::<V, _>(&mut network.sites[row as usize], &step, -tied);
+                row::add_scaled::<V, _>(&mut network.sites[row as usize], &step, -rate);
             }
         }
-        optimisers.wide.update::<V>(&mut network.wide, rate * knob!("WIDELR", 0.7));
-        optimisers.hidden.update::<V>(&mut network.hidden, rate * knob!("HIDLR", 0.5));
-        optimisers.outputs.update::<V>(&mut network.outputs, rate * knob!("HIDLR", 0.5));
-        optimisers.policy.update::<V>(&mut network.policy, rate * knob!("POLLR", 1.5));
+        optimisers.wide.update::<V>(&mut network.wide, rate * INPUT_PACE);
+        optimisers.hidden.update::<V>(&mut network.hidden, rate * HIDDEN_PACE);
+        optimisers.outputs.update::<V>(&mut network.outputs, rate * HIDDEN_PACE);
+        optimisers.policy.update::<V>(&mut network.policy, rate * POLICY_PACE);
     }
 }

@@ -80,7 +80,10 @@ pub(super) fn cancel_request(call: &Call, params: CancelParams) -> Result<StopRe
     stop(call, StopParams { id: Some(params.id) })
 }
 
-pub(super) fn register_game(call: &Call, RegisterGameParams { description, model }: RegisterGameParams) -> Result<GameInfo, RpcError> {
+pub(super) fn register_game(
+    call: &Call,
+    RegisterGameParams { description, model }: RegisterGameParams,
+) -> Result<GameInfo, RpcError> {
     let (engine, name) = (&call.session.engine, description.name.clone());
     let one_way = || InputError::param("params", "the daemon cannot ask for rules over HTTP; use WebSocket or stdio");
     let host = call.caller.as_host(engine.registry().host_timeout).ok_or_else(one_way)?;

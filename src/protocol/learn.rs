@@ -58,7 +58,7 @@ pub(crate) struct LearnResult {
     done: f64,
     /// The moves that the host has made.
     nodes: u64,
-    /// How searches use the best model: `mcts`, `minimax`, `blend`, or `unused` if the engine is as strong without it.
+    /// How searches use the best model: `mcts`, `blend`, or `unused` if the engine is as strong without it.
     #[schemars(with = "String")]
     usage: Usage,
     /// Absent until there have been games against the engine without a model.
@@ -93,14 +93,20 @@ pub(crate) struct Learning<'a> {
 
 impl From<&learning::Progress> for LearnResult {
     fn from(progress: &learning::Progress) -> Self {
-        let standing = progress.standing.map(|learning::Standing { games, results, .. }| Standing { games, with_model: rounded(results.0, 6), without_model: rounded(results.1, 6) });
+        let standing = progress.standing.map(|learning::Standing { games, results, .. }| Standing {
+            games,
+            with_model: rounded(results.0, 6),
+            without_model: rounded(results.1, 6),
+        });
         let model = progress.file.as_ref().map(|file| BASE64.encode(file));
         Self { done: rounded(progress.done, 4), nodes: progress.moves, usage: progress.usage, standing, model }
     }
 }
 
 pub(super) fn read_model(text: Option<String>) -> Result<Option<Arc<Learned>>, InputError> {
-    let read = |text: String| Learned::read(&BASE64_MIME.decode(text.as_bytes()).map_err(|error| format!("this is not base64: {error}"))?);
+    let read = |text: String| {
+        Learned::read(&BASE64_MIME.decode(text.as_bytes()).map_err(|error| format!("this is not base64: {error}"))?)
+    };
     text.map(|text| read(text).map(Arc::new).map_err(|cause| InputError::param("model", cause))).transpose()
 }
 

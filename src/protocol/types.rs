@@ -93,8 +93,15 @@ pub(crate) struct GameInfo {
 impl From<&GameEntry> for GameInfo {
     fn from(game: &GameEntry) -> Self {
         let players = game.hosted.as_ref().map(|game| game.players());
-        let model_is_stale = game.hosted.iter().any(|game| game.models.iter().any(|model| model.identity.edition != game.edition));
-        Self { name: game.name.clone(), algorithms: game.algorithms, hosted: players.is_some(), players, model_is_stale }
+        let model_is_stale =
+            game.hosted.iter().any(|game| game.models.iter().any(|model| model.identity.edition != game.edition));
+        Self {
+            name: game.name.clone(),
+            algorithms: game.algorithms,
+            hosted: players.is_some(),
+            players,
+            model_is_stale,
+        }
     }
 }
 

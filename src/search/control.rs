@@ -115,7 +115,8 @@ impl<'a> Control<'a> {
 
     /// The part of its time or of its nodes that is spent, after `nodes`.
     pub(super) fn share_spent(&self, nodes: u64) -> f64 {
-        let timed = self.deadline.map_or(0.0, |deadline| self.started.elapsed().div_duration_f64(deadline - self.started));
+        let timed =
+            self.deadline.map_or(0.0, |deadline| self.started.elapsed().div_duration_f64(deadline - self.started));
         timed.max(self.node_limit.map_or(0.0, |(limit, _)| nodes as f64 / limit as f64))
     }
 
@@ -198,7 +199,11 @@ impl<'a> Control<'a> {
 }
 
 /// Runs work that is no search under the limits of a request, on as many threads. Gives its nodes, and why it ended.
-pub(crate) fn run_workers(request: &Request, context: Context, work: &(dyn Fn(&mut Worker) + Sync)) -> (u64, Option<Reason>) {
+pub(crate) fn run_workers(
+    request: &Request,
+    context: Context,
+    work: &(dyn Fn(&mut Worker) + Sync),
+) -> (u64, Option<Reason>) {
     let (control, first) = Control::start(request, context, TimeHints { moves_left: 1, nodes_per_ms: 20 });
     control.run_threads(first, work, None);
     (control.nodes(), control.reason())

@@ -59,7 +59,8 @@ impl SearchStates {
 
     /// The pool of this type that all sessions share.
     pub fn shared_pool<T: Pooled>(&self) -> Arc<Pool<T>> {
-        let pool = self.pools.entry(TypeId::of::<T>()).or_insert_with(|| (self.new_pool::<T>(), T::IS_LEARNED)).0.clone();
+        let pool =
+            self.pools.entry(TypeId::of::<T>()).or_insert_with(|| (self.new_pool::<T>(), T::IS_LEARNED)).0.clone();
         pool.downcast().expect("pools are kept by their types")
     }
 

@@ -38,7 +38,10 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let incumbent = incumbent(&out, &game, &rules).map_err(|cause| format!("--out {}: {cause}", out.display()))?;
     let mut request = Request::default().seed(args.seed);
     request.threads = args.jobs.map_or(request.threads, usize::from);
-    request.limits.time = args.minutes.or(args.nodes.is_none().then_some(DEFAULT_MINUTES)).map(|minutes| Duration::from_secs_f64(60.0 * minutes));
+    request.limits.time = args
+        .minutes
+        .or(args.nodes.is_none().then_some(DEFAULT_MINUTES))
+        .map(|minutes| Duration::from_secs_f64(60.0 * minutes));
     request.limits.nodes = args.nodes;
     let (had_file, move_time) = (incumbent.is_some(), args.move_time.map(|ms| Duration::from_millis(ms.into())));
     let course = Course { game, setup: [rules, Value::Null], request, move_time, start, incumbent };
@@ -67,7 +70,15 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     drop(bar);
     let name = printable(&out.display().to_string());
     let (text, code) = match saved {
-        Some(file) => (format!("Saved {name} ({}B), after {} moves.\n{}", compact(file.len() as f64), compact(last.moves as f64), verdict(&last)), ExitCode::SUCCESS),
+        Some(file) => (
+            format!(
+                "Saved {name} ({}B), after {} moves.\n{}",
+                compact(file.len() as f64),
+                compact(last.moves as f64),
+                verdict(&last)
+            ),
+            ExitCode::SUCCESS,
+        ),
         None if had_file => (format!("{name} is unchanged: no new model was clearly stronger.\n"), ExitCode::SUCCESS),
         None => ("Nothing was saved: learning ended before there was a model.\n".into(), ExitCode::FAILURE),
     };
@@ -90,18 +101,21 @@ fn incumbent(out: &Path, game: &HostedGame, rules: &Value) -> Result<Option<Arc<
 fn describe(Standing { games, results: (with, without), move_time, .. }: Standing) -> String {
     let time = move_time.map_or(String::new(), |time| format!(" at {} ms a move", time.as_millis()));
     let decimals = if with.max(without) < 0.05 { 5 } else { 2 };
-    format!("mean result {with:.decimals$} with the model and {without:.decimals$} without, in {}{time}", counted(games.into(), "game"))
+    format!(
+        "mean result {with:.decimals$} with the model and {without:.decimals$} without, in {}{time}",
+        counted(games.into(), "game")
+    )
 }
 
 fn verdict(Progress { usage, standing, .. }: &Progress) -> String {
-    let way = |usage: Usage| match usage {
-        Usage::Minimax => "minimax",
-        Usage::Blend => "MCTS and playouts",
-        Usage::Mcts | Usage::Unused => "MCTS",
-    };
-    let games = standing.map_or(String::new(), |standing| format!("With {}: {}.\n", way(standing.usage), describe(standing)));
+    let way = |usage: Usage| if usage == Usage::Blend { "MCTS and playouts" } else { "MCTS" };
+    let games =
+        standing.map_or(String::new(), |standing| format!("With {}: {}.\n", way(standing.usage), describe(standing)));
     match usage {
-        Usage::Unused => games + "The model has not shown itself stronger, so the engine plays as it does without it. Longer learning may help.\n",
+        Usage::Unused => {
+            games
+                + "The model has not shown itself stronger, so the engine plays as it does without it. Longer learning may help.\n"
+        }
         _ => games,
     }
 }

@@ -50,7 +50,10 @@ pub(super) struct Args {
 }
 
 fn minutes(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|minutes| 0.0 < *minutes && *minutes <= 1e6).ok_or("expected a number above 0, and at most a million")
+    text.parse()
+        .ok()
+        .filter(|minutes| 0.0 < *minutes && *minutes <= 1e6)
+        .ok_or("expected a number above 0, and at most a million")
 }
 
 /// What ends the long help.
@@ -70,7 +73,8 @@ pub(super) fn run(mut args: Args, registry: Registry) -> Result<ExitCode, Box<dy
         let hosted = registry.games().iter().filter(|game| game.hosted.is_some()).map(|game| &*game.name);
         let names = Vec::from_iter(hosted);
         return Err(match names.is_empty() {
-            true => format!("{}. A game of your own needs --rules", unknown_name("subject", &args.subject, &subjects)).into(),
+            true => format!("{}. A game of your own needs --rules", unknown_name("subject", &args.subject, &subjects))
+                .into(),
             false => unknown_name("game", &args.subject, &names).into(),
         });
     }

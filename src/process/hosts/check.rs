@@ -147,8 +147,8 @@ impl Checker<'_> {
         let stride = node.move_count().div_ceil(TRIED_MOVES);
         let tried = (self.rng.below(stride)..node.move_count()).step_by(stride);
         let jobs: Vec<_> = tried.chain([played]).map(|index| (node, index)).collect();
-        let [ours, theirs] =
-            [self.game, self.twin].map(|game| game.apply(&jobs, false, &mut || true).map_err(|error| error.to_string()));
+        let [ours, theirs] = [self.game, self.twin]
+            .map(|game| game.apply(&jobs, false, &mut || true).map_err(|error| error.to_string()));
         let (ours, theirs) = (ours?, theirs?);
         let pairs = ours.iter().zip(&theirs).chain(ours.last().map(|last| (after, last)));
         for ((one, other), index) in pairs.zip(jobs.iter().map(|job| job.1).chain([played])) {

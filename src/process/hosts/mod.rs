@@ -9,12 +9,12 @@ pub(crate) use check::Check;
 
 use crate::Registry;
 use crate::engine::Origin;
-use crate::hosted::HostedGame;
 use crate::engine::warning::warn;
+use crate::hosted::HostedGame;
 use crate::input::excerpt;
 use crate::model::Learned;
-use std::path::PathBuf;
 use command::CommandHost;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,7 +27,11 @@ pub(crate) struct Hosts {
 
 impl Hosts {
     /// Starts each command, and adds its game to the registry with those of the models that are for it.
-    pub fn start(commands: &[String], models: &[(PathBuf, Arc<Learned>)], registry: &mut Registry) -> Result<Self, String> {
+    pub fn start(
+        commands: &[String],
+        models: &[(PathBuf, Arc<Learned>)],
+        registry: &mut Registry,
+    ) -> Result<Self, String> {
         let model_paths = models.iter().map(|(path, _)| path.clone()).collect();
         let mut hosts = Self { all: vec![], timeout: registry.host_timeout, model_paths };
         for line in commands {
@@ -39,7 +43,10 @@ impl Hosts {
             game.note_sources(&digest);
             for (path, model) in models.iter().filter(|(_, model)| commands.len() == 1 || model.identity.game == name) {
                 if !game.add_model(model.clone()).map_err(|cause| format!("--model {}: {cause}", path.display()))? {
-                    warn(format!("the rules of {name:?} have been edited since {} was learned; `kibitzer learn` can go on from it", path.display()));
+                    warn(format!(
+                        "the rules of {name:?} have been edited since {} was learned; `kibitzer learn` can go on from it",
+                        path.display()
+                    ));
                 }
             }
             let game = Arc::new(game);
@@ -47,7 +54,11 @@ impl Hosts {
             hosts.all.push((host, game));
         }
         match models.iter().find(|(_, model)| registry.hosted(&model.identity.game).is_err()) {
-            Some((path, model)) => Err(format!("--model {}: it is a model of {:?}, and no --rules gives that game", path.display(), excerpt(&model.identity.game, 200))),
+            Some((path, model)) => Err(format!(
+                "--model {}: it is a model of {:?}, and no --rules gives that game",
+                path.display(),
+                excerpt(&model.identity.game, 200)
+            )),
             None => Ok(hosts),
         }
     }

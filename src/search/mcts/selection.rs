@@ -85,14 +85,15 @@ impl Selection {
                 })
             }
             Selection::Guided => {
-                let (exploration, usual) = (plan.spread * knob!("CP", GUIDED_EXPLORATION) * (total + 1.0).sqrt(), node.mean.of(mover));
+                let (exploration, usual) =
+                    (plan.spread * GUIDED_EXPLORATION * (total + 1.0).sqrt(), node.mean.of(mover));
                 best_by(game, node, |edge, visits| match (edge.visits, f32::from(edge.in_flight)) {
                     _ if edge.is_finished(game) => -100.0,
-                    (0, 0.0) => usual.utility - plan.spread * knob!("FPU", FIRST_PLAY_REDUCTION) + exploration * edge.prior,
+                    (0, 0.0) => usual.utility - plan.spread * FIRST_PLAY_REDUCTION + exploration * edge.prior,
                     (0, _) => -1.0,
                     (_, in_flight) => {
                         let value = utility(edge) + plan.point * (edge.values.of(mover).margin - usual.margin);
-                        let bonus = exploration * edge.prior - plan.spread * knob!("VL", PUCT_VIRTUAL_LOSS) * in_flight;
+                        let bonus = exploration * edge.prior - plan.spread * PUCT_VIRTUAL_LOSS * in_flight;
                         value + bonus / (1.0 + visits + in_flight)
                     }
                 })

@@ -91,7 +91,9 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
         // Where positions repeat, search can go round among those it knows for ever, and leave the rest unseen.
         // Strict turns would fall into step with those of the root and its lines, and one of them would get no survey.
         self.selection = match selection {
-            Selection::Uct | Selection::Guided if !waits && total.is_some() && self.rng.below(4) > 0 => Selection::Survey,
+            Selection::Uct | Selection::Guided if !waits && total.is_some() && self.rng.below(4) > 0 => {
+                Selection::Survey
+            }
             Selection::Survey => style.selection,
             selection => selection,
         };

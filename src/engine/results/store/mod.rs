@@ -10,15 +10,15 @@ mod writer;
 use super::Key;
 use super::entry::Entry;
 use crate::engine::survive_file_size_limit;
+use crate::engine::warning::warn;
 use crate::input::excerpt;
 use error::{Fault, StoreError};
 use parking_lot::Mutex;
 use reader::Reader;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use crate::engine::warning::warn;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use writer::Writer;
 
 /// The file of each [`Store`] that has not been closed.
