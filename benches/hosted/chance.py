@@ -44,7 +44,9 @@ def play(name: str, index: int, options: argparse.Namespace) -> Record:
                 else:
                     engines[side].set_position(path.stem, moves=moves)
                     time_ms = None if options.nodes else options.time_ms
-                    moves.append(engines[side].analyse(time_ms=time_ms, nodes=options.nodes, info=False).best_move or "")
+                    moves.append(
+                        engines[side].analyse(time_ms=time_ms, nodes=options.nodes, info=False).best_move or ""
+                    )
                 seconds[side].append(time.perf_counter() - started)
             game.play(moves[-1])
     return Record(result[seat], *seconds)

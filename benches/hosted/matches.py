@@ -30,7 +30,9 @@ def command(subcommand: str, host: list[str], model: Path | None = None) -> list
 
 
 def add_learning(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--models", type=Path, help="play with the models in this folder, and learn those that it lacks")
+    parser.add_argument(
+        "--models", type=Path, help="play with the models in this folder, and learn those that it lacks"
+    )
     parser.add_argument("--minutes", type=float, default=5, help="for learning each")
 
 

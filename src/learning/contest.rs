@@ -16,6 +16,8 @@ const OPENING_MOVES: usize = 2;
 const CARRY_OVER: f64 = 0.4;
 /// In standard errors: the lead at which a usage replaces another.
 const CLEAR_LEAD: f64 = 1.0;
+/// The same for a usage that an earlier course has settled, and the fewest pairs of games that can unsettle it.
+const OVERTURNING: (f64, f64) = (2.0, 8.0);
 /// Minimax is not among them: with a network it fetches every child, and is far weaker than MCTS with the policy.
 const USAGES: [Usage; 3] = [Usage::Unused, Usage::Mcts, Usage::Blend];
 
@@ -28,11 +30,12 @@ pub(super) struct Standings {
     /// The pairs that are being played.
     pending: [[f64; USAGES.len()]; USAGES.len()],
     pub deviation: f64,
+    is_settled: bool,
 }
 
 impl Standings {
-    pub fn new(deviation: f64) -> Self {
-        Self { deviation, ..Self::default() }
+    pub fn new(deviation: f64, is_settled: bool) -> Self {
+        Self { deviation, is_settled, ..Self::default() }
     }
 
     fn lead(&self, one: Usage, other: Usage) -> f64 {
@@ -88,6 +91,13 @@ impl Standings {
     /// The usage to go on with. The present one stays unless the games speak against it, and the model is used only
     /// while they speak for that.
     pub fn choose(&self, present: Usage) -> Usage {
+        if self.is_settled {
+            let overturns = |&other: &Usage| {
+                self.tallies[other as usize][present as usize].pairs >= OVERTURNING.1
+                    && self.lead(other, present) > OVERTURNING.0
+            };
+            return USAGES.into_iter().find(overturns).unwrap_or(present);
+        }
         let leader = self.leader();
         let (over_present, over_unused) = (self.lead(leader, present), self.lead(leader, Usage::Unused));
         match present {
@@ -179,5 +189,31 @@ impl Engines {
         let Some(results) = at.result() else { return Ok((0.5, vec![])) };
         let forecasts = forecasts.into_iter().map(|(player, chance)| (chance, results[player.index()].into()));
         Ok((results[seat].into(), forecasts.collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn choice_after(is_settled: bool, present: Usage, results: [f64; 2], pairs: usize) -> Usage {
+        let mut standings = Standings::new(0.5, is_settled);
+        for usage in [Usage::Mcts, Usage::Blend] {
+            (0..pairs).for_each(|_| standings.record([usage, Usage::Unused], Some(results)));
+        }
+        standings.choose(present)
+    }
+
+    #[test]
+    fn a_model_is_used_only_while_games_speak_for_it() {
+        assert_eq!(choice_after(false, Usage::Unused, [0.5, 0.5], 50), Usage::Unused);
+        assert_eq!(choice_after(false, Usage::Unused, [1.0, 0.0], 3), Usage::Mcts);
+        assert_eq!(choice_after(false, Usage::Mcts, [0.0, 1.0], 3), Usage::Unused);
+    }
+
+    #[test]
+    fn a_few_games_do_not_overturn_an_earlier_course() {
+        assert_eq!(choice_after(true, Usage::Mcts, [0.0, 1.0], 3), Usage::Mcts);
+        assert_eq!(choice_after(true, Usage::Mcts, [0.0, 1.0], 8), Usage::Unused);
     }
 }

@@ -76,14 +76,6 @@ impl Session<'_> {
     pub fn revise(&self, school: &School, ledger: &mut Ledger, is_last: bool) -> bool {
         let Some(champion) = ledger.champion.clone() else { return false };
         let usage = ledger.standings.choose(champion.usage);
-        // A few games must not overturn what a whole course has shown.
-        if ledger.is_inherited
-            && !is_last
-            && usage != champion.usage
-            && ledger.standings.against_unused(usage).pairs < 8.0
-        {
-            return false;
-        }
         let is_calibrated =
             ledger.forecasts.len() >= CALIBRATION.1 && (is_last || champion.calibration == Calibration::NONE);
         let calibration = match usage == champion.usage {

@@ -19,7 +19,8 @@ const STARTS: usize = 256;
 const MAX_STATE_BYTES: usize = 64 << 10;
 /// Training ends at this part of the course, and the rest is for the contest. Until then, that gets the second part.
 pub(super) const TRAINING: (f64, f64) = (0.88, 0.08);
-/// The first model is tried at this part of the course. The wait for the next doubles, up to the second part or the time.
+/// The first model is tried at this part of the course, or after a quarter of the time. The wait for the next doubles,
+/// up to the second part or the whole time.
 pub(super) const CHECKPOINTS: (f64, f64, Duration) = (0.04, 0.2, Duration::from_secs(120));
 /// The moves of self-play between two turns at training, and the most batches in one.
 const SHIFT: (u64, usize) = (2000, 200);
@@ -207,8 +208,9 @@ impl Session<'_> {
             Trainer::new(Model::clone(start.as_ref().map_or(&first, |given| &given.guide.model)), request.seed);
         let fits = |given: &&Arc<Learned>| given.guide.model.layout.fits(&*self.starts[0]);
         let champion = incumbent.as_ref().or(start.as_ref()).filter(fits).map(|given| given.guide.clone());
-        let standings = Standings::new(first.link.deviation.into());
-        let (checkpoint, is_inherited) = (Some(worker.share_spent() + CHECKPOINTS.0), champion.is_some());
+        let standings = Standings::new(first.link.deviation.into(), champion.is_some());
+        let wait = request.limits.time.map_or(1.0, |time| CHECKPOINTS.2.div_duration_f64(4 * time));
+        let (checkpoint, is_inherited) = (Some(worker.share_spent() + wait.min(CHECKPOINTS.0)), champion.is_some());
         let mut ledger = Ledger {
             champion,
             is_inherited,

@@ -21,6 +21,8 @@ mod shape;
 mod sites;
 mod study;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod trainer;
 
 pub(crate) use file::{Identity, Learned, MAX_FILE_BYTES};

@@ -166,12 +166,8 @@ impl Network {
     }
 
     pub(super) fn forward(&self, layout: &Layout, features: &Features, pass: &mut Pass) -> Values {
-        self.forward_on(Isa::chosen(), layout, features, pass)
-    }
-
-    pub(super) fn forward_on(&self, isa: Isa, layout: &Layout, features: &Features, pass: &mut Pass) -> Values {
         self.list_rows(layout, features, pass);
-        isa.run(Forward { network: self, features, pass })
+        Isa::chosen().run(Forward { network: self, features, pass })
     }
 
     fn list_rows(&self, layout: &Layout, features: &Features, pass: &mut Pass) {

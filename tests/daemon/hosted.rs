@@ -350,3 +350,35 @@ fn a_deterministic_session_replays_without_its_host() {
     let replayed = run(&["replay", path.to_str().unwrap()], "");
     assert!(replayed.status.success(), "{}", String::from_utf8_lossy(&replayed.stdout));
 }
+
+#[test]
+fn learning_reports_its_models_and_replays_without_its_host() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nim.txt");
+    let mut client = Client::stdio(&["--deterministic", "--record", path.to_str().unwrap()]);
+    host(&mut client, 2, NIM);
+    client.refused("learn", json!({"setup": {"game": "strands"}}));
+    client.refused("learn", json!({"setup": setup(json!([0, 0]))}));
+    client.refused("learn", json!({"setup": setup(json!([9, 0])), "model": "bm8gbW9kZWw="}));
+    let model = client.call("learn", json!({"setup": setup(json!([13, 0])), "nodes": 12_000}))["model"].take();
+    client.refused("registerGame", json!({"name": "other", "players": 2, "model": model}));
+    client.call("registerGame", json!({"name": "own", "players": 2, "model": model}));
+    client.call("clearTable", json!({"keepLearned": true}));
+
+    let recording = std::fs::read_to_string(&path).unwrap();
+    let shortened = |line: &str| {
+        let mut message: Value = serde_json::from_str(line.get(2..)?).ok()?;
+        for place in ["/params/model", "/result/model"] {
+            if let Some(Value::String(model)) = message.pointer_mut(place) {
+                model.truncate(24);
+            }
+        }
+        // The host's requests and answers have text as their ids.
+        (!message["id"].is_string()).then(|| format!("{}{message}\n", &line[..2]))
+    };
+    insta::assert_snapshot!(recording.lines().filter_map(shortened).collect::<String>());
+    for options in [&[][..], &["--ignore-search"]] {
+        let replayed = run(&[&["replay", path.to_str().unwrap()], options].concat(), "");
+        assert!(replayed.status.success(), "{}", String::from_utf8_lossy(&replayed.stdout));
+    }
+}

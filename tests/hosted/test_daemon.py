@@ -374,4 +374,6 @@ def test_the_tutorial_runs(tmp_path):
     (tmp_path / "pig.py").write_text(game)
     assert " in the pot" in run(sys.executable, "-c", program, cwd=tmp_path)
     for line in code_blocks("docs/own-game.md", "sh")[0].splitlines():
-        assert run(*shlex.split(line.replace("python", sys.executable)), cwd=tmp_path)
+        assert run(
+            *shlex.split(line.replace("python", sys.executable).replace("--minutes 1", "--nodes 30000")), cwd=tmp_path
+        )

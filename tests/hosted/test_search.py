@@ -76,7 +76,7 @@ def test_the_helper_searches_as_plain_minimax_does(rules):
     for game in positions(rules, 2, 30, lambda game: game.pits[6] + game.pits[13] > rng.randrange(8, 80)):
         truth = minimax(game, 3, [1, 1.5], 0.01, is_root=True)
         for alpha, beta in [(-2 * WIN, 2 * WIN), (-0.2, 0.3), (0.1, 0.1)]:
-            params = {"by": "estimate", "depth": 3, "weight": 0.01, "mobility": [1, 1.5], "nodes": 9999, "memo": memo}
+            params = {"depth": 3, "weight": 0.01, "mobility": [1, 1.5], "nodes": 9999, "memo": memo}
             answer = ask(rules, "search", state=game.save(), alpha=alpha, beta=beta, first="5", **params)
             value, memo = answer["value"], answer["memo"]
             assert answer["move"] in game.legal_moves()
@@ -84,8 +84,8 @@ def test_the_helper_searches_as_plain_minimax_does(rules):
 
 
 def test_the_helper_gives_up_at_its_limit():
-    params = {"by": "scores", "depth": 8, "alpha": -WIN, "beta": WIN, "weight": 0, "mobility": [0, 0], "nodes": 50}
-    answer = ask(Kalah, "search", state=Kalah().save(), **params)
+    params = {"depth": 8, "alpha": -WIN, "beta": WIN, "weight": 0, "mobility": [0, 0], "nodes": 50}
+    answer = ask(Guided, "search", state=Guided().save(), **params)
     assert "value" not in answer
     assert 50 <= answer["nodes"] < 60
 
@@ -115,21 +115,21 @@ def test_an_estimated_margin_is_in_points(engine, algorithm):
     ("rules", "first", "last"),
     [
         (Guided, ("minimax", "estimate"), ("minimax", "estimate")),
-        (Kalah, ("mcts", "playouts"), ("minimax", "scores")),
-        (Misguided, ("minimax", "estimate"), ("mcts", "playouts")),
-        (Golf, ("mcts", "playouts"), ("mcts", "playouts")),
+        (Kalah, ("mcts", "playouts"), ("minimax", "model")),
+        (Misguided, ("minimax", "estimate"), ("minimax", "model")),
+        (Golf, ("mcts", "playouts"), ("minimax", "model")),
     ],
 )
 def test_auto_chooses_by_what_it_measures(engine, rules, first, last):
     engine.register_game(rules)
     name = rules.__name__.lower()
     chosen = [
-        engine.analyse(setup=Setup(name, moves=[move]), nodes=nodes) for move, nodes in [("0", 50), ("1", 20_000)]
+        engine.analyse(setup=Setup(name, moves=[move]), nodes=nodes) for move, nodes in [("0", 10), ("1", 20_000)]
     ]
     assert [(analysis.algorithm, analysis.evaluator) for analysis in chosen] == [first, last]
 
 
-def test_a_search_with_trials_repeats_after_clear_table(engine):
+def test_a_search_that_learns_repeats_after_clear_table(engine):
     engine.register_game(Kalah)
 
     def answer():

@@ -162,9 +162,10 @@ def test_the_wheel_works_from_a_folder_of_its_own(release):
 def test_the_readme_begins_with_commands_that_work(release):
     scripts = install_in_a_venv(only(release, "*.whl"))
     Path("examples").symlink_to(ROOT / "examples")
-    _, first_move, own_game, *_ = code_blocks("README.md", "sh")
+    _, own_game, first_move, *_ = code_blocks("README.md", "sh")
     shell = [shutil.which("sh"), "-e", "-c"]
     assert re.search(r"Play [a-k]\d+", run(*shell, first_move, env=alone(PATH=str(scripts))))
+    own_game = own_game.replace("--minutes 1", "--nodes 30000")
     assert re.search("Play (hold|roll)", run(*shell, own_game, env=alone(PATH=str(scripts))))
     (program,) = code_blocks("README.md", "python")
     assert re.match(r"[a-k]\d+", run(scripts / "python", "-c", program, env=alone()))

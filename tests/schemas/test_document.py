@@ -70,7 +70,8 @@ def test_the_daemon_accepts_the_examples_and_gives_their_results():
     # These depend on the search or on the release.
     varying = {"initialize", "analyse", "getBestMove", "review", "rpc.discover"}
     with kibitzer.Engine.spawn([BINARY, "serve", "--deterministic"]) as engine:
-        for example in (each for each in EXAMPLES if "result" in each):
+        # `learn` needs a host, and has a snapshot of its own.
+        for example in (each for each in EXAMPLES if "result" in each and each["method"] != "learn"):
             result = engine.call(example["method"], example["params"])
             validate(result, METHODS[example["method"]]["result"]["schema"])
             assert example["method"] in varying or result == example["result"], example["name"]

@@ -11,6 +11,7 @@ from contract import METHODS, NOTIFICATIONS, validate
 from daemon_fixtures import ROOT
 
 SNAPSHOTS = sorted((ROOT / "tests/transcripts").rglob("*.snap"))
+SNAPSHOTS += (ROOT / "tests/daemon/snapshots").glob("*learning*.snap")
 SENT_UNANSWERED = [name for name, method in METHODS.items() if "result" not in method]
 INVALID_REQUEST = -32600
 

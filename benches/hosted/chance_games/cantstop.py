@@ -49,7 +49,9 @@ class Cantstop(kibitzer.Rules):
             (a, b, c, d), options = map(int, move), set[str]()
             for pair in ((a + b, c + d), (a + c, b + d), (a + d, b + c)):
                 columns = [str(column) for column in sorted(pair) if self.can_climb(column)]
-                options.update(["+".join(columns)] if columns and len({*columns, *self.runners}) <= RUNNERS else columns)
+                options.update(
+                    ["+".join(columns)] if columns and len({*columns, *self.runners}) <= RUNNERS else columns
+                )
             self.options, self.phase = sorted(options), "pick"
             if not options:
                 self.end_turn()

@@ -39,6 +39,8 @@ class Sharing extends Row {
   }
 }
 
+const LEAD = { id: "lead", movers: [0, 0], scores: [1, -1], estimate: [0, 0], terms: [] };
+
 function minimax(game, depth, mobility) {
   const result = game.result();
   if (result) return (result[0] - result[1]) * 1e9;
@@ -57,7 +59,7 @@ test("the helper searches as plain minimax does, whatever its clone", () => {
   for (const rules of [Row, Cloned, Sharing]) {
     for (let [depth, memo] = [1, null]; depth <= 9; depth++) {
       const truth = minimax(new Row(), depth, [0, 2]);
-      const params = { state: new Row().save(), by: "scores", depth, weight: 0.5, mobility: [0, 2], nodes: 1e5, memo };
+      const params = { state: new Row().save(), model: LEAD, depth, weight: 0.5, mobility: [0, 2], nodes: 1e5, memo };
       const whole = ask(rules, "search", { ...params, alpha: -2e9, beta: 2e9 });
       const { value } = ask(rules, "search", { ...params, alpha: 2.25, beta: 2.25, first: "8" });
       assert.equal(whole.value, truth);
@@ -69,8 +71,21 @@ test("the helper searches as plain minimax does, whatever its clone", () => {
 
 test("the helper gives up at its limit, and without an estimate", () => {
   const params = { state: new Row().save(), depth: 6, alpha: -2e9, beta: 2e9, weight: 0, mobility: [0, 0] };
-  assert.equal(ask(Row, "search", { ...params, by: "scores", nodes: 10 }).value, undefined);
-  assert.equal(ask(Row, "search", { ...params, by: "estimate", nodes: 1e5 }).value, undefined);
+  assert.equal(ask(Row, "search", { ...params, model: LEAD, nodes: 10 }).value, undefined);
+  assert.equal(ask(Row, "search", { ...params, model: null, nodes: 1e5 }).value, undefined);
+});
+
+test("a model's terms add up", () => {
+  const terms = [
+    { path: ["sums", 0], factor: 100 },
+    { path: ["sums"], factors: [10, 7] },
+    { path: ["row"], values: [9, 1], weights: [[0.5, 0.25, 1]] },
+    { path: ["row"], values: [3], weights: [[1000, 0], ...Array(7).fill([0, 0])] },
+  ];
+  const model = { ...LEAD, id: "terms", movers: [0, 0.125], terms };
+  const params = { state: new Row().save(), depth: 1, alpha: -2e9, beta: 2e9, weight: 0, mobility: [0, 0], nodes: 99 };
+  const { move, value } = ask(Row, "search", { ...params, model });
+  assert.deepEqual([move, value], ["4", 0.125 + 7 + 700 + 70 + 6.75 + 1000]);
 });
 
 test("a playout has its scores, and is cut at the limit", () => {

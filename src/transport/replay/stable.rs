@@ -53,6 +53,13 @@ fn mask(method: &str, answer: &mut Value) {
             let entries = result.get_mut("moves").and_then(Value::as_array_mut).into_iter().flatten();
             entries.for_each(|entry| outline_all_but(entry, &["ply", "player", "move"]));
         }
+        "learn" => {
+            result
+                .as_object_mut()
+                .into_iter()
+                .for_each(|fields| fields.retain(|name, _| name != "standing" && name != "model"));
+            outline(result);
+        }
         "initialize" => {
             outline_at(result, &["/version", "/options/threads"]);
             index_by_name(result, "games");
