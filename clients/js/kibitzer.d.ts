@@ -60,7 +60,9 @@ export function axialToCell(row: number, col: number, side?: number): string;
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
-/** @typedef {Omit<Params<"import">, "image"> & {image?: string | Uint8Array | ArrayBuffer | null}} ImportParams */
+/** @typedef {string | Uint8Array | ArrayBuffer | null} Bytes A file's content, as it is or in base64. */
+/** @typedef {Omit<Params<"import">, "image"> & {image?: Bytes}} ImportParams */
+/** @typedef {Omit<Params<"learn">, "model"> & {model?: Bytes}} LearnParams */
 /**
  * @typedef {object} CallOptions
  * @property {AbortSignal} [signal] Aborting stops the daemon's work and rejects the call with the signal's reason.
@@ -182,9 +184,12 @@ export class Engine {
     /**
      * Adds a game to this session. Its rules run on this thread, a batch of moves or playouts at a time.
      * @param {new (rules: any) => import("./rules.js").Rules} rules A subclass of Rules.
-     * @param {CallOptions} [options] @returns {Promise<Result<"registerGame">>}
+     * @param {CallOptions & {model?: Bytes}} [options] `model` is the content of a file from `learn`.
+     * @returns {Promise<Result<"registerGame">>}
      */
-    registerGame(rules: new (rules: any) => import("./rules.js").Rules, options?: CallOptions): Promise<Result<"registerGame">>;
+    registerGame(rules: new (rules: any) => import("./rules.js").Rules, options?: CallOptions & {
+        model?: Bytes;
+    }): Promise<Result<"registerGame">>;
     /** Sets the session's position. @param {Setup} setup @param {CallOptions} [options] @returns {Promise<State>} */
     setPosition(setup: Setup, options?: CallOptions): Promise<State>;
     /**
@@ -241,8 +246,22 @@ export class Engine {
      * @param {Params<"perft">} params @param {CallOptions} [options] @returns {Promise<Result<"perft">>}
      */
     perft(params: Params<"perft">, options?: CallOptions): Promise<Result<"perft">>;
-    /** Forgets the table, search trees and results in memory. @param {CallOptions} [options] @returns {Promise<null>} */
-    clearTable(options?: CallOptions): Promise<null>;
+    /**
+     * Learns a model of a hosted game, and saves each better one in a file (Node only). It goes on from one that is there.
+     * @param {string} out The file's path.
+     * @param {Omit<LearnParams, "model">} [params] @param {CallOptions} [options] @returns {Promise<Result<"learn">>}
+     */
+    learn(out: string, params?: Omit<LearnParams, "model">, options?: CallOptions): Promise<Result<"learn">>;
+    /**
+     * Starts to learn, perhaps from a `model`, and yields the progress. It writes no file.
+     * @param {LearnParams} [params] @param {CallOptions} [options] @returns {Search<Result<"learn">, Result<"learn">>}
+     */
+    liveLearning(params?: LearnParams, options?: CallOptions): Search<Result<"learn">, Result<"learn">>;
+    /**
+     * Forgets the table, search trees and results in memory, and unless `keepLearned` the first models of hosted games.
+     * @param {CallOptions & Params<"clearTable">} [options] @returns {Promise<null>}
+     */
+    clearTable(options?: CallOptions & Params<"clearTable">): Promise<null>;
     /** Gives the OpenRPC document. @param {CallOptions} [options] @returns {Promise<Result<"rpc.discover">>} */
     discover(options?: CallOptions): Promise<Result<"rpc.discover">>;
     /** Stops the session's searches, as a prelude to `close`. @param {CallOptions} [options] @returns {Promise<null>} */
@@ -264,8 +283,15 @@ export type Score = import("./protocol.js").Score;
 export type Reviewed = import("./protocol.js").Notifications["reviewed"];
 export type Params<M extends keyof Methods> = Methods[M]["params"];
 export type Result<M extends keyof Methods> = Methods[M]["result"];
+/**
+ * A file's content, as it is or in base64.
+ */
+export type Bytes = string | Uint8Array | ArrayBuffer | null;
 export type ImportParams = Omit<Params<"import">, "image"> & {
-    image?: string | Uint8Array | ArrayBuffer | null;
+    image?: Bytes;
+};
+export type LearnParams = Omit<Params<"learn">, "model"> & {
+    model?: Bytes;
 };
 export type CallOptions = {
     /**

@@ -161,12 +161,16 @@ export interface Methods {
     result: PerftResult;
   };
   clearTable: {
-    params: NoParams;
+    params: ClearTableParams;
     result: null;
   };
   registerGame: {
     params: HostDescription;
     result: GameInfo;
+  };
+  learn: {
+    params: LearnParams;
+    result: LearnResult;
   };
   "rpc.discover": {
     params: NoParams;
@@ -252,6 +256,10 @@ export interface GameInfo {
    * For a hosted game: how many play.
    */
   players?: number | null;
+  /**
+   * True if it has a model that was learned before its rules were last edited. That is used all the same.
+   */
+  modelIsStale?: boolean;
 }
 /**
  * The options in force.
@@ -749,7 +757,7 @@ export interface Analysis {
    */
   algorithm: string;
   /**
-   * In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `scores`, `blend` or `none`.
+   * In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `model`, `scores`, `blend` or `none`.
    */
   evaluator?: string | null;
   /**
@@ -1077,7 +1085,19 @@ export interface PerftResult {
   stopped?: boolean;
 }
 /**
- * A game whose rules a host supplies: the result of `rules/describe`.
+ * What to forget.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "ClearTableParams".
+ */
+export interface ClearTableParams {
+  /**
+   * If true, the first models that searches have fitted to hosted games stay, as suits a new game.
+   */
+  keepLearned?: boolean | null;
+}
+/**
+ * A game whose rules the client supplies.
  *
  * This interface was referenced by `Protocol`'s JSON-Schema
  * via the `definition` "HostDescription".
@@ -1127,6 +1147,90 @@ export interface HostDescription {
    * Whether the host answers `rules/search`.
    */
   search?: boolean | null;
+  /**
+   * A model of the game: its file, in base64.
+   */
+  model?: string | null;
+}
+/**
+ * What to learn, and for how long.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "LearnParams".
+ */
+export interface LearnParams {
+  /**
+   * The hosted game, its rules and its start, in place of the session's. Its `moves` play no part.
+   */
+  setup?: Setup | null;
+  /**
+   * How long to learn; without `nodes`, by default 5 minutes.
+   */
+  timeMs?: number | null;
+  /**
+   * The most moves for the host to make. With this limit alone and one thread, a `seed` gives the same model each time.
+   */
+  nodes?: number | null;
+  /**
+   * The time for a move at which the ways to search are compared; by default as much as there is room for.
+   */
+  moveTimeMs?: number | null;
+  /**
+   * By default the session's.
+   */
+  seed?: number | null;
+  /**
+   * A model to go on from: its file, in base64. Only a better one is sent back.
+   */
+  model?: string | null;
+}
+/**
+ * How far learning has come.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "LearnResult".
+ */
+export interface LearnResult {
+  /**
+   * The part of the limit that is spent, from 0 to 1.
+   */
+  done: number;
+  /**
+   * The moves that the host has made.
+   */
+  nodes: number;
+  /**
+   * How searches use the best model: `mcts`, `blend`, or `unused` if the engine is as strong without it.
+   */
+  usage: string;
+  /**
+   * Absent until there have been games against the engine without a model.
+   */
+  standing?: Standing | null;
+  /**
+   * The file of the best model, in base64. A notification has it when it has changed, and the result if it ever has.
+   */
+  model?: string | null;
+}
+/**
+ * The latest games of the model against the engine without it.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Standing".
+ */
+export interface Standing {
+  /**
+   * How many there were.
+   */
+  games: number;
+  /**
+   * The mean `result` of a seat that had the model.
+   */
+  withModel: number;
+  /**
+   * The same for a seat that had none.
+   */
+  withoutModel: number;
 }
 /**
  * What to cancel.
@@ -1143,6 +1247,7 @@ export interface CancelParams {
 export interface Notifications {
   info: Info;
   reviewed: Reviewed;
+  learning: Learning;
 }
 /**
  * The state of a running analysis.
@@ -1176,7 +1281,7 @@ export interface Info {
    */
   algorithm: string;
   /**
-   * In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `scores`, `blend` or `none`.
+   * In a hosted game, what valued the ends of the lines: `playouts`, `estimate`, `model`, `scores`, `blend` or `none`.
    */
   evaluator?: string | null;
   /**
@@ -1259,6 +1364,38 @@ export interface Reviewed {
    * `best` means no loss and the same outcome.
    */
   verdict: Verdict;
+}
+/**
+ * The state of a running `learn`.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Learning".
+ */
+export interface Learning {
+  /**
+   * The id of the `learn` request.
+   */
+  id: Id;
+  /**
+   * The part of the limit that is spent, from 0 to 1.
+   */
+  done: number;
+  /**
+   * The moves that the host has made.
+   */
+  nodes: number;
+  /**
+   * How searches use the best model: `mcts`, `blend`, or `unused` if the engine is as strong without it.
+   */
+  usage: string;
+  /**
+   * Absent until there have been games against the engine without a model.
+   */
+  standing?: Standing | null;
+  /**
+   * The file of the best model, in base64. A notification has it when it has changed, and the result if it ever has.
+   */
+  model?: string | null;
 }
 /**
  * A Fill position: either `colors`, or a size and a seed to generate them from.

@@ -32,6 +32,8 @@ const ENOUGH: (usize, usize, usize) = (2000, 200_000, 64);
 const PARTS: [(f64, f64); 3] = [(2.0, 0.25), (2.5, 0.5), (12.0, 1.0)];
 /// The most games that one search starts, and the most moves that it makes unless it follows the clock.
 const LESSON: (usize, usize) = (128, 4000);
+/// The most moves that a node of the limit pays for.
+const MOVES_PER_GAME: usize = 128;
 /// A search with no limit may be stopped at any time, so it learns for no longer than the first. Others may take the
 /// second, or an eighth of their time.
 const LONGEST_LESSONS: (Duration, Duration) = (Duration::from_millis(50), Duration::from_millis(250));
@@ -102,9 +104,11 @@ impl Hosted {
         lessons.count += 1;
         let longest = |time: Duration| if is_open_ended { LONGEST_LESSONS.0 } else { LONGEST_LESSONS.1.max(time / 8) };
         let seconds = self.time.map(|time| time.div_f64(parts).min(longest(time)).as_secs_f64() - lessons.debt);
-        // A random game counts as a node, as a playout does.
-        let mut games = ((worker.nodes_allowed() as f64 / parts) as usize).min(LESSON.0);
-        let (started, mut moves, mut outcome) = (Instant::now(), LESSON.1.min(128 * games), Ok(()));
+        // A random game counts as a node, as a playout does. Beside an estimate, which needs none, each move does.
+        let nodes = (worker.nodes_allowed() as f64 / parts) as usize;
+        let (mut games, moves_per_node) = (nodes.min(LESSON.0), if checks_estimate { 1 } else { MOVES_PER_GAME });
+        let (started, mut moves, mut outcome) =
+            (Instant::now(), LESSON.1.min(nodes.saturating_mul(moves_per_node)), Ok(()));
         let has_time =
             |moves: usize| seconds.map_or(moves >= GAMES, |seconds| started.elapsed().as_secs_f64() < seconds);
         while outcome.is_ok() && !lessons.is_over && has_time(moves) {
@@ -112,15 +116,21 @@ impl Hosted {
             let new = games.min(GAMES - study.games_in_progress());
             (0..new).for_each(|_| study.start_game(origin));
             games -= new;
-            if study.games_in_progress() == 0 || !worker.tick(new as u64) {
+            if study.games_in_progress() == 0 || !worker.check() {
                 break;
             }
-            let wants_boards = study.needs_boards();
+            let (wants_boards, mut is_too_large) = (study.needs_boards(), false);
             outcome = study.step(&mut |jobs| {
                 moves = moves.saturating_sub(jobs.len());
-                self.make_for_study(jobs, wants_boards, worker)
+                let made = self.make_for_study(jobs, wants_boards, worker)?;
+                worker.tick(if checks_estimate { jobs.len() } else { new } as u64);
+                is_too_large |= made.iter().any(|node| node.state.len() > MAX_STATE_BYTES);
+                Ok(made)
             });
             self.judge(&mut lessons, root, false);
+            if is_too_large {
+                (lessons.study, lessons.is_over) = (None, true);
+            }
         }
         lessons.debt = seconds.map_or(0.0, |seconds| (started.elapsed().as_secs_f64() - seconds).max(0.0));
         self.judge(&mut lessons, root, true);

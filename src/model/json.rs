@@ -4,6 +4,9 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
 
+/// No grid or list that is read has this many parts, and a survey's lists of them would be huge.
+const MAX_PARTS: usize = 2048;
+
 /// A list's items, an object's values with their keys, or a string's characters. Anything else has no parts.
 pub(super) fn for_each_part(json: &str, visit: &mut dyn FnMut(&str, &str)) {
     if json.starts_with(['[', '{', '"']) {
@@ -13,7 +16,7 @@ pub(super) fn for_each_part(json: &str, visit: &mut dyn FnMut(&str, &str)) {
 
 pub(super) fn parts(json: &str) -> Vec<(String, String)> {
     let mut parts = vec![];
-    for_each_part(json, &mut |key, part| parts.push((key.into(), part.into())));
+    for_each_part(json, &mut |key, part| parts.extend((parts.len() < MAX_PARTS).then(|| (key.into(), part.into()))));
     parts
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The most positions that a survey looks at, and about the most text.
-const SAMPLES: (usize, usize) = (1000, 1 << 20);
+const SAMPLES: (usize, usize) = (1000, 1 << 19);
 const MAX_NUMBERS: usize = 1024;
 /// The most moves of a position that a network is told of.
 const MAX_MOVES: usize = 2048;

@@ -1,6 +1,6 @@
 //! A grid of symbols, such as a board, and how one is recognised in samples of a state.
 
-use super::json::{self, for_each_part};
+use super::json;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -135,7 +135,5 @@ impl Plane {
 }
 
 fn items(json: &str) -> Vec<String> {
-    let mut items = vec![];
-    for_each_part(json, &mut |_, item| items.push(item.into()));
-    items
+    json::parts(json).into_iter().map(|(_, item)| item).collect()
 }

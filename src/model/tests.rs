@@ -122,8 +122,8 @@ fn corners_are_learned_however_the_state_is_spelled() {
         let start = Claim::new([0; 16], spell);
         let learned = Learned::read(&file_of(train(first_model(&start), &start, 300))).unwrap();
         let value = |position: &Claim| learned.guide.model.values(position, &mut Scratch::default())[0];
-        // The rival takes the first free cell, which is a corner.
-        let (corner, middle) = (value(&start.after(15).after(0)), value(&start.after(5).after(0)));
+        // One player takes a corner, and the other does not.
+        let (corner, middle) = (value(&start.after(15).after(5)), value(&start.after(5).after(0)));
         assert!(corner > middle + 0.15, "{}: {corner} and {middle}", start.state);
         let priorities = learned.guide.opinion(&start).unwrap().priorities;
         assert!([0, 3, 12, 15].iter().any(|&cell| priorities[cell] == 0), "{}: {priorities:?}", start.state);
@@ -174,5 +174,42 @@ fn no_header_with_a_right_checksum_makes_inference_panic() {
             accepted += 1;
         }
         assert!((10..150).contains(&accepted), "{accepted}");
+    }
+}
+
+/// What a term of `rules/search` is worth, as the manual has it.
+fn worth(term: &Value, state: &Value) -> f64 {
+    let step = |at: &Value, step: &Value| {
+        step.as_str().map_or_else(|| at[step.as_u64().unwrap() as usize].clone(), |key| at[key].clone())
+    };
+    let found = term["path"].as_array().unwrap().iter().fold(state.clone(), |at, each| step(&at, each));
+    if let Some(factor) = term["factor"].as_f64() {
+        return factor * found.as_f64().unwrap();
+    }
+    let letters = found.as_str().map(|text| text.chars().map(|letter| json!(letter)).collect());
+    let (values, rows) = (term["values"].as_array().unwrap(), term["weights"].as_array().unwrap());
+    let weight = |(index, item): (usize, &Value)| {
+        rows[index.min(rows.len() - 1)][values.iter().position(|value| value == item).unwrap_or(values.len())].as_f64()
+    };
+    letters.or(found.as_array().cloned()).unwrap().iter().enumerate().map(|each| weight(each).unwrap()).sum()
+}
+
+#[test]
+fn the_terms_for_a_host_add_up_to_the_models_figure() {
+    for spell in &SPELLINGS[..5] {
+        let mut position = Claim::new([0; 16], *spell);
+        let (model, mut rng) = (first_model(&position), Rng::new(6));
+        let Some(spelled) = model.terms(0) else {
+            assert!(model.layout.reads_board(), "{}", position.state);
+            continue;
+        };
+        while let Some(mover) = position.mover() {
+            let (state, terms) = (spell(&position.cells), spelled["terms"].as_array().unwrap());
+            let sum = spelled["movers"][mover.index()].as_f64().unwrap()
+                + terms.iter().map(|term| worth(term, &state)).sum::<f64>();
+            let figure = model.figure(model.outputs(&position, &mut Scratch::default()));
+            assert!((sum - figure).abs() < 1e-3, "{state}: {sum} and {figure}");
+            position = position.after(rng.below(position.move_count()));
+        }
     }
 }

@@ -20,6 +20,7 @@ const DEFAULT_TIME_MS: u64 = 300_000;
 
 /// A game whose rules the client supplies.
 #[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "HostDescription")]
 pub(crate) struct RegisterGameParams {
     #[serde(flatten)]
     pub description: HostDescription,

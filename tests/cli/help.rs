@@ -37,3 +37,9 @@ fn bash_completes_games_and_their_algorithms() {
         assert_eq!(run(&mut std::process::Command::new("bash"), format!("{script}\n{ask}")).out.trim(), word);
     }
 }
+
+#[test]
+fn the_short_help_of_learn_is_for_hosted_games() {
+    let [short, long] = ["-h", "--help"].map(|flag| run(&mut kibitzer(&format!("learn {flag}")), "").succeeded().out);
+    assert!(short.contains("--minutes") && !short.contains("fill-odds") && long.contains("fill-odds"), "{short}");
+}

@@ -19,6 +19,6 @@ fn every_command_shows_one_name_for_an_option_and_takes_the_others() {
         }
     }
     for command in searching.into_iter().chain(["bench", "learn"]) {
-        assert!(run(&mut kibitzer(&format!("{command} -h")), "").out.contains("-a, --algorithm"), "{command}");
+        assert!(run(&mut kibitzer(&format!("{command} --help")), "").out.contains("-a, --algorithm"), "{command}");
     }
 }

@@ -83,8 +83,9 @@ fn no_move_is_asked_for_twice() {
     let estimated = Rules { node: |state| with(&(WIDE.node)(state), json!({"estimate": [0.5, 0.5]})), ..WIDE };
     let mut client = Client::stdio(&[]);
     let jobs = host(&mut client, 2, estimated);
-    for algorithm in ["mcts", "minimax", "mcts"] {
-        client.call("analyse", json!({"setup": setup(json!([])), "algorithm": algorithm, "nodes": 3000}));
+    // Under a depth alone, no random games are played.
+    for (algorithm, depth) in [("mcts", 3), ("minimax", 3), ("mcts", 4)] {
+        client.call("analyse", json!({"setup": setup(json!([])), "algorithm": algorithm, "depth": depth}));
     }
     let jobs: Vec<_> = jobs.try_iter().collect();
     // Two threads of minimax may meet in one position, but they do not repeat what was known before.
@@ -333,7 +334,8 @@ fn large_states_stay_within_the_budget() {
     drop(host(&mut client, 2, padded));
     client.call("analyse", json!({"setup": setup(json!([[], ""])), "nodes": 4000}));
     // Keeping every state would take 80 MB.
-    assert!(client.process().peak_memory_mb() < 50.0);
+    let peak = client.process().peak_memory_mb();
+    assert!(peak < 50.0, "{peak}");
 }
 
 #[test]

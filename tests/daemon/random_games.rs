@@ -495,7 +495,8 @@ fn a_few_playouts_that_all_win_give_no_near_certain_chance() {
     let mut client = Client::stdio(&[]);
     client.host = Some(Box::new(|method, params| {
         let node = |state: u64| json!({"state": state, "player": 0, "moves": ["1", "2"]});
-        let apply = |job: &Value| node(3 * job["state"].as_u64().unwrap() + 1 + u64::from(job["move"] == "2"));
+        let apply =
+            |job: &Value| node((3 * job["state"].as_u64().unwrap() + 1 + u64::from(job["move"] == "2")) % (1 << 50));
         let playouts = |_| json!(vec![json!({"result": [1, 0]}); params["count"].as_u64().unwrap() as usize]);
         Some(match method {
             "rules/start" => node(0),

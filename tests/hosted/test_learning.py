@@ -3,7 +3,6 @@
 `heap-v1.model` has version 1 of the format. Never make it again.
 """
 
-import math
 import os
 import shutil
 import signal
@@ -18,9 +17,7 @@ from hex import Hex
 from host_support import ask, flag
 from kalah import Kalah
 from kibitzer import Engine, InvalidParams, Setup
-from kibitzer._host import _METHODS
 from learning_games import Crowd, Endless, Heap, MisereHeap, Siege
-from reversi import Reversi
 from search_games import Picking
 from small_games import Nim
 
@@ -53,10 +50,15 @@ def heap(stones):
     return Setup("heap", position={"stones": stones, "player": stones % 2})
 
 
+def glance(engine, stones, **params):
+    engine.clear_table()
+    return engine.analyse(setup=heap(stones), nodes=12, **params)
+
+
 def right_moves(engine, **params):
     """Of 12 positions that are too far from the end for a small search."""
     won = [stones for stones in range(13, 29) if stones % 4]
-    return sum(engine.analyse(setup=heap(each), nodes=12, **params).best_move == str(each % 4) for each in won)
+    return sum(glance(engine, each, **params).best_move == str(each % 4) for each in won)
 
 
 def right_moves_with(*options):
@@ -108,7 +110,7 @@ def test_a_file_of_version_1_gives_moves_chances_levels_and_reviews(engine):
     engine.register_game(Heap, model=FROZEN)
     assert right_moves(engine) == 12
     assert right_moves(engine, skill=19) >= 10
-    won, lost = (engine.analyse(setup=heap(stones), nodes=12) for stones in (23, 24))
+    won, lost = (glance(engine, stones) for stones in (23, 24))
     assert (won.evaluator, won.score.outcome, lost.score.outcome) == ("model", None, None)
     assert lost.score.win_probability < 0.2 < 0.8 < won.score.win_probability
     review = engine.review(setup=Setup("heap", moves=["2", "1", "1"]), nodes=12)
@@ -131,7 +133,7 @@ def test_edited_rules_get_a_warning():
 def test_a_result_is_kept_under_its_model():
     def is_cached(*options):
         with Engine.spawn([BINARY, "serve", flag(Heap), "--store", "kept.sqlite", *options]) as engine:
-            return bool(engine.analyse(setup=Setup("heap", rules={"stones": 30}), nodes=30).cached)
+            return bool(engine.analyse(setup=Setup("heap"), depth=2).cached)
 
     assert [is_cached(*options) for options in [(), ("--model", FROZEN)] * 2] == [False, False, True, True]
 
@@ -208,18 +210,14 @@ def test_a_new_game_need_not_learn_again(engine):
         assert engine.analyse(setup=Setup("kalah"), nodes=6).evaluator == evaluator
 
 
-@pytest.mark.parametrize("rules", [Kalah, Reversi, Siege])
-def test_the_helper_values_a_leaf_as_the_daemon_does(engine, rules, monkeypatch):
-    asked, search = [], _METHODS["rules/search"]
-    monkeypatch.setitem(_METHODS, "rules/search", lambda rules, params: asked.append(params) or search(rules, params))
-    engine.register_game(rules)
-    setup = Setup(rules.__name__.lower())
-    engine.analyse(setup=setup, nodes=2000)
-    model = asked[-1]["model"]
-    window = {"alpha": -1e9, "beta": 1e9, "weight": 0, "mobility": [0, 0], "nodes": 999}
-    figure = ask(rules, "search", state=rules().save(), model=model, depth=1, **window)["value"]
-    engine.clear_table(keep_learned=True)
-    count = len(asked)
-    analysis = engine.analyse(setup=setup, depth=1)
-    assert len(asked) == count
-    assert analysis.score.win_probability == pytest.approx(0.5 + 0.5 * math.tanh(figure), abs=0.02)
+def test_the_helper_adds_up_the_terms_of_a_model():
+    terms = [
+        {"path": ["pits", 6], "factor": 100},
+        {"path": ["pits"], "factors": [0, 0, 0, 10]},
+        {"path": ["pits"], "values": [4, 0], "weights": [[0.5, 0.25, 1]]},
+        {"path": ["pits"], "values": [0], "weights": [[0, 0], [0, 0], [1000, 0], *[[0, 0]] * 11]},
+    ]
+    model = {"id": "terms", "movers": [0.125, 0], "scores": [7, 0], "estimate": [0, 0], "terms": terms}
+    window = {"alpha": -1e9, "beta": 1e9, "weight": 0, "mobility": [0, 0], "nodes": 99}
+    answer = ask(Kalah, "search", state=Kalah().save(), model=model, depth=1, **window)
+    assert (answer["move"], answer["value"]) == ("2", 0.125 + 7 + 100 + 50 + (8 * 0.5 + 2 * 0.25 + 4) + 1000)

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar, Unpack
 from ._connection import Connection
 from ._errors import RpcError
 from ._host import describe
-from ._model_file import FilePath, read_model, write_model
+from ._model_file import FilePath, has_content, read_model, write_model
 from ._params import AnalyseParams, LearnParams, ReviewParams, SetOptionsParams, Setup, SetupLike, wire_params
 from ._results import (
     Analysis,
@@ -243,8 +243,7 @@ class AsyncEngine:
 
     async def learn(self, out: FilePath, **params: Unpack[LearnParams]) -> Learning:
         """Learns a model of a hosted game, and saves each better one in `out`. It goes on from one that is there."""
-        earlier = out if os.path.exists(out) and os.path.getsize(out) > 0 else None
-        async with self.learning(model=earlier, **params) as call:
+        async with self.learning(model=out if has_content(out) else None, **params) as call:
             async for update in call:
                 if update.model:
                     write_model(out, update.model)

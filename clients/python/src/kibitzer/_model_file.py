@@ -11,8 +11,12 @@ FilePath = str | os.PathLike[str]
 MAX_BYTES = 6_000_000
 
 
+def has_content(path: FilePath) -> bool:
+    return Path(path).exists() and Path(path).stat().st_size > 0
+
+
 def read_model(path: FilePath) -> str:
-    with open(path, "rb") as file:
+    with Path(path).open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise KibitzerError(f"{os.fspath(path)} is larger than a model can be, which is {MAX_BYTES // 10**6} MB")
@@ -24,7 +28,7 @@ def write_model(path: FilePath, model: str) -> None:
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
     try:
-        with open(draft, "xb") as file:
+        with draft.open("xb") as file:
             file.write(base64.b64decode(model))
             file.flush()
             os.fsync(file.fileno())
