@@ -604,7 +604,10 @@ export class Engine {
    * @param {LearnParams} [params] @param {CallOptions} [options] @returns {Search<Result<"learn">, Result<"learn">>}
    */
   liveLearning(params, options) {
-    return new Search((push) => this.#start("learn", { ...params, model: base64(params?.model) }, options, push), false);
+    return new Search(
+      (push) => this.#start("learn", { ...params, model: base64(params?.model) }, options, push),
+      false,
+    );
   }
 
   /**

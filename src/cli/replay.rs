@@ -94,7 +94,7 @@ fn update(
     for Doubt { line, reason } in &doubts {
         replayed.comment(*line, &format!("warning: {reason}"));
     }
-    files::replace(path, &replayed.to_text()).map_err(|error| format!("not updated: {error}"))?;
+    files::replace(path, replayed.to_text()).map_err(|error| format!("not updated: {error}"))?;
     for Doubt { line, reason } in &doubts {
         print_message(&format!("warning: {name}, line {line} before the update: {reason}"));
     }

@@ -22,7 +22,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     std::fs::create_dir_all(folder.join("types")).map_err(|error| unwritable(folder.display(), error))?;
     for (name, schema) in openrpc::files(&registry) {
         let path = folder.join(name);
-        replace(&path, &format!("{schema:#}\n")).map_err(|error| unwritable(path.display(), error))?;
+        replace(&path, format!("{schema:#}\n")).map_err(|error| unwritable(path.display(), error))?;
     }
     Ok(ExitCode::SUCCESS)
 }

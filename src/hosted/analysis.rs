@@ -50,7 +50,8 @@ pub(crate) fn analyse<E: From<Failure> + From<InputError>>(
     let root = RootPosition { game: &hosted, state, moves, must_progress: false };
     let learns = guide.is_none() && !is_by_depth(request);
     let trial = |worker: &mut Worker, strategy: &mut Strategy<Hosted>| {
-        if learns && hosted.learn(origin, node, request.limits == Limits::default(), worker).is_ok() {
+        if learns {
+            hosted.learn(origin, node, request.limits == Limits::default(), worker);
             hosted
                 .choices
                 .1

@@ -1,9 +1,8 @@
 //! Learning a game while searching it. Each search that needs to know more spends a shrinking part of its limits on
 //! random games, which show whether the host's estimate is any good, and otherwise give a first model.
 
-use super::Node;
 use super::game::Hosted;
-use crate::games::Interrupted;
+use super::{CallError, Node};
 use crate::model::{Calibration, EPISODE_BYTES, Guide, Study, Usage};
 use crate::search::{Pooled, Worker};
 use parking_lot::Mutex;
@@ -81,14 +80,8 @@ impl Pooled for Apprentice {
 
 impl Hosted {
     /// Plays random games from `origin`, within the limits of the search at `root`.
-    pub fn learn(
-        &self,
-        origin: &Arc<Node>,
-        root: &Node,
-        is_open_ended: bool,
-        worker: &mut Worker,
-    ) -> Result<(), Interrupted> {
-        let Some(mut lessons) = self.apprentice.lessons.try_lock() else { return Ok(()) };
+    pub fn learn(&self, origin: &Arc<Node>, root: &Node, is_open_ended: bool, worker: &mut Worker) {
+        let Some(mut lessons) = self.apprentice.lessons.try_lock() else { return };
         let model = lessons.study.as_ref().and_then(Study::model);
         let guide = self.apprentice.findings.lock().guide.clone();
         // The Setup's position may give a board of another size.
@@ -96,7 +89,7 @@ impl Hosted {
             (*lessons, self.apprentice.findings.lock().guide) = Default::default();
         }
         if lessons.is_over || root.state.len() > MAX_STATE_BYTES {
-            return Ok(());
+            return;
         }
         let checks_estimate = root.estimate.is_some() && !self.apprentice.findings.lock().is_estimate_useless;
         let (first, growth) = PARTS[if checks_estimate { 2 } else { usize::from(guide.is_some()) }];
@@ -107,11 +100,10 @@ impl Hosted {
         // A random game counts as a node, as a playout does. Beside an estimate, which needs none, each move does.
         let nodes = (worker.nodes_allowed() as f64 / parts) as usize;
         let (mut games, moves_per_node) = (nodes.min(LESSON.0), if checks_estimate { 1 } else { MOVES_PER_GAME });
-        let (started, mut moves, mut outcome) =
-            (Instant::now(), LESSON.1.min(nodes.saturating_mul(moves_per_node)), Ok(()));
+        let (started, mut moves) = (Instant::now(), LESSON.1.min(nodes.saturating_mul(moves_per_node)));
         let has_time =
             |moves: usize| seconds.map_or(moves >= GAMES, |seconds| started.elapsed().as_secs_f64() < seconds);
-        while outcome.is_ok() && !lessons.is_over && has_time(moves) {
+        while !lessons.is_over && has_time(moves) {
             let study = lessons.study.get_or_insert_with(|| Study::new(self.game.players(), GAMES, false, self.seed));
             let new = games.min(GAMES - study.games_in_progress());
             (0..new).for_each(|_| study.start_game(origin));
@@ -120,7 +112,7 @@ impl Hosted {
                 break;
             }
             let (wants_boards, mut is_too_large) = (study.needs_boards(), false);
-            outcome = study.step(&mut |jobs| {
+            let outcome = study.step(&mut |jobs| {
                 moves = moves.saturating_sub(jobs.len());
                 let made = self.make_for_study(jobs, wants_boards, worker)?;
                 worker.tick(if checks_estimate { jobs.len() } else { new } as u64);
@@ -128,13 +120,13 @@ impl Hosted {
                 Ok(made)
             });
             self.judge(&mut lessons, root, false);
-            if is_too_large {
+            // A fault in the rules is the search's to report, if it lies in the search's way.
+            if is_too_large || outcome.is_err_and(|error| error != CallError::Halted) {
                 (lessons.study, lessons.is_over) = (None, true);
             }
         }
         lessons.debt = seconds.map_or(0.0, |seconds| (started.elapsed().as_secs_f64() - seconds).max(0.0));
         self.judge(&mut lessons, root, true);
-        outcome
     }
 
     fn make_for_study(
@@ -142,9 +134,9 @@ impl Hosted {
         jobs: &[(&Arc<Node>, usize)],
         wants_boards: bool,
         worker: &mut Worker,
-    ) -> Result<Vec<Arc<Node>>, Interrupted> {
+    ) -> Result<Vec<Arc<Node>>, CallError> {
         let jobs = Vec::from_iter(jobs.iter().map(|&(node, index)| (&**node, index)));
-        let nodes = worker.wait_for(|keep_going| self.make(&jobs, wants_boards, keep_going))?;
+        let nodes = self.make(&jobs, wants_boards, &mut || worker.check())?;
         nodes.iter().for_each(|node| _ = self.obstacle_to_minimax(node));
         Ok(nodes.into_iter().map(Arc::new).collect())
     }

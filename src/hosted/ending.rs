@@ -35,7 +35,8 @@ impl Hosted {
     fn walk_on(&self, nodes: &[Arc<Node>], rng: &mut Rng, worker: &mut Worker) -> Result<Vec<Arc<Node>>, Interrupted> {
         let starts = nodes.iter().flat_map(|node| std::iter::repeat_n(&**node, WALKS.1));
         let jobs: Vec<_> = starts.map(|node| (node, node.draw(rng.fraction()))).collect();
-        let children = worker.wait_for(|keep_going| self.make(&jobs, false, keep_going))?;
+        let children = worker
+            .wait_for(|keep_going| self.make(&jobs, false, keep_going).map_err(|error| self.interrupted(error)))?;
         if !worker.tick(jobs.len() as u64) {
             return Err(Interrupted::Halted);
         }

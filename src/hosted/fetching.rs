@@ -19,9 +19,9 @@ impl Hosted {
         jobs: &[(&Node, usize)],
         wants_boards: bool,
         keep_going: KeepGoing,
-    ) -> Result<Vec<Node>, Interrupted> {
+    ) -> Result<Vec<Node>, CallError> {
         let started = Instant::now();
-        let nodes = self.game.apply(jobs, wants_boards, keep_going).map_err(|error| self.interrupted(error))?;
+        let nodes = self.game.apply(jobs, wants_boards, keep_going)?;
         if self.time.is_some() {
             self.game.pace.lock().record_moves(jobs.len(), started.elapsed());
         }
@@ -63,7 +63,7 @@ impl Hosted {
         let wants_boards = self.guide().is_some_and(|guide| guide.model.layout.reads_board());
         for waiting in waiting.chunks_mut(jobs_per_call) {
             let jobs: Vec<_> = waiting.iter().map(|(index, state)| (&*state.node, *index)).collect();
-            let nodes = self.make(&jobs, wants_boards, keep_going)?;
+            let nodes = self.make(&jobs, wants_boards, keep_going).map_err(|error| self.interrupted(error))?;
             for ((index, state), node) in waiting.iter_mut().zip(nodes) {
                 if need == Need::Evaluation {
                     self.note_swing(&state.node, &node);

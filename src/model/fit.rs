@@ -146,9 +146,9 @@ fn presume_captures_good<P: Position>(Model { layout, linear, .. }: &mut Model, 
     }
     for ((slot, gains), total) in slots.into_iter().zip(gains).zip(totals) {
         let mean = gains.iter().sum::<f32>() / players as f32;
-        for player in 0..players {
-            let lean = 2.0 * (gains[player] - mean) / total;
-            linear.weights[1 + slot][player] = PIECE_WEIGHT * lean / layout.scales[slot].1;
+        for (weight, gain) in linear.weights[1 + slot].iter_mut().zip(gains).take(players) {
+            let lean = 2.0 * (gain - mean) / total;
+            *weight = PIECE_WEIGHT * lean / layout.scales[slot].1;
         }
     }
 }

@@ -83,14 +83,14 @@ fn no_move_is_asked_for_twice() {
     let estimated = Rules { node: |state| with(&(WIDE.node)(state), json!({"estimate": [0.5, 0.5]})), ..WIDE };
     let mut client = Client::stdio(&[]);
     let jobs = host(&mut client, 2, estimated);
+    client.call("setOptions", json!({"threads": 1}));
     // Under a depth alone, no random games are played.
     for (algorithm, depth) in [("mcts", 3), ("minimax", 3), ("mcts", 4)] {
         client.call("analyse", json!({"setup": setup(json!([])), "algorithm": algorithm, "depth": depth}));
     }
     let jobs: Vec<_> = jobs.try_iter().collect();
-    // Two threads of minimax may meet in one position, but they do not repeat what was known before.
     let distinct = HashSet::<_>::from_iter(&jobs).len();
-    assert!(distinct > 3000 && HashSet::<_>::from_iter(&jobs[..2000]).len() == 2000, "{distinct} of {}", jobs.len());
+    assert!(distinct > 3000 && distinct == jobs.len(), "{distinct} of {}", jobs.len());
 }
 
 #[test]

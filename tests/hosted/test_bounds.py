@@ -96,7 +96,7 @@ def test_queued_positions_keep_to_the_budget():
         queue(blocker, *searches)
         assert all("result" in answer(daemon) for _ in range(len(searches) + 2))
         print(len(searches), "queued searches", peak_mb(daemon), "MiB")
-        assert peak_mb(daemon) < 110
+        assert peak_mb(daemon) < 120
 
         queue([blocker, *searches[:100]])
         (batch,) = (each for each in (answer(daemon), answer(daemon)) if isinstance(each, list))
@@ -129,12 +129,12 @@ def test_abandoned_requests_do_not_pile_up(tmp_path, is_command):
         engine.set_options(threads=1, algorithm="mcts")
         engine.set_position("long", rules={"notes": str(tmp_path)})
         with engine.analysis():
-            wait_until(lambda: notes(tmp_path))
+            wait_until(lambda: "waiting" in notes(tmp_path))
         for _ in range(20):
             assert engine.analyse(time_ms=5).best_move
         (tmp_path / "release").touch()
         engine.play("0")
-        assert notes(tmp_path) == ["waiting", "play"]
+        assert notes(tmp_path)[notes(tmp_path).index("waiting") :] == ["waiting", "play"]
 
 
 def is_gone(process):

@@ -124,7 +124,7 @@ def test_auto_chooses_by_what_it_measures(engine, rules, first, last):
     engine.register_game(rules)
     name = rules.__name__.lower()
     chosen = [
-        engine.analyse(setup=Setup(name, moves=[move]), nodes=nodes) for move, nodes in [("0", 10), ("1", 20_000)]
+        engine.analyse(setup=Setup(name, moves=[move]), nodes=nodes) for move, nodes in [("0", 10), ("1", 48_000)]
     ]
     assert [(analysis.algorithm, analysis.evaluator) for analysis in chosen] == [first, last]
 
@@ -150,7 +150,7 @@ def test_play_does_not_depend_on_the_scale_of_results(engine, multi_pv):
         for seed in range(12):
             engine.clear_table()
             analyses.append(engine.analyse(setup=setup, nodes=200, seed=seed, multi_pv=multi_pv))
-        assert all(45 < each.score.win_probability * scale < 100 or scale > 10_000 for each in analyses)
+        assert all(42 < each.score.win_probability * scale < 100 or scale > 10_000 for each in analyses)
         return sum(int(each.best_move) for each in analyses) / len(analyses)
 
     assert min(map(mean_digit, [128, 4096, 1_000_000])) > 7

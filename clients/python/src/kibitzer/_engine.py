@@ -15,7 +15,7 @@ from ._results import (
     GameInfo,
     ImportResult,
     InitializeResult,
-    Learning,
+    LearnResult,
     LegalMoves,
     Options,
     PerftResult,
@@ -34,7 +34,7 @@ TIMEOUT_SECONDS = 20.0
 
 _INFO = Progress("info", Analysis.from_json, backlog=1000, ends_with_answer=True)
 _REVIEWED = Progress("reviewed", Reviewed.from_json)
-_LEARNING = Progress("learning", Learning.from_json)
+_LEARNING = Progress("learning", LearnResult.from_json)
 _LIMITS = ("depth", "time_ms", "nodes", "clock")
 
 
@@ -241,7 +241,7 @@ class AsyncEngine:
         """Counts the sequences of `depth` moves."""
         return await self._call("perft", PerftResult.from_json, {"depth": depth, "setup": setup})
 
-    async def learn(self, out: FilePath, **params: Unpack[LearnParams]) -> Learning:
+    async def learn(self, out: FilePath, **params: Unpack[LearnParams]) -> LearnResult:
         """Learns a model of a hosted game, and saves each better one in `out`. It goes on from one that is there."""
         async with self.learning(model=out if has_content(out) else None, **params) as call:
             async for update in call:
@@ -253,10 +253,10 @@ class AsyncEngine:
 
     def learning(
         self, *, model: FilePath | None = None, **params: Unpack[LearnParams]
-    ) -> AsyncStream[Learning, Learning]:
+    ) -> AsyncStream[LearnResult, LearnResult]:
         """Starts to learn, perhaps from a `model`, and returns at once. It writes no file."""
         wire = wire_params({**params, "model": None if model is None else read_model(model)})
-        return AsyncStream(self._connection, "learn", wire, Learning.from_json, _LEARNING)
+        return AsyncStream(self._connection, "learn", wire, LearnResult.from_json, _LEARNING)
 
     async def clear_table(self, *, keep_learned: bool | None = None) -> None:
         """Makes the daemon forget what it holds in memory, or all but the first models of hosted games."""

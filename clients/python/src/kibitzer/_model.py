@@ -44,7 +44,7 @@ def _compile(model: dict[str, Any], game: Rules) -> Figure:
             total += own_guess * estimate[0] + other_guess * estimate[1]
         return total  # type: ignore[no-any-return]
 
-    save = _through_json
+    save: Callable[[Any], Any] = _through_json
     exact, save = figure(game), type(game).save
     # What `save` gives may become a list, or get its keys as text, only on its way through JSON.
     if figure(game) != exact:

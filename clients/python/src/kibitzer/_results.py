@@ -219,7 +219,7 @@ class Standing(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Learning(Result):
+class LearnResult(Result):
     """How far learning has come."""
 
     done: float
