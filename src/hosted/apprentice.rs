@@ -117,7 +117,7 @@ impl Hosted {
                 let made = self.make_for_study(jobs, wants_boards, worker)?;
                 worker.tick(if checks_estimate { jobs.len() } else { new } as u64);
                 is_too_large |= made.iter().any(|node| node.state.len() > MAX_STATE_BYTES);
-                Ok(made)
+                Ok::<_, CallError>(made)
             });
             self.judge(&mut lessons, root, false);
             // A fault in the rules is the search's to report, if it lies in the search's way.
