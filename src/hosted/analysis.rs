@@ -89,7 +89,11 @@ impl Hosted {
         // A weak level plays the same whatever ran before, so it shares nothing.
         let (states, is_alone) = (&context.resources.states, request.is_handicapped());
         fn shared<T: Pooled + Default>(pool: Arc<Pool<T>>, salt: u64) -> Arc<T> {
-            pool.get(salt).unwrap_or_else(|| pool.insert(salt, Arc::default()))
+            pool.get(salt).unwrap_or_else(|| {
+                let item = pool.insert(salt, Arc::default());
+                pool.make_room(item.bytes());
+                item
+            })
         }
         let (experience, apprentice): (Arc<Experience>, Arc<Apprentice>) = match is_alone {
             true => Default::default(),

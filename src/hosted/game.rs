@@ -14,7 +14,7 @@ use super::state::{Part, State};
 use super::{CallError, HostedGame, Node, Results, Turn, mix};
 use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, Step, Steps, Value};
 use crate::model::Guide;
-use crate::search::{Chooser, Deepening, LookAhead, Need, Pool, Score, Searchable, Sighting};
+use crate::search::{Chooser, Deepening, LookAhead, Need, Pool, Pooled, Score, Searchable, Sighting};
 use parking_lot::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
@@ -62,6 +62,7 @@ impl Hosted {
         if known.state_key != node.state_key {
             known = self.nodes.insert(node.state_key, node.with_key(node.state_key).into());
         }
+        self.nodes.make_room(known.bytes());
         State::new(known, true, Default::default())
     }
 

@@ -96,7 +96,7 @@ def test_queued_positions_keep_to_the_budget():
         queue(blocker, *searches)
         assert all("result" in answer(daemon) for _ in range(len(searches) + 2))
         print(len(searches), "queued searches", peak_mb(daemon), "MiB")
-        assert peak_mb(daemon) < 120
+        assert peak_mb(daemon) < 80
 
         queue([blocker, *searches[:100]])
         (batch,) = (each for each in (answer(daemon), answer(daemon)) if isinstance(each, list))
