@@ -1,6 +1,6 @@
 //! Reading a position from its drawing. The characters that change form a grid, and other lines are read as words.
 
-use super::json::Text;
+use super::json::{Text, quoted};
 use super::layout::Features;
 use super::plane::Plane;
 use crate::games::{hash_text, mix};
@@ -28,12 +28,6 @@ enum Line {
 
 fn lines_of(json: &str) -> Vec<Text<'_>> {
     serde_json::from_str(json).unwrap_or_default()
-}
-
-fn quoted(letter: char, buffer: &mut [u8; 6]) -> &str {
-    *buffer = [b'"'; 6];
-    let length = letter.encode_utf8(&mut buffer[1..]).len();
-    str::from_utf8(&buffer[..length + 2]).unwrap_or_default()
 }
 
 impl Drawing {

@@ -34,6 +34,13 @@ pub(super) fn is_composite(json: &str) -> bool {
     json.starts_with(['[', '{'])
 }
 
+/// A character as a symbol: between quotes, and unescaped.
+pub(super) fn quoted(letter: char, buffer: &mut [u8; 6]) -> &str {
+    *buffer = [b'"'; 6];
+    let length = letter.encode_utf8(&mut buffer[1..]).len();
+    str::from_utf8(&buffer[..length + 2]).unwrap_or_default()
+}
+
 struct Parts<'a>(&'a mut dyn FnMut(&str, &str));
 
 #[derive(serde::Deserialize)]
@@ -60,12 +67,9 @@ impl<'de> Visitor<'de> for Parts<'_> {
         Ok(())
     }
 
-    /// A character comes between quotes, and unescaped.
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
         for letter in text.chars() {
-            let mut quoted = [b'"'; 6];
-            let length = letter.encode_utf8(&mut quoted[1..]).len();
-            self.0("", str::from_utf8(&quoted[..length + 2]).unwrap_or_default());
+            self.0("", quoted(letter, &mut [0; 6]));
         }
         Ok(())
     }

@@ -71,19 +71,19 @@ pub(crate) struct SelfPlay<P> {
 /// replacement. `scratch` then holds the position.
 fn candidates(model: &Model, position: &impl Position, noise: f32, rng: &mut Rng, scratch: &mut Scratch) -> Vec<usize> {
     model.outputs(position, scratch);
-    let (count, most) = (position.move_count(), TRIED);
+    let count = position.move_count();
     if position.mover().is_none() {
         return vec![position.draw(rng.fraction())];
     }
-    if count <= most {
+    if count <= TRIED {
         return (0..count).collect();
     }
     let mut gumbel = || -libm::logf(-libm::logf((rng.fraction() as f32).clamp(1e-9, 0.999_999)));
     let mut ranked: Vec<_> =
         model.policy(scratch).iter().map(|log_odds| log_odds + noise * gumbel()).zip(0..).collect();
     ranked.sort_unstable_by(|one: &(f32, usize), other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
-    let wild = (ranked.len() >= most).then(|| ranked[most - 1 + rng.below(ranked.len() + 1 - most)].1);
-    ranked.iter().take(most - 1).map(|&(_, index)| index).chain(wild).collect()
+    let wild = (ranked.len() >= TRIED).then(|| ranked[TRIED - 1 + rng.below(ranked.len() + 1 - TRIED)].1);
+    ranked.iter().take(TRIED - 1).map(|&(_, index)| index).chain(wild).collect()
 }
 
 /// For each position, the one after the move that its model likes best, or after a throw of the dice.
@@ -107,7 +107,8 @@ pub(crate) fn greedy_moves<P: Position, E>(
     Ok(turns.iter().zip(&tried).filter_map(best_of).collect())
 }
 
-fn shares(merits: &[f32], temperature: f32) -> Vec<f32> {
+/// Softmax.
+pub(super) fn shares(merits: &[f32], temperature: f32) -> Vec<f32> {
     let top = merits.iter().copied().fold(f32::MIN, f32::max);
     let weights: Vec<_> = merits.iter().map(|merit| libm::expf(((merit - top) / temperature).max(-30.0))).collect();
     let total: f32 = weights.iter().sum();

@@ -3,7 +3,7 @@
 use super::network::{NARROW, WIDE};
 use super::optimiser::Optimiser;
 use super::row::{self, Row};
-use super::self_play::Sample;
+use super::self_play::{Sample, shares};
 use super::{MAX_PLAYERS, Model, Network, Pass, Values};
 use crate::cpu::{Floats, Isa, Kernel, LANES, Vectors};
 use crate::games::Rng;
@@ -110,15 +110,9 @@ impl Trainer {
 
 /// The slope of the loss by the log-odds of each move that was tried. Others have no part in it.
 fn policy_errors(log_odds: &[f32], targets: &[(u16, f32)]) -> Vec<(usize, f32)> {
-    let tried = || targets.iter().map(|&(index, _)| log_odds[usize::from(index)]);
-    let top = tried().fold(f32::MIN, f32::max);
-    let weights: Vec<_> = tried().map(|each| libm::expf((each - top).max(-30.0))).collect();
-    let total: f32 = weights.iter().sum();
-    targets
-        .iter()
-        .zip(weights)
-        .map(|(&(index, share), weight)| (index.into(), POLICY_WEIGHT * (weight / total - share)))
-        .collect()
+    let tried = Vec::from_iter(targets.iter().map(|&(index, _)| log_odds[usize::from(index)]));
+    let pairs = targets.iter().zip(shares(&tried, 1.0));
+    pairs.map(|(&(index, wanted), share)| (index.into(), POLICY_WEIGHT * (share - wanted))).collect()
 }
 
 impl Optimisers {
