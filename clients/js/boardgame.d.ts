@@ -3,26 +3,32 @@
  * Turns a boardgame.io game with `ai.enumerate` into a Rules class, to `serve` or to register.
  *
  * Each die, and each card of a shuffle, is a chance move. A Setup's `rules` are the game's `setupData`.
- * @param {import("boardgame.io").Game<any, any, any>} game
+ * @param {import("boardgame.io").Game<any, any, any>} definition
  * @param {BoardgameOptions} [options]
  * @returns {typeof Rules & {
- *   positionOf(state: {G: any, ctx: any, plugins?: any}): any,
+ *   positionOf(state: {G: any, ctx: any, plugins?: any}, playerID?: string): any,
  *   actionOf(move: string, playerID: string): Action,
- * }} `positionOf` gives a Setup's `position` for a client's state, and `actionOf` the action to dispatch for a move.
+ * }} `positionOf` gives a Setup's `position` for a client's state, in which `playerID` moves first if several may.
+ * `actionOf` gives the action to dispatch for a move.
  */
-export function fromBoardgame(game: import("boardgame.io").Game<any, any, any>, options?: BoardgameOptions): typeof Rules & {
+export function fromBoardgame(definition: import("boardgame.io").Game<any, any, any>, options?: BoardgameOptions): typeof Rules & {
     positionOf(state: {
         G: any;
         ctx: any;
         plugins?: any;
-    }): any;
+    }, playerID?: string): any;
     actionOf(move: string, playerID: string): Action;
 };
+export { botFor } from "./boardgame/bot.js";
 export type BoardgameOptions = {
     /**
      * By default 2, or the nearest that `minPlayers` and `maxPlayers` allow.
      */
     numPlayers?: number | undefined;
+    /**
+     * What clients give as `game`. By default the game's own.
+     */
+    name?: string | undefined;
     /**
      * As for Rules.
      */
@@ -48,6 +54,23 @@ export type BoardgameOptions = {
      */
     showBoard?: ((G: any, ctx: any) => string[]) | undefined;
     /**
+     * Draws again, in place, all of G that `playerView` hides from the player.
+     */
+    redeal?: ((G: any, ctx: any, playerID: string, random: import("./hidden.js").Dealer) => void) | undefined;
+    /**
+     * Pass true to let the search see what `playerView` hides.
+     */
+    openHands?: boolean | undefined;
+    /**
+     * Whether to try each listed move, and leave out those that the game refuses. By default,
+     * if a few random games meet one.
+     */
+    filter?: boolean | undefined;
+    /**
+     * Whether the game's functions take `(G, ctx)`. By default, as their parameters are named.
+     */
+    before050?: boolean | undefined;
+    /**
      * Pass true if moves call Immer's `current` or `original` on G. It is much slower.
      */
     drafts?: boolean | undefined;
@@ -66,5 +89,6 @@ export type State = {
     plugins: Record<string, {
         data: any;
     }>;
+    mover?: string;
 };
 import { Rules } from "./rules.js";

@@ -2,12 +2,14 @@
 //
 // The language hides a function's variables, such as a module's constants. Node's inspector shows them.
 
+import { noteClasses } from "./state.js";
+
 /** A class that an adapter makes names here what it was made from, since this package's code is not followed. */
 export const SOURCES = Symbol("sources");
 
-const OWN_FILES = ["kibitzer.js", "host.js", "rules.js", "search.js", "model.js", "boardgame.js", "boardgame/"].map(
-  (name) => import.meta.url?.replace(/[^/]*$/, name),
-);
+const OWN_FILES = "kibitzer.js host.js rules.js search.js model.js state.js moves.js hidden.js check.js boardgame.js boardgame/"
+  .split(" ")
+  .map((name) => import.meta.url?.replace(/[^/]*$/, name));
 const HANDOVER = "kibitzer.handover";
 const NAME = /(?<![\p{ID_Continue}$])[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const PROPERTY_ACCESS = /(?<![.\d])\.[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
@@ -58,6 +60,10 @@ function hash(rules, mirror) {
       for (const part of parts) stack.push(part);
     }
   }
+  // A state may name any of these, though this copy of the host has never made one.
+  const isClass = (/** @type {any} */ each) =>
+    typeof each === "function" && each.prototype && mirror.reflect(each).script?.url.startsWith("node:") === false;
+  noteClasses(rules, /** @type {Function[]} */ ([...seen.keys()].filter(isClass)));
   return digest.digest("hex").slice(0, 32);
 }
 

@@ -1,8 +1,12 @@
 // Answers the daemon's `rules/*` requests from a Rules class, as a command or for an Engine.
 
+import { check } from "./check.js";
 import { copy } from "./copy.js";
 import { fingerprint, isOwnFile } from "./fingerprint.js";
+import { dealer, hasRedeal, hasView, viewOf } from "./hidden.js";
+import { findMove, nameOf, namesOf } from "./moves.js";
 import { search } from "./search.js";
+import { compare, unordered } from "./state.js";
 
 /** @typedef {typeof import("./rules.js").Rules} RulesClass */
 
@@ -11,6 +15,8 @@ const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const LIBRARIES = /^node:|[/\\]node_modules[/\\]/;
 /** The daemon quotes only so much, and the place of the error comes last. */
 const LONGEST_COMPLAINT = 1000;
+/** So many random games of so many moves show whether a lone player's results are points. */
+const POINTS_TRIAL = [8, 2000];
 /** As JSON.stringify writes one: it escapes no other surrogate. */
 const LONE_SURROGATE = /(?<!\\)(?:\\\\)*\\ud[89a-f]/;
 
@@ -29,7 +35,8 @@ function describe(rules) {
   const name = Object.keys(rules).includes("name") ? rules.name : rules.name.toLowerCase();
   const version = rules.version?.toString();
   const options = { optionalMoves: true, optionalDrawing: true, optionalScores: true, optionalLimit: true };
-  const offers = { playOut: true, ...options, search: true };
+  const hands = { redeal: hasRedeal(rules) || undefined, view: hasView(rules) || undefined };
+  const offers = { playOut: true, ...options, search: true, check: true, ...hands };
   const zeroSum = rules.zeroSum ? true : undefined;
   return { name, players: rules.players, zeroSum, version, fingerprint: fingerprint(rules), ...offers };
 }
@@ -43,20 +50,62 @@ export function registration(rules) {
 
 /** @param {InstanceType<RulesClass>} game @param {boolean} drawing @param {boolean} withScores */
 function nodeOf(game, drawing, withScores = false) {
-  const result = game.result() || undefined;
-  const player = result ? undefined : game.toMove();
-  return {
+  const result = numbers(game.result());
+  const player = result ? undefined : seat(game.toMove());
+  const node = {
     result,
     player,
-    moves: result ? undefined : game.legalMoves(),
-    odds: (player === "chance" && game.odds()) || undefined,
-    priors: (typeof player === "number" && game.priors()) || undefined,
-    estimate: (!result && game.estimate()) || undefined,
+    moves: result ? undefined : namesOf(game),
+    odds: (player === "chance" && numbers(game.odds())) || undefined,
+    priors: (typeof player === "number" && numbers(game.priors())) || undefined,
+    estimate: (!result && numbers(game.estimate())) || undefined,
     key: game.key() ?? undefined,
-    scores: ((drawing || withScores) && game.showScores()) || undefined,
+    scores: ((drawing || withScores) && numbers(game.showScores())) || undefined,
     board: (drawing && game.showBoard()) || undefined,
+    view: typeof player === "number" && hasView(game.constructor) ? viewOf(game, player) : undefined,
     state: game.save(),
   };
+  return node.moves && unordered.has(node.state) ? withSortedMoves(node) : node;
+}
+
+/** A list, which may be a typed array or hold booleans. @param {any} list @returns {number[] | undefined} */
+function numbers(list) {
+  if (ArrayBuffer.isView(list)) return Array.from(/** @type {any} */ (list));
+  return Array.isArray(list) ? list.map(seat) : list || undefined;
+}
+
+/** @param {any} value */
+const seat = (value) => (typeof value === "boolean" ? Number(value) : value);
+
+/** Equal states must list their moves alike. @param {any} node */
+function withSortedMoves({ ...node }) {
+  const order = [...node.moves.keys()].sort((a, b) => compare(node.moves[a], node.moves[b]));
+  for (const field of ["moves", "odds", "priors"]) {
+    const list = node[field];
+    if (list?.length === order.length) node[field] = order.map((index) => list[index]);
+  }
+  return node;
+}
+
+/** For each lone player's game: its latest rules, and whether those are for points. @type {WeakMap<RulesClass, [string, boolean]>} */
+const trials = new WeakMap();
+
+/** A lone player's game need not say so. @param {RulesClass} rules @param {Record<string, unknown>} settings */
+function endsInPoints(rules, settings) {
+  const [key, random] = [JSON.stringify(settings), seeded(0)];
+  const isBeyond = () => {
+    const [points = 0] = playOut(rules.start(copy(settings), null), random, null, POINTS_TRIAL[1]).result ?? [];
+    return points < 0 || points > 1;
+  };
+  if (trials.get(rules)?.[0] !== key) {
+    trials.set(rules, [key, false]);
+    try {
+      trials.set(rules, [key, Array.from({ length: POINTS_TRIAL[0] }).some(isBeyond)]);
+    } catch {
+      // A fault in the rules is for the request that meets it to report.
+    }
+  }
+  return trials.get(rules)?.[1];
 }
 
 /** The limit on the moves of the playout in progress, and whether it has been cut short. */
@@ -78,13 +127,13 @@ export function cutShort(game, rules) {
 }
 
 /**
- * @param {InstanceType<RulesClass>} game @param {() => number} random @param {[number, string][] | null} played
+ * @param {InstanceType<RulesClass>} game @param {() => number} random @param {[number, any][] | null} played
  * @param {number} limit
  */
 function playOut(game, random, played, limit) {
   [playoutLimit, wasCut] = [limit, false];
   try {
-    return { result: game.playOut(random, played), cut: wasCut || undefined };
+    return { result: numbers(game.playOut(random, played)), cut: wasCut || undefined };
   } catch (error) {
     if (error !== CUT) throw error;
     return { result: undefined, cut: true };
@@ -125,7 +174,12 @@ const METHODS = {
       throw new Refusal(INVALID_POSITION, "rules must be an object");
     }
     try {
-      return nodeOf(rules.start(settings ?? {}, position), true);
+      const game = rules.start(settings ?? {}, position);
+      // The field may be the game's own list of players.
+      const players = Number.isInteger(Reflect.get(game, "players")) ? Reflect.get(game, "players") : rules.players;
+      const node = nodeOf(game, true);
+      const forPoints = rules.playsForPoints || (players === 1 && endsInPoints(rules, settings ?? {})) || undefined;
+      return { ...node, players: players === rules.players ? undefined : players, forPoints };
     } catch (error) {
       throw error instanceof RangeError ? new Refusal(INVALID_POSITION, clip(error.message)) : error;
     }
@@ -134,7 +188,7 @@ const METHODS = {
   "rules/apply": (rules, { jobs, drawing = true, scores = false }) =>
     jobs.map((/** @type {{state: unknown, move: string}} */ { state, move }) => {
       const game = rules.load(state);
-      game.play(move);
+      game.play(findMove(game, move));
       return nodeOf(game, drawing, scores);
     }),
 
@@ -142,14 +196,32 @@ const METHODS = {
     const random = seeded(seed);
     return states.map((/** @type {unknown} */ state) =>
       Array.from({ length: count }, () => {
-        const [game, moves] = [rules.load(copy(state)), withMoves ? [] : null];
+        /** @type {[number, any][] | null} */
+        const moves = withMoves ? [] : null;
+        const game = rules.load(copy(state));
         const { result, cut } = playOut(game, random, moves, limit);
-        return { result, moves: moves ?? undefined, scores: (scores && game.showScores()) || undefined, cut };
+        for (const ply of moves ?? []) if (typeof ply[1] !== "string") ply[1] = nameOf(ply[1]);
+        return { result, moves: moves ?? undefined, scores: (scores && numbers(game.showScores())) || undefined, cut };
       }),
     );
   },
 
   "rules/search": search,
+
+  "rules/redeal"(rules, { jobs, seed, drawing = true, scores = false }) {
+    const random = dealer(rules, seeded(seed));
+    return jobs.map((/** @type {{state: unknown, player: number}} */ { state, player }) => {
+      /** @type {any} */
+      const game = rules.load(state);
+      game.redeal(player, random);
+      return nodeOf(game, drawing, scores);
+    });
+  },
+
+  "rules/view": (rules, { jobs }) =>
+    jobs.map((/** @type {{state: unknown, player: number}} */ { state, player }) => viewOf(rules.load(state), player)),
+
+  "rules/check": (rules, params) => check(rules, params, seeded(params.seed)),
 };
 
 /** Short, well-formed text for anything that can be thrown. @param {unknown} value */

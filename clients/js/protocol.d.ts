@@ -78,6 +78,13 @@ export type Rows = string[] | string | (number | string)[][];
  */
 export type FillPreset = "battle" | "filler";
 /**
+ * A player from 0, or chance.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostMover".
+ */
+export type HostMover = number | "chance";
+/**
  * Which robots wipe a cell's paint by meeting on it.
  *
  * This interface was referenced by `Protocol`'s JSON-Schema
@@ -121,7 +128,7 @@ export interface Methods {
     result: State;
   };
   getPosition: {
-    params: PositionParams;
+    params: GetPositionParams;
     result: State;
   };
   import: {
@@ -253,9 +260,13 @@ export interface GameInfo {
    */
   hosted?: boolean;
   /**
-   * For a hosted game: how many play.
+   * For a hosted game: how many play, unless a rule says otherwise.
    */
   players?: number | null;
+  /**
+   * True if players cannot see all of a position. `getPosition` with a `player` gives what one does see.
+   */
+  hiddenHands?: boolean;
   /**
    * True if it has a model that was learned before its rules were last edited. That is used all the same.
    */
@@ -464,6 +475,14 @@ export interface State {
    */
   board?: string[] | null;
   /**
+   * In a hosted game: how many play, if its rules make that other than the game's usual number.
+   */
+  players?: number | null;
+  /**
+   * True in a hosted game that ends in plain points. A `margin` is then the player's own points.
+   */
+  forPoints?: boolean;
+  /**
    * For Strands: each player's group sizes, largest first.
    */
   groups?: number[][];
@@ -486,16 +505,20 @@ export interface Chance {
   probability: number;
 }
 /**
- * Which position is meant.
+ * The position to describe.
  *
  * This interface was referenced by `Protocol`'s JSON-Schema
- * via the `definition` "PositionParams".
+ * via the `definition` "GetPositionParams".
  */
-export interface PositionParams {
+export interface GetPositionParams {
   /**
    * A position to use in place of the session's.
    */
   setup?: Setup | null;
+  /**
+   * In a game with hidden hands, the State then has only what this player sees.
+   */
+  player?: Player | null;
 }
 /**
  * What to read, which is either `text` or `image`, and what is known about it.
@@ -961,6 +984,18 @@ export interface StopResult {
   stopped: number;
 }
 /**
+ * Which position is meant.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "PositionParams".
+ */
+export interface PositionParams {
+  /**
+   * A position to use in place of the session's.
+   */
+  setup?: Setup | null;
+}
+/**
  * The game to review, and the limits for each of its moves. With none, each takes 1000 ms.
  *
  * This interface was referenced by `Protocol`'s JSON-Schema
@@ -1108,7 +1143,7 @@ export interface HostDescription {
    */
   name: string;
   /**
-   * How many play.
+   * How many play, unless the first position says otherwise.
    */
   players: number;
   /**
@@ -1147,6 +1182,18 @@ export interface HostDescription {
    * Whether the host answers `rules/search`.
    */
   search?: boolean | null;
+  /**
+   * Whether the host answers `rules/check`.
+   */
+  check?: boolean | null;
+  /**
+   * Whether the host answers `rules/redeal`. The game then has hidden hands.
+   */
+  redeal?: boolean | null;
+  /**
+   * With `redeal`: whether the host answers `rules/view`, and gives each node its mover's `view`.
+   */
+  view?: boolean | null;
   /**
    * A model of the game: its file, in base64.
    */
@@ -1456,6 +1503,422 @@ export interface FillRules {
    * How many colours there are; 6 by default.
    */
   colorCount?: number | null;
+}
+/**
+ * The moves to make.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostApplyParams".
+ */
+export interface HostApplyParams {
+  /**
+   * The game's name, once a client has registered two.
+   */
+  game?: string | null;
+  /**
+   * Each gets a node, in order.
+   */
+  jobs: HostMoveJob[];
+  /**
+   * If false, the nodes need no `board` or `scores`.
+   */
+  drawing?: boolean | null;
+  /**
+   * If true, they need `scores` all the same.
+   */
+  scores?: boolean | null;
+}
+/**
+ * A move in a position.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostMoveJob".
+ */
+export interface HostMoveJob {
+  /**
+   * A node's `state`.
+   */
+  state: Record<string, any>;
+  /**
+   * One of that node's `moves`.
+   */
+  move: string;
+}
+/**
+ * The game to play.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostCheckParams".
+ */
+export interface HostCheckParams {
+  /**
+   * As a Setup's, or null.
+   */
+  rules: Record<string, any>;
+  /**
+   * For its random moves.
+   */
+  seed: number;
+  /**
+   * The most moves.
+   */
+  limit: number;
+}
+/**
+ * Empty if the two games were alike.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostCheckResult".
+ */
+export interface HostCheckResult {
+  /**
+   * What differed, in the author's terms.
+   */
+  fault?: string | null;
+  /**
+   * The moves before that.
+   */
+  moves?: string[] | null;
+}
+/**
+ * A game whose rules a host supplies: the result of `rules/describe`.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostDescription2".
+ */
+export interface HostDescription2 {
+  /**
+   * The name to give as `game`.
+   */
+  name: string;
+  /**
+   * How many play, unless the first position says otherwise.
+   */
+  players: number;
+  /**
+   * The author's name for this edition of the rules. Without it, results are not kept across restarts.
+   */
+  version?: (string | number) | null;
+  /**
+   * Changes whenever the code of the rules does, as a hash of its source would.
+   */
+  fingerprint?: string | null;
+  /**
+   * Whether every `result` adds up to 1. With two players, draws are then proven much sooner.
+   */
+  zeroSum?: boolean | null;
+  /**
+   * Whether the host answers `rules/playOut`.
+   */
+  playOut?: boolean | null;
+  /**
+   * Whether `rules/playOut` may come with `moves: false`, for playouts without their moves.
+   */
+  optionalMoves?: boolean | null;
+  /**
+   * Whether `rules/apply` may come with `drawing: false`, for nodes without `board` and `scores`.
+   */
+  optionalDrawing?: boolean | null;
+  /**
+   * Whether `rules/apply` and `rules/playOut` may come with `scores: true`, for `scores` in each node or playout.
+   */
+  optionalScores?: boolean | null;
+  /**
+   * Whether `rules/playOut` may come with a `limit` on the moves of each playout.
+   */
+  optionalLimit?: boolean | null;
+  /**
+   * Whether the host answers `rules/search`.
+   */
+  search?: boolean | null;
+  /**
+   * Whether the host answers `rules/check`.
+   */
+  check?: boolean | null;
+  /**
+   * Whether the host answers `rules/redeal`. The game then has hidden hands.
+   */
+  redeal?: boolean | null;
+  /**
+   * With `redeal`: whether the host answers `rules/view`, and gives each node its mover's `view`.
+   */
+  view?: boolean | null;
+}
+/**
+ * A position as its host describes it. It has a `player` and `moves`, or else a `result`.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostNode".
+ */
+export interface HostNode {
+  /**
+   * Any JSON from which the host can go on. Equal text means an equal position.
+   */
+  state: Record<string, any>;
+  /**
+   * Who moves.
+   */
+  player?: HostMover | null;
+  /**
+   * The legal moves, or what the dice can show.
+   */
+  moves?: string[] | null;
+  /**
+   * For chance, a weight for each move.
+   */
+  odds?: number[] | null;
+  /**
+   * Once the game is over: for each player, from 0 to 1, or with `forPoints` their points.
+   */
+  result?: number[] | null;
+  /**
+   * Text that stands for the position in place of `state`.
+   */
+  key?: string | null;
+  /**
+   * A guess at `result`.
+   */
+  estimate?: number[] | null;
+  /**
+   * A weight for each move, higher for the more promising.
+   */
+  priors?: number[] | null;
+  /**
+   * Each player's points so far.
+   */
+  scores?: number[] | null;
+  /**
+   * Rows of text that draw the position.
+   */
+  board?: string[] | null;
+  /**
+   * In a game with views: what the player to move sees. Equal text means an equal view.
+   */
+  view?: Record<string, any>;
+  /**
+   * From `rules/start`: how many play, if not as in the description.
+   */
+  players?: number | null;
+  /**
+   * From `rules/start`: true if results are plain points.
+   */
+  forPoints?: boolean | null;
+}
+/**
+ * The playouts to make.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostPlayOutParams".
+ */
+export interface HostPlayOutParams {
+  /**
+   * The game's name, once a client has registered two.
+   */
+  game?: string | null;
+  /**
+   * Each gets a list of playouts, in order.
+   */
+  states: unknown[];
+  /**
+   * How many from each.
+   */
+  count: number;
+  /**
+   * Below 2^53. Equal requests must get equal answers.
+   */
+  seed: number;
+  /**
+   * If false, the playouts need no `moves`.
+   */
+  moves?: boolean | null;
+  /**
+   * If true, they need `scores`.
+   */
+  scores?: boolean | null;
+  /**
+   * The most moves of a playout.
+   */
+  limit?: number | null;
+}
+/**
+ * A position and one of its players.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostPlayerJob".
+ */
+export interface HostPlayerJob {
+  /**
+   * A node's `state`.
+   */
+  state: Record<string, any>;
+  /**
+   * Any player, from 0.
+   */
+  player: number;
+}
+/**
+ * A game played to its end.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostPlayout".
+ */
+export interface HostPlayout {
+  /**
+   * As a node's. One that is cut short has the estimate, if there is one.
+   */
+  result?: number[] | null;
+  /**
+   * The players' moves, each as a player and a move.
+   */
+  moves?: [HostMover, string][] | null;
+  /**
+   * The final scores.
+   */
+  scores?: number[] | null;
+  /**
+   * True if it reached the `limit`.
+   */
+  cut?: boolean | null;
+}
+/**
+ * The positions to deal again.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostRedealParams".
+ */
+export interface HostRedealParams {
+  /**
+   * The game's name, once a client has registered two.
+   */
+  game?: string | null;
+  /**
+   * Each gets a node of its own, in order, which its player cannot tell from the position.
+   */
+  jobs: HostPlayerJob[];
+  /**
+   * Below 2^53. Equal requests must get equal answers.
+   */
+  seed: number;
+  /**
+   * If false, the nodes need no `board` or `scores`.
+   */
+  drawing?: boolean | null;
+  /**
+   * If true, they need `scores` all the same.
+   */
+  scores?: boolean | null;
+}
+/**
+ * A search for player 0, who makes the most of the value.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostSearchParams".
+ */
+export interface HostSearchParams {
+  /**
+   * The game's name, once a client has registered two.
+   */
+  game?: string | null;
+  /**
+   * Where to start.
+   */
+  state: Record<string, any>;
+  /**
+   * The plies to search.
+   */
+  depth: number;
+  /**
+   * The weighted sum that values a leaf, or null for the estimate.
+   */
+  model: Record<string, any>;
+  /**
+   * What a leaf gets for each unit of player 0's lead in mobility.
+   */
+  weight: number;
+  /**
+   * Each player's mobility so far.
+   */
+  mobility: number[];
+  /**
+   * The lower end of the window.
+   */
+  alpha: number;
+  /**
+   * Its upper end.
+   */
+  beta: number;
+  /**
+   * Give up after about so many positions.
+   */
+  nodes: number;
+  /**
+   * A move to try first.
+   */
+  first?: string | null;
+  /**
+   * The `memo` of an earlier answer, or null.
+   */
+  memo: Record<string, any>;
+}
+/**
+ * What a search has found. One that gives up has no `value` and no `move`.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostSearchResult".
+ */
+export interface HostSearchResult {
+  /**
+   * For player 0. Outside the window, a bound will do.
+   */
+  value?: number | null;
+  /**
+   * The best move.
+   */
+  move?: string | null;
+  /**
+   * The positions searched.
+   */
+  nodes: number;
+  /**
+   * Any JSON of up to 4 KiB, for a later request.
+   */
+  memo?: Record<string, any>;
+}
+/**
+ * The Setup to start from.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostStartParams".
+ */
+export interface HostStartParams {
+  /**
+   * The game's name, once a client has registered two.
+   */
+  game?: string | null;
+  /**
+   * The Setup's `rules`, or null.
+   */
+  rules: Record<string, any>;
+  /**
+   * The Setup's `position`, or null.
+   */
+  position: Record<string, any>;
+}
+/**
+ * The views to give.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "HostViewParams".
+ */
+export interface HostViewParams {
+  /**
+   * The game's name, once a client has registered two.
+   */
+  game?: string | null;
+  /**
+   * Each gets any JSON, in order.
+   */
+  jobs: HostPlayerJob[];
 }
 /**
  * A position of Rectangle. By default it is the empty grid, before placement.

@@ -5,8 +5,13 @@ export const CHANCE: "chance";
  * A game for the daemon to play. An instance is a position, which `play` changes in place.
  *
  * The constructor sets up a new game. It gets the Setup's `rules`, and may refuse them with a RangeError. The public
- * fields are the whole state. They travel as JSON, unless you write `save` and `load`. If you write a `clone()` that
- * returns a copy, minimax uses it and is faster.
+ * fields are the whole state. They may hold Maps, Sets, typed arrays and instances of your classes. The constructor may
+ * set `this.players` from a rule.
+ *
+ * Three more methods are used if you write them:
+ * - `redeal(player, random)` draws again, in place, all that `player` cannot see. It makes hands hidden.
+ * - `view(player)` gives what `player` sees, so that the others in the search do not see the mover's hand.
+ * - `clone()` returns a copy, and makes minimax faster.
  *
  * Clients give the class's name in lower case as `game`, unless it has a `static name`.
  */
@@ -14,6 +19,10 @@ export class Rules {
     static players: number;
     /** Set it if every `result` adds up to 1. With two players, draws are then proven much sooner. */
     static zeroSum: boolean;
+    /** Set it if `result` gives plain points, of any size and sign. Each player then plays for the most of their own. */
+    static playsForPoints: boolean;
+    /** Classes that a state may hold and that are not found by themselves, such as a library's. @type {Function[]} */
+    static classes: Function[];
     /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
     static version: string | undefined;
     /** A playout of this many moves ends with `estimate`, if there is one. */
@@ -33,10 +42,10 @@ export class Rules {
     result(): number[] | null | undefined;
     /** The player to move, from 0, or `CHANCE`. @returns {number | "chance"} */
     toMove(): number | "chance";
-    /** The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass". @returns {string[]} */
-    legalMoves(): string[];
-    /** Plays one of `legalMoves`. @param {string} move @returns {void} */
-    play(move: string): void;
+    /** The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass". @returns {any[]} */
+    legalMoves(): any[];
+    /** Plays one of `legalMoves`. @param {any} move @returns {void} */
+    play(move: any): void;
     /** When dice are due, a weight for each of `legalMoves`. They are equal by default. @returns {number[] | null | undefined} */
     odds(): number[] | null | undefined;
     /**
@@ -57,8 +66,8 @@ export class Rules {
     /**
      * Plays at random to the end. Replace it with a quicker or wiser policy if you have one.
      * @param {() => number} random Like `Math.random`, but repeatable. Use no other randomness.
-     * @param {[number, string][] | null} played Unless null, gets each `[player, move]`.
+     * @param {[number, any][] | null} played Unless null, gets each `[player, move]`.
      * @returns {number[]} The result.
      */
-    playOut(random: () => number, played: [number, string][] | null): number[];
+    playOut(random: () => number, played: [number, any][] | null): number[];
 }

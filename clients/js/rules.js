@@ -1,6 +1,8 @@
 // The class that a game's author fills in.
 
 import { answer, cutShort, mostMoves, registration, serve } from "./host.js";
+import { listed } from "./moves.js";
+import { adoptTypes, loadFields, saveFields } from "./state.js";
 
 /** What `Rules.toMove` returns when dice are due. */
 export const CHANCE = "chance";
@@ -9,8 +11,13 @@ export const CHANCE = "chance";
  * A game for the daemon to play. An instance is a position, which `play` changes in place.
  *
  * The constructor sets up a new game. It gets the Setup's `rules`, and may refuse them with a RangeError. The public
- * fields are the whole state. They travel as JSON, unless you write `save` and `load`. If you write a `clone()` that
- * returns a copy, minimax uses it and is faster.
+ * fields are the whole state. They may hold Maps, Sets, typed arrays and instances of your classes. The constructor may
+ * set `this.players` from a rule.
+ *
+ * Three more methods are used if you write them:
+ * - `redeal(player, random)` draws again, in place, all that `player` cannot see. It makes hands hidden.
+ * - `view(player)` gives what `player` sees, so that the others in the search do not see the mover's hand.
+ * - `clone()` returns a copy, and makes minimax faster.
  *
  * Clients give the class's name in lower case as `game`, unless it has a `static name`.
  */
@@ -18,6 +25,10 @@ export class Rules {
   static players = 2;
   /** Set it if every `result` adds up to 1. With two players, draws are then proven much sooner. */
   static zeroSum = false;
+  /** Set it if `result` gives plain points, of any size and sign. Each player then plays for the most of their own. */
+  static playsForPoints = false;
+  /** Classes that a state may hold and that are not found by themselves, such as a library's. @type {Function[]} */
+  static classes = [];
   /** Lets the daemon keep results across restarts. An edit to the code is noticed without a new one. @type {string | undefined} */
   static version;
   /** A playout of this many moves ends with `estimate`, if there is one. */
@@ -33,12 +44,12 @@ export class Rules {
     throw missing(this, "toMove");
   }
 
-  /** The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass". @returns {string[]} */
+  /** The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass". @returns {any[]} */
   legalMoves() {
     throw missing(this, "legalMoves");
   }
 
-  /** Plays one of `legalMoves`. @param {string} move @returns {void} */
+  /** Plays one of `legalMoves`. @param {any} move @returns {void} */
   play(move) {
     throw missing(this, `play, to play ${move}`);
   }
@@ -78,12 +89,12 @@ export class Rules {
 
   /** The position and its rules, as JSON values. @returns {any} */
   save() {
-    return { ...this };
+    return isSavedFor(this) ? saveFields(this.constructor, this) : { ...this };
   }
 
   /** The inverse of `save`. It may keep and change `state`. @param {any} state @returns {Rules} */
   static load(state) {
-    return Object.assign(Object.create(this.prototype), state);
+    return loadFields(this, Object.create(this.prototype), state);
   }
 
   /**
@@ -94,14 +105,22 @@ export class Rules {
    */
   static start(rules, position) {
     const game = construct(this, rules);
-    if (game.save === Rules.prototype.save) checkFields(game, position);
-    return position === null ? game : this.load(position);
+    if (position === null) return game;
+    if (game.save !== Rules.prototype.save) return this.load(position);
+    const state = game.save();
+    const names = Object.keys(state).filter((name) => name !== "$" && state[name] !== undefined);
+    if (!(typeof position === "object" && names.every((name) => name in position))) {
+      throw new RangeError(`a position must be an object with the fields ${names.join(", ")}`);
+    }
+    const loaded = this.load(position);
+    adoptTypes(loaded, game);
+    return loaded;
   }
 
   /**
    * Plays at random to the end. Replace it with a quicker or wiser policy if you have one.
    * @param {() => number} random Like `Math.random`, but repeatable. Use no other randomness.
-   * @param {[number, string][] | null} played Unless null, gets each `[player, move]`.
+   * @param {[number, any][] | null} played Unless null, gets each `[player, move]`.
    * @returns {number[]} The result.
    */
   playOut(random, played) {
@@ -109,8 +128,8 @@ export class Rules {
     for (let left = mostMoves(rules); left > 0; left--) {
       const result = this.result();
       if (result) return result;
-      const [player, moves] = [this.toMove(), this.legalMoves()];
-      if (!(moves?.length > 0)) {
+      const [player, moves] = [this.toMove(), listed(this.legalMoves())];
+      if (moves.length === 0) {
         throw new Error(`there is neither a result nor a legal move in ${JSON.stringify(this.save()).slice(0, 300)}`);
       }
       const odds = player === CHANCE && this.odds();
@@ -158,25 +177,7 @@ function construct(Game, rules) {
   throw new RangeError(`rules: unknown \`${unknown}\`; the rules of this game are: ${known}`);
 }
 
-/** @param {unknown} value @returns {boolean} */
-function survivesJson(value) {
-  if (typeof value === "number") return Number.isFinite(value);
-  if (typeof value !== "object" || value === null) return value === null || /string|boolean/.test(typeof value);
-  if (Array.isArray(value)) return Array.from(value).every(survivesJson);
-  return Object.getPrototypeOf(value) === Object.prototype && Object.values(value).every(survivesJson);
-}
-
-/** @param {Rules} game @param {any} position */
-function checkFields(game, position) {
-  const fields = Object.entries(game).filter(([, value]) => value !== undefined);
-  const [lost] = fields.find(([, value]) => !survivesJson(value)) ?? [];
-  if (lost !== undefined) {
-    throw new TypeError(
-      `the field \`${lost}\` would not come back from JSON as it is: use plain arrays and objects, or write \`save\` and \`load\``,
-    );
-  }
-  const names = fields.map(([name]) => name);
-  if (position !== null && !(typeof position === "object" && names.every((name) => name in position))) {
-    throw new RangeError(`a position must be an object with the fields ${names.join(", ")}`);
-  }
+/** Whether the author has written neither `save` nor `load`. Either would not expect packed fields. @param {any} game */
+function isSavedFor(game) {
+  return game.save === Rules.prototype.save && game.constructor.load === Rules.load;
 }

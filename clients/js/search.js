@@ -2,6 +2,7 @@
 
 import { copy } from "./copy.js";
 import { figureOf } from "./model.js";
+import { listed, nameOf } from "./moves.js";
 
 /** @typedef {typeof import("./rules.js").Rules} RulesClass */
 /** @typedef {InstanceType<RulesClass>} Game */
@@ -27,7 +28,7 @@ function isSound(rules, state, copier) {
     for (let count = 0; count < CLONE_TRIAL_MOVES && !game.result(); count++) {
       const before = textOf(game);
       const [twin, child] = [rules.load(JSON.parse(before)), copier(game)];
-      const moves = twin.legalMoves();
+      const moves = listed(twin.legalMoves());
       for (const each of [twin, child]) each.play(moves[(7 * count) % moves.length]);
       if (textOf(game) !== before || textOf(child) !== textOf(twin)) return false;
       game = child;
@@ -79,16 +80,16 @@ export function search(rules, { state, model, depth, alpha, beta, weight, mobili
    * @param {number[]} mobility @returns {number}
    */
   function valueOf(game, depth, alpha, beta, ply, mobility) {
-    const [mover, legal] = [game.toMove(), game.legalMoves()];
+    const [mover, legal] = [game.toMove(), listed(game.legalMoves())];
     if (mover === "chance" || !legal.length || nodes > mostNodes || ply > MOST_PLIES) throw GIVE_UP;
-    const [pair, moves] = [killers[2 * depth + mover], [...legal]];
+    const [pair, moves] = [killers[2 * depth + Number(mover)], [...legal]];
     for (const early of ply ? pair : [...pair, first]) {
-      const index = moves.indexOf(early);
+      const index = typeof moves[0] === "string" ? moves.indexOf(early) : moves.findIndex((move) => nameOf(move) === early);
       if (index > 0) moves.unshift(...moves.splice(index, 1));
     }
     // A forced move costs no depth.
     if (moves.length > 1 || !ply) depth--;
-    if (moves.length > 2) mobility = mobility.map((each, player) => (player === mover ? Math.log(moves.length) : each));
+    if (moves.length > 2) mobility = mobility.map((each, player) => (player === Number(mover) ? Math.log(moves.length) : each));
     const bonus = weight * (mobility[0] - mobility[1]);
     let best = mover ? Infinity : -Infinity;
     for (const move of moves) {
@@ -101,9 +102,9 @@ export function search(rules, { state, model, depth, alpha, beta, weight, mobili
       else value = depth ? valueOf(child, depth, alpha, beta, ply + 1, mobility) : ofLeaf(child, bonus);
       if (mover ? value >= best : value <= best) continue;
       best = value;
-      if (!ply) chosen = move;
+      if (!ply) chosen = nameOf(move);
       if (mover ? value <= alpha : value >= beta) {
-        if (move !== pair[1]) pair.splice(0, 2, pair[1], move);
+        if (nameOf(move) !== pair[1]) pair.splice(0, 2, pair[1], nameOf(move));
         break;
       }
       if (mover) beta = Math.min(beta, value);

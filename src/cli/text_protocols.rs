@@ -41,7 +41,7 @@ pub(super) struct UgiArgs {
 #[derive(clap::Args)]
 #[command(after_help = GTP_EXAMPLES)]
 pub(super) struct GtpArgs {
-    /// Name a move by where it puts a stone [default: go for GoGui, hex for HexGui, else the game's notation]
+    /// Name a move by where it puts a stone [default: go for GoGui, hex for HexGui, else mostly the game's own]
     #[arg(long, value_name = "STYLE")]
     vertices: Option<Style>,
     #[command(flatten)]
@@ -54,6 +54,8 @@ enum Style {
     Go,
     /// a1 is at the top left
     Hex,
+    /// The game's own notation, whatever the controller
+    Own,
 }
 
 #[derive(clap::Args)]
@@ -92,8 +94,12 @@ pub(super) fn run_ugi(args: UgiArgs, registry: Registry) -> Result<ExitCode, Box
 
 pub(super) fn run_gtp(args: GtpArgs, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
     let shell = args.shell.start(&registry)?;
-    let vertices = args.vertices.map(|style| if let Style::Go = style { Vertices::Go } else { Vertices::Hex });
-    if vertices.is_some() {
+    let vertices = args.vertices.map(|style| match style {
+        Style::Go => Vertices::Go,
+        Style::Hex => Vertices::Hex,
+        Style::Own => Vertices::Own,
+    });
+    if matches!(vertices, Some(Vertices::Go | Vertices::Hex)) {
         gtp::check_grid(&shell).map_err(|cause| format!("--vertices: {cause}"))?;
     }
     let served = gtp::serve(shell, Input::new(io::stdin())?, vertices, &mut io::stdout(), logging::print);

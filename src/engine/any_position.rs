@@ -2,7 +2,7 @@
 
 use super::{Error, MoveError};
 use crate::games::{Description, LegalMoves, MoveQuery, Player, Rng};
-use crate::hosted::HostedGame;
+use crate::hosted::{HostedGame, Seen};
 use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request, Score, rounded};
 
 /// A game's rules and one position in it, with whatever it remembers of the moves played since it was loaded.
@@ -43,8 +43,23 @@ pub(crate) trait AnyPosition: Send + Sync {
         None
     }
 
+    /// Whether its game ends in plain points.
+    fn is_for_points(&self) -> bool {
+        false
+    }
+
     /// Plays one entry of `moves` and returns it as it is written in output. On error nothing changes.
     fn play(&mut self, text: &str) -> Result<String, MoveError>;
+
+    /// What one player sees of it, if anything is hidden.
+    fn seen_by(&self, _player: Player) -> Result<Option<Seen>, Error> {
+        Ok(None)
+    }
+
+    /// Plays a move, and says whether the player can tell which it was.
+    fn play_before(&mut self, text: &str, _player: Player) -> Result<bool, MoveError> {
+        self.play(text).map(|_| true)
+    }
 
     /// Goes on by as many of `moves` as it can at no cost, and returns how many. They are spelled as in output.
     fn skip(&mut self, _moves: &[&str]) -> usize {

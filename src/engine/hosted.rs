@@ -6,7 +6,7 @@ use super::warning::warn;
 use super::{Error, MoveError};
 use crate::games::entry::{Benchmarks, Boards, GameType, SelfPlay, Workload};
 use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng, hash_text};
-use crate::hosted::{self, CallError, HostedGame, Line, Node, Shown, Subject, Turn};
+use crate::hosted::{self, HostedGame, Line, Node, Seen, Shown, Subject, Turn};
 use crate::input::{IllegalMove, InputError, excerpt};
 use crate::model::{Guide, Learned};
 use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request};
@@ -23,7 +23,7 @@ impl GameType for HostedType {
     }
 
     fn algorithms(&self) -> Option<&'static [&'static str]> {
-        (self.0.players() != 2).then_some(&["auto", "mcts"])
+        (self.0.description.players != 2 || self.0.description.has_hidden_hands()).then_some(&["auto", "mcts"])
     }
 
     fn setup_schemas(&self, _: &mut schemars::SchemaGenerator) -> [schemars::Schema; 2] {
@@ -64,10 +64,7 @@ struct HostedPosition {
 }
 
 pub(super) fn load(game: &Arc<HostedGame>, rules: &Value, position: &Value) -> Result<Box<dyn AnyPosition>, Error> {
-    let line = Line::start(game, rules, position).map_err(|error| match error {
-        CallError::Refused { message, .. } => Error::from(InputError::position("position", message)),
-        error => game.failure(error).into(),
-    })?;
+    let line = Line::start(game, rules, position).map_err(|error| game.start_failure::<Error>(error))?;
     let (given, origin) = ([rules.to_string(), position.to_string()].into(), line.end.node.clone());
     Ok(Box::new(HostedPosition { game: game.clone(), given, guide: guide_for(game, rules, &origin), line, origin }))
 }
@@ -76,7 +73,7 @@ pub(super) fn load(game: &Arc<HostedGame>, rules: &Value, position: &Value) -> R
 fn guide_for(game: &HostedGame, rules: &Value, start: &Node) -> Option<Arc<Guide>> {
     let suits = |model: &&Learned| {
         let has_start = model.identity.start == hash_text(0, &start.state);
-        (model.has_rules(rules) || has_start) && model.guide.model.layout.fits(start)
+        (model.has_rules(rules) || has_start) && model.guide.model.suits(start, start.players())
     };
     let found = game.models.iter().map(|model| &**model).find(suits);
     if found.is_none() && !game.models.is_empty() && !game.has_warned.swap(true, Relaxed) {
@@ -125,7 +122,7 @@ impl HostedPosition {
 
     fn winners(&self) -> Vec<Player> {
         let Turn::Over(results) = self.line.end.node.turn else { return vec![] };
-        let players = (0..self.game.players() as u8).map(Player);
+        let players = (0..self.origin.players() as u8).map(Player);
         players.filter(|&player| results.outcome(player) != Some(Outcome::Loss)).collect()
     }
 }
@@ -136,7 +133,7 @@ impl AnyPosition for HostedPosition {
     }
 
     fn describe(&self) -> Description {
-        let shown @ Shown { node, scores, board } = &*self.line.end;
+        let shown @ Shown { node, scores, board, .. } = &*self.line.end;
         let score = |player| scores.get(player).and_then(serde_json::Number::as_f64).unwrap_or(0.0);
         let outcome = |(index, name): (usize, &str)| Chance { r#move: name.into(), probability: node.weight(index) };
         Description {
@@ -144,7 +141,7 @@ impl AnyPosition for HostedPosition {
             winners: self.winners(),
             chance: if node.turn == Turn::Chance { node.names().enumerate().map(outcome).collect() } else { vec![] },
             board: board.clone(),
-            scores: (0..self.game.players()).map(score).collect(),
+            scores: (0..node.players()).map(score).collect(),
             has_scores: !scores.is_empty(),
             ..Description::new(parsed(&self.given[0]), shown.state(), vec![])
         }
@@ -159,7 +156,7 @@ impl AnyPosition for HostedPosition {
     }
 
     fn bytes(&self) -> usize {
-        self.line.end.bytes() + self.origin.state.len() + self.given.iter().map(String::len).sum::<usize>()
+        self.line.bytes() + self.origin.state.len() + self.given.iter().map(String::len).sum::<usize>()
     }
 
     fn to_move(&self) -> Vec<Player> {
@@ -177,6 +174,10 @@ impl AnyPosition for HostedPosition {
 
     fn hosted(&self) -> Option<&HostedGame> {
         Some(&self.game)
+    }
+
+    fn is_for_points(&self) -> bool {
+        self.origin.is_for_points()
     }
 
     fn play(&mut self, text: &str) -> Result<String, MoveError> {
@@ -211,6 +212,10 @@ impl AnyPosition for HostedPosition {
             let message = "chance is due, so nobody has a move to choose; play one of the State's `chance` first";
             return Err(InputError::position("position", message).into());
         }
+        if request.algorithm == "minimax" && !self.origin.is_duel() {
+            let message = "minimax is for two players who do not play for plain points; use mcts";
+            return Err(InputError::param("algorithm", message).into());
+        }
         check_params(self, request)?;
         self.read_search_moves(request).map(drop)
     }
@@ -221,18 +226,37 @@ impl AnyPosition for HostedPosition {
                 game: &self.game,
                 node: &self.line.end.node,
                 origin: &self.origin,
+                past: &self.line.past,
                 guide: self.guide.as_ref(),
             };
             return hosted::analyse(subject, &self.read_search_moves(request)?, request, context);
         };
         let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };
-        let results = self.line.end.node.with_lead(results, Player(0), self.game.players());
+        let results = self.line.end.node.with_lead(results, Player(0));
         let score = results.score(Player(0), results.outcome(Player(0)));
         Ok(Analysis { reason: Some(Reason::GameOver), ..Analysis::new(Player(0), algorithm, 0, score, vec![]) })
     }
 
+    /// With hidden hands it also must not be kept under cards that its player cannot see.
     fn depends_on_history(&self) -> bool {
-        false
+        self.game.description.has_hidden_hands()
+    }
+
+    fn seen_by(&self, player: Player) -> Result<Option<Seen>, Error> {
+        let is_hiding = self.game.description.has_hidden_hands() && !self.is_over();
+        let seen = is_hiding.then(|| self.game.seen(&self.line.end.node, player)).transpose();
+        Ok(seen.map_err(|error| self.game.failure(error))?)
+    }
+
+    fn play_before(&mut self, text: &str, player: Player) -> Result<bool, MoveError> {
+        let (before, index) = (self.line.end.node.clone(), self.read_move(text)?);
+        self.play(text)?;
+        let Shown { node, is_unseen, .. } = &*self.line.end;
+        if let Some(&is_unseen) = is_unseen[player.index()].get() {
+            return Ok(!is_unseen);
+        }
+        let found = self.game.is_unseen(&before, index, node, player).map_err(|error| self.game.failure(error))?;
+        Ok(!is_unseen[player.index()].get_or_init(|| found))
     }
 
     fn is_simultaneous(&self) -> bool {

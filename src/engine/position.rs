@@ -115,6 +115,16 @@ impl Position {
         Ok(())
     }
 
+    /// The moves, with `?` for each that the player has not seen.
+    pub(crate) fn moves_seen_by(&self, player: Player) -> Result<Vec<String>, Error> {
+        let mut position = self.checkpoints[0].1.boxed_clone();
+        let shown = |(index, text): (usize, &String)| match position.play_before(text, player) {
+            Ok(is_seen) => Ok(if is_seen { text.clone() } else { "?".into() }),
+            Err(error) => Err(error.at(index, text)),
+        };
+        self.moves.iter().enumerate().map(shown).collect()
+    }
+
     fn play_all(&mut self, moves: &[&str]) -> Result<(), Error> {
         let (skipped, rest) = moves.split_at(Arc::make_mut(&mut self.current).skip(moves));
         self.moves.extend(skipped.iter().map(|&text| text.into()));

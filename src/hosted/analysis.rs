@@ -2,11 +2,12 @@
 
 use super::apprentice::Apprentice;
 use super::choice::{Choice, is_by_depth};
+use super::concealed::Concealed;
 use super::experience::Experience;
 use super::game::{Fault, Hosted};
 use super::scale::Scale;
 use super::{Failure, HostedGame, Node, Turn, evaluator};
-use crate::games::Player;
+use crate::games::{AnyEvaluator, Player};
 use crate::input::InputError;
 use crate::model::{Guide, Usage};
 use crate::search::turn_based::{self, Strategy};
@@ -32,19 +33,25 @@ pub(crate) struct Subject<'a> {
     pub node: &'a Node,
     /// The first position of its game.
     pub origin: &'a Arc<Node>,
+    /// In a game with views: the last few positions before it, the latest first.
+    pub past: &'a [Arc<Node>],
     /// A model that was learned beforehand.
     pub guide: Option<&'a Arc<Guide>>,
 }
 
 /// `moves` are the indices of those to choose from, or empty for all.
 pub(crate) fn analyse<E: From<Failure> + From<InputError>>(
-    Subject { game, node, origin, guide }: Subject,
+    Subject { game, node, origin, past, guide }: Subject,
     moves: &[usize],
     request: &Request,
     context: Context,
 ) -> Result<Analysis, E> {
     let guide = guide.filter(|guide| guide.usage != Usage::Unused);
-    let hosted = Arc::new(Hosted::new(game, node, guide, request, context));
+    let hosted = Hosted::new(game, node, guide, request, context);
+    if game.description.has_hidden_hands() {
+        return analyse_concealed(Concealed::new(hosted, node).into(), past, moves, request, context);
+    }
+    let hosted = Arc::new(hosted);
     let state = &hosted.root(node);
     let moves = moves.iter().map(|&index| hosted.legal_move(state, index as u64)).collect();
     let root = RootPosition { game: &hosted, state, moves, must_progress: false };
@@ -67,6 +74,22 @@ pub(crate) fn analyse<E: From<Failure> + From<InputError>>(
     hosted.unless_failed(turn_based::analyse(&root, request, context, HINTS, |_| hosted.strategy(), trial))
 }
 
+fn analyse_concealed<E: From<Failure> + From<InputError>>(
+    game: Arc<Concealed>,
+    past: &[Arc<Node>],
+    moves: &[usize],
+    request: &Request,
+    context: Context,
+) -> Result<Analysis, E> {
+    let moves = moves.iter().map(|&index| game.legal_move(game.root(), index as u64)).collect();
+    let root = RootPosition { game: &game, state: game.root(), moves, must_progress: false };
+    let evaluator: for<'g> fn(&'g Concealed) -> AnyEvaluator<'g, _, _> =
+        |game| Box::new(evaluator::for_mcts(&game.hosted));
+    let leaves = Leaves { algorithm: "mcts", style: &Style::DEALT, evaluator };
+    let look_back = |worker: &mut Worker| game.look_back(past, worker);
+    game.hosted.unless_failed(turn_based::analyse_deals(&root, request, context, HINTS, leaves, look_back))
+}
+
 /// Counts the sequences of `depth` moves, those of chance included.
 pub(crate) fn perft<E: From<Failure> + From<InputError>>(
     game: &Arc<HostedGame>,
@@ -86,8 +109,9 @@ impl Hosted {
         request: &Request,
         context: Context,
     ) -> Self {
-        // A weak level plays the same whatever ran before, so it shares nothing.
-        let (states, is_alone) = (&context.resources.states, request.is_handicapped());
+        // A weak level plays the same whatever ran before, and a search for another seat has seen that seat's hand.
+        let is_alone = request.is_handicapped() || game.description.has_hidden_hands();
+        let states = &context.resources.states;
         fn shared<T: Pooled + Default>(pool: Arc<Pool<T>>, salt: u64) -> Arc<T> {
             pool.get(salt).unwrap_or_else(|| {
                 let item = pool.insert(salt, Arc::default());
@@ -97,12 +121,12 @@ impl Hosted {
         }
         let (experience, apprentice): (Arc<Experience>, Arc<Apprentice>) = match is_alone {
             true => Default::default(),
-            false => (shared(states.shared_pool(), node.salt), shared(states.shared_pool(), node.salt)),
+            false => (shared(states.shared_pool(), node.terms.salt), shared(states.shared_pool(), node.terms.salt)),
         };
         [&experience.was_used, &apprentice.was_used].iter().for_each(|flag| flag.store(true, Relaxed));
         let findings = apprentice.findings.lock().clone();
         let limits @ Limits { nodes, depth, .. } = request.limits;
-        let is_paced = !is_alone && !context.deterministic && nodes.is_none() && depth.is_none();
+        let is_paced = !request.is_handicapped() && !context.deterministic && nodes.is_none() && depth.is_none();
         let time = limits.time_for_move(HINTS.moves_left).unwrap_or(LONG_SEARCH);
         Self {
             game: game.clone(),
@@ -111,7 +135,9 @@ impl Hosted {
             insists_on_minimax: request.algorithm == "minimax",
             time: is_paced.then(|| time.clamp(Duration::from_millis(1), LONG_SEARCH)),
             scale: Scale::new(node.is_scored()),
-            is_scored: node.is_scored(),
+            players: node.players(),
+            is_for_points: node.is_for_points(),
+            is_scored: node.is_scored() || node.is_for_points(),
             choices: (Choice::new(game, node, request, guide, findings), OnceLock::new()),
             experience,
             apprentice,

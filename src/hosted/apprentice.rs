@@ -104,7 +104,7 @@ impl Hosted {
         let has_time =
             |moves: usize| seconds.map_or(moves >= GAMES, |seconds| started.elapsed().as_secs_f64() < seconds);
         while !lessons.is_over && has_time(moves) {
-            let study = lessons.study.get_or_insert_with(|| Study::new(self.game.players(), GAMES, false, self.seed));
+            let study = lessons.study.get_or_insert_with(|| Study::new(self.players, GAMES, false, self.seed));
             let new = games.min(GAMES - study.games_in_progress());
             (0..new).for_each(|_| study.start_game(origin));
             games -= new;

@@ -3,7 +3,9 @@
 use super::host::{parse, request};
 use super::node::WireNode;
 use super::pace::Pace;
+use super::terms::Terms;
 use super::{CallError, Failure, Host, HostDescription, Node, Shown, Turn, hash, mix};
+use crate::input::InputError;
 use crate::model::Learned;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -36,6 +38,12 @@ pub(crate) struct HostedGame {
     pub(super) number: u64,
 }
 
+#[derive(serde::Deserialize)]
+struct CheckResult {
+    fault: Option<String>,
+    moves: Option<Vec<String>>,
+}
+
 impl HostedGame {
     /// `registration` tells a client's game from others of its name.
     pub fn new(description: HostDescription, host: Arc<dyn Host>, registration: Option<u64>) -> Self {
@@ -56,7 +64,7 @@ impl HostedGame {
 
     /// Gives it a model, and says whether that was learned under these very rules.
     pub fn add_model(&mut self, model: Arc<Learned>) -> Result<bool, String> {
-        model.check_game(&self.description.name, self.players())?;
+        model.check_game(&self.description.name)?;
         if self.models.iter().any(|other| other.identity.rules == model.identity.rules) {
             return Err("there is a model for the same game and rules already".into());
         }
@@ -68,10 +76,6 @@ impl HostedGame {
     /// Fails every later call, and those in progress.
     pub fn retire(&self) {
         self.is_retired.store(true, Relaxed);
-    }
-
-    pub fn players(&self) -> usize {
-        self.description.players
     }
 
     /// Whether any position so far has had a chance event.
@@ -87,20 +91,28 @@ impl HostedGame {
         Failure { game: self.description.name.clone(), cause: error.to_string() }
     }
 
+    /// A host that refuses a start finds fault with the Setup.
+    pub fn start_failure<E: From<Failure> + From<InputError>>(&self, error: CallError) -> E {
+        match error {
+            CallError::Refused { message, .. } => InputError::position("position", message).into(),
+            error => self.failure(error).into(),
+        }
+    }
+
     pub fn start(&self, rules: &Value, position: &Value) -> Result<Shown, CallError> {
         let params = json!({"rules": rules, "position": position}).to_string();
         // A host's `key` need not cover the rules, so they go into the salt, which every later position inherits.
         let salt = hash(self.salt, &rules.to_string());
         self.call("rules/start", &params, None, |json| {
             let wire: WireNode = parse(json)?;
-            self.read_shown(&wire, wire.salted(salt))
+            self.read_shown(&wire, Terms::read(&wire, &self.description, salt)?)
         })
     }
 
     /// Makes a move that clients will see.
     pub fn play(&self, node: &Node, index: usize) -> Result<Shown, CallError> {
         self.call("rules/apply", &format!(r#"{{"jobs":[{}]}}"#, job((node, index))), None, |json| {
-            self.read_shown(&counted(parse::<Vec<WireNode>>(json)?, 1, "jobs")?[0], node.salt)
+            self.read_shown(&counted(parse::<Vec<WireNode>>(json)?, 1, "jobs")?[0], node.terms)
         })
     }
 
@@ -108,6 +120,19 @@ impl HostedGame {
     pub fn apply(
         &self,
         jobs: &[(&Node, usize)],
+        wants_boards: bool,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<Vec<Node>, CallError> {
+        let fields = |jobs: &[_]| format!(r#""jobs":[{}]"#, Vec::from_iter(jobs.iter().copied().map(job)).join(","));
+        self.ask_for_nodes("rules/apply", jobs, fields, wants_boards, keep_going)
+    }
+
+    /// Gets a node for each job. `fields` writes the params for some of them.
+    pub(super) fn ask_for_nodes<'a, T>(
+        &self,
+        method: &'static str,
+        jobs: &[(&'a Node, T)],
+        mut fields: impl FnMut(&[(&'a Node, T)]) -> String,
         wants_boards: bool,
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<Vec<Node>, CallError> {
@@ -123,18 +148,29 @@ impl HostedGame {
         };
         let mut nodes = Vec::with_capacity(jobs.len());
         for jobs in jobs.chunks(jobs_per_call(jobs.iter().map(|job| job.0))) {
-            let list: Vec<_> = jobs.iter().copied().map(job).collect();
-            let params = format!(r#"{{"jobs":[{}]{drawing}}}"#, list.join(","));
-            nodes.extend(self.call("rules/apply", &params, Some(keep_going), |json| {
+            let params = format!("{{{}{drawing}}}", fields(jobs));
+            nodes.extend(self.call(method, &params, Some(keep_going), |json| {
                 let wires = counted(parse::<Vec<WireNode>>(json)?, jobs.len(), "jobs")?;
                 let read = |(wire, (parent, _)): (_, &(&Node, _))| {
-                    Node::read(wire, &self.description, parent.salt, wants_boards)
+                    Node::read(wire, &self.description, parent.terms, wants_boards)
                 };
                 wires.iter().zip(jobs).map(read).collect::<Result<Vec<_>, _>>()
             })?);
         }
         nodes.iter().for_each(|node| self.note(node));
         Ok(nodes)
+    }
+
+    /// Has the host compare a random game with one that it saves and loads after each move. Gives what differs, and the moves.
+    pub fn self_check(
+        &self,
+        rules: &Value,
+        seed: u64,
+        limit: usize,
+    ) -> Result<Option<(String, Vec<String>)>, CallError> {
+        let params = json!({"rules": rules, "seed": seed >> 11, "limit": limit}).to_string();
+        let CheckResult { fault, moves } = self.call("rules/check", &params, None, |json| parse(json))?;
+        Ok(fault.map(|fault| (fault, moves.unwrap_or_default())))
     }
 
     pub(super) fn call<T>(
@@ -155,8 +191,8 @@ impl HostedGame {
         still_in_force().and(answer)
     }
 
-    fn read_shown(&self, wire: &WireNode, salt: u64) -> Result<Shown, String> {
-        Shown::read(wire, &self.description, salt).inspect(|shown| self.note(&shown.node))
+    fn read_shown(&self, wire: &WireNode, terms: Terms) -> Result<Shown, String> {
+        Shown::read(wire, &self.description, terms).inspect(|shown| self.note(&shown.node))
     }
 
     fn note(&self, node: &Node) {

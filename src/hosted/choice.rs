@@ -79,7 +79,7 @@ impl Choice {
             measure => matches!(measure, Measure::Estimate),
         };
         let starts_with_minimax = match request.algorithm.as_str() {
-            "auto" if game.players() != 2 => false,
+            "auto" if !root.is_duel() || game.description.has_hidden_hands() => false,
             // Playouts reach a depth only slowly.
             "auto" if is_by_depth(request) => true,
             "auto" => suits_minimax && !defies_minimax && !request.is_handicapped(),

@@ -16,7 +16,7 @@ pub(crate) struct HostDescription {
     /// The name to give as `game`.
     #[schemars(length(min = 1, max = MAX_NAME_CHARS))]
     pub name: String,
-    /// How many play.
+    /// How many play, unless the first position says otherwise.
     #[schemars(range(min = 1, max = MAX_PLAYERS))]
     pub players: usize,
     /// The author's name for this edition of the rules. Without it, results are not kept across restarts.
@@ -40,6 +40,12 @@ pub(crate) struct HostDescription {
     pub optional_limit: Option<bool>,
     /// Whether the host answers `rules/search`.
     pub search: Option<bool>,
+    /// Whether the host answers `rules/check`.
+    pub check: Option<bool>,
+    /// Whether the host answers `rules/redeal`. The game then has hidden hands.
+    pub redeal: Option<bool>,
+    /// With `redeal`: whether the host answers `rules/view`, and gives each node its mover's `view`.
+    pub view: Option<bool>,
 }
 
 #[derive(JsonSchema)]
@@ -60,6 +66,14 @@ impl HostDescription {
             let description: Self = parse(json)?;
             description.check().map(|()| description).map_err(|error| error.to_string())
         })
+    }
+
+    pub fn has_hidden_hands(&self) -> bool {
+        self.redeal == Some(true)
+    }
+
+    pub fn has_views(&self) -> bool {
+        self.has_hidden_hands() && self.view == Some(true)
     }
 
     pub fn check(&self) -> Result<(), InputError> {

@@ -7,6 +7,7 @@ use super::pace::Pace;
 use super::playouts::{Order, Playout};
 use super::rave_gauge::RaveGauge;
 use super::reach::Attempt;
+use super::spread::Spread;
 use super::state::State;
 use super::{Node, Results};
 use crate::games::{
@@ -52,8 +53,8 @@ impl Evaluator<State, Results> for Guesses<'_> {
         let (hosted, spread) = (self.hosted, *self.hosted.spread.lock());
         let pace = if hosted.time.is_some() { *hosted.game.pace.lock() } else { Pace::default() };
         let (simulations, point) = match hosted.guide() {
-            Some(_) => (pace.moves().min(MAX_GUIDED_BATCH), spread.point() * GUIDED_MARGIN_WEIGHT),
-            None => (pace.moves(), spread.point()),
+            Some(_) => (pace.moves().min(MAX_GUIDED_BATCH), hosted.point(&spread) * GUIDED_MARGIN_WEIGHT),
+            None => (pace.moves(), hosted.point(&spread)),
         };
         BatchPlan { simulations, playouts: 1, uses_rave: false, spread: spread.width(), point }
     }
@@ -76,14 +77,14 @@ impl Evaluator<State, Results> for Guesses<'_> {
                 Some(guide) => node.with_opinion(guide, |opinion| {
                     Results::expected(
                         guide.model.link.values(opinion.outputs, guide.model.link.banked(&**node)),
-                        hosted.game.players(),
+                        hosted.players,
                     )
                 }),
                 None => node.guess().filter(|_| node.move_count() == 0 || !hosted.choice().is_estimate_useless),
             };
-            let values = hosted.with_lead(node, guess.unwrap_or(Results::par(hosted.game.players())));
+            let values = hosted.with_lead(node, guess.unwrap_or_else(|| node.par()));
             if is_alone && !self.is_for_report {
-                spread.add(&values, hosted.analysed, hosted.game.players());
+                spread.add(&values, hosted.analysed, hosted.players);
             }
             evaluations.push(Evaluation { values, visits: guess.is_some().into(), nodes: 1 });
         }
@@ -92,6 +93,11 @@ impl Evaluator<State, Results> for Guesses<'_> {
 }
 
 impl Hosted {
+    /// As [`Spread::point`]. Where the results are the points, the margin adds nothing.
+    fn point(&self, spread: &Spread) -> f32 {
+        if self.is_for_points { 0.0 } else { spread.point() }
+    }
+
     /// What [`Guesses`] count for in MCTS: half, unless a model does best alone, or playouts would have to be made move by move.
     pub fn guesses_share(&self) -> f32 {
         let is_alone = self.guide().is_some_and(|guide| guide.usage != Usage::Blend);
@@ -186,9 +192,9 @@ impl Evaluator<State, Results> for HostPlayouts<'_> {
         BatchPlan {
             simulations: pace.simulations(),
             playouts: self.count,
-            uses_rave: hosted.experience.rave.lock().helps(),
+            uses_rave: hosted.uses_rave(),
             spread: spread.width(),
-            point: spread.point(),
+            point: hosted.point(&spread),
         }
     }
 
@@ -201,19 +207,19 @@ impl Evaluator<State, Results> for HostPlayouts<'_> {
     ) -> Result<(), Interrupted> {
         let (hosted, started) = (self.hosted, Instant::now());
         let nodes: Vec<_> = leaves.iter().map(|state| &state.node).collect();
-        let wants_moves = !self.is_fixed && hosted.experience.rave.lock().helps();
+        let wants_moves = !self.is_fixed && hosted.uses_rave();
         let mut lists = hosted.sample(&nodes, self.count as usize, wants_moves, rng, keep_going)?;
         if !self.is_fixed && hosted.time.is_some() {
             hosted.game.pace.lock().record_playouts(leaves.len(), started.elapsed());
         }
         lists.resize_with(leaves.len(), Vec::new);
-        let (mut spread, players) = (hosted.spread.lock(), hosted.game.players());
+        let (mut spread, players) = (hosted.spread.lock(), hosted.players);
         for (node, playouts) in nodes.iter().zip(&lists) {
             let (mut values, mut count) = (Results::EVEN, 0.0);
             for Playout { result, scores, .. } in playouts {
                 // Where a host tells no final scores, the lead so far is the best guess.
-                let result = result.unwrap_or(Results::par(players));
-                let result = match scores {
+                let result = result.unwrap_or_else(|| node.par());
+                let result = match scores.as_ref().filter(|_| !hosted.is_for_points) {
                     Some(scores) => result.with_scores(Some(scores), hosted.analysed, players),
                     None => hosted.with_lead(node, result),
                 };
@@ -234,6 +240,7 @@ impl Evaluator<State, Results> for HostPlayouts<'_> {
     }
 
     fn tallies(&mut self, Visit { leaf, player, step, labels, result, trial, .. }: Visit) -> Option<Tallies<'_>> {
+        (!self.hosted.is_for_points).then_some(())?;
         let (step, mut weight) = (usize::from(step.0), 1.0);
         let (floor, top) = self.hosted.spread.lock().range_of(player);
         let (floor, top) = (floor.min(result), top.max(result));

@@ -34,6 +34,9 @@ pub(super) struct Hosted {
     /// If the search may follow the clock: about how long it will take.
     pub time: Option<Duration>,
     pub scale: Scale,
+    pub players: usize,
+    pub is_for_points: bool,
+    /// Whether margins are in points.
     pub is_scored: bool,
     /// The first holds until learning has made the second.
     pub choices: (Choice, OnceLock<Choice>),
@@ -86,8 +89,31 @@ impl Hosted {
         })?
     }
 
+    /// Lists them by the host's priors, and by how moves of the same names have done.
+    pub fn steps_by_experience(&self, state: &State, steps: &mut Steps) {
+        let (node, spread, uses_rave) = (&state.node, self.spread(), self.uses_rave());
+        let values = self.experience.move_values.lock();
+        for step in (0..state.moves().len().div_ceil(state.step_size())).map(|step| Step(step as u16)) {
+            let prior = match node.has_weights() {
+                false => 0,
+                true if node.turn == Turn::Chance && state.weight(step) == 0.0 => continue,
+                true => (100.0 * libm::log(state.weight(step).max(1e-9))) as i16,
+            };
+            let advantage =
+                uses_rave.then(|| self.label(state, step)).flatten().map_or(0.0, |label| values.advantage(label));
+            let prior = prior
+                + (ADVANTAGE_PRIORITY.0 * advantage / spread).clamp(-ADVANTAGE_PRIORITY.1, ADVANTAGE_PRIORITY.1) as i16;
+            // Without this, a move would be tried the sooner for coming early in the host's list.
+            steps.push(step, prior + (mix(node.key ^ self.seed, step.0.into()) % 8) as i16);
+        }
+    }
+
+    pub fn uses_rave(&self) -> bool {
+        !self.is_for_points && self.experience.rave.lock().helps()
+    }
+
     pub fn with_lead(&self, node: &Node, results: Results) -> Results {
-        node.with_lead(results, self.analysed, self.game.players())
+        node.with_lead(results, self.analysed)
     }
 
     /// The name under which a step is remembered, if it is a player's whole move.
@@ -97,7 +123,7 @@ impl Hosted {
     }
 
     pub fn is_duel(&self) -> bool {
-        self.game.players() == 2
+        self.players == 2 && !self.is_for_points
     }
 }
 
@@ -135,23 +161,8 @@ impl Searchable for Hosted {
     }
 
     fn steps(&self, state: &State, steps: &mut Steps) {
-        if self.steps_by_policy(state, steps).is_some() {
-            return;
-        }
-        let (node, spread, uses_rave) = (&state.node, self.spread(), self.experience.rave.lock().helps());
-        let values = self.experience.move_values.lock();
-        for step in (0..state.moves().len().div_ceil(state.step_size())).map(|step| Step(step as u16)) {
-            let prior = match node.has_weights() {
-                false => 0,
-                true if node.turn == Turn::Chance && state.weight(step) == 0.0 => continue,
-                true => (100.0 * libm::log(state.weight(step).max(1e-9))) as i16,
-            };
-            let advantage =
-                uses_rave.then(|| self.label(state, step)).flatten().map_or(0.0, |label| values.advantage(label));
-            let prior = prior
-                + (ADVANTAGE_PRIORITY.0 * advantage / spread).clamp(-ADVANTAGE_PRIORITY.1, ADVANTAGE_PRIORITY.1) as i16;
-            // Without this, a move would be tried the sooner for coming early in the host's list.
-            steps.push(step, prior + (mix(node.key ^ self.seed, step.0.into()) % 8) as i16);
+        if self.steps_by_policy(state, steps).is_none() {
+            self.steps_by_experience(state, steps);
         }
     }
 
@@ -207,7 +218,7 @@ impl Searchable for Hosted {
     }
 
     fn key(&self, state: &State) -> u64 {
-        let key = state.node.key ^ if self.game.players() > 2 { mix(0, self.analysed.0.into()) } else { 0 };
+        let key = state.node.key ^ if self.players > 1 && !self.is_duel() { mix(0, self.analysed.0.into()) } else { 0 };
         match state.part {
             Part::Whole => key,
             Part::Group(group) => mix(key, group.into()),
@@ -220,7 +231,7 @@ impl Searchable for Hosted {
     }
 
     fn may_reach(&self, state: &State, later: &State) -> bool {
-        state.node.salt == later.node.salt
+        state.node.terms == later.node.terms
     }
 
     fn is_at_hand(&self, state: &State) -> bool {
@@ -250,8 +261,10 @@ impl Searchable for Hosted {
 
     fn bounds(&self, state: &State) -> Bounds {
         let most = if state.part == Part::Whole { self.further(self.scale.max) } else { self.scale.max };
-        let ending =
-            self.final_values(state).map(|end| self.scale.of_ending(end, self.player(state), self.game.players()));
+        // No number of points is sure to be the most, so there bounds say nothing.
+        let value =
+            |end| if self.is_for_points { 0 } else { self.scale.of_ending(end, self.player(state), self.players) };
+        let ending = self.final_values(state).map(value);
         Bounds { lower: ending.unwrap_or(-most), upper: ending.unwrap_or(most) }
     }
 
@@ -338,7 +351,12 @@ impl Searchable for Hosted {
 
     fn par(&self) -> f32 {
         let (least, most) = self.spread.lock().range_of(self.analysed);
-        Results::par(self.game.players()).each[0].clamp(least, most)
+        let par = Results::par(self.players).each[0];
+        if self.is_for_points { par } else { par.clamp(least, most) }
+    }
+
+    fn merit(&self, score: &Score) -> f64 {
+        if self.is_for_points { score.margin } else { score.win_probability }
     }
 
     fn spread(&self) -> f32 {

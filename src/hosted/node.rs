@@ -1,7 +1,8 @@
 //! A position as its host describes it.
 
 use super::host::parse;
-use super::{HostDescription, Results, mix};
+use super::terms::Terms;
+use super::{HostDescription, MAX_PLAYERS, Results, mix};
 use crate::games::{Player, Step, hash_text as hash};
 use crate::input::excerpt;
 use crate::input::present;
@@ -22,11 +23,9 @@ const MAX_MOVES: usize = Step::LIMIT * Step::LIMIT;
 const MAX_SHOWN_STATE_BYTES: usize = 1 << 20;
 const MAX_BOARD_BYTES: usize = 32 << 10;
 /// Sums and squares of scores must not overflow.
-const MAX_SCORE: f64 = 1e30;
+pub(super) const MAX_SCORE: f64 = 1e30;
 /// No key has this bit, so a link can use it.
 const IS_LITERAL: u64 = 1 << 32;
-/// Set in the salt of a game whose first position has scores.
-const HAS_SCORES: u64 = 1;
 
 /// What happens next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,29 +49,28 @@ pub(super) struct WireNode<'a> {
     #[serde(borrow)]
     moves: Option<Vec<Name<'a>>>,
     odds: Option<Vec<f64>>,
-    result: Option<Vec<f32>>,
+    result: Option<Vec<f64>>,
     key: Option<Name<'a>>,
-    estimate: Option<Vec<f32>>,
+    estimate: Option<Vec<f64>>,
     priors: Option<Vec<f64>>,
-    scores: Option<&'a RawValue>,
+    pub scores: Option<&'a RawValue>,
     board: Option<&'a RawValue>,
-}
-
-impl WireNode<'_> {
-    /// The salt for a game that starts here.
-    pub fn salted(&self, salt: u64) -> u64 {
-        if self.scores.is_some() { salt | HAS_SCORES } else { salt & !HAS_SCORES }
-    }
+    #[serde(borrow, default, deserialize_with = "present")]
+    view: Option<&'a RawValue>,
+    pub players: Option<usize>,
+    #[serde(rename = "forPoints")]
+    pub for_points: Option<bool>,
 }
 
 /// What search keeps of a position.
 pub(crate) struct Node {
-    /// That of the game and its rules, so that no two of those share a key.
-    pub(super) salt: u64,
+    pub(super) terms: Terms,
     /// Equal for positions that search takes for the same.
     pub key: u64,
     /// Equal for equal states.
     pub state_key: u64,
+    /// With hidden hands: equal for positions in which the same player has the same view and the same moves.
+    pub(super) sight: u64,
     /// As JSON, exactly as the host wrote it.
     pub state: Box<str>,
     pub turn: Turn,
@@ -83,6 +81,8 @@ pub(crate) struct Node {
     weights: Option<Box<[f64]>>,
     pub(super) estimate: Option<Results>,
     pub scores: Option<Box<[f64]>>,
+    /// The `result` of a game for points, at full precision.
+    points: Option<Box<[f64]>>,
     /// As JSON. It is kept only if a model may read it.
     board: Option<Box<str>>,
     /// With the number of the guide whose it is.
@@ -95,11 +95,18 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub(super) fn read(wire: &WireNode, game: &HostDescription, salt: u64, keeps_board: bool) -> Result<Self, String> {
-        let (state, players) = (wire.state.ok_or("a node has no state")?.get(), game.players);
+    pub(super) fn read(
+        wire: &WireNode,
+        game: &HostDescription,
+        terms: Terms,
+        keeps_board: bool,
+    ) -> Result<Self, String> {
+        let (state, salt, players) = (wire.state.ok_or("a node has no state")?.get(), terms.salt, terms.players.into());
         let turn = match (&wire.result, &wire.player) {
-            (Some(result), _) => match Results::read(result, players, "result")? {
-                results if results.adds_up_to_1() || game.zero_sum != Some(true) => Turn::Over(results.ending(players)),
+            (Some(result), _) => match Results::read(result, terms, "result")? {
+                results if results.adds_up_to_1() || game.zero_sum != Some(true) || terms.is_for_points => {
+                    Turn::Over(results.ending(players))
+                }
                 _ => return Err(format!("result is {result:?}, which does not add up to 1 as zeroSum promises")),
             },
             (None, Value::String(word)) if word == "chance" => Turn::Chance,
@@ -130,8 +137,18 @@ impl Node {
             let turn = hash(mix(salt, moves.len() as u64), &format!("{turn:?}"));
             hash(hash(turn, &names), &key.0) & !IS_LITERAL
         };
+        let sight = match (turn, wire.view.filter(|_| game.has_views())) {
+            (Turn::Player(_), None) if game.has_views() => return Err("a node has no view".into()),
+            (Turn::Player(player), view) if game.has_hidden_hands() => {
+                let sight = hash(mix(salt, player.0.into()), view.map_or("", RawValue::get));
+                moves.iter().fold(sight, |sight, name| hash(sight, &name.0))
+            }
+            _ => 0,
+        };
         Ok(Self {
-            salt,
+            terms,
+            sight,
+            points: wire.result.as_deref().filter(|_| terms.is_for_points).map(Box::from),
             key: wire.key.as_ref().map_or(state_key, by_key),
             state_key,
             state: state.into(),
@@ -139,12 +156,8 @@ impl Node {
             ends: ends.collect(),
             names: names.into(),
             weights,
-            estimate: wire.estimate.as_ref().map(|each| Results::read(each, players, "estimate")).transpose()?,
-            scores: wire
-                .scores
-                .filter(|_| salt & HAS_SCORES != 0)
-                .map(|json| read_scores(json, players))
-                .transpose()?,
+            estimate: wire.estimate.as_ref().map(|each| Results::read(each, terms, "estimate")).transpose()?,
+            scores: wire.scores.filter(|_| terms.has_scores()).map(|json| read_scores(json, players)).transpose()?,
             board: wire
                 .board
                 .map(RawValue::get)
@@ -166,6 +179,7 @@ impl Node {
             ends: self.ends.clone(),
             weights: self.weights.clone(),
             scores: self.scores.clone(),
+            points: self.points.clone(),
             board: self.board.clone(),
             opinion: Mutex::default(),
             evaluation: OnceLock::new(),
@@ -175,14 +189,42 @@ impl Node {
         }
     }
 
-    /// Whether margins in its game are in points.
-    pub fn is_scored(&self) -> bool {
-        self.salt & HAS_SCORES != 0
+    pub fn players(&self) -> usize {
+        self.terms.players.into()
     }
 
-    /// Results with the lead that a player has here, if the game has scores.
-    pub fn with_lead(&self, results: Results, player: Player, players: usize) -> Results {
-        if self.is_scored() { results.with_scores(self.scores.as_deref(), player, players) } else { results }
+    pub fn is_for_points(&self) -> bool {
+        self.terms.is_for_points
+    }
+
+    /// Whether two play, each for their lead over the other.
+    pub fn is_duel(&self) -> bool {
+        self.players() == 2 && !self.is_for_points()
+    }
+
+    /// Whether its game's positions have `scores`.
+    pub fn is_scored(&self) -> bool {
+        self.terms.has_scores()
+    }
+
+    /// Results with the margin that a player has here, if the game has scores or is for points.
+    pub fn with_lead(&self, results: Results, player: Player) -> Results {
+        match self.is_for_points() {
+            true => results.as_points(self.points.as_deref(), player, self.players()),
+            false if self.is_scored() => results.with_scores(self.scores.as_deref(), player, self.players()),
+            false => results,
+        }
+    }
+
+    /// What is expected where nothing is known: an even share, or the points so far.
+    pub(super) fn par(&self) -> Results {
+        let so_far = |player| self.scores.as_ref().and_then(|all| all.get(player)).map_or(0.0, |&score| score as f32);
+        let players = self.players();
+        if self.is_for_points() {
+            Results::expected(std::array::from_fn(so_far), players)
+        } else {
+            Results::par(players)
+        }
     }
 
     /// The most that can be said of its results without asking the host.
@@ -282,6 +324,10 @@ impl Position for Node {
         if let Turn::Over(results) = self.turn { Some(results.each) } else { None }
     }
 
+    fn is_for_points(&self) -> bool {
+        self.is_for_points()
+    }
+
     fn mover(&self) -> Option<Player> {
         if let Turn::Player(player) = self.turn { Some(player) } else { None }
     }
@@ -333,14 +379,16 @@ pub(crate) struct Shown {
     pub node: Arc<Node>,
     pub scores: Vec<Number>,
     pub board: Option<Vec<String>>,
+    /// For each player, once it is known: whether the move that led here is hidden from them.
+    pub is_unseen: [OnceLock<bool>; MAX_PLAYERS],
 }
 
 impl Shown {
-    pub(super) fn read(wire: &WireNode, game: &HostDescription, salt: u64) -> Result<Self, String> {
+    pub(super) fn read(wire: &WireNode, game: &HostDescription, terms: Terms) -> Result<Self, String> {
         fn field<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>, name: &str) -> Result<Option<T>, String> {
             json.map(|json| parse(json.get()).map_err(|cause| format!("{name}: {cause}"))).transpose()
         }
-        let (node, players) = (Node::read(wire, game, salt, true)?, game.players);
+        let (node, players) = (Node::read(wire, game, terms, true)?, usize::from(terms.players));
         let mut seen = HashSet::new();
         if let Some(name) = node.names().find(|name| name.trim().is_empty() || !seen.insert(*name)) {
             return Err(format!("the move {:?} is blank or listed twice", excerpt(name, 80)));
@@ -358,7 +406,9 @@ impl Shown {
         if scores.as_ref().is_some_and(|scores| scores.len() != players) {
             return Err(format!("scores must have a number for each of {players} players"));
         }
-        Ok(Self { node: node.into(), scores: scores.unwrap_or_default(), board: field(wire.board, "board")? })
+        let points = node.points.as_ref().map(|all| all.iter().filter_map(|&each| Number::from_f64(each)).collect());
+        let (scores, board) = (points.or(scores).unwrap_or_default(), field(wire.board, "board")?);
+        Ok(Self { node: node.into(), scores, board, is_unseen: Default::default() })
     }
 
     /// It is parsed on demand, since a parsed state can take a hundred times the memory.

@@ -3,6 +3,7 @@
 use super::calls::{MESSAGE_TARGET_BYTES, counted, jobs_per_call};
 use super::host::parse;
 use super::node::read_scores;
+use super::terms::Terms;
 use super::{CallError, HostedGame, Node, Results, Turn, hash, mix};
 use crate::games::{Player, Rng};
 use serde::Deserialize;
@@ -39,7 +40,7 @@ pub(super) fn move_id(player: Player, name: &str) -> u64 {
 #[derive(Deserialize)]
 #[serde(expecting = "a playout: an object with a result")]
 struct WirePlayout<'a> {
-    result: Option<Vec<f32>>,
+    result: Option<Vec<f64>>,
     #[serde(default)]
     cut: bool,
     #[serde(borrow)]
@@ -92,7 +93,10 @@ impl HostedGame {
             let params = format!(r#"{{"states":[{states}],"count":{count},"seed":{seed}{options}}}"#);
             all.extend(self.call("rules/playOut", &params, Some(keep_going), |json| {
                 let read_all = |each| {
-                    counted(each, count, "playouts")?.iter().map(|each| self.read_playout(each, wants_scores)).collect()
+                    counted(each, count, "playouts")?
+                        .iter()
+                        .map(|each| Self::read_playout(each, nodes[0].terms, wants_scores))
+                        .collect()
                 };
                 let lists = counted(parse::<Vec<Vec<WirePlayout>>>(json)?, nodes.len(), "states")?;
                 lists.into_iter().map(read_all).collect::<Result<Vec<Vec<_>>, String>>()
@@ -101,18 +105,18 @@ impl HostedGame {
         Ok(all)
     }
 
-    fn read_playout(&self, wire: &WirePlayout, wants_scores: bool) -> Result<Playout, String> {
+    fn read_playout(wire: &WirePlayout, terms: Terms, wants_scores: bool) -> Result<Playout, String> {
         let by_player = |WireMove(player, name): &WireMove| {
-            let player =
-                player.get().parse().ok().filter(|&player| usize::from(player) < self.players()).map(Player)?;
+            let player = player.get().parse().ok().filter(|&player: &u8| player < terms.players).map(Player)?;
             Some((player, move_id(player, name)))
         };
         let moves = wire.moves.as_ref().map(|moves| moves.iter().filter_map(by_player).collect());
-        let result = wire.result.as_ref().map(|result| Results::read(result, self.players(), "result")).transpose()?;
+        let result = wire.result.as_ref().map(|result| Results::read(result, terms, "result")).transpose()?;
         if result.is_none() && !wire.cut {
             return Err("a playout has no result".into());
         }
-        let scores = wire.scores.filter(|_| wants_scores).map(|json| read_scores(json, self.players())).transpose()?;
+        let scores =
+            wire.scores.filter(|_| wants_scores).map(|json| read_scores(json, terms.players.into())).transpose()?;
         Ok(Playout { result, is_cut: wire.cut, scores, moves })
     }
 

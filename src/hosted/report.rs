@@ -18,7 +18,7 @@ impl Hosted {
         let (Bounds { lower, upper }, ranking) = (bounds.map(Value::from), self.ranking(bounds));
         // Between two players, a level result may be a draw, a win for both or a loss for both.
         let is_sure = |outcome: &Outcome| *outcome != Outcome::Draw || !self.is_duel() || ranking.is_solved();
-        let outcome = Outcome::between(lower, upper).filter(is_sure);
+        let outcome = Outcome::between(lower, upper).filter(|outcome| is_sure(outcome) && !self.is_for_points);
         let score = match (known, outcome) {
             (_, Some(outcome)) if lower >= self.scale.whole || upper <= -self.scale.whole || ranking.is_solved() => {
                 Score::proven(outcome, 2.0 * outcome.points() - 1.0, true)
@@ -39,7 +39,7 @@ impl Hosted {
     /// Puts in a score the margin in points: what is proven of it, or else `estimate`.
     fn in_points(&self, score: Score, bounds: Bounds, known: Option<f64>, estimate: f64) -> Score {
         // With a third player, the bounds leave out that a win alone is better than one that is shared.
-        let has_range = self.game.players() <= 2 && bounds.lower.signum() == bounds.upper.signum();
+        let has_range = self.players <= 2 && bounds.lower.signum() == bounds.upper.signum();
         let range = self.scale.margins(bounds.lower).zip(self.scale.margins(bounds.upper)).filter(|_| has_range);
         let (least, most) = range.map_or((f64::MIN, f64::MAX), |(lower, upper)| (lower.lower, upper.upper));
         let proven = known.or((least == most).then_some(least));

@@ -1,32 +1,41 @@
 //! Each player's result, as an estimate or as known.
 
 use super::MAX_PLAYERS;
+use super::node::MAX_SCORE;
+use super::terms::Terms;
 use crate::games::{Player, PlayerValues, Prospects};
 use crate::input::excerpt;
 use crate::search::{Outcome, Score, rounded};
 
-/// Sums of the same results in different orders differ by less than this.
-const ROUNDING: f32 = 1e-6;
 const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Draw, Outcome::Win];
+
+/// Sums of the same results in different orders differ by less than this, near such a result.
+fn rounding(result: f32) -> f32 {
+    1e-6 * result.abs().max(1.0)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Results {
-    /// From 0 to 1.
+    /// From 0 to 1, or in a game for points of any size.
     pub each: [f32; MAX_PLAYERS],
     lead: Lead,
     known: Option<Known>,
 }
 
 /// Where there are scores: one player's expected lead at the end. With two players, it gives the other's too.
+/// In a game for points: that player's own points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Lead {
     points: f64,
     /// A bit for the player who leads by `points`, and one for the player who trails by them.
     sides: (u8, u8),
+    is_for_points: bool,
+    /// In a game for points, that player's share of the win.
+    wins: f32,
 }
 
 impl Lead {
-    const NONE: Self = Self { points: 0.0, sides: (0, 0) };
+    const NONE: Self = Self { points: 0.0, sides: (0, 0), is_for_points: false, wins: 0.0 };
 
     /// 0 for a player of whose margin it says nothing.
     fn sign(self, player: Player) -> f64 {
@@ -52,17 +61,25 @@ struct Known {
 }
 
 impl Results {
-    pub(super) fn read(results: &[f32], players: usize, field: &str) -> Result<Self, String> {
-        if results.len() != players || !results.iter().all(|result| (0.0..=1.0).contains(result)) {
+    pub(super) fn read(results: &[f64], terms: Terms, field: &str) -> Result<Self, String> {
+        let (players, is_for_points) = (usize::from(terms.players), terms.is_for_points);
+        let fits = |&result: &f64| {
+            if is_for_points { result.abs() <= MAX_SCORE } else { (0.0..=1.0).contains(&(result as f32)) }
+        };
+        if results.len() != players || !results.iter().all(fits) {
             let found = excerpt(&format!("{results:?}"), 80);
-            return Err(format!("{field} is {found}; expected a number from 0 to 1 for each of {players} players"));
+            let range = if is_for_points { "of at most 1e30" } else { "from 0 to 1" };
+            let advice = match is_for_points || results.len() != players {
+                true => "",
+                false => {
+                    ". For plain points, set plays_for_points in Python or playsForPoints in JavaScript, or give the first node forPoints"
+                }
+            };
+            return Err(format!("{field} is {found}; expected a number {range} for each of {players} players{advice}"));
         }
         // Adding zero turns -0 into 0.
-        Ok(Self {
-            each: std::array::from_fn(|player| results.get(player).map_or(0.0, |result| result + 0.0)),
-            lead: Lead::NONE,
-            known: None,
-        })
+        let each = std::array::from_fn(|player| results.get(player).map_or(0.0, |&result| result as f32 + 0.0));
+        Ok(Self { each, lead: Lead { is_for_points, ..Lead::NONE }, known: None })
     }
 
     pub(super) fn expected(each: [f32; MAX_PLAYERS], players: usize) -> Self {
@@ -79,11 +96,16 @@ impl Results {
     }
 
     /// The same as the end of a game. Those with the best result have won, unless it is 0, or at most half for a lone
-    /// player. If they share less than a full result, they have drawn.
+    /// player. If they share less than a full result, they have drawn. With points, a lone player needs more than none.
     pub(super) fn ending(self, players: usize) -> Self {
-        let results = &self.each[..players];
-        let (best, floor) = (results.iter().copied().fold(0.0, f32::max), if players == 1 { 0.5 } else { 0.0 });
-        let is_win = best == 1.0 || results.iter().filter(|&&result| result == best).count() == 1;
+        let (results, is_for_points) = (&self.each[..players], self.lead.is_for_points);
+        let best = results.iter().copied().fold(f32::MIN, f32::max);
+        let floor = match (is_for_points, players) {
+            (true, 2..) => f32::MIN,
+            (false, 1) => 0.5,
+            _ => 0.0,
+        };
+        let is_win = (best == 1.0 && !is_for_points) || results.iter().filter(|&&result| result == best).count() == 1;
         let outcome = |result: f32| match result == best && best > floor {
             true if is_win => Outcome::Win,
             true => Outcome::Draw,
@@ -100,8 +122,20 @@ impl Results {
             let rivals = scores.iter().enumerate().filter(|&(each, _)| each != own).map(|(_, &score)| score);
             scores[own] - rivals.reduce(f64::max).unwrap_or(0.0)
         };
-        let results = Self { lead: Lead { points: scores.map_or(0.0, lead_in), sides }, ..self };
+        let results = Self { lead: Lead { points: scores.map_or(0.0, lead_in), sides, ..Lead::NONE }, ..self };
         if scores.is_some() { results } else { results.with_open_margin() }
+    }
+
+    /// The same as a player sees them in a game for points. `precise` has them with more digits.
+    pub(super) fn as_points(self, precise: Option<&[f64]>, player: Player, players: usize) -> Self {
+        let of = |index: usize| precise.map_or(self.each[index].into(), |all| all[index]);
+        let points = of(player.index());
+        let wins = match players {
+            1 => f32::from(points > 0.0),
+            _ if (0..players).any(|other| of(other) > points) => 0.0,
+            _ => 1.0 / (0..players).filter(|&other| of(other) == points).count() as f32,
+        };
+        Self { lead: Lead { points, sides: (1 << player.index(), 0), is_for_points: true, wins }, ..self }
     }
 
     /// The player's lead in scores, if these results tell it.
@@ -116,7 +150,9 @@ impl Results {
     /// A full result for the player, and nothing for anyone else.
     fn takes_all(&self, player: Player) -> bool {
         let is_right = |(index, &result): (usize, &f32)| result == f32::from(index == player.index());
-        self.known.is_some_and(|known| known.tied == 0) && self.each.iter().enumerate().all(is_right)
+        !self.lead.is_for_points
+            && self.known.is_some_and(|known| known.tied == 0)
+            && self.each.iter().enumerate().all(is_right)
     }
 
     pub(super) fn adds_up_to_1(&self) -> bool {
@@ -131,7 +167,7 @@ impl Results {
 
     /// The score for a player, with an outcome that is proven.
     pub fn score(&self, player: Player, outcome: Option<Outcome>) -> Score {
-        let result = f64::from(self.each[player.index()]);
+        let result = f64::from(self.of(player).result);
         let margin = self.points(player).unwrap_or(2.0 * result - 1.0);
         match self.known.is_some_and(|known| known.tied >> player.index() & 1 == 0) {
             true => Score { margin: rounded(margin, 2), win_probability: rounded(result, 4), outcome, exact: true },
@@ -146,7 +182,8 @@ impl Results {
         for (results, weight) in options {
             let (Some(known), weight) = (results.known, f64::from(weight)) else { continue };
             sums.iter_mut().zip(results.each).for_each(|(sum, each)| *sum += f64::from(each) * weight);
-            lead = Lead { points: lead.points + results.lead.points * weight, ..results.lead };
+            let wins = lead.wins + results.lead.wins * weight as f32;
+            lead = Lead { points: lead.points + results.lead.points * weight, wins, ..results.lead };
             total += weight;
             all = Known {
                 outcomes: all.outcomes | known.outcomes,
@@ -155,7 +192,7 @@ impl Results {
                 is_lead_open: all.is_lead_open || known.is_lead_open,
             };
         }
-        let lead = Lead { points: lead.points / total, ..lead };
+        let lead = Lead { points: lead.points / total, wins: lead.wins / total as f32, ..lead };
         (Self { each: sums.map(|sum| (sum / total) as f32), lead, known: None }, all)
     }
 
@@ -171,15 +208,19 @@ impl PlayerValues for Results {
 
     #[inline]
     fn of(&self, player: Player) -> Prospects {
-        let result = self.each[player.index() % MAX_PLAYERS];
-        Prospects { utility: result, result, margin: self.points(player).map_or(2.0 * result - 1.0, |it| it as f32) }
+        let utility = self.each[player.index() % MAX_PLAYERS];
+        let result = if self.lead.is_for_points { self.lead.wins } else { utility };
+        Prospects { utility, result, margin: self.points(player).map_or(2.0 * result - 1.0, |it| it as f32) }
     }
 
     #[inline]
     fn shifted(self, from: Self, to: Self, weight: f32) -> Self {
         let each = std::array::from_fn(|player| self.each[player] + (to.each[player] - from.each[player]) * weight);
         let points = self.lead.points + (to.lead.points - from.lead.points) * f64::from(weight);
-        Self { each, lead: Lead { points, sides: self.lead.sides.max(to.lead.sides) }, known: None }
+        let wins = self.lead.wins + (to.lead.wins - from.lead.wins) * weight;
+        let (sides, is_for_points) =
+            (self.lead.sides.max(to.lead.sides), self.lead.is_for_points || to.lead.is_for_points);
+        Self { each, lead: Lead { points, sides, is_for_points, wins }, known: None }
     }
 
     fn settled(self, player: Player, Prospects { result, .. }: Prospects) -> Self {
@@ -220,22 +261,24 @@ impl PlayerValues for Results {
         let can_take_all = options.clone().any(|results| results.takes_all(player));
         let options = options.filter(move |results| !can_take_all || results.takes_all(player));
         let most =
-            |part: fn((f32, f32)) -> f32| options.clone().map(|each| part(each.range(player))).fold(0.0, f32::max);
+            |part: fn((f32, f32)) -> f32| options.clone().map(|each| part(each.range(player))).fold(f32::MIN, f32::max);
         let (sure, expected) = (most(|(least, _)| least), most(|(least, most)| (least + most) / 2.0));
-        let best = options.clone().filter(|results| results.each[player.index()] >= expected - ROUNDING);
+        let best = options.clone().filter(|results| results.each[player.index()] >= expected - rounding(expected));
         let (mut mean, _) = Self::mixture(best.clone().map(|results| (results, 1.0)));
         let widest = best.filter_map(|results| results.points(player)).reduce(f64::max);
         mean.lead.points = widest.map_or(mean.lead.points, |points| points * mean.lead.sign(player));
         // Ties further on can make another move the best.
-        let possible = options.filter(|results| results.range(player).1 >= sure - ROUNDING);
+        let possible = options.filter(|results| results.range(player).1 >= sure - rounding(sure));
         let (_, mut known) = Self::mixture(possible.clone().map(|results| (results, 1.0)));
         let chooses_lead = widest.is_some() && known.tied >> player.index() & 1 == 0;
         known.is_lead_open |= !chooses_lead && possible.clone().any(|results| results.lead.differs(mean.lead));
+        known.is_lead_open |=
+            possible.clone().any(|results| (results.lead.wins - mean.lead.wins).abs() > rounding(1.0));
         let inherited = known.spread;
         for (index, gap) in
             possible.flat_map(|results| (0..MAX_PLAYERS).map(move |at| (at, (results.each[at] - mean.each[at]).abs())))
         {
-            if gap > ROUNDING {
+            if gap > rounding(mean.each[index]) {
                 (known.tied, known.spread) = (known.tied | 1 << index, known.spread.max(gap + inherited));
             }
         }

@@ -92,8 +92,11 @@ mod tests {
     fn values_keep_the_order_of_margins_and_give_them_back() {
         let (scale, mut last) = (Scale::new(true), 0);
         for margin in [-1e9, -512.0, -8.5, -1.0, 0.0, 0.5, 1.0, 88.0, 89.0, 100.0, 5000.0, 1e9] {
-            let won =
-                Results::read(&[1.0, 0.0], 2, "").unwrap().ending(2).with_scores(Some(&[margin, 0.0]), Player(0), 2);
+            let won = Results::expected([1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], 2).ending(2).with_scores(
+                Some(&[margin, 0.0]),
+                Player(0),
+                2,
+            );
             let [value, of_loser] = [0, 1].map(|player| scale.of_ending(won, Player(player), 2));
             let Bounds { lower, upper } = scale.margins(value).unwrap();
             assert!(value > last && value <= scale.max && of_loser == -value, "{margin}");

@@ -18,7 +18,7 @@ pub(super) struct Spread {
 
 impl Default for Spread {
     fn default() -> Self {
-        Self { results: [(1.0, 0.0); MAX_PLAYERS], leads: (f64::MAX, f64::MIN), count: 0.0, sums: [0.0; 3] }
+        Self { results: [(f32::MAX, f32::MIN); MAX_PLAYERS], leads: (f64::MAX, f64::MIN), count: 0.0, sums: [0.0; 3] }
     }
 }
 

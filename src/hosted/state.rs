@@ -15,6 +15,9 @@ pub(super) struct State {
     /// The position after each of [`State::moves`], once fetched. Holding them keeps them from being recycled.
     pub children: Option<Arc<[State]>>,
     pub mobility: Mobility,
+    /// With hidden hands: a hash of the players' moves since the root, and the seed of the next throw of dice.
+    pub trail: u64,
+    pub luck: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,7 +77,7 @@ impl State {
     }
 
     pub fn child(&self, node: Arc<Node>, is_literal: bool) -> Self {
-        Self::new(node, self.is_literal && is_literal, self.mobility)
+        Self { trail: self.trail, luck: self.luck, ..Self::new(node, self.is_literal && is_literal, self.mobility) }
     }
 
     /// `mobility` is that of the positions before it.
@@ -83,6 +86,6 @@ impl State {
             Turn::Player(player) => mobility.with(player.index(), node.move_count()),
             _ => mobility,
         };
-        Self { node, part: Part::Whole, is_literal, children: None, mobility }
+        Self { node, part: Part::Whole, is_literal, children: None, mobility, trail: 0, luck: 0 }
     }
 }

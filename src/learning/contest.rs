@@ -3,7 +3,7 @@
 use super::calibration::Forecasts;
 use super::tally::Tally;
 use crate::games::Rng;
-use crate::hosted::{self, CallError, Failure, HostedGame, Node, Subject};
+use crate::hosted::{self, CallError, Failure, HostedGame, Line, Node, Subject};
 use crate::input::InputError;
 use crate::model::{Calibration, Guide, Model, Position, Usage};
 use crate::search::{Context, Request, Resources, StopSignal, Worker};
@@ -165,6 +165,7 @@ impl Engines {
         let guides = usages.map(|usage| Arc::new(Guide::new(table.model.clone(), usage, Calibration::NONE)));
         self.0.iter().for_each(|resources| resources.clear(true));
         let (mut rng, mut at, mut forecasts, mut choices) = (Rng::new(seed), table.start.clone(), vec![], 0);
+        let mut past = vec![];
         for _ in 0..table.most_moves {
             let mut index = if at.move_count() > 0 { at.draw(rng.fraction()) } else { break };
             choices += usize::from(at.mover().is_some() && at.move_count() > 1);
@@ -173,12 +174,19 @@ impl Engines {
                 let resources = &self.0[if usages[side] == Usage::Unused { 0 } else { 1 + side }];
                 let (session, deterministic) = (player.0.into(), worker.control.context.deterministic);
                 let context = Context { resources, session, stop: table.stop, deterministic, on_report: &|_, _| () };
-                let subject = Subject { game: table.game, node: &at, origin: table.start, guide: Some(&guides[side]) };
+                let subject = Subject {
+                    game: table.game,
+                    node: &at,
+                    origin: table.start,
+                    past: &past,
+                    guide: Some(&guides[side]),
+                };
                 let analysis = hosted::analyse::<Broken>(subject, &[], &table.request.clone().seed(seed), context)?;
                 index = at.names().position(|name| Some(name) == analysis.best_move()).unwrap_or(index);
                 forecasts.extend(analysis.score.outcome.is_none().then_some((player, analysis.score.win_probability)));
                 worker.tick(analysis.nodes);
             }
+            past = Line::past_after(table.game, &at, &past);
             at = match table.game.apply(&[(&at, index)], table.model.layout.reads_board(), &mut || worker.check()) {
                 Ok(mut next) => next.remove(0).into(),
                 Err(CallError::Halted) => return Err(Broken::Halted),

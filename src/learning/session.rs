@@ -3,10 +3,10 @@
 use super::calibration::Forecasts;
 use super::contest::Standings;
 use super::{Course, Progress, Standing};
-use crate::games::{Rng, hash_text, mix};
+use crate::games::{Player, Rng, hash_text, mix};
 use crate::hosted::{CallError, Failure, HostedGame, Node};
 use crate::input::InputError;
-use crate::model::{Guide, Identity, Learned, Model, Sample, SelfPlay, Study, Trainer, Usage};
+use crate::model::{Guide, Identity, Learned, Model, Position, Sample, SelfPlay, Study, Trainer, Usage};
 use crate::search::{self, Context, Reason, Worker};
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
@@ -78,12 +78,7 @@ pub(crate) fn learn<E: From<Failure> + From<InputError>>(
     report: &(dyn Fn(&Progress) + Sync),
 ) -> Result<Progress, E> {
     let (game, [rules, position]) = (&course.game, &course.setup);
-    let start = || {
-        game.start(rules, position).map(|shown| shown.node).map_err(|error| match error {
-            CallError::Refused { message, .. } => E::from(InputError::position("position", message)),
-            error => game.failure(error).into(),
-        })
-    };
+    let start = || game.start(rules, position).map(|shown| shown.node).map_err(|error| game.start_failure::<E>(error));
     let mut starts = vec![start()?, start()?];
     if starts[0].state != starts[1].state {
         starts.extend((2..STARTS).map(|_| start()).collect::<Result<Vec<_>, _>>()?);
@@ -94,8 +89,14 @@ pub(crate) fn learn<E: From<Failure> + From<InputError>>(
         node if node.state.len() > MAX_STATE_BYTES => {
             return refuse("a model cannot learn from a state of over 64 KiB");
         }
-        node if course.start.as_ref().is_some_and(|given| !given.guide.model.layout.fits(&**node)) => {
-            return refuse("the model was learned on a board of another shape, so learning cannot go on from it");
+        node if [&course.start, &course.incumbent]
+            .into_iter()
+            .flatten()
+            .any(|it| !it.guide.model.suits(node, node.players())) =>
+        {
+            return refuse(
+                "the model was learned for another board, other seats or other results, so learning can neither go on from it nor replace it",
+            );
         }
         _ => {}
     }
@@ -105,6 +106,9 @@ pub(crate) fn learn<E: From<Failure> + From<InputError>>(
         start: hash_text(0, &starts[0].state),
         edition: game.edition,
     };
+    if game.description.has_hidden_hands() && starts[0].mover().is_some() {
+        starts = dealt_afresh(game, &starts, course.request.seed).map_err(|error| game.failure(error))?;
+    }
     let session = Session { course, starts, identity, report, school: OnceLock::new(), failure: OnceLock::new() };
     let (moves, reason) = search::run_workers(&course.request, context, &|worker| session.work(worker));
     if let Some(failure) = session.failure.get() {
@@ -124,6 +128,16 @@ pub(crate) fn learn<E: From<Failure> + From<InputError>>(
     let mut ledger = school.ledger.lock();
     session.revise(school, &mut ledger, true);
     Ok(Progress { file: ledger.file.clone(), ..session.progress(school, &ledger, 1.0, moves) })
+}
+
+/// Many starts with every hand dealt again, so that a model cannot come to know the cards of the one in the Setup.
+fn dealt_afresh(game: &HostedGame, starts: &[Arc<Node>], seed: u64) -> Result<Vec<Arc<Node>>, CallError> {
+    let (mut starts, mut rng) = (Vec::from_iter(starts.iter().cycle().take(STARTS).cloned()), Rng::new(seed));
+    for player in (0..starts[0].players() as u8).cycle().take(4 * starts[0].players()) {
+        let jobs = Vec::from_iter(starts.iter().map(|node| (&**node, Player(player))));
+        starts = game.redeal(&jobs, true, &mut rng, &mut || true)?.into_iter().map(Arc::new).collect();
+    }
+    Ok(starts)
 }
 
 impl Session<'_> {
@@ -146,7 +160,7 @@ impl Session<'_> {
                 Job::Practise => _ = self.practise(school, &mut games, worker),
                 Job::Gate => self.gate(school, &mut rng, worker),
                 Job::Pair(champion, usages) => {
-                    let (seat, seed) = (rng.below(self.course.game.players()), rng.bits());
+                    let (seat, seed) = (rng.below(self.starts[0].players()), rng.bits());
                     let mut play =
                         |usages| Some(self.play(school, &mut engines, &champion, (usages, seat, seed), worker)?.0);
                     let results = play(usages).and_then(|own| Some([own, play([usages[1], usages[0]])?]));
@@ -190,8 +204,8 @@ impl Session<'_> {
 
     /// Plays the random games that the first model comes from.
     fn open_school(&self, worker: &mut Worker) -> Option<()> {
-        let Course { game, request, start, incumbent, .. } = self.course;
-        let (mut study, mut started) = (Study::new(game.players(), RANDOM_GAMES.0, true, request.seed), 0);
+        let Course { request, start, incumbent, .. } = self.course;
+        let (mut study, mut started) = (Study::new(self.starts[0].players(), RANDOM_GAMES.0, true, request.seed), 0);
         while study.model().is_none() || (study.ended < RANDOM_GAMES.1 && worker.share_spent() < RANDOM_GAMES.2) {
             for _ in study.games_in_progress()..RANDOM_GAMES.0 / 3 {
                 study.start_game(&self.starts[started % self.starts.len()]);
@@ -206,8 +220,7 @@ impl Session<'_> {
         let first = Arc::new(study.model()?.clone());
         let trainer =
             Trainer::new(Model::clone(start.as_ref().map_or(&first, |given| &given.guide.model)), request.seed);
-        let fits = |given: &&Arc<Learned>| given.guide.model.layout.fits(&*self.starts[0]);
-        let champion = incumbent.as_ref().or(start.as_ref()).filter(fits).map(|given| given.guide.clone());
+        let champion = incumbent.as_ref().or(start.as_ref()).map(|given| given.guide.clone());
         let standings = Standings::new(first.link.deviation.into(), champion.is_some());
         let wait = request.limits.time.map_or(1.0, |time| CHECKPOINTS.2.div_duration_f64(4 * time));
         let (checkpoint, is_inherited) = (Some(worker.share_spent() + wait.min(CHECKPOINTS.0)), champion.is_some());
@@ -253,6 +266,8 @@ impl Session<'_> {
         ledger.spent.0 += 1e-3;
         match champion.usage {
             Usage::Unused => Job::Pair(champion, ledger.standings.next_pair()),
+            // There is no chance to calibrate in what a search expects of points.
+            _ if self.starts[0].is_for_points() => Job::Pair(champion, ledger.standings.next_pair()),
             usage if ledger.contest_jobs.is_multiple_of(CALIBRATION.0) => Job::Calibrate(champion, usage),
             _ => Job::Pair(champion, ledger.standings.next_pair()),
         }

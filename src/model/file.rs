@@ -106,19 +106,17 @@ impl Learned {
     }
 
     /// Why a model for this game and these rules must not take its place, if it must not.
-    pub fn check_replaceable(&self, name: &str, players: usize, rules: &Value) -> Result<(), String> {
-        self.check_game(name, players)?;
+    pub fn check_replaceable(&self, name: &str, rules: &Value) -> Result<(), String> {
+        self.check_game(name)?;
         let refusal = || format!("it is a model for the rules {}", excerpt(&self.identity.rules.to_string(), 200));
         self.has_rules(rules).then_some(()).ok_or_else(refusal)
     }
 
     /// Why it is no model of this game, if it is not.
-    pub fn check_game(&self, name: &str, players: usize) -> Result<(), String> {
-        let (game, learned_for) = (&self.identity.game, self.guide.model.layout.players);
-        match (game == name, learned_for == players) {
-            (false, _) => Err(format!("it is a model of {:?}, not of {name:?}", excerpt(game, 200))),
-            (_, false) => Err(format!("it was learned for {learned_for} players, and {name:?} now has {players}")),
-            _ => Ok(()),
+    pub fn check_game(&self, name: &str) -> Result<(), String> {
+        match &self.identity.game {
+            game if game == name => Ok(()),
+            game => Err(format!("it is a model of {:?}, not of {name:?}", excerpt(game, 200))),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::evidence::{Agreement, Correlations};
 use super::linear::Episode;
 use super::random_games::{LAST_POSITIONS, RandomGame};
-use super::{Features, Linear, MAX_PLAYERS, Model, Position, Values, is_draw};
+use super::{Features, Linear, MAX_PLAYERS, Model, Position, Values};
 use crate::games::Rng;
 use std::collections::VecDeque;
 
@@ -50,7 +50,7 @@ impl Fit {
         let results = Vec::from_iter(games.iter().filter_map(RandomGame::result));
         // A few games say little of which seat is favoured.
         let mean = results.iter().flat_map(|each| &each[..players]).sum::<f32>() / (players * results.len()) as f32;
-        let draws = results.iter().filter(|each| is_draw(&each[..players])).count();
+        let draws = results.iter().filter(|each| model.link.is_draw(&each[..players])).count();
         let is_drawish = draws as f32 > DRAWISH * results.len() as f32;
         if is_drawish {
             presume_captures_good(&mut model, games);

@@ -15,6 +15,9 @@ pub(crate) struct Link {
     per_point: Option<f32>,
     /// How far results usually lie from their mean.
     pub deviation: f32,
+    /// As [`Position::is_for_points`].
+    #[serde(default)]
+    pub is_for_points: bool,
 }
 
 impl Link {
@@ -32,20 +35,24 @@ impl Link {
         let covariance = mean_of(&|result, points| (result - mean) * (points - score));
         let slope = covariance / mean_of(&|_, points| (points - score) * (points - score));
         let has_degrees = pairs.iter().any(|pair| (pair.0 * players as f64 * 60.0 + 0.001).fract() > 0.002);
-        if players != 2 && has_degrees && slope * covariance > (1.0 - LINE_RESIDUE) * variance {
-            let deviation = variance.sqrt() as f32;
-            return Self {
-                base: (mean - slope * score) as f32,
-                unit: deviation,
-                per_point: Some(slope as f32),
-                deviation,
-            };
+        let is_for_points = games.iter().any(|game| game.end.is_for_points());
+        if is_for_points || (players != 2 && has_degrees && slope * covariance > (1.0 - LINE_RESIDUE) * variance) {
+            let deviation = Some(variance.sqrt() as f32).filter(|&deviation| deviation > 0.0).unwrap_or(1.0);
+            let slope = if slope.is_finite() { slope } else { 0.0 };
+            let (base, per_point) = ((mean - slope * score) as f32, Some(slope as f32));
+            return Self { base, unit: deviation, per_point, deviation, is_for_points };
         }
         // Games that were all drawn, or all lost, can still be won.
         let (mean, deviation) =
             if has_degrees && variance > 0.0 { (mean, variance.sqrt()) } else { (mean.clamp(0.05, 0.95), 0.5) };
         let unit = (deviation / (mean * (1.0 - mean))).min(1.0) as f32;
-        Self { base: libm::log(mean / (1.0 - mean)) as f32, unit, per_point: None, deviation: deviation as f32 }
+        Self {
+            base: libm::log(mean / (1.0 - mean)) as f32,
+            unit,
+            per_point: None,
+            deviation: deviation as f32,
+            is_for_points,
+        }
     }
 
     pub(super) fn is_sound(&self) -> bool {
@@ -61,7 +68,16 @@ impl Link {
     }
 
     pub fn values(&self, outputs: Values, banked: Values) -> Values {
-        self.unbounded(outputs, banked, MAX_PLAYERS).map(|value| value.clamp(0.0, 1.0))
+        self.unbounded(outputs, banked, MAX_PLAYERS).map(|value| self.bounded(value))
+    }
+
+    pub(super) fn bounded(&self, result: f32) -> f32 {
+        if self.is_for_points { result } else { result.clamp(0.0, 1.0) }
+    }
+
+    /// Players who end with the same points may still have done well or badly together.
+    pub(super) fn is_draw(&self, results: &[f32]) -> bool {
+        !self.is_for_points && results.len() > 1 && results.iter().all(|each| *each == results[0])
     }
 
     /// As [`Link::values`], for so many players, but perhaps beyond 0 or 1 so that an error there still teaches.

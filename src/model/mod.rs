@@ -45,10 +45,6 @@ pub(crate) const MAX_PLAYERS: usize = 8;
 /// A number for each player.
 pub(crate) type Values = [f32; MAX_PLAYERS];
 
-fn is_draw(results: &[f32]) -> bool {
-    results.len() > 1 && results.iter().all(|each| *each == results[0])
-}
-
 /// What a model can know of a position.
 pub(crate) trait Position {
     /// As JSON, and so is the board: a list of rows of text.
@@ -57,6 +53,10 @@ pub(crate) trait Position {
     fn scores(&self) -> Option<&[f64]>;
     fn estimate(&self) -> Option<Values>;
     fn result(&self) -> Option<Values>;
+    /// Whether results are points of any size, and not from 0 to 1.
+    fn is_for_points(&self) -> bool {
+        false
+    }
     /// None for chance.
     fn mover(&self) -> Option<Player>;
     fn move_count(&self) -> usize;
@@ -84,6 +84,10 @@ impl<P: Position> Position for Arc<P> {
 
     fn result(&self) -> Option<Values> {
         P::result(self)
+    }
+
+    fn is_for_points(&self) -> bool {
+        P::is_for_points(self)
     }
 
     fn mover(&self) -> Option<Player> {
@@ -129,6 +133,13 @@ impl Model {
         let layout = Layout::survey(&positions, players, wants_board);
         let link = Link::survey(games, players);
         Self { linear: Linear::new(&layout), layout, link, network: None }
+    }
+
+    /// Whether it was learned for such a board, and for the same seats and kind of result.
+    pub fn suits(&self, position: &impl Position, players: usize) -> bool {
+        self.layout.players == players
+            && self.link.is_for_points == position.is_for_points()
+            && self.layout.fits(position)
     }
 
     pub fn has_network(&self) -> bool {

@@ -3,7 +3,7 @@
 //! The host's moves are what learning costs. So only the moves that the policy suggests are tried, and every position
 //! of a game becomes a sample, with a target by TD(λ) (Sutton, 1988).
 
-use super::{Apply, Features, Model, Position, Scratch, Values, is_draw};
+use super::{Apply, Features, Model, Position, Scratch, Values};
 use crate::games::Rng;
 use std::sync::Arc;
 
@@ -227,7 +227,7 @@ impl<P: Position + Clone> SelfPlay<P> {
         let mut later = None;
         self.draws *= 0.99;
         let players = model.layout.players;
-        if let Some(result) = at.result().filter(|result| is_draw(&result[..players])) {
+        if let Some(result) = at.result().filter(|result| model.link.is_draw(&result[..players])) {
             self.draws += 0.01;
             let sum = self.first.link.values(self.first.outputs(&at, &mut self.scratch), self.first.link.banked(&at));
             let mean = sum[..players].iter().sum::<f32>() / players as f32;
@@ -236,8 +236,9 @@ impl<P: Position + Clone> SelfPlay<P> {
         for (Sample { target, .. }, made) in samples.iter_mut().rev() {
             let found: Values = later.unwrap_or(*made);
             let trace = TRACE * if *target == *made { 1.0 } else { TRACE_AFTER_EXPLORING };
-            *target =
-                std::array::from_fn(|player| (target[player] + trace * (found[player] - made[player])).clamp(0.0, 1.0));
+            *target = std::array::from_fn(|player| {
+                model.link.bounded(target[player] + trace * (found[player] - made[player]))
+            });
             later = Some(*target);
         }
         samples.into_iter().map(|(sample, _)| sample)

@@ -50,8 +50,11 @@ pub(super) fn set_position(call: &Call, setup: Setup) -> Result<State, RpcError>
     Ok(state)
 }
 
-pub(super) fn get_position(call: &Call, params: PositionParams) -> Result<State, RpcError> {
-    with_position(call, params.setup, |position| Ok(State::from(position)))
+pub(super) fn get_position(
+    call: &Call,
+    GetPositionParams { setup, player }: GetPositionParams,
+) -> Result<State, RpcError> {
+    with_position(call, setup, |position| player.map_or_else(|| Ok(position.into()), |it| State::seen_by(position, it)))
 }
 
 pub(super) fn play(call: &Call, params: PlayParams) -> Result<State, RpcError> {

@@ -128,7 +128,7 @@ pub(super) fn learn(call: &Call, params: LearnParams, deliver: Deliver<LearnResu
     with_position(call, setup, |position| {
         let game = engine.registry().hosted(position.game())?;
         let (setup, move_time) = (position.start().current().as_given(), move_time_ms.map(Duration::from_millis));
-        let check = |model: &Arc<Learned>| model.check_replaceable(position.game(), game.players(), &setup[0]);
+        let check = |model: &Arc<Learned>| model.check_replaceable(position.game(), &setup[0]);
         start.iter().try_for_each(check).map_err(|cause| InputError::param("model", cause))?;
         let course = Course { game, setup, request, move_time, incumbent: start.clone(), start };
         engine.start_learning(name, course, on_progress, Box::new(|result| deliver(result.map(|last| (&last).into()))))

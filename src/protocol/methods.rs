@@ -36,6 +36,11 @@ impl Method {
         Self { name, aliases: &[], summary, errors: &[], params, result: None, register: |_| () }
     }
 
+    /// A request from the daemon to a game's host.
+    pub(super) const fn of_host<P: JsonSchema, R: JsonSchema>(name: &'static str, summary: &'static str) -> Self {
+        Self { result: Some(SchemaGenerator::subschema_for::<R>), ..Self::new::<P>(name, summary) }
+    }
+
     const fn errors(self, errors: &'static [i32]) -> Self {
         Self { errors, ..self }
     }
@@ -75,8 +80,8 @@ pub(crate) const METHODS: &[Method] = &[
     method!("setPosition"(Setup) -> State, sync_method handlers::set_position,
         "Sets the session's game, rules and position.")
     .errors(&[ILLEGAL_MOVE, INVALID_POSITION, HOST_FAILED]),
-    method!("getPosition"(PositionParams) -> State, sync_method handlers::get_position,
-        "Describes a position.")
+    method!("getPosition"(GetPositionParams) -> State, sync_method handlers::get_position,
+        "Describes a position, whole or as one player sees it.")
     .errors(POSITION_ERRORS),
     method!("import"(ImportParams) -> ImportResult, sync_method import::import,
         "Reads Setups from text or a screenshot. The session does not change.")

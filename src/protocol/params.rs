@@ -92,6 +92,16 @@ pub(crate) struct PositionParams {
     pub setup: Option<Setup>,
 }
 
+/// The position to describe.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GetPositionParams {
+    /// A position to use in place of the session's.
+    pub setup: Option<Setup>,
+    /// In a game with hidden hands, the State then has only what this player sees.
+    pub player: Option<Player>,
+}
+
 /// The move to play.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

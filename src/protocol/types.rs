@@ -4,8 +4,11 @@ use super::Options;
 use super::envelope::Id;
 use super::results::{Analysis, Judgement};
 use crate::Position;
+use crate::engine::Error;
 use crate::engine::registry::GameEntry;
 use crate::games::{Chance, Player};
+use crate::hosted::Seen;
+use crate::input::{InputError, within};
 use crate::search::Perft;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,6 +43,12 @@ pub(crate) struct State {
     /// In a hosted game: rows of text that draw the position, if its host gives them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub board: Option<Vec<String>>,
+    /// In a hosted game: how many play, if its rules make that other than the game's usual number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub players: Option<usize>,
+    /// True in a hosted game that ends in plain points. A `margin` is then the player's own points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub for_points: bool,
     /// What the game adds, such as Strands' `groups`.
     #[serde(flatten)]
     pub extras: Map<String, Value>,
@@ -49,9 +58,36 @@ impl From<&Position> for State {
     fn from(game: &Position) -> Self {
         let shown = game.current().describe();
         let scores = if shown.has_scores { shown.written_scores() } else { vec![] };
+        let usual = game.current().hosted().map(|hosted| hosted.description.players);
+        let players = Some(shown.scores.len()).filter(|&players| usual.is_some_and(|usual| usual != players));
+        let for_points = game.current().is_for_points();
         let crate::Description { rules, position, to_move, winners, chance, board, extras, .. } = shown;
         let (game, moves, over) = (game.game().into(), game.moves().into(), game.current().is_over());
-        Self { game, rules, position, moves, to_move, scores, over, winners, chance, board, extras }
+        Self {
+            game,
+            rules,
+            position,
+            moves,
+            to_move,
+            scores,
+            over,
+            winners,
+            chance,
+            board,
+            players,
+            for_points,
+            extras,
+        }
+    }
+}
+
+impl State {
+    /// The same with nothing that the player cannot see.
+    pub(super) fn seen_by(game: &Position, player: Player) -> Result<Self, Error> {
+        let players = game.current().describe().scores.len();
+        within(player.index(), 0..=players - 1, "player", InputError::param)?;
+        let Some(Seen { position, scores, board }) = game.current().seen_by(player)? else { return Ok(game.into()) };
+        Ok(Self { position, scores, board, moves: game.moves_seen_by(player)?, chance: vec![], ..game.into() })
     }
 }
 
@@ -82,9 +118,12 @@ pub(crate) struct GameInfo {
     /// True if another program supplies its rules.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hosted: bool,
-    /// For a hosted game: how many play.
+    /// For a hosted game: how many play, unless a rule says otherwise.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub players: Option<usize>,
+    /// True if players cannot see all of a position. `getPosition` with a `player` gives what one does see.
+    #[serde(default, rename = "hiddenHands", skip_serializing_if = "std::ops::Not::not")]
+    pub hidden_hands: bool,
     /// True if it has a model that was learned before its rules were last edited. That is used all the same.
     #[serde(default, rename = "modelIsStale", skip_serializing_if = "std::ops::Not::not")]
     pub model_is_stale: bool,
@@ -92,7 +131,7 @@ pub(crate) struct GameInfo {
 
 impl From<&GameEntry> for GameInfo {
     fn from(game: &GameEntry) -> Self {
-        let players = game.hosted.as_ref().map(|game| game.players());
+        let players = game.hosted.as_ref().map(|game| game.description.players);
         let model_is_stale =
             game.hosted.iter().any(|game| game.models.iter().any(|model| model.identity.edition != game.edition));
         Self {
@@ -100,6 +139,7 @@ impl From<&GameEntry> for GameInfo {
             algorithms: game.algorithms,
             hosted: players.is_some(),
             players,
+            hidden_hands: game.hosted.iter().any(|game| game.description.has_hidden_hands()),
             model_is_stale,
         }
     }

@@ -81,9 +81,15 @@ pub struct Line {
     pub pv: Vec<String>,
     /// The score after the move, for the analysed player.
     pub score: Score,
+    /// The simulations behind the score, if it has just come from MCTS.
+    pub(crate) visits: Option<u64>,
 }
 
 impl Line {
+    pub(crate) fn new(pv: Vec<String>, score: Score) -> Self {
+        Self { pv, score, visits: None }
+    }
+
     /// The candidate move.
     pub fn first_move(&self) -> &str {
         &self.pv[0]

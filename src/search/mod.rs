@@ -32,7 +32,7 @@ pub(crate) use context::{Context, Report, StopSignal};
 pub(crate) use control::run_workers;
 use control::{Control, Search};
 pub(crate) use limits::{Clock, Limits, MAX_DEPTH, TimeHints};
-pub(crate) use mcts::{GumbelSearch, Leaves, Style};
+pub(crate) use mcts::{Deal, Dealer, GumbelSearch, Leaves, Style};
 pub(crate) use minimax::Deepening;
 pub(crate) use moves::after;
 pub(crate) use perft::{Perft, perft};

@@ -21,6 +21,7 @@ pub(super) struct Candidate {
     pub pv: Vec<Move>,
     pub bounds: Bounds<i16>,
     pub score: Score,
+    pub visits: Option<u64>,
 }
 
 pub(super) struct RootResult {

@@ -262,6 +262,11 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
         0.5
     }
 
+    /// What a player makes the most of.
+    fn merit(&self, score: &Score) -> f64 {
+        score.win_probability
+    }
+
     /// How far apart the results lie that the search has seen.
     fn spread(&self) -> f32 {
         1.0

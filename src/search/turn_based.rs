@@ -1,7 +1,7 @@
 //! Analysing a turn-based game: choosing the algorithm, and turning its result into an [`Analysis`].
 
 use super::hybrid::Hybrid;
-use super::mcts::{Leaves, Mcts};
+use super::mcts::{Dealer, InformationSets, Leaves, Mcts};
 use super::moves::{after_line, name_line};
 use super::relay::Relay;
 use super::root::{Candidate, RootResult, TurnSearch};
@@ -70,6 +70,24 @@ pub(crate) fn analyse<G: Searchable>(
         None => run(&mcts),
     };
     mcts.keep_graph();
+    analysis
+}
+
+/// For a game with hidden hands. `prepare` works within the search's limits.
+pub(crate) fn analyse_deals<G: Dealer>(
+    root: &RootPosition<G>,
+    request: &Request,
+    context: Context,
+    hints: TimeHints,
+    leaves: Leaves<G>,
+    prepare: impl FnOnce(&mut Worker),
+) -> Analysis {
+    let widened = widened(root, request, skill::MCTS);
+    let (control, first) = Control::start(&widened, context, hints);
+    let search = InformationSets::new(root, &control, leaves);
+    let reporter = Reporter { root, request, search: &search };
+    let analysis = control.run(control.prepare(first, &|| reporter.analysis(), prepare), &reporter);
+    search.discard(context);
     analysis
 }
 
@@ -142,9 +160,11 @@ impl<G: Searchable> Search for Reporter<'_, G> {
         // An unproven line is followed for one move, as it is one of many; a proven one shows how the game ends.
         let followed = if score.outcome.is_some() { &candidates[0].pv[..] } else { &candidates[0].pv[..1] };
         let ownership = || self.search.ownership(&after_line(game, state, followed));
-        let lines = candidates
-            .iter()
-            .map(|candidate| Line { pv: name_line(game, state, &candidate.pv), score: candidate.score });
+        let lines = candidates.iter().map(|candidate| Line {
+            pv: name_line(game, state, &candidate.pv),
+            score: candidate.score,
+            visits: candidate.visits,
+        });
         let analysis = Analysis::new(game.player(state), algorithm, depth, score, lines.collect());
         Analysis { evaluator: game.evaluator_name(algorithm).map(String::from), ..analysis }
             .with_ownership(self.request.ownership.then(ownership).flatten())

@@ -1,5 +1,8 @@
 """The OpenSpiel adapter, against the real package."""
 
+import re
+import shlex
+import subprocess
 import sys
 from random import Random
 from statistics import fmean
@@ -8,6 +11,7 @@ import pyspiel
 import pytest
 from open_spiel.python.games.tic_tac_toe import TicTacToeGame
 
+from daemon_fixtures import BINARY
 from host_support import ask, feed, request, respond, walk
 from kibitzer.openspiel import rules
 from kibitzer.openspiel._adapter import SHOWN_WHOLE
@@ -199,7 +203,7 @@ def test_the_fingerprint_covers_a_game_in_python_or_in_a_file(tmp_path):
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
-        ("kuhn_poker", "hidden information"),
+        ("phantom_ttt", "hidden information, which OpenSpiel cannot deal again"),
         ("matrix_rps", "do not move one at a time"),
         ("stones_and_gems", "throws its own dice"),
         ("pig(players=9)", "it has 9 players"),
@@ -216,7 +220,7 @@ def test_a_game_that_cannot_be_played_is_refused(name, reason):
     ("setup", "reason"),
     [
         ({"position": "4 4"}, "action 4 is not legal after the 1 before it"),
-        ({"position": "x"}, "action x is not legal"),
+        ({"position": "x"}, "cannot start tic_tac_toe from 'x'"),
         ({"position": [4]}, "a string of OpenSpiel's action numbers"),
         ({"rules": {"rows": 4}}, "takes no rules"),
     ],
@@ -228,7 +232,42 @@ def test_a_bad_setup_is_refused(setup, reason):
 def test_a_game_is_one_command_away():
     (description,), _, status = feed([*COMMAND, "pig(players=3)", "--name", "dice"], request("describe"))
     assert (description["result"]["name"], description["result"]["players"], status) == ("dice", 3, 0)
-    assert feed([*COMMAND, "kuhn_poker"]) == ([], "kuhn_poker() cannot be hosted: it has hidden information\n", 2)
+    assert feed([*COMMAND, "matrix_rps"]) == ([], "matrix_rps() cannot be hosted: its players do not move one at a time\n", 2)
+    assert feed([*COMMAND, "python_tic_tac_toe"], request("start"))[0][0]["result"]["player"] == 0
+
+
+def test_a_game_starts_from_text():
+    hosted, fen = rules("chess"), "7k/8/5K2/8/8/8/8/6Q1 w - - 0 1"
+    end = walk(hosted, "Qg7#", position=fen)
+    hosted.recent.clear()
+    assert (end["result"], end["state"].startswith(f"{fen}| ")) == ([0, 1], True)
+    assert walk(hosted, position=end["state"]) == end
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "move", "drawn"),
+    [
+        ("go(board_size=5)", 5, "C3", "5"),
+        ("gomoku(size=5)", 5, "C3", "5"),
+        ("connect_four", 7, "C1", "7 6"),
+        ("y(board_size=5)", 5, "B4", "5 hex"),
+        ("havannah", 15, "H8", "15 hex"),
+    ],
+)
+def test_gtp_reads_the_board(name, size, move, drawn):
+    commands = [f"boardsize {size}", "gogui-rules_board_size", f"play b {move}", "gogui-rules_board", "genmove w"]
+    program = [BINARY, "gtp", "game", "--nodes", "20", "--rules", shlex.join([*COMMAND, name, "--name", "game"])]
+    done = subprocess.run(program, input="\n".join(commands), capture_output=True, text=True, timeout=120, check=True)
+    _, shape, played, board, reply, _ = done.stdout.split("\n\n")
+    assert (shape, played, board.count("X"), board.count("O")) == (f"= {drawn}", "= ", 1, 0), done
+    assert re.fullmatch(r"= ([A-P]\d+|pass)", reply)
+
+
+def test_gtp_plays_go_by_vertices_once_it_has_a_size():
+    program = [BINARY, "gtp", "go", "--rules", shlex.join([*COMMAND, "go(board_size=5,komi=0.5)"])]
+    commands = "boardsize 5\nplay b C3\nplay w pass\ngenmove b\nfinal_score\n"
+    done = subprocess.run(program, input=commands, capture_output=True, text=True, timeout=120, check=True)
+    assert done.stdout.split("\n\n")[:5] == ["= ", "= ", "= ", "= pass", "= B+"]
 
 
 def test_zero_sum_is_promised_only_where_the_scaled_results_add_up_to_1():

@@ -24,7 +24,7 @@ def complaint(game, method, **params):
 
 def test_the_description_comes_from_the_class():
     offers = {"fingerprint": ANY, "playOut": True, "optionalMoves": True, "optionalDrawing": True}
-    offers |= {"optionalScores": True, "optionalLimit": True, "search": True}
+    offers |= {"optionalScores": True, "optionalLimit": True, "search": True, "check": True}
     assert ask(TicTacToe, "describe") == {"name": "tictactoe", "players": 2, **offers}
     assert ask(VersionedNim, "describe") == {"name": "nim", "players": 2, "version": "1", **offers}
     assert ask(Hex, "describe")["zeroSum"] is True
@@ -83,15 +83,6 @@ def test_a_state_is_taken_back_as_a_position():
 def test_a_bad_setup_is_refused_without_a_traceback(setup, message, capsys):
     assert message in complaint(Hex, "start", **setup)
     assert capsys.readouterr().err == ""
-
-
-@pytest.mark.parametrize("attribute", [(1, 2), {1: 2}, {3}])
-def test_an_attribute_that_json_would_change_is_named(attribute):
-    class Careless(Nim):
-        def __init__(self):
-            self.extra = attribute
-
-    assert "the attribute `extra` would not come back from JSON" in complaint(Careless, "start")
 
 
 def test_playouts_are_legal_games_with_their_true_results():

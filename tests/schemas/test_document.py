@@ -3,7 +3,10 @@
 import dataclasses
 import inspect
 import json
+import shlex
+import sys
 import typing
+from collections import Counter
 
 import pytest
 from jsonschema import Draft7Validator, ValidationError
@@ -41,7 +44,7 @@ def test_the_document_obeys_the_openrpc_meta_schema():
     both_spellings = [(f"https://meta.json-schema.tools{end}", json_schema) for end in ("", "/")]
     meta = Draft7Validator(from_package("@open-rpc/meta-schema"), registry=Registry().with_resources(both_spellings))
     meta.validate(DOCUMENT)
-    meta.validate({**DOCUMENT, "methods": DOCUMENT["x-notifications"]})
+    meta.validate({**DOCUMENT, "methods": DOCUMENT["x-notifications"] + DOCUMENT["x-host-methods"]})
     assert not meta.is_valid({**DOCUMENT, "methods": [{"name": "a method without params"}]})
 
 
@@ -56,7 +59,7 @@ def test_a_type_is_described_and_its_examples_fit(name):
         validate(example, name)
 
 
-@pytest.mark.parametrize("method", [*DOCUMENT["methods"], *NOTIFICATIONS.values()], ids=lambda method: method["name"])
+@pytest.mark.parametrize("method", [*DOCUMENT["methods"], *NOTIFICATIONS.values(), *DOCUMENT["x-host-methods"]], ids=lambda method: method["name"])
 def test_a_method_has_examples_that_fit(method):
     assert method["examples"]
     for example in method["examples"]:
@@ -71,7 +74,7 @@ def test_the_daemon_accepts_the_examples_and_gives_their_results():
     varying = {"initialize", "analyse", "getBestMove", "review", "rpc.discover"}
     with kibitzer.Engine.spawn([BINARY, "serve", "--deterministic"]) as engine:
         # `learn` needs a host, and has a snapshot of its own.
-        for example in (each for each in EXAMPLES if "result" in each and each["method"] != "learn"):
+        for example in (each for each in EXAMPLES if "result" in each and each["method"] in METHODS.keys() - {"learn"}):
             result = engine.call(example["method"], example["params"])
             validate(result, METHODS[example["method"]]["result"]["schema"])
             assert example["method"] in varying or result == example["result"], example["name"]
@@ -119,3 +122,32 @@ def test_the_python_client_takes_every_hint_of_import():
 @pytest.mark.parametrize("name", ["Reason", "Verdict"])
 def test_a_later_release_may_add_a_value(name):
     validate("somethingNew", name)
+
+
+def test_real_requests_to_a_host_and_its_answers_fit(tmp_path):
+    """A host that notes each request and answer serves a game with hidden hands, and one that minimax searches."""
+    log, spy = tmp_path / "traffic.log", tmp_path / "spy.py"
+    spy.write_text(f"""
+import json, runpy, sys
+from kibitzer import _host
+def answer(rules, request, real=_host.answer):
+    response = real(rules, request)
+    with open({str(log)!r}, "a") as log:
+        print(json.dumps([request, json.loads(response)]), file=log)
+    return response
+_host.answer = answer
+runpy.run_path(sys.argv[1], run_name="__main__")
+""")
+    for game, script in ("whist", "examples/whist.py"), ("kalah", "benches/hosted/games/kalah.py"):
+        rules = "--rules=" + shlex.join([sys.executable, str(spy), str(ROOT / script)])
+        run(BINARY, "check", rules, "--games", "1")
+    run(BINARY, "analyse", game, rules, "--nodes", "3000", "--threads", "1")
+    methods, seen = {method["name"]: method for method in DOCUMENT["x-host-methods"]}, Counter()
+    for request, response in map(json.loads, log.read_text().splitlines()):
+        seen[request["method"]] += 1
+        if seen[request["method"]].bit_count() == 1:
+            method = methods[request["method"]]
+            assert request["params"].keys() <= {param["name"] for param in method["params"]}
+            validate(request["params"], method["x-params"])
+            validate(response["result"], method["result"]["schema"])
+    assert seen.keys() == methods.keys()

@@ -1,5 +1,8 @@
 /** Gives a whole number from 0 up to `sides`. @typedef {(sides: number) => number} Draw */
 
+/** `random.Number()` is a die of so many sides, which halves, thirds and all up to eighths divide evenly. */
+const FRACTIONS = 840;
+
 /** boardgame.io's `random` API, in which every result comes from `draw`, and none from a seed. @param {Draw} draw */
 export function randomApi(draw) {
   /** @param {number} sides */
@@ -19,9 +22,7 @@ export function randomApi(draw) {
       const left = [...deck];
       return deck.map(() => left.splice(below(left.length), 1)[0]);
     },
-    Number() {
-      throw new Error("random.Number() has too many outcomes to search: use random.Die(n)");
-    },
+    Number: () => (below(FRACTIONS) + 0.5) / FRACTIONS,
     // The package's own random plugin asks for these after each move.
     _private: { isUsed: () => false, getState: () => ({}) },
   };

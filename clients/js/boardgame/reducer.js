@@ -2,41 +2,20 @@
 
 import { CreateGameReducer, InitializeGame } from "#boardgame.io";
 import { copy } from "../copy.js";
+import { copyConfig } from "./config.js";
 
 /** @typedef {import("boardgame.io").Game<any, any, any>} Game */
 /** @typedef {{type: "MAKE_MOVE" | "GAME_EVENT", payload: {type: string, args: any[], playerID: string}}} Action */
 /** @typedef {{G: any, ctx: any, plugins: Record<string, {data: any}>, refusal?: string}} State */
 
-/** A move or hook may change G. A trigger, such as `endIf`, only reads it. @typedef {"move" | "hook" | "trigger"} Kind */
+/** @typedef {import("./config.js").Kind} Kind */
 
-/** @type {Record<string, Kind>} */
-const KINDS = {
-  ...{ setup: "move", onBegin: "hook", onEnd: "hook", onMove: "hook" },
-  ...{ endIf: "trigger", first: "trigger", next: "trigger", playOrder: "trigger" },
-};
-
-/** @param {Record<string, any> | undefined} object @param {(value: any) => any} change */
-const mapValues = (object, change) =>
-  object && Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value)]));
-
-/**
- * Copies a game, phase, turn, turn order or stage, because the package writes into those that it is given.
- * @param {any} config @param {(method: Function, kind: Kind) => Function} wrap @returns {any}
- */
-function copyConfig(config, wrap) {
-  const methods = Object.keys(KINDS).filter((name) => typeof config[name] === "function");
-  /** @param {any} move */
-  const wrapMove = (move) =>
-    move.move ? { ...move, move: wrap(move.move, "move"), redact: false } : wrap(move, "move");
-  return {
-    ...config,
-    ...Object.fromEntries(methods.map((name) => [name, wrap(config[name], KINDS[name])])),
-    moves: mapValues(config.moves, wrapMove),
-    phases: mapValues(config.phases, (phase) => copyConfig(phase, wrap)),
-    stages: mapValues(config.stages, (stage) => copyConfig(stage, wrap)),
-    turn: config.turn && copyConfig(config.turn, wrap),
-    order: config.order && copyConfig(config.order, wrap),
-  };
+/** Before 0.50 the package calls a game's functions in another way. */
+export function checkPackage() {
+  const { G } = InitializeGame({ game: { setup: (/** @type {object} */ context) => ({ isNew: "ctx" in context }) } });
+  if (!G.isNew) {
+    throw new Error("kibitzer/boardgame needs boardgame.io 0.50 or later installed. It runs games written for 0.49 on that too.");
+  }
 }
 
 export class Reducer {
@@ -63,8 +42,8 @@ export class Reducer {
 
   /** @param {State} state @param {Action} action @returns {State} */
   apply({ G, ctx, plugins }, action) {
-    // The package changes parts of `ctx` and of the plugins' data in place.
-    const next = this.#reduce({ G, ctx: copy(ctx), plugins: copy(plugins) }, action);
+    // The package changes parts of `ctx` and of the plugins' data in place, and so does a move a class instance in G.
+    const next = this.#reduce({ G: copy(G), ctx: copy(ctx), plugins: copy(plugins) }, action);
     const error = next.transients?.error;
     return {
       G: next.G,

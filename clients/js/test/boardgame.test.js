@@ -4,13 +4,16 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { beforeEach, test } from "node:test";
 import { GAMES } from "../bench/games.js";
-import { fromBoardgame } from "../boardgame.js";
+import { botFor, fromBoardgame } from "../boardgame.js";
 import { seeded } from "../host.js";
+import { spawn } from "../kibitzer.js";
 import { ask, nodeAfter } from "./ask.js";
+import { TIMEOUT_MS } from "./daemon.js";
 
 const require = createRequire(import.meta.url);
 const { Client } = require("boardgame.io/client");
 const { ActivePlayers, INVALID_MOVE, PlayerView, TurnOrder } = require("boardgame.io/core");
+const { Local } = require("boardgame.io/multiplayer");
 const { PluginPlayer } = require("boardgame.io/plugins");
 const { current } = require("immer");
 
@@ -163,9 +166,83 @@ test("a state keeps the order of its keys, and orders of the same moves meet whe
   assert.match(text("ed"), /"e":"0","d":"1"/);
 });
 
-test("a number that JSON would change is refused by name", () => {
-  const rules = fromBoardgame(oneMove(({ G }) => void (G.bids = { low: [Infinity] })));
-  assert.throws(() => nodeAfter(rules, ["go"]), /`low` is Infinity/);
+test("what JSON would change is kept, in G and in a move's arguments", () => {
+  class Pile {
+    cards = Array(2).fill();
+    isEmpty() {
+      return this.cards.every((card) => card === undefined);
+    }
+  }
+  const game = {
+    setup: () => ({ low: Infinity, pile: new Pile() }),
+    moves: { go: ({ G }, first = "unset", limit, last = "unset") => void (G.seen = [first, limit < G.low, last, G.pile.isEmpty()]) },
+    ai: { enumerate: () => [{ move: "go", args: [undefined, -Infinity, undefined] }] },
+  };
+  const rules = fromBoardgame(game);
+  assert.deepEqual(nodeAfter(rules, nodeAfter(rules, []).moves).state.G.seen, ["unset", true, "unset", true]);
+});
+
+test("moves and events that a client could not play are left out", () => {
+  const game = {
+    setup: () => ({ left: 3 }),
+    turn: { minMoves: 1 },
+    events: { endGame: false },
+    moves: { take: ({ G }, count) => (count > G.left ? INVALID_MOVE : void (G.left -= count)) },
+    endIf: ({ G, ctx }) => G.left === 0 && ctx.currentPlayer,
+    ai: { enumerate: () => [...[1, 2].map((count) => ({ move: "take", args: [count] })), { event: "endTurn" }, { event: "endGame" }] },
+  };
+  const rules = fromBoardgame(game);
+  assert.deepEqual(nodeAfter(rules, []).moves, ["take(1)", "take(2)"]);
+  assert.deepEqual(nodeAfter(rules, ["take(2)"]).moves, ["take(1)", "events.endTurn"]);
+  const [entries] = ask(rules, "playOut", { states: [nodeAfter(rules, []).state], count: 30, seed: 1 });
+  assert.deepEqual([...new Set(entries.map(({ result }) => result.join()))].sort(), ["0,1", "1,0"]);
+  assert.throws(() => nodeAfter(fromBoardgame(game, { filter: false }), ["take(2)", "take(2)"]), /filter: true/);
+});
+
+test("a game for an earlier version, with (G, ctx), plays", () => {
+  const game = {
+    setup: (ctx) => ({ points: Array(ctx.numPlayers).fill(0) }),
+    turn: { order: TurnOrder.DEFAULT },
+    moves: {
+      roll(G, ctx, bonus) {
+        G.points[ctx.playerID] += ctx.random.Die(2) + bonus;
+        ctx.events.endTurn();
+      },
+    },
+    endIf: (G, ctx) => ctx.turn > 2 && { scores: G.points },
+    ai: { enumerate: () => [{ move: "roll", args: [5] }] },
+  };
+  const { state, result } = nodeAfter(fromBoardgame(game), ["roll(5)", "1", "roll(5)", "2"]);
+  assert.deepEqual([state.G.points, result], [[6, 7], [0, 1]]);
+});
+
+/** Both players are active and each bids once, in secret. The higher bid wins. */
+const auction = () => ({
+  name: "auction",
+  setup: () => ({ bids: [null, null] }),
+  turn: { activePlayers: ActivePlayers.ALL },
+  moves: { bid: ({ G, playerID }, gold) => (G.bids[playerID] === null ? void (G.bids[playerID] = gold) : INVALID_MOVE) },
+  playerView: ({ G, playerID }) => ({ bids: G.bids.map((bid, id) => (bid === null || String(id) === playerID ? bid : "?")) }),
+  endIf: ({ G }) => !G.bids.includes(null) && { scores: G.bids },
+  ai: { enumerate: () => [1, 2, 3].map((gold) => ({ move: "bid", args: [gold] })) },
+});
+
+test("a bot takes a seat in the package's client, and does not see what is hidden", { timeout: TIMEOUT_MS }, async (t) => {
+  const engine = await spawn({ timeoutMs: TIMEOUT_MS });
+  t.after(() => engine.close());
+  const game = auction();
+  const redeal = (G, ctx, playerID, random) => void (G.bids[1 - playerID] &&= random.choice([1, 2, 3]));
+  const Bot = botFor(engine, game, { redeal, search: { nodes: 300, threads: 1 } });
+  const { ctx } = Client({ game, debug: false }).store.getState();
+  const [low, high] = await Promise.all([1, 3].map((bid) => new Bot().play({ G: { bids: [bid, null] }, ctx }, "1")));
+  assert.deepEqual(low, high);
+  const client = Client({ game, multiplayer: Local({ bots: { 1: Bot } }), playerID: "0", debug: false });
+  client.start();
+  t.after(() => client.stop());
+  const ended = new Promise((resolve) => client.subscribe((state) => state?.ctx.gameover && resolve(state.ctx.gameover)));
+  client.moves.bid(2);
+  assert.deepEqual(await ended, { scores: [2, 3] });
+  assert.deepEqual(nodeAfter(fromBoardgame(game, { openHands: true }), ["bid(2)"]).player, 1);
 });
 
 test("dice and shuffles are chance moves, on which the game's seed has no bearing", () => {
@@ -219,7 +296,12 @@ test("the usual shapes of gameover are read", () => {
   assert.deepEqual(resultOf({ scores: [7, 2, 7] }, { numPlayers: 3 }), [0.5, 0, 0.5]);
   assert.deepEqual(resultOf({ score: { 0: -3, 1: -1 } }), [0, 1]);
   assert.deepEqual(resultOf({ score: 0.25 }, { numPlayers: 1 }), [0.25]);
-  assert.deepEqual(resultOf({ loser: 0 }, { result: ({ loser }) => [loser, 1 - loser] }), [0, 1]);
+  assert.deepEqual(resultOf({ out: 0 }, { result: ({ out }) => [out, 1 - out] }), [0, 1]);
+  assert.deepEqual(resultOf({ loser: "0" }), [0, 1]);
+  assert.deepEqual(resultOf("1"), [0, 1]);
+  assert.deepEqual(resultOf({ won: true }), [1, 1]);
+  assert.deepEqual(resultOf({ score: 40 }, { numPlayers: 1 }), [40]);
+  for (const winner of ["draw", null]) assert.deepEqual(resultOf({ winner }), [0.5, 0.5]);
   for (const gameover of [true, { score: 40 }, { winner: "red" }]) {
     assert.throws(() => resultOf(gameover), /cannot tell who won.*the option `result`/);
   }
@@ -250,14 +332,14 @@ test("what cannot be searched is refused, with the reason", () => {
   for (const [game, reason] of [
     [oneMove(({ G }) => void (G.secret = 1), { playerView: PlayerView.STRIP_SECRETS }), /playerView hides something/],
     [oneMove(() => {}, { plugins: [hidden] }), /playerView hides something/],
-    [oneMove(() => {}, { turn: { activePlayers: ActivePlayers.ALL } }), /players 0, 1 are active at once/],
-    [oneMove(({ random }) => void random.Number()), /random\.Number\(\) has too many outcomes.*boardgame\.test\.js/],
-    [oneMove(() => INVALID_MOVE), /ai\.enumerate lists go, which the game refuses: action\/invalid_move/],
+    [oneMove(() => INVALID_MOVE), /lists no move for player 0 that the game takes/],
     [oneMove(() => {}, { ai: { enumerate: () => [] } }), /lists no move for player 0/],
     [oneMove(() => {}, { ai: undefined }), /needs `ai\.enumerate`/],
   ]) {
     assert.throws(() => nodeAfter(fromBoardgame(game), ["go"]), reason);
   }
+  const adding = oneMove(() => {}, { playerView: ({ G, playerID }) => ({ ...G, me: playerID }) });
+  assert.equal(nodeAfter(fromBoardgame(adding), ["go"]).player, 0);
   const endless = fromBoardgame(oneMove(() => {}));
   endless.longestPlayout = 30;
   const states = [nodeAfter(endless, []).state];

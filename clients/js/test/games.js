@@ -133,3 +133,38 @@ export class Faulty extends Stones {
     if (this.stones === 3) throw new TypeError(`three is ${MARKUP}`);
   }
 }
+
+/** Each player is dealt a card and then says a word. The higher card wins. */
+export class Showdown extends Rules {
+  cards = [];
+  words = [];
+
+  result() {
+    return this.words.length === 2 ? [this.cards[0] > this.cards[1], this.cards[1] > this.cards[0]] : null;
+  }
+
+  toMove() {
+    return this.cards.length < 2 ? CHANCE : this.words.length;
+  }
+
+  legalMoves() {
+    if (this.cards.length === 2) return ["high", "low"].map((word) => (this.words.length ? word + this.cards[1] : word));
+    return [..."JQKA"].filter((card) => !this.cards.includes(card));
+  }
+
+  play(move) {
+    (this.cards.length < 2 ? this.cards : this.words).push(move);
+  }
+
+  redeal(player, random) {
+    this.cards[1 - player] = random.choice([..."JQKA"].filter((card) => card !== this.cards[player]));
+  }
+
+  view(player) {
+    return [this.cards[player], this.words];
+  }
+
+  showBoard() {
+    return [`cards ${this.cards.join(" ")}`];
+  }
+}

@@ -30,6 +30,21 @@ describe("Sabaki's GTP controller", { timeout: TIMEOUT_MS }, () => {
     assert.deepEqual([refusal.id, refusal.content, refusal.error], [8, "illegal move", true]);
   });
 
+  test("gets live lines until it sends the next command", async (context) => {
+    const { controller, ask } = start(context, ["strands", "--nodes", "200"]);
+    await ask("boardsize 11");
+    const entry = /^info move (\S+) visits \d+ winrate \d{1,5} order 0 pv \1\b/;
+    let seen;
+    const first = new Promise((resolve) => (seen = resolve));
+    const analysis = controller.sendCommand(gtp.Command.fromString("lz-analyze b 5"), ({ line }) => {
+      if (line.startsWith("info ")) seen(line);
+    });
+    assert.match(await first, entry);
+    const lines = (await ask("lz-genmove_analyze b 5")).trim().split("\n");
+    assert.equal((await analysis).error, false);
+    assert.match(lines.at(-1), /^play \w/);
+  });
+
   test("relays a game between two engines, who agree with the daemon on its result", async (context) => {
     const engines = [0, 1].map(() => start(context, ["strands", "--layout", "side4", "--nodes", "200"]));
     for (const { ask } of engines)

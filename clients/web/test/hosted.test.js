@@ -62,6 +62,21 @@ boardTest("eight players are seated, one may move twice, and the board stays tex
   await board.sees("#status", /Player 7: choose|Game over/);
 });
 
+boardTest("with hidden hands, a person sees only their own seat", async (open, t) => {
+  const link = linkTo({ game: "showdown", moves: ["Q", "A", "high"] });
+  const board = await open(await serving(t, "Showdown", `${link}&seats=human,engine`));
+  await board.sees("#text-board", "cards Q ?");
+  assert.deepEqual(await board.moves(3), ["Q", "?", "high"]);
+  await board.sees("#status", "Player 1's engine is paused");
+  await board.counts("#turn-controls button", 0);
+  assert.doesNotMatch(await board.page.locator("main").innerText(), /(high|low)A/);
+  await board.page.getByLabel("Player 1 is played by").selectOption("human");
+  await board.sees("#text-board", "cards ? A");
+  await board.play("lowA");
+  await board.sees("#text-board", "cards Q A");
+  assert.deepEqual(await board.moves(4), ["Q", "A", "high", "lowA"]);
+});
+
 boardTest("a hosted game's name and moves stay text", async (open, t) => {
   const board = await open(await serving(t, "Marked"));
   await board.sees("#games", MARKUP);

@@ -94,7 +94,7 @@ fn incumbent(out: &Path, game: &HostedGame, rules: &Value) -> Result<Option<Arc<
     }
     let kept = |cause: String| format!("{cause}, so it is left as it is; name another file");
     let model = read_model(out).map_err(kept)?;
-    model.check_replaceable(&game.description.name, game.players(), rules).map_err(kept)?;
+    model.check_replaceable(&game.description.name, rules).map_err(kept)?;
     Ok(Some(model))
 }
 

@@ -129,7 +129,7 @@ pub(super) mod tests {
     pub fn result(algorithm: &'static str, depth: u32, reason: Reason) -> Entry {
         let solved = reason == Reason::Solved;
         let score = if solved { Score::proven(Outcome::Win, 1.0, false) } else { Score::estimate(1.0, 0.6) };
-        let lines = vec![Line { score, pv: vec!["1".into()] }];
+        let lines = vec![Line::new(vec!["1".into()], score)];
         let found = Analysis::new(Player(0), algorithm, depth, score, lines);
         let request = Request { algorithm: algorithm.into(), ..Request::default() };
         Entry::new(&request, &Analysis { reason: Some(reason), ..found }).unwrap()
@@ -140,7 +140,7 @@ pub(super) mod tests {
         let faulty = |entry| Entry { prover: FIRST_SOUND_PROVER - 1, ..entry };
         let (proven, mut estimate) = (result("minimax", 9, Reason::Solved), faulty(result("mcts", 9, Reason::Time)));
         assert!(proven.is_sound() && !faulty(proven).is_sound() && estimate.is_sound());
-        estimate.analysis.lines.push(Line { pv: vec!["2".into()], score: Score::proven(Outcome::Draw, 0.0, true) });
+        estimate.analysis.lines.push(Line::new(vec!["2".into()], Score::proven(Outcome::Draw, 0.0, true)));
         assert!(!estimate.is_sound());
     }
 

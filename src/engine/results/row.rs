@@ -97,7 +97,7 @@ pub(super) fn decode(text: &str) -> Result<Analysis, String> {
         Ok::<_, String>(Score { margin, win_probability, outcome: named(outcome, OUTCOMES)?, exact })
     };
     let line = |line: RowLine| match line.pv.first() == Some(&line.r#move) {
-        true => Ok(Line { pv: line.pv, score: score(line.score)? }),
+        true => Ok(Line::new(line.pv, score(line.score)?)),
         false => Err("a pv does not start with its move".to_owned()),
     };
     let analysis = Analysis {
@@ -138,7 +138,7 @@ mod tests {
     fn an_analysis_reads_back_the_same() {
         for (&(reason, _), &(outcome, _)) in REASONS.iter().zip(OUTCOMES.iter().cycle()) {
             let score = Score::proven(outcome, 2.5, true);
-            let lines = vec![Line { pv: vec!["a1".into(), "b2".into()], score: Score::estimate(-1.0, 0.25) }];
+            let lines = vec![Line::new(vec!["a1".into(), "b2".into()], Score::estimate(-1.0, 0.25))];
             let found = Analysis::new(Player(1), "mcts", 3, score, lines).with_ownership(Some(vec![vec![0.125]]));
             let analysis = Analysis { nodes: 7, time: Duration::from_millis(9), reason: Some(reason), ..found };
             assert_eq!(decode(&encode(&analysis)), Ok(analysis));

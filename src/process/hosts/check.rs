@@ -1,7 +1,7 @@
 //! Playing random games with a host, to tell its author what is wrong.
 
 use super::Hosts;
-use crate::games::Rng;
+use crate::games::{Player, Rng};
 use crate::hosted::{HostedGame, Node, Order, Question, Shown, Turn, WIN};
 use crate::input::excerpt;
 use crate::search::Pooled;
@@ -22,6 +22,8 @@ const KEY_COMPARISONS: usize = 8;
 const KEY_BYTES: usize = 32 << 20;
 /// A fault is shown with at most this many of the moves before it.
 const SHOWN_MOVES: usize = 60;
+const HIDDEN_ORDER: &str = " But one seed gives other deals where the hidden cards lie otherwise, so answers will not \
+    repeat across those. Sort the cards before shuffling them, as the helpers' own `shuffle` does.";
 
 pub(crate) struct Check {
     pub games: u64,
@@ -37,8 +39,15 @@ impl Check {
     pub fn run(&self, hosts: &Hosts) -> impl Iterator<Item = Result<(bool, String), String>> {
         hosts.all.iter().map(|(host, game)| {
             let ((_, twin), rng) = (super::start(&host.line, hosts.timeout)?, Rng::new(self.seed));
-            let mut checker =
-                Checker { game, twin: &twin, rules: &self.rules, rng, moves: vec![], keys: Keys::default() };
+            let mut checker = Checker {
+                game,
+                twin: &twin,
+                rules: &self.rules,
+                rng,
+                moves: vec![],
+                keys: Keys::default(),
+                follows_hidden_order: false,
+            };
             let played = checker.play_all(self).map_err(|fault| format!("{fault}\n{}", checker.place()));
             Ok((played.is_ok(), format!("{}: {}", game.description.name, played.unwrap_or_else(|fault| fault))))
         })
@@ -54,6 +63,8 @@ struct Checker<'a> {
     /// Only for the game in progress.
     moves: Vec<String>,
     keys: Keys,
+    /// Whether a redeal's result for a seed has depended on where the hidden cards really were.
+    follows_hidden_order: bool,
 }
 
 /// The first state that was seen with each of the host's keys.
@@ -100,12 +111,14 @@ impl Checker<'_> {
         for _ in (0..check.games).take_while(|_| !interrupted()) {
             self.play_game(check.max_moves)?;
             lengths.push(self.moves.len());
+            self.check_reloading(check.max_moves)?;
             bar.inc(1);
         }
         let (games, longest) =
             (counted(lengths.len() as u64, "random game"), lengths.iter().max().copied().unwrap_or(0));
         let advice = if self.game.offers_playouts() { "" } else { " Search would be much faster with rules/playOut." };
-        Ok(format!("ok. Nothing is wrong in {games} of up to {}.{advice}", counted(longest as u64, "move")))
+        let hint = if self.follows_hidden_order { HIDDEN_ORDER } else { "" };
+        Ok(format!("ok. Nothing is wrong in {games} of up to {}.{advice}{hint}", counted(longest as u64, "move")))
     }
 
     fn play_game(&mut self, max_moves: usize) -> Result<(), String> {
@@ -127,6 +140,9 @@ impl Checker<'_> {
             if self.game.description.search == Some(true) && self.moves.len() % PLAYOUT_INTERVAL == 1 {
                 self.check_search(&node)?;
             }
+            if self.game.description.has_hidden_hands() && node.turn != Turn::Chance {
+                (0..node.players() as u8).try_for_each(|player| self.check_redeal(&node, Player(player)))?;
+            }
             let index = node.draw(self.rng.fraction());
             shown = self.game.play(&node, index).map_err(|error| format!("{:?}: {error}", node.name(index)))?;
             let children = self.check_moves_repeat(&node, index, &shown.node)?;
@@ -140,6 +156,44 @@ impl Checker<'_> {
         let fault = |detail: String| format!("a state does not load back through rules/start: {detail}");
         let loaded = self.twin.start(self.rules, &shown.state()).map_err(|error| fault(error.to_string()))?;
         difference(&shown.node, &loaded.node).map_or(Ok(()), |detail| Err(fault(detail)))
+    }
+
+    fn check_reloading(&mut self, max_moves: usize) -> Result<(), String> {
+        if self.game.description.check == Some(true) {
+            self.moves.clear();
+            let found =
+                self.game.self_check(self.rules, self.rng.bits(), max_moves).map_err(|error| error.to_string())?;
+            if let Some((fault, moves)) = found {
+                self.moves = moves;
+                return Err(format!("{}.", excerpt(&fault, 2000)));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_redeal(&mut self, node: &Node, player: Player) -> Result<(), String> {
+        let deal = |game: &HostedGame, node: &Node, seed| {
+            let dealt = game.redeal(&[(node, player)], false, &mut Rng::new(seed), &mut || true);
+            dealt.map(|mut nodes| nodes.remove(0)).map_err(|error| error.to_string())
+        };
+        let (seed, other_seed) = (self.rng.bits(), self.rng.bits());
+        let dealt = deal(self.game, node, seed)?;
+        if self.game.description.has_views() {
+            let views = self.game.views(&[(node, player), (&dealt, player)]).map_err(|error| error.to_string())?;
+            if views[0] != views[1] {
+                let detail = show("it", &views[0].to_string(), &views[1].to_string());
+                return Err(format!("a redeal for player {} changes that player's view: {detail}.", player.0));
+            }
+        }
+        node.fault_of_deal(&dealt, player).map_or(Ok(()), |fault| Err(fault + "."))?;
+        if let Some(detail) = difference(&dealt, &deal(self.twin, node, seed)?) {
+            return Err(format!(
+                "a redeal is not repeatable: {detail}. It must use no randomness but what it is given."
+            ));
+        }
+        let again = deal(self.game, &deal(self.game, node, other_seed)?, seed)?;
+        self.follows_hidden_order |= difference(&dealt, &again).is_some();
+        Ok(())
     }
 
     /// Makes some moves on both copies of the host, and the one played once more. Gives what they lead to.
@@ -214,7 +268,7 @@ impl Checker<'_> {
 
     /// Compares a search of one ply with the positions that `rules/apply` gives.
     fn check_search(&self, node: &Node) -> Result<(), String> {
-        let (Turn::Player(mover), 2, Some(_)) = (node.turn, self.game.players(), node.guess()) else { return Ok(()) };
+        let (Turn::Player(mover), true, Some(_)) = (node.turn, node.is_duel(), node.guess()) else { return Ok(()) };
         if node.move_count() > MOST_SEARCHED_MOVES {
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 mod examples;
 mod files;
+mod host;
 mod types;
 
 pub(crate) use files::files;
@@ -17,7 +18,7 @@ use types::Types;
 const TYPES_PATH: &str = "#/components/schemas/";
 
 /// OpenRPC has no place for a method's params as one object, for aliases, or for what a server sends unasked.
-/// Those are in `x-params`, `x-aliases` and `x-notifications`.
+/// Those are in `x-params`, `x-aliases`, `x-notifications` and `x-host-methods`.
 pub(crate) fn document(registry: &Registry) -> Value {
     let mut types = Types::new();
     let mut signatures = vec![];
@@ -25,6 +26,10 @@ pub(crate) fn document(registry: &Registry) -> Value {
         signatures.push((method, types.input(method.params), method.result.map(|result| types.output(result))));
     }
     signatures.extend(NOTIFICATIONS.iter().map(|method| (method, types.output(method.params), None)));
+    // The looser form suits both ways, since the daemon leaves out the params that it has no use for.
+    for method in host::REQUESTS {
+        signatures.push((method, types.input(method.params), method.result.map(|result| types.input(result))));
+    }
 
     let mut types = types.finish(registry);
     let examples = Examples::load();
@@ -35,6 +40,7 @@ pub(crate) fn document(registry: &Registry) -> Value {
         .into_iter()
         .map(|(method, params, result)| describe(method, params, result, &types, &examples))
         .collect();
+    let host_methods = methods.split_off(METHODS.len() + NOTIFICATIONS.len());
     let notifications = methods.split_off(METHODS.len());
     let errors: Map<_, _> =
         ERRORS.iter().map(|(code, message)| (code.to_string(), json!({"code": code, "message": message}))).collect();
@@ -49,6 +55,7 @@ pub(crate) fn document(registry: &Registry) -> Value {
         },
         "methods": methods,
         "x-notifications": notifications,
+        "x-host-methods": host_methods,
         "components": {"schemas": types, "errors": errors},
     })
 }

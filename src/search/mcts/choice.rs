@@ -44,9 +44,9 @@ pub(super) fn edge_to_play<'n, G: Searchable>(game: &G, node: &'n Node<G::Values
 }
 
 /// Orders known edges: by their values, then by their margins, and then the nearest win or the furthest loss first.
-pub(super) fn known_rank<G: Searchable>(game: &G, edge: &Edge<G::Values>, player: Player) -> (i32, i64, i32, i16) {
+pub(super) fn known_rank<G: Searchable>(game: &G, edge: &Edge<G::Values>, player: Player) -> (i64, i64, i32, i16) {
     // Equal values may have been summed in different orders. Of two losses that may be as far off, one may be nearer.
-    let value = (edge.values.of(player).utility * 1e6).round() as i32;
+    let value = ordinal((edge.values.of(player).utility * 1e6).round());
     (value, margin_rank(game, edge, player), G::urgency(edge.bounds), edge.bounds.lower)
 }
 
@@ -58,7 +58,7 @@ pub(super) fn margin_rank<G: Searchable>(game: &G, edge: &Edge<G::Values>, playe
     let proven =
         || Some(G::urgency(edge.bounds)).filter(|&value| game.is_mate(value)).and_then(|it| game.margin_of(it));
     let margin = edge.values.exact_margin(player).or_else(proven).unwrap_or(edge.values.of(player).margin.into());
-    (margin * 1e6).round() as i64
+    ordinal((margin * 1e6).round())
 }
 
 /// Whether `win` is a proven win that is to be played in place of `other`, so that the end comes nearer.
@@ -76,4 +76,11 @@ pub(super) fn is_surer<G: Searchable>(
         && utility(other) >= utility(win)
         && margin_rank(game, other, player) > margin_rank(game, win, player);
     !is_narrower && urgency > G::urgency(other.bounds).max(0) && (is_whole || utility(win) + bonus >= utility(other))
+}
+
+/// A whole number in the order of the floats.
+#[inline]
+pub(super) fn ordinal(number: impl Into<f64>) -> i64 {
+    let bits = (number.into() + 0.0).to_bits() as i64;
+    if bits < 0 { bits ^ i64::MAX } else { bits }
 }

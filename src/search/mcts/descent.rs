@@ -23,6 +23,8 @@ pub(super) struct Descent<G: Searchable> {
     pub place: Place<G>,
     arrival: Option<Arrival<G::Values>>,
     pub stage: Stage<G::Values>,
+    /// As [`Deal::learner`](super::Deal::learner).
+    pub learner: Option<Player>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +41,7 @@ pub(super) enum Stage<V> {
 
 impl<G: Searchable> Descent<G> {
     pub fn new(place: Place<G>) -> Self {
-        Self { path: vec![], seen: [0; 4], place, arrival: None, stage: Stage::Unfetched }
+        Self { path: vec![], seen: [0; 4], place, arrival: None, stage: Stage::Unfetched, learner: None }
     }
 
     /// Starts again, after it has been backed up.
@@ -112,7 +114,7 @@ impl<G: Searchable> Walker<'_, G> {
             return Break(self.unchanged(Summary { mover, visits: 0, values: edge.values, bounds: edge.bounds }));
         }
         (descent.place, descent.arrival) = (descent.place.child(game, edge.step), Some((mover, edge)));
-        let is_taken = self.plan.simulations > 1 && edge.visits == 0 && edge.in_flight > 1;
+        let is_taken = self.plan.simulations > 1 && !self.style.is_sampled && edge.visits == 0 && edge.in_flight > 1;
         if is_taken && self.graph.get(descent.place.key).is_none() { Break(Stage::Collided) } else { Continue(()) }
     }
 
@@ -140,8 +142,12 @@ impl<G: Searchable> Walker<'_, G> {
         // Only whole moves are proven, so that a proof always comes with the move that attains it.
         let ends_turn = arrival.is_some_and(|(player, _)| game.ends_move(state, player));
         let bounds = if ends_turn { game.narrow(game.bounds(state)) } else { game.unknown() };
-        let (visits, values) = arrival.map_or((0, G::Values::EVEN), |(_, edge)| (edge.visits, edge.values));
+        let edge = arrival.map(|(_, edge)| edge).filter(|_| !self.style.is_sampled);
+        let (visits, values) = edge.map_or((0, G::Values::EVEN), |edge| (edge.visits, edge.values));
         let known = Summary { mover: game.player(state), visits, values, bounds };
+        if let Some(values) = self.style.is_sampled.then(|| game.final_values(state)).flatten() {
+            return Break(self.unchanged(Summary { values, ..known }));
+        }
         if bounds.is_solved() && game.value_per_point().is_some() {
             let solved = || solved_values(game, self.evaluator, known.mover, bounds, values);
             return Break(self.unchanged(Summary { values: game.final_values(state).unwrap_or_else(solved), ..known }));
@@ -200,6 +206,12 @@ impl<G: Searchable> Walker<'_, G> {
             let mut node = node.lock();
             node.edges[index].in_flight -= 1;
             let Some((backup, leaf)) = &mut done else { continue };
+            if self.style.is_sampled {
+                backup.below.visits = 0;
+                if descent.learner.is_some_and(|learner| learner != node.player()) {
+                    continue;
+                }
+            }
             if self.selection.is_round_robin() {
                 backup.visits = (node.edges[index].visits == 0).into();
             }

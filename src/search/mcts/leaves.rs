@@ -58,6 +58,8 @@ pub(crate) struct Style {
     pub(super) doubt: f32,
     /// Whether a report may give lines that have not been searched, with the quick evaluator's scores.
     pub(super) reports_unsearched: bool,
+    /// Whether an edge may lead to another position each time. It then keeps the mean of its own samples.
+    pub(super) is_sampled: bool,
 }
 
 impl Style {
@@ -73,6 +75,7 @@ impl Style {
         turn_share: 0.0,
         doubt: 2.0,
         reports_unsearched: true,
+        is_sampled: false,
     };
 
     /// The same, where a step is worth about as much whenever it is taken.
@@ -110,4 +113,8 @@ impl Style {
 
     /// The same with a learned model, whose policy comes as the steps' priorities.
     pub const GUIDED: Self = Self { selection: Selection::Guided, doubt: 0.0, ..Self::BATCHES };
+
+    /// Batches over information sets. Most of those are met only once, so a descent ends at the first new one.
+    pub const DEALT: Self =
+        Self { expansion: Expansion::ByPolicy { skips_forced_steps: false }, is_sampled: true, ..Self::BATCHES };
 }

@@ -156,7 +156,12 @@ impl<G: Searchable> Mcts<'_, G> {
         let is_proven = game.has_margins_in_wins() && game.ranking(bounds).is_solved();
         let ending = is_proven.then(|| game.final_values(&after_line(game, state, &pv))).flatten();
         let margin = ending.map_or(margin, |ending| ending.of(self.mover).margin.into());
-        Candidate { pv, bounds, score: game.score(bounds, known, margin, chance) }
+        Candidate {
+            pv,
+            bounds,
+            score: game.score(bounds, known, margin, chance),
+            visits: Some(estimate.map_or(edge.visits, |it| it.1) as u64),
+        }
     }
 
     pub(in crate::search) fn best_lines(&self) -> RootResult {
@@ -240,8 +245,8 @@ impl<G: Searchable> Mcts<'_, G> {
         scored.sort_by(|(one, one_edge), (other, other_edge)| {
             let [one_rank, other_rank] = [one_edge, other_edge].map(|edge| fine_rank(edge));
             let by_value = other_rank.map(|rank| rank.0).cmp(&one_rank.map(|rank| rank.0));
-            let by_chance = other.score.win_probability.total_cmp(&one.score.win_probability);
-            by_chance.then(by_value).then(other.score.order(&one.score)).then(other_rank.cmp(&one_rank))
+            let by_merit = self.game.merit(&other.score).total_cmp(&self.game.merit(&one.score));
+            by_merit.then(by_value).then(other.score.order(&one.score)).then(other_rank.cmp(&one_rank))
         });
         // Among many lines with few visits, the highest score is mostly luck, and is no move to play.
         let most = scored.iter().filter(|(_, edge)| !edge.values.is_known()).map(|(_, edge)| edge.visits).max();

@@ -5,6 +5,7 @@ mod choice;
 mod descent;
 mod gumbel;
 mod hastening;
+mod information_sets;
 mod leaves;
 mod lines;
 mod node;
@@ -16,6 +17,8 @@ mod simulation;
 mod turns;
 
 pub(crate) use gumbel::GumbelSearch;
+pub(super) use information_sets::InformationSets;
+pub(crate) use information_sets::{Deal, Dealer};
 pub(crate) use leaves::{Leaves, Style};
 
 use super::moves::whole_moves;

@@ -6,6 +6,7 @@
 //! An edge holds no pointer: a simulation works out each position's key and looks it up. So any node can be recycled
 //! at any time. The edges above it keep their statistics, and it is expanded again when it is next needed.
 
+use super::choice::ordinal;
 use super::leaves::Style;
 use super::params::*;
 use crate::games::{Bounds, Player, PlayerValues, Step, Steps};
@@ -261,7 +262,7 @@ impl<V: PlayerValues> Node<V> {
         self.bounds = self.edges.iter().map(|edge| edge.bounds).reduce(combine).unwrap_or(self.bounds);
         let (player, lower) = (self.player(), game.ranking(self.bounds).lower);
         let known = (0..self.edges.len()).filter(|&index| self.edges[index].values.is_known());
-        let best_known = known.max_by_key(|&index| self.edges[index].values.of(player).utility.to_bits());
+        let best_known = known.max_by_key(|&index| ordinal(self.edges[index].values.of(player).utility));
         let attains = |edge: &Edge<V>| game.ranking(edge.bounds) == Bounds { lower, upper: lower };
         let best = match self.chooser {
             Chooser::Mover => best_known.or_else(|| self.edges.iter().position(attains)),

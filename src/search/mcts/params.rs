@@ -65,3 +65,10 @@ pub const MIN_HASTENING_NODES: u64 = 100;
 pub const HASTENING_ROUNDS_PER_NODE: u64 = 8;
 /// Where values become known, every move gets a line if there are at most this many.
 pub const MAX_KNOWN_LINES: u64 = 3000;
+
+/// With hidden hands: the most deals in a batch, since the players answer each other only between batches.
+pub const MAX_DEALT_BATCH: usize = 16;
+/// Simulations that start before the root or with other hands may miss it, but it gets one in so many.
+pub const SIMULATIONS_PER_ROOT_VISIT: i64 = 8;
+/// This part of the most visited move's visits is taken off each move's before one is drawn.
+pub const EXPLORING_SHARE: f64 = 0.1;

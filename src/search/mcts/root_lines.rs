@@ -4,7 +4,7 @@
 //! Simulations for a line start after its move. So they do not pass for the root's own choice, and the root's
 //! simulations still count for the line, whose node they share.
 
-use super::choice::margin_rank;
+use super::choice::{margin_rank, ordinal};
 use super::node::{Edge, known_choice};
 use super::params::*;
 use super::place::Place;
@@ -99,7 +99,7 @@ impl<'a, G: Searchable> RootLines<'a, G> {
                 let is_in = bounds.upper > floor || bounds.lower >= floor;
                 // With few visits a mean may be luck, so it counts for less.
                 let doubt = if is_finished { 0.0 } else { exploration / (visits as f32 + 1.0).sqrt() };
-                let value = (visits > 0 || is_finished).then(|| (self.utility(index) - doubt + 1.0).to_bits());
+                let value = (visits > 0 || is_finished).then(|| ordinal(self.utility(index) - doubt + 1.0));
                 let proof = (is_in, bounds.lower > 0, bounds.upper >= 0);
                 let margin = margin_rank(self.game, &self.lines[index].edge, self.mover);
                 (Reverse((proof, value, bounds.lower, margin, G::urgency(proven), proven.lower, !is_waiting)), index)
@@ -130,7 +130,7 @@ impl<'a, G: Searchable> RootLines<'a, G> {
         let is_known = |&index: &usize| self.lines[index].edge.values.is_known();
         let mut known: Vec<_> = (0..self.lines.len()).filter(is_known).collect();
         known.sort_by_key(|&index| {
-            Reverse((self.utility(index).to_bits(), self.lines[index].edge.values.is_ideal(self.mover)))
+            Reverse((ordinal(self.utility(index)), self.lines[index].edge.values.is_ideal(self.mover)))
         });
         known.get(self.wanted(count) - 1).is_some_and(|&last| {
             let is_settled = |index| is_known(&index) || self.ranking(index).upper <= self.ranking(last).lower;
@@ -162,9 +162,8 @@ impl<'a, G: Searchable> RootLines<'a, G> {
         let promise = |&index: &usize| {
             let edge = &self.lines[index].edge;
             let visits = (edge.visits + i64::from(edge.in_flight) * batch) as f32;
-            let bound =
-                if visits == 0.0 { f32::MAX } else { self.utility(index).max(0.0) + exploration / visits.sqrt() };
-            (!self.ranking(index).is_ruled_out(choice), bound.to_bits(), Reverse(index))
+            let bound = if visits == 0.0 { f32::MAX } else { self.utility(index) + exploration / visits.sqrt() };
+            (!self.ranking(index).is_ruled_out(choice), ordinal(bound), Reverse(index))
         };
         (0..self.lines.len()).filter(|&index| !self.is_finished(index)).max_by_key(promise)
     }

@@ -5,6 +5,12 @@ use super::params::*;
 use crate::games::{BatchPlan, Player, PlayerValues};
 use crate::search::{Chooser, Searchable};
 
+/// Scores below those of any values, which may be points: for an edge whose first visit is under way, one that is
+/// finished, and one that proofs rule out.
+const TAKEN: f32 = -1e36;
+const FINISHED: f32 = -1e37;
+const RULED_OUT: f32 = -1e38;
+
 /// The rule that balances a step's value against the need to explore it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Selection {
@@ -49,7 +55,7 @@ impl Selection {
             }),
             // The outcome that is furthest behind its share: less noisy than a draw.
             _ if node.chooser == Chooser::Chance => best_by(game, node, |edge, visits| match edge.is_finished(game) {
-                true => -100.0,
+                true => FINISHED,
                 false => edge.prior / (visits + f32::from(edge.in_flight) + 0.5),
             }),
             Selection::Gumbel => {
@@ -77,7 +83,7 @@ impl Selection {
                 best_by(game, node, |edge, visits| match (edge.visits, edge.in_flight) {
                     (0, 0) => first_play + exploration * edge.prior,
                     // Another thread is evaluating this very leaf.
-                    (0, _) => -1.0,
+                    (0, _) => TAKEN,
                     (_, in_flight) => {
                         let bonus = exploration * edge.prior - PUCT_VIRTUAL_LOSS * f32::from(in_flight);
                         utility(edge) + bonus / (1.0 + visits + f32::from(in_flight))
@@ -88,9 +94,9 @@ impl Selection {
                 let (exploration, usual) =
                     (plan.spread * GUIDED_EXPLORATION * (total + 1.0).sqrt(), node.mean.of(mover));
                 best_by(game, node, |edge, visits| match (edge.visits, f32::from(edge.in_flight)) {
-                    _ if edge.is_finished(game) => -100.0,
+                    _ if edge.is_finished(game) => FINISHED,
                     (0, 0.0) => usual.utility - plan.spread * FIRST_PLAY_REDUCTION + exploration * edge.prior,
-                    (0, _) => -1.0,
+                    (0, _) => TAKEN,
                     (_, in_flight) => {
                         let value = utility(edge) + plan.point * (edge.values.of(mover).margin - usual.margin);
                         let bonus = exploration * edge.prior - plan.spread * PUCT_VIRTUAL_LOSS * in_flight;
@@ -105,10 +111,10 @@ impl Selection {
                 let equivalence = if plan.uses_rave { UCT_RAVE_EQUIVALENCE } else { 0.0 };
                 best_by(game, node, |edge, visits| {
                     if edge.is_finished(game) {
-                        return -100.0;
+                        return FINISHED;
                     }
                     if edge.visits == 0 && edge.in_flight > 0 {
-                        return -1.0;
+                        return TAKEN;
                     }
                     let (rave, own) = (edge.rave.count.min(equivalence), visits + UCT_PRIOR_VISITS);
                     let value = utility(edge) + plan.point * (edge.values.of(mover).margin - usual.margin);
@@ -134,9 +140,9 @@ fn best_by<G: Searchable>(game: &G, node: &Node<G::Values>, score: impl Fn(&Edge
     for (index, edge) in node.edges.iter().enumerate() {
         let score = match game.ranking(edge.bounds) {
             _ if node.chooser != Chooser::Mover => score(edge, edge.visits as f32),
-            bounds if bounds.is_ruled_out(choice) => -200.0,
+            bounds if bounds.is_ruled_out(choice) => RULED_OUT,
             // There is no more to learn of a solved step, so half of the visits go to proving the others.
-            bounds if bounds.is_solved() && edge.visits * 2 > node.edge_visits => -100.0,
+            bounds if bounds.is_solved() && edge.visits * 2 > node.edge_visits => FINISHED,
             _ => score(edge, edge.visits as f32),
         };
         if score > best_score {

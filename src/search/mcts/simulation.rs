@@ -46,7 +46,8 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
     ) -> Option<Backup<G::Values>> {
         let (search, plan) = (self.search, self.evaluator.plan());
         let is_batched = plan.simulations > 1;
-        let size = if is_batched { self.batch_size(start, plan.playouts, worker).min(plan.simulations) } else { 1 };
+        let visits = || search.graph.get(start.key).map_or(0, |node| node.lock().visits());
+        let size = if is_batched { batch_size(visits(), plan.playouts, worker).min(plan.simulations) } else { 1 };
         let size = if self.selection == Selection::Survey { size.div_ceil(4) } else { size };
         if self.descents.len() < size {
             self.descents.resize_with(size, || Descent::new(start.clone()));
@@ -100,18 +101,18 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
         worker.count(nodes.unwrap_or(0));
         total
     }
+}
 
-    fn batch_size(&self, start: &Place<G>, playouts: u32, worker: &Worker) -> usize {
-        let visits = self.search.graph.get(start.key).map_or(0, |node| node.lock().visits());
-        let left = worker.control.node_limit.map_or(u64::MAX, |(limit, _)| limit.saturating_sub(worker.total_nodes()));
-        let most = (1 + visits / VISITS_PER_BATCHED_SIMULATION) as u64;
-        most.min(left.div_ceil(playouts.into())).min(MAX_BATCH as u64) as usize
-    }
+/// The most simulations for a batch from a node with so many visits.
+pub(super) fn batch_size(visits: i64, playouts: u32, worker: &Worker) -> usize {
+    let left = worker.control.node_limit.map_or(u64::MAX, |(limit, _)| limit.saturating_sub(worker.total_nodes()));
+    let most = (1 + visits / VISITS_PER_BATCHED_SIMULATION) as u64;
+    most.min(left.div_ceil(playouts.into())).min(MAX_BATCH as u64) as usize
 }
 
 /// Brings every descent to its end, and returns the nodes that they count as.
 #[inline]
-fn complete<G: Searchable>(
+pub(super) fn complete<G: Searchable>(
     walker: &mut Walker<G>,
     descents: &mut [Descent<G>],
     evaluations: &mut Vec<Evaluation<G::Values>>,
@@ -125,7 +126,7 @@ fn complete<G: Searchable>(
         worker.wait_for(|keep_going| game.fetch(&mut states, Need::Rules, keep_going))?;
         for descent in descents.iter_mut().filter(is_unfetched) {
             // Fetching a recycled position again is work too, and a limit on nodes must bound it.
-            worker.count(descent.is_on_known_ground().into());
+            worker.count((descent.is_on_known_ground() && !walker.style.is_sampled).into());
             descent.place = Place::root(game, &descent.place.state);
             walker.advance(descent);
         }

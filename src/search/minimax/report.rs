@@ -74,6 +74,11 @@ impl<G: Searchable> RootMoves<G> {
                 game.final_lead(&end, mover).unwrap_or_else(|| playout_margin(&end, 32))
             }
         };
-        Candidate { pv, bounds, score: game.score(bounds, None, margin, game.win_probability(state, value)) }
+        Candidate {
+            pv,
+            bounds,
+            score: game.score(bounds, None, margin, game.win_probability(state, value)),
+            visits: None,
+        }
     }
 }

@@ -49,7 +49,7 @@ impl<P: Planning> Reporter<'_, P> {
             let moves = planner.principal_variation(plan, self.request.multi_pv);
             debug_assert!(moves.first() == Some(P::first_move(plan)));
             let pv: Vec<String> = moves.iter().map(ToString::to_string).collect();
-            Line { score, pv }
+            Line::new(pv, score)
         };
         best.iter().zip(estimates).map(line).collect()
     }

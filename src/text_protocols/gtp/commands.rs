@@ -30,7 +30,7 @@ const COMMANDS: &[(&str, Handler)] = &[
     ("clear_board", clear_board),
     ("komi", komi),
     ("play", play),
-    ("genmove", |session, arguments| session.generate(only_color(arguments)?)),
+    ("genmove", |session, arguments| session.generate(only_color(arguments)?, &mut |_, _| ())),
     ("reg_genmove", |session, arguments| session.suggest(only_color(arguments)?)),
     ("undo", |session, _| session.undo().and_then(|()| done())),
     ("time_settings", time_settings),
@@ -63,7 +63,7 @@ pub(super) fn obey(session: &mut Session, words: &[&str]) -> Answer {
 }
 
 fn names() -> Vec<&'static str> {
-    COMMANDS.iter().map(|&(name, _)| name).collect()
+    COMMANDS.iter().map(|&(name, _)| name).chain(super::live::COMMANDS).collect()
 }
 
 fn done() -> Answer {
@@ -74,7 +74,7 @@ fn expected(what: &str) -> Failure {
     Failure::standard("syntax error", format!("expected {what}"))
 }
 
-fn color(word: &str) -> Result<Player, Failure> {
+pub(super) fn color(word: &str) -> Result<Player, Failure> {
     match word.to_ascii_lowercase().as_str() {
         "b" | "black" => Ok(Player(0)),
         "w" | "white" => Ok(Player(1)),
@@ -87,7 +87,7 @@ fn only_color(arguments: &[&str]) -> Result<Player, Failure> {
     color(word)
 }
 
-fn count(word: &str) -> Result<u32, Failure> {
+pub(super) fn count(word: &str) -> Result<u32, Failure> {
     word.parse().map_err(|_| expected(&format!("a whole number, not {:?}", excerpt(word, 40))))
 }
 

@@ -3,6 +3,7 @@
 mod clock;
 mod commands;
 mod grid;
+mod live;
 mod session;
 
 pub(crate) use grid::Vertices;
@@ -11,6 +12,7 @@ use super::shell::{BadLine, Input, Shell};
 use crate::engine::Error;
 use crate::input::{printable, printable_lines};
 use grid::Grid;
+use live::Live;
 use session::Session;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -75,6 +77,19 @@ pub(crate) fn serve(
         };
         let answer = match fault {
             Some(fault) => Err(Failure::new(fault)),
+            None if words.first().is_some_and(|name| live::COMMANDS.contains(name)) => {
+                match Live::read(&session, words[0], &words[1..]) {
+                    Ok(live) => {
+                        writeln!(output, "={id}")?;
+                        // The response has begun, so it is too late for a failure.
+                        live.run(&mut session, output)?
+                            .unwrap_or_else(|failure| explain(&printable_lines(&failure.message)));
+                        writeln!(output)?;
+                        continue;
+                    }
+                    Err(failure) => Err(failure),
+                }
+            }
             None => Error::catch_panic(|| commands::obey(&mut session, words)),
         };
         let response = match answer {

@@ -4,12 +4,14 @@ use super::Failure;
 use super::clock::Clock;
 use super::commands::COLORS;
 use super::grid::{Grid, NO_GRID, Vertices};
-use crate::engine::Error;
+use crate::engine::any_position::AnyPosition;
+use crate::engine::{Error, Position};
 use crate::games::{Description, Player};
 use crate::input::excerpt;
 use crate::protocol::limits::LISTED_MOVES;
 use crate::protocol::params::AnalyseParams;
 use crate::protocol::words;
+use crate::search::Analysis;
 use crate::text_protocols::shell::{Game, Input, Shell};
 use std::collections::HashMap;
 use std::time::Instant;
@@ -17,6 +19,14 @@ use std::time::Instant;
 const PASS: &str = "pass";
 /// The comment by which GoGui and HexGui stop a search.
 const INTERRUPT: &str = "# interrupt";
+
+/// Sees a search's reports.
+type Watcher<'a> = &'a mut dyn FnMut(&mut Session, &Analysis);
+
+/// Whether a game's move is what GTP calls a pass, as OpenSpiel's `B PASS` is.
+fn is_pass(text: &str) -> bool {
+    text.rsplit(' ').next().is_some_and(|word| word.eq_ignore_ascii_case(PASS))
+}
 
 pub(super) struct Session {
     pub shell: Shell,
@@ -64,15 +74,31 @@ impl Session {
     /// checked.
     pub fn resize(&mut self, size: (u32, u32)) -> Result<(), String> {
         if self.grid.is_none_or(|grid| grid.size() != size) {
-            let start = self.shell.start_of_size(size).map_err(|error| error.to_string())?;
-            let grid = Grid::of(&self.shell, &start);
-            if let Some((width, height)) = grid.map(Grid::size).filter(|&drawn| drawn != size) {
-                return Err(format!("the game's board is {width}x{height}"));
+            // A controller that knows only squares gives the longer side of the board that it has been told of.
+            let rows = || self.shell.draw(&***self.shell.start.current()).len() as u32;
+            let side = self.grid.map(Grid::size).map_or_else(rows, |(width, height)| width.max(height));
+            match self.start_of_size(size) {
+                Ok((start, grid)) => (self.shell.start, self.grid) = (start, grid),
+                Err(_) if size == (side, side) => {}
+                Err(cause) => return Err(cause),
             }
-            (self.shell.start, self.grid) = (start, grid);
+        }
+        // No controller of boards could read such moves as `B c3` or `0,2`.
+        let is_word = |text: &String| text.chars().all(char::is_alphanumeric);
+        if self.grid.is_some() && !self.shell.start.legal_moves(1).unwrap_or_default().iter().all(is_word) {
+            self.vertices.get_or_insert(Vertices::Go);
         }
         self.clear();
         Ok(())
+    }
+
+    fn start_of_size(&self, size: (u32, u32)) -> Result<(Position, Option<Grid>), String> {
+        let start = self.shell.start_of_size(size).map_err(|error| error.to_string())?;
+        let grid = Grid::of(&self.shell, &start);
+        match grid.map(Grid::size).filter(|&drawn| drawn != size) {
+            Some((width, height)) => Err(format!("the game's board is {width}x{height}")),
+            None => Ok((start, grid)),
+        }
     }
 
     /// The last position with its scores and winners, once the game is over.
@@ -121,10 +147,10 @@ impl Session {
     }
 
     /// Chooses a move and plays it, on the colour's clock.
-    pub fn generate(&mut self, color: Player) -> Result<String, Failure> {
+    pub fn generate(&mut self, color: Player, watch: Watcher) -> Result<String, Failure> {
         let started = Instant::now();
         let name = self.advance(color, |session| {
-            let Some(text) = session.choose(color)? else { return Ok(PASS.into()) };
+            let Some(text) = session.choose(color, watch)? else { return Ok(PASS.into()) };
             let name = session.name(&text)?;
             session.game.play(&text)?;
             Ok(name)
@@ -135,7 +161,8 @@ impl Session {
 
     pub fn suggest(&mut self, color: Player) -> Result<String, Failure> {
         let before = self.game.moves().len();
-        let name = self.choose(color).and_then(|text| text.map_or(Ok(PASS.into()), |text| self.name(&text)));
+        let name =
+            self.choose(color, &mut |_, _| ()).and_then(|text| text.map_or(Ok(PASS.into()), |text| self.name(&text)));
         self.game.keep(before)?;
         Ok(name?)
     }
@@ -165,7 +192,7 @@ impl Session {
         let is_turn = |game: &Game| game.position().to_move() == [color];
         if !is_turn(&self.game)
             && let Some([only]) = self.game.position().legal_moves(2).as_deref()
-            && only.eq_ignore_ascii_case(PASS)
+            && is_pass(only)
         {
             self.game.play(only)?;
             if !is_turn(&self.game) {
@@ -176,38 +203,66 @@ impl Session {
     }
 
     /// The colour's best move. None if it has no turn.
-    fn choose(&mut self, color: Player) -> Result<Option<String>, Error> {
+    fn choose(&mut self, color: Player, watch: Watcher) -> Result<Option<String>, Error> {
         if self.game.is_over() || !self.take_turn(color)? {
             return Ok(None);
         }
         let request =
             self.shell.request(AnalyseParams { clock: self.clocks[color.index()].params(), ..Default::default() })?;
-        let analysis = self.shell.engine.analyse(self.game.position(), request, |_| {
+        let (engine, position) = (self.shell.engine.clone(), self.game.position().clone());
+        let analysis = engine.analyse(&position, request, |so_far| {
             if self.input.peek().map(str::trim) == Some(INTERRUPT) {
-                self.shell.engine.stop();
+                engine.stop();
             }
+            watch(self, so_far);
         })?;
         Ok(analysis.best_move().map(String::from))
     }
 
+    /// The grid and the style of its vertices, if moves are named by those.
+    fn naming(&self) -> Option<(Grid, Vertices)> {
+        self.grid.zip(self.vertices.filter(|vertices| !matches!(vertices, Vertices::Own)))
+    }
+
     /// What the controller calls a legal move.
     fn name(&mut self, text: &str) -> Result<String, Error> {
-        let Some((grid, vertices)) = self.grid.zip(self.vertices) else { return Ok(words::from_move(text)) };
-        let mut next = self.game.current().boxed_clone();
+        let position = self.game.position().current().clone();
+        Ok(self.name_in(&**position, text)?.0)
+    }
+
+    /// The same in any position. Where vertices are in use, it also gives the position after the move.
+    fn name_in(
+        &mut self,
+        position: &dyn AnyPosition,
+        text: &str,
+    ) -> Result<(String, Option<Box<dyn AnyPosition>>), Error> {
+        let Some((grid, vertices)) = self.naming() else { return Ok((words::from_move(text), None)) };
+        let mut next = position.boxed_clone();
         next.play(text).map_err(|error| error.at(self.game.moves().len(), text))?;
-        let vertex = grid.vertex(vertices, &self.shell, self.game.current(), &*next);
+        let vertex = grid.vertex(vertices, &self.shell, position, &*next);
         self.likely_moves.extend(vertex.as_ref().map(|vertex| (vertex.to_ascii_uppercase(), text.into())));
-        Ok(vertex.unwrap_or_else(|| words::from_move(text)))
+        Ok((vertex.unwrap_or_else(|| if is_pass(text) { PASS.into() } else { words::from_move(text) }), Some(next)))
+    }
+
+    /// The names of a line's moves, as far as they can be played.
+    pub fn name_line(&mut self, line: &[String]) -> Vec<String> {
+        let mut position = self.game.current().boxed_clone();
+        let name = |text: &String| {
+            let (name, next) = self.name_in(&*position, text).ok()?;
+            next.into_iter().for_each(|next| position = next);
+            Some(name)
+        };
+        line.iter().map_while(name).collect()
     }
 
     /// The move that the controller means. Where vertices are in use, it is a legal one.
     fn find(&mut self, name: &str) -> Result<Option<String>, Error> {
-        if self.grid.is_none() || self.vertices.is_none() {
+        if self.naming().is_none() {
             return Ok(Some(words::to_move(name)));
         }
-        let likely = self.likely_moves.get(&name.to_ascii_uppercase()).cloned();
+        let (likely, ending) = (self.likely_moves.get(&name.to_ascii_uppercase()).cloned(), name.to_ascii_lowercase());
         let mut moves = self.game.position().legal_moves(LISTED_MOVES).unwrap_or_default();
-        moves.sort_by_key(|text| Some(text) != likely.as_ref());
+        moves.sort_by_key(|text| (Some(text) != likely.as_ref(), !text.to_ascii_lowercase().ends_with(&ending)));
         for text in moves {
             if self.name(&text)?.eq_ignore_ascii_case(name) {
                 return Ok(Some(text));

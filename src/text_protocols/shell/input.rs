@@ -38,8 +38,19 @@ impl Input {
 
     /// The next line, if it has arrived, without taking it.
     pub fn peek(&mut self) -> Option<&str> {
-        self.peeked = self.peeked.take().or_else(|| self.lines.try_recv().ok());
+        self.has_more();
         self.peeked.as_ref()?.as_ref()?.as_deref().ok()
+    }
+
+    /// Whether the next line, or the end of the input, has arrived.
+    pub fn has_more(&mut self) -> bool {
+        self.peeked = self.peeked.take().or_else(|| self.lines.try_recv().ok());
+        self.peeked.is_some()
+    }
+
+    /// Waits until it has.
+    pub fn wait(&mut self) {
+        self.peeked = Some(self.next());
     }
 
     /// A function that ends a wait for the next line, as if the input had ended. A line that is there still comes.

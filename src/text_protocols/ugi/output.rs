@@ -60,7 +60,11 @@ impl Output {
     }
 }
 
-fn info_line(Analysis { depth, nodes, time, table, .. }: &Analysis, rank: u32, Line { pv, score }: &Line) -> String {
+fn info_line(
+    Analysis { depth, nodes, time, table, .. }: &Analysis,
+    rank: u32,
+    Line { pv, score, .. }: &Line,
+) -> String {
     let outcome = match score.outcome {
         None => "",
         Some(Outcome::Win) => " outcome win",

@@ -166,9 +166,9 @@ class AsyncEngine:
         given = wire_params({"rules": rules, "position": position, "moves": moves})
         return await self._call("setPosition", State.from_json, {**setup, **given})
 
-    async def get_position(self, *, setup: SetupLike | None = None) -> State:
-        """The session's position, or the one that `setup` leads to."""
-        return await self._call("getPosition", State.from_json, {"setup": setup})
+    async def get_position(self, *, setup: SetupLike | None = None, player: int | None = None) -> State:
+        """The session's position, or the one that `setup` leads to. With `player`, only what that player sees."""
+        return await self._call("getPosition", State.from_json, {"setup": setup, "player": player})
 
     async def import_(
         self,

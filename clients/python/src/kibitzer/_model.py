@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ._json import encode
+from ._moves import seat
 from ._rules import Rules
 
 Figure = Callable[[Rules], float | None]
@@ -15,11 +16,11 @@ Term = Callable[[Any], float]
 _latest: WeakKeyDictionary[type[Rules], tuple[str, Figure]] = WeakKeyDictionary()
 
 
-def figure_of(model: dict[str, Any] | None, game: Rules) -> Figure:
+def figure_of(model: dict[str, Any] | None, game: Rules, is_packed: bool) -> Figure:
     if model is None:
         return _by_estimate
     if _latest.get(type(game), ("",))[0] != model["id"]:
-        _latest[type(game)] = model["id"], _compile(model, game)
+        _latest[type(game)] = model["id"], _compile(model, game, is_packed)
     return _latest[type(game)][1]
 
 
@@ -27,13 +28,13 @@ def _by_estimate(game: Rules) -> float | None:
     return None if (estimate := game.estimate()) is None else estimate[0] - estimate[1]
 
 
-def _compile(model: dict[str, Any], game: Rules) -> Figure:
+def _compile(model: dict[str, Any], game: Rules, is_packed: bool) -> Figure:
     terms = [_term(term) for term in model["terms"]]
     movers, (own_points, other_points), (own_guess, other_guess) = model["movers"], model["scores"], model["estimate"]
 
     def figure(game: Any) -> float | None:
         try:
-            saved, total = save(game), movers[game.to_move()]
+            saved, total = save(game), movers[mover if type(mover := game.to_move()) is int else seat(mover)]
             for term in terms:
                 total += term(saved)
         except (LookupError, TypeError):  # Dice are due, or the state has another shape.
@@ -45,7 +46,7 @@ def _compile(model: dict[str, Any], game: Rules) -> Figure:
         return total  # type: ignore[no-any-return]
 
     save: Callable[[Any], Any] = _through_json
-    exact, save = figure(game), type(game).save
+    exact, save = figure(game), vars if type(game).save is Rules.save and not is_packed else type(game).save
     # What `save` gives may become a list, or get its keys as text, only on its way through JSON.
     if figure(game) != exact:
         save = _through_json

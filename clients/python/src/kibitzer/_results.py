@@ -71,6 +71,10 @@ class State(Result):
     """Set while dice are due in a hosted game. Play one of these moves to go on."""
     board: list[str] | None = None
     """A hosted game's drawing of the position."""
+    players: int | None = None
+    """Set if a hosted game's rules give it another number of players than usual."""
+    for_points: bool = False
+    """Whether a hosted game ends in plain points. A `margin` is then the player's own points."""
 
     @property
     def setup(self) -> Setup:
@@ -262,6 +266,8 @@ class GameInfo(Result):
     hosted: bool = False
     players: int | None = None
     """Set for a hosted game."""
+    hidden_hands: bool = False
+    """Whether players cannot see all of a position."""
     model_is_stale: bool = False
     """Whether its model was learned before its rules were last edited."""
 

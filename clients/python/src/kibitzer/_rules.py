@@ -5,15 +5,19 @@ import inspect
 import itertools
 import json
 import marshal
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Final, Literal, NamedTuple, Self
+
+from . import _state
+from ._json import encode
+from ._moves import listed
 
 CHANCE: Final = "chance"
 """What `Rules.to_move` returns when dice are due."""
 
 Mover = int | Literal["chance"]
-Played = list[tuple[int, str]]
+Played = list[tuple[int, Any]]
 Playout = tuple[Sequence[float] | None, Played | str | None, Sequence[float] | None, bool]
 """The result, the moves or the JSON of their items, the scores, and whether it was cut short."""
 
@@ -31,13 +35,20 @@ class Rules(abc.ABC):
     """A game for the daemon to play. An instance is a position, which `play` changes in place.
 
     `__init__` sets up a new game. It gets the Setup's `rules` as keywords, and may refuse them with a ValueError.
-    The attributes are the whole state. They travel as JSON, unless you write `save` and `load`.
-    If you write a `clone(self)` that returns a copy, minimax uses it and is faster.
+    The attributes are the whole state. They may be of Python's usual types, NumPy arrays, or instances of your classes.
+
+    Three more methods are used if you write them:
+    - `redeal(self, player, rng)` draws again, in place, all that `player` cannot see. It makes hands hidden.
+    - `view(self, player)` gives what `player` sees, so that the others in the search do not see the mover's hand.
+    - `clone(self)` returns a copy, and makes minimax faster.
     """
 
     name: ClassVar[str]
     """What clients give as `game`. By default it is the class's name in lower case."""
-    players: ClassVar[int] = 2
+    players: int = 2
+    """`__init__` may set it from a rule."""
+    plays_for_points: bool = False
+    """Set it if `result` gives plain points, of any size and sign. Each player then plays for the most of their own."""
     zero_sum: ClassVar[bool] = False
     """Set it if every `result` adds up to 1. With two players, draws are then proven much sooner."""
     version: ClassVar[str | None] = None
@@ -54,11 +65,14 @@ class Rules(abc.ABC):
         """The player to move, from 0, or `CHANCE`."""
 
     @abc.abstractmethod
-    def legal_moves(self) -> Sequence[str]:
-        """The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass"."""
+    def legal_moves(self) -> Iterable[Any]:
+        """The mover's moves, or what the dice can show. A player who cannot move needs one such as "pass".
+
+        Clients know a move that is not a string by its text, such as `3` or `2,4`.
+        """
 
     @abc.abstractmethod
-    def play(self, move: str) -> None:
+    def play(self, move: Any) -> None:
         """Plays one of `legal_moves`."""
 
     def odds(self) -> Sequence[float] | None:
@@ -87,12 +101,17 @@ class Rules(abc.ABC):
 
     def save(self) -> Any:
         """The position and its rules, as JSON values."""
-        return vars(self)
+        attributes = vars(self)
+        if all(map(_state.is_plain, attributes.values())) and not self.__slots__:
+            return attributes
+        return _state.save(self) if is_saved_for(type(self)) else attributes
 
     @classmethod
     def load(cls, state: Any) -> Self:
         """The inverse of `save`. It may keep and change `state`."""
         game = cls.__new__(cls)
+        if _state.PACKED in state:
+            _state.unpack_into(game, state)
         # Unlike assigning `__dict__`, this keeps the interpreter's fast path for attributes.
         for name, value in state.items():
             setattr(game, name, value)
@@ -107,9 +126,19 @@ class Rules(abc.ABC):
             known = ", ".join(inspect.signature(cls).parameters) or "none"
             raise ValueError(f"rules: {error}; the rules of this game are: {known}") from None
         game = cls(**rules)
-        if cls.save is Rules.save:
-            _check_attributes(vars(game), position)
-        return game if position is None else cls.load(position)
+        if position is None:
+            return game
+        if cls.save is not Rules.save:
+            return cls.load(position)
+        names = [name for name in game.save() if name != _state.PACKED]
+        if not (isinstance(position, dict) and position.keys() >= set(names)):
+            raise ValueError(f"a position must be an object with the fields {', '.join(names)}")
+        try:
+            loaded = cls.load(position)
+            _state.adopt_types(loaded, game)
+        except (LookupError, TypeError, AttributeError, ArithmeticError) as error:
+            raise ValueError(f"the position is not a state of this game: {error!r}") from error
+        return loaded
 
     def play_out(self, rng: Random, played: Played | None) -> Sequence[float]:
         """Plays at random to the end and returns the result. `played`, unless None, gets each `(player, move)`.
@@ -131,7 +160,8 @@ class Rules(abc.ABC):
         for draw in map(rng.getrandbits, itertools.repeat(30, limit)):
             if (result := self.result()) is not None:
                 return result
-            moves = self.legal_moves()
+            if type(moves := self.legal_moves()) is not list:
+                moves = listed(moves)
             try:
                 move = moves[draw % len(moves)]
             except ZeroDivisionError:
@@ -175,16 +205,11 @@ class Rules(abc.ABC):
         serve(cls)
 
 
-def _check_attributes(attributes: dict[str, Any], position: Any) -> None:
-    for name, value in attributes.items():
-        try:
-            survives = json.loads(json.dumps(value)) == value
-        except TypeError:
-            survives = False
-        if not survives:
-            raise TypeError(
-                f"the attribute `{name}` would not come back from JSON as {value!r:.100}: "
-                "use lists, and dictionaries with string keys, or write `save` and `load`"
-            )
-    if position is not None and not (isinstance(position, dict) and position.keys() >= attributes.keys()):
-        raise ValueError(f"a position must be an object with the fields {', '.join(attributes)}")
+def is_saved_for(rules: type[Rules]) -> bool:
+    """Whether the author has written neither `save` nor `load`. Either would not expect packed attributes."""
+    return rules.save is Rules.save and rules.load.__func__ is Rules.load.__func__  # type: ignore[attr-defined]
+
+
+def reload(game: Rules) -> Rules:
+    """A copy by way of JSON, as the daemon would hand it back."""
+    return game.load(json.loads(encode(game.save())))

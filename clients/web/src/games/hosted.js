@@ -20,7 +20,7 @@ const keysOf = (move) => (move.length === 1 ? [move] : []);
 
 /** @param {import("./view.js").Match} match @returns {import("./view.js").Control[]} */
 function chanceControls(match) {
-  const outcomes = (match.state.chance ?? []).map(({ move, probability }) => ({
+  const outcomes = ((match.seen?.state ?? match.state).chance ?? []).map(({ move, probability }) => ({
     label: `${move} (${percent.format(probability)})`,
     face: [move, html("small", { class: "muted" }, percent.format(probability))],
     keys: keysOf(move),
@@ -31,14 +31,14 @@ function chanceControls(match) {
 }
 
 /** @param {import("./view.js").GameInfo} game @returns {import("./view.js").GameView} */
-export const hosted = ({ name, players }) => ({
+export const hosted = ({ name, players, forPoints }) => ({
   ...plain(name),
   help:
     "Choose a move with the buttons under the board, or type it. When chance is due, Roll draws an outcome by the " +
     "odds. To enter real dice, turn off Roll automatically and choose each outcome.",
   freeOrder: true,
-  ownScores: players !== 2,
-  chancesOnly: true,
+  ownScores: players !== 2 || forPoints,
+  chancesOnly: !forPoints,
   fields: [{ name: "rules", label: "Rules, as JSON", value: "", json: true }],
   setup: ({ rules }) => ({ rules }),
   answers: (_, { rules }) => ({ rules: JSON.stringify(rules) ?? "" }),
@@ -46,7 +46,7 @@ export const hosted = ({ name, players }) => ({
   text: (state) => state.board ?? positionRows(state.position).flatMap(wrap),
   controls(match) {
     if (match.isChanceDue) return chanceControls(match);
-    const { choices } = match.legal;
+    const choices = match.hides(match.mover) ? [] : match.legal.choices;
     return choices.map((move) => ({
       label: move,
       move,

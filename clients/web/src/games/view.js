@@ -1,7 +1,7 @@
 // What the page needs from each game. A view draws and takes input; the rules stay in the daemon.
 
 /** @typedef {import("../../kibitzer.js").State} State */
-/** @typedef {import("../../kibitzer.js").Result<"initialize">["games"][number]} GameInfo */
+/** @typedef {import("../../kibitzer.js").Result<"initialize">["games"][number] & {forPoints?: boolean}} GameInfo */
 /** @typedef {import("../draw/grids.js").Cell} Cell */
 /** @typedef {import("../model/match.js").Match} Match */
 /** @typedef {import("../model/scene.js").Scene} Scene */

@@ -62,7 +62,7 @@ export class Analyser extends Emitter {
   /** A player's analysis of a position, if it is their latest. @returns {Analysis | null} */
   analysisOf(player = this.viewpoint, node = this.#match.node) {
     const found = this.#found.get(player);
-    return this.isLive && found?.node === node ? found.analysis : null;
+    return this.isLive && found?.node === node && !this.#match.hides(player) ? found.analysis : null;
   }
 
   /** Plays the best move known for the mover, searching first if none is, or rolls. Runs inside `match.act`. */

@@ -20,6 +20,8 @@ export class Match extends Emitter {
   game = /** @type {import("../games/view.js").GameInfo} */ ({});
   table = new Table({ game: "" }, []);
   state = /** @type {State} */ ({});
+  /** With hidden hands: the person whose seat the board shows, and what they see. @type {{player: number, state: State} | null} */
+  seen = null;
   /** The position before the last move, where a review can draw a better one. @type {State | null} */
   previous = null;
   /** What may extend the mover's unfinished move. @type {import("../../kibitzer.js").Result<"legalMoves">} */
@@ -46,6 +48,16 @@ export class Match extends Emitter {
 
   get seats() {
     return this.table.seats;
+  }
+
+  /** Whether this player's choices, and the engine's thoughts on them, must not be shown. @param {number | undefined} player */
+  hides(player) {
+    return this.seen !== null && player !== this.seen.player;
+  }
+
+  /** A move as it may be shown. @param {MoveNode} node */
+  shownMove(node) {
+    return this.seen && node.player !== this.seen.player ? (node.seen[this.seen.player] ?? "?") : node.move;
   }
 
   get isLoaded() {
@@ -102,7 +114,7 @@ export class Match extends Emitter {
     const end = await this.#fetchState(setup);
     const info = this.#connection.game(end.game);
     const known = [ENGINE, ...info.algorithms];
-    const length = info.players ?? end.scores.length;
+    const length = end.players ?? info.players ?? end.scores.length;
     const seated = Array.from({ length }, (_, player) => (known.includes(seats[player]) ? seats[player] : HUMAN));
     const table = new Table({ game: end.game, rules: rules ?? undefined, position: position ?? undefined }, seated);
     const last = Object.assign(
@@ -117,8 +129,10 @@ export class Match extends Emitter {
 
   /** @param {Table} table */
   async open(table, playing = false) {
-    const game = this.#connection.game(table.start.game);
-    const fetched = await this.#fetchPosition(table.setup(), game, table.seats, table.turn);
+    const info = this.#connection.game(table.start.game);
+    const fetched = await this.#fetchPosition(table.setup(), info, table.seats, table.turn);
+    const { players = info.players, forPoints } = fetched.state;
+    const game = { ...info, players, forPoints };
     Object.assign(this, { ...fetched, table, game, playing });
     this.#announce("game");
   }
@@ -202,7 +216,7 @@ export class Match extends Emitter {
     this.#announce("table");
   }
 
-  /** @param {Pick<Match, "state" | "previous" | "legal">} fetched @param {MoveNode} node @param {boolean} playing */
+  /** @param {Pick<Match, "state" | "seen" | "previous" | "legal">} fetched @param {MoveNode} node @param {boolean} playing */
   #arrive(fetched, node, playing) {
     node.select();
     Object.assign(this.table, { node, turn: FRESH_TURN });
@@ -216,6 +230,7 @@ export class Match extends Emitter {
     if (mover !== this.mover) {
       this.legal = await this.#legal(this.table.setup(), this.state, mover, turn.drafts[mover ?? -1]);
     }
+    this.seen = await this.#fetchSeen(this.table.setup(), this.state, this.game, seats);
     Object.assign(this.table, { seats, turn });
     this.playing = playing;
     this.#announce("turn");
@@ -241,11 +256,20 @@ export class Match extends Emitter {
     const state = await this.#fetchState(setup);
     const mover = firstToChoose(state, seats, turn);
     const hasPrevious = state.moves.length > 0 && state.toMove.length <= 1 && !game.hosted;
-    const [legal, previous] = await Promise.all([
+    const [legal, seen, previous] = await Promise.all([
       this.#legal(setup, state, mover, turn.drafts[mover ?? -1]),
+      this.#fetchSeen(setup, state, game, seats),
       hasPrevious ? this.#fetchState({ ...setup, moves: state.moves.slice(0, -1) }) : null,
     ]);
-    return { state, previous, legal };
+    return { state, seen, previous, legal };
+  }
+
+  /** People who share the board each see it on their turn. @param {Setup} setup @param {State} state @param {Match["game"]} game @param {string[]} seats */
+  async #fetchSeen(setup, state, game, seats) {
+    const people = [...state.toMove, this.seen?.player ?? -1, ...seats.keys()];
+    const player = people.find((each) => seats[each] === HUMAN);
+    if (!game.hiddenHands || state.over || player === undefined) return null;
+    return { player, state: await this.#connection.engine.getPosition({ setup, player }) };
   }
 
   /** @param {Setup} setup @param {State} state @param {number | undefined} player */
@@ -256,6 +280,8 @@ export class Match extends Emitter {
 
   /** @param {CHANGES[number]} widest */
   #announce(widest) {
+    const { seen } = this;
+    if (seen) for (const node of this.node.path().slice(1)) node.seen[seen.player] = seen.state.moves[node.ply - 1];
     for (const change of CHANGES.slice(CHANGES.indexOf(widest))) this.emit(change);
   }
 }

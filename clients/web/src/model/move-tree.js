@@ -6,6 +6,8 @@ export class MoveNode {
   next;
   /** Who made the move, where turns do not simply alternate. @type {number | "chance" | undefined} */
   player;
+  /** With hidden hands: the move as each player has seen it. @type {Record<number, string>} */
+  seen = {};
   /** The review's judgement of the move. @type {import("../../kibitzer.js").Reviewed | undefined} */
   judgement;
   /** The record of an imported game, on its last position. @type {Record<string, any> | undefined} */

@@ -9,7 +9,7 @@ import { Emitter } from "./emitter.js";
 export class Preview extends Emitter {
   /** @type {Line | null} */
   line = null;
-  /** Null where players move at once, since a line then holds one player's moves only. */
+  /** Null where players move at once, since a line then holds one player's moves only, and with hidden hands. */
   state = /** @type {import("../../kibitzer.js").State | null} */ (null);
   /** The line asked for, which is ahead of `line` while its position is fetched. @type {Line | null} */
   #wanted = null;
@@ -30,7 +30,7 @@ export class Preview extends Emitter {
     this.#wanted = line;
     const { table, node, state: now, report } = this.#match;
     let state = null;
-    if (line && now.toMove.length === 1) {
+    if (line && now.toMove.length === 1 && !this.#match.seen) {
       try {
         state = await this.#connection.engine.getPosition({ setup: table.setup(node, line.moves) });
       } catch (error) {

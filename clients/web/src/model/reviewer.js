@@ -98,7 +98,7 @@ export class Reviewer extends Emitter {
       const node = this.#left.at(-1);
       if (signal.aborted || node?.ply !== judgement.ply + 1) continue;
       this.#left.pop();
-      match.edit(() => (node.judgement = judgement));
+      if (!match.hides(judgement.player)) match.edit(() => (node.judgement = judgement));
       if (!this.isRunning) return;
     }
   }

@@ -32,7 +32,7 @@ export function sceneOf({ match, analyser, preview: { line, state } }) {
     return { ...unknown, state, preview: line, mover: state.toMove.at(0), takesInput: false, evaluation };
   }
   const { judgement, record } = match.node;
-  const fault = judgement && FAULTS.has(judgement.verdict) ? judgement : null;
+  const fault = judgement && FAULTS.has(judgement.verdict) && !match.hides(judgement.player) ? judgement : null;
   const analysis = analyser.analysisOf();
   const best = analysis?.lines.at(0);
   const advice =
@@ -40,7 +40,7 @@ export function sceneOf({ match, analyser, preview: { line, state } }) {
       ? { player: analysis.player, moves: best.pv.slice(0, ADVICE_MOVES) }
       : null;
   return {
-    state: match.state,
+    state: match.seen?.state ?? match.state,
     preview: line,
     mover: match.mover,
     takesInput: match.awaitsInput,
@@ -69,7 +69,7 @@ function evaluationOf(match, analyser) {
   const players = match.state.toMove.length > 1 ? [] : match.seats.keys();
   const found = [analyser.viewpoint, ...players].map((player) => latest(match, analyser, player)).find(Boolean);
   if (found) return { score: found.analysis.score, player: found.analysis.player, isStale: found.isStale };
-  const [played, next] = [match.node.judgement, match.node.next?.judgement];
+  const [played, next] = [match.node, match.node.next].map((node) => (match.hides(node?.judgement?.player) ? undefined : node?.judgement));
   if (played) return { score: played.score, player: played.player, isStale: false };
   return next ? { score: next.bestScore, player: next.player, isStale: false } : null;
 }

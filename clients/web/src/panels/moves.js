@@ -28,7 +28,7 @@ export function mountMoves(app) {
       "data-key": isCurrent && "current",
     };
     const sign = fault && html("b", { class: verdict, title: verdict }, fault.sign);
-    return html("button", { ...attributes, click: () => goTo(node) }, app.view.moveFace(node.move), sign);
+    return html("button", { ...attributes, click: () => goTo(node) }, app.view.moveFace(match.shownMove(node)), sign);
   }
 
   /** Who made a move, where its column does not say. @param {MoveNode} node */
@@ -44,7 +44,7 @@ export function mountMoves(app) {
     const others = node.parent?.children.filter((child) => child !== node) ?? [];
     /** @param {MoveNode} other */
     const button = (other) =>
-      html("button", { click: () => goTo(other) }, app.view.moveFace(other.move), other === main && " (main line)");
+      html("button", { click: () => goTo(other) }, app.view.moveFace(match.shownMove(other)), other === main && " (main line)");
     return others.length > 0 && html("div", { class: "variations" }, "or", ...others.map(button));
   }
 
@@ -68,7 +68,7 @@ export function mountMoves(app) {
   }
 
   app.draws(() => {
-    if (isNewList(match.node, match.edits)) drawList();
+    if (isNewList(match.node, match.edits, match.seen?.player)) drawList();
     if (!isNewNode(match.node)) return;
     const current = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
     // Not scrollIntoView, which would scroll the page too.

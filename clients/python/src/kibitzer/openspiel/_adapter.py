@@ -1,6 +1,11 @@
-"""An OpenSpiel game as `Rules`. A state is the text of its history: action numbers, with a space between them."""
+"""An OpenSpiel game as `Rules`. A state is the text of its history: action numbers, with a space between them.
+
+If the game began from a text such as a FEN, that comes first, and then a bar.
+"""
 
 import difflib
+import importlib
+import json
 import math
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping
@@ -17,6 +22,7 @@ try:
 except ImportError as error:
     raise ImportError("kibitzer.openspiel needs OpenSpiel: pip install open-spiel") from error
 
+from ._hands import sight_of, why_not_dealt
 from ._notation import Notation
 from ._rollouts import Rollouts
 
@@ -93,10 +99,18 @@ class _Adapter(Rules):
     def load(cls, state: str) -> Self:
         if position := cls.recent.pop(state, None):
             return cls(position)
-        replayed = cls.game.new_initial_state()
-        for action in state.split():
+        text, _, actions = state.rpartition("|")
+        replayed = cls._first_state(text)
+        for action in actions.split():
             replayed.apply_action(int(action))
         return cls(_Position(state, replayed))
+
+    @classmethod
+    def _first_state(cls, text: str) -> Any:
+        try:
+            return cls.game.new_initial_state(text) if text else cls.game.new_initial_state()
+        except RuntimeError as error:
+            raise ValueError(f"OpenSpiel cannot start {cls.name} from {text!r:.100}: {error}") from None
 
     @classmethod
     def start(cls, rules: Mapping[str, Any], position: Any) -> Self:
@@ -104,15 +118,21 @@ class _Adapter(Rules):
             raise ValueError(
                 "an OpenSpiel game takes no rules: its parameters follow its name, as in hex(board_size=7)"
             )
-        if not isinstance(position, str | None):
-            raise ValueError('a position is a string of OpenSpiel\'s action numbers, such as "3 3 4"')
+        position = json.dumps(position) if isinstance(position, dict) else "" if position is None else position
+        if not isinstance(position, str):
+            raise ValueError(  # noqa: TRY004
+                'a position is a string of OpenSpiel\'s action numbers, such as "3 3 4", or text that it can start from'
+            )
+        text, _, actions = position.rpartition("|")
+        if not all(map(str.isdigit, actions.split())):
+            text, actions = position, ""
         # An illegal action can crash OpenSpiel, so the client's history is checked before it is loaded.
-        state = cls.game.new_initial_state()
-        for index, action in enumerate((position or "").split()):
+        state = cls._first_state(text := text.strip())
+        for index, action in enumerate(actions.split()):
             if action not in map(str, state.legal_actions()):
                 raise ValueError(f"action {action:.20} is not legal after the {index} before it")
             state.apply_action(int(action))
-        return cls.load(" ".join((position or "").split()))
+        return cls.load(" ".join([f"{text}|"] * bool(text) + actions.split()))
 
     @classmethod
     def _sources(cls) -> object:
@@ -124,6 +144,16 @@ class _Adapter(Rules):
     def _play_outs(cls, states: list[Any], wishes: Wishes, rng: Random) -> Iterator[Playout]:
         starts = (cls.load(state).position.state for state in states)
         return cls.rollouts.play(starts, wishes.playouts, rng, wishes.moves)
+
+
+class _Concealed(_Adapter):
+    def redeal(self, player: int, rng: Random) -> None:
+        sampler = pyspiel.UniformProbabilitySampler(rng.getrandbits(31), 0.0, 1.0)
+        state = self.position.state.resample_from_infostate(player, sampler)
+        self._move_to(_Position(" ".join(map(str, state.history())), state))
+
+    def view(self, player: int) -> str:
+        return sight_of(self.game, self.position.state, player)
 
 
 def rules(game: Any, *, name: str | None = None) -> type[Rules]:
@@ -150,7 +180,11 @@ def rules(game: Any, *, name: str | None = None) -> type[Rules]:
         "rollouts": Rollouts(game, notation),
         "recent": OrderedDict(),
     }
-    return type(short_name, (_Adapter,), attributes)
+    return type(short_name, (_Concealed if _has_hidden_hands(game) else _Adapter,), attributes)
+
+
+def _has_hidden_hands(game: Any) -> bool:
+    return bool(game.get_type().information != pyspiel.GameType.Information.PERFECT_INFORMATION)
 
 
 def _adds_up_to_1(game: Any) -> bool:
@@ -174,7 +208,11 @@ def _game_sources(game: Any) -> Iterator[object]:
 
 
 def _load(text: str) -> Any:
-    short_name, known = text.partition("(")[0], pyspiel.registered_names()
+    short_name = text.partition("(")[0]
+    # Importing OpenSpiel's Python games registers them, and is slow.
+    if short_name not in pyspiel.registered_names() or "python_" in text:
+        importlib.import_module("open_spiel.python.games")
+    known = pyspiel.registered_names()
     if short_name not in known:
         nearest = "".join(f"; did you mean {each}?" for each in difflib.get_close_matches(short_name, known, 1))
         raise ValueError(f"OpenSpiel has no game named {short_name!r}{nearest}")
@@ -188,12 +226,10 @@ def _why_unplayable(game: Any) -> str | None:
     kind = game.get_type()
     if kind.dynamics != kind.Dynamics.SEQUENTIAL:
         return "its players do not move one at a time"
-    if kind.information != kind.Information.PERFECT_INFORMATION:
-        return "it has hidden information"
     if kind.chance_mode == kind.ChanceMode.SAMPLED_STOCHASTIC:
         return "it throws its own dice, without listing the outcomes"
     if game.num_players() > _MOST_PLAYERS:
         return f"it has {game.num_players()} players, and the most is {_MOST_PLAYERS}"
     if not 0 < game.max_utility() - game.min_utility() < math.inf:
         return "its returns have no finite range to scale from"
-    return None
+    return why_not_dealt(game) if _has_hidden_hands(game) else None

@@ -66,15 +66,15 @@ class Rollouts:
             for _ in range(count):
                 end = state.clone()
                 result = self.scaled(pyspiel.evaluate_bots(end, bots, rng.getrandbits(31)))
-                yield result, self._moves(end, first) if with_moves else None, None, False
+                yield result, self._moves(end, first, player) if with_moves else None, None, False
 
-    def _moves(self, end: Any, first: int) -> str:
-        """The players' moves in a finished game from ply `first`, as items of JSON."""
+    def _moves(self, end: Any, first: int, mover: int) -> str:
+        """The players' moves in a finished game from ply `first`, which is `mover`'s, as items of JSON."""
         plies = self._plies
         if self._notation.alternates:
             items = end.history()[first:]
             for turn in 0, 1:
-                items[turn::2] = map(plies[(first + turn) % 2].__getitem__, items[turn::2])
+                items[turn::2] = map(plies[(mover + turn) % 2].__getitem__, items[turn::2])
             return ",".join(items)
         # This is slower than the rollout, since it makes an object of each ply.
         return ",".join(

@@ -1,0 +1,279 @@
+//! A hosted game with hidden hands, as a search over information sets sees it.
+//!
+//! The real position serves only as what the host deals from. Each simulation gets a deal of its own, and positions
+//! share a node if their mover cannot tell them apart.
+
+use super::game::{Fault, Hosted};
+use super::state::{Part, State};
+use super::{CallError, Node, Results, Turn, hash, mix};
+use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, PlayerValues, Rng, Step, Steps, Value};
+use crate::search::{Chooser, Deal, Dealer, Need, Searchable, Worker};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// So many random lines show whether the others' last moves were unseen: if this part of them ends in the mover's view.
+const TRIAL: (usize, f64) = (24, 0.25);
+/// The shares of the simulations that get one, two, three and four deals, if all the others' views recur.
+const CHAINS: [f64; 4] = [0.4, 0.35, 0.125, 0.125];
+/// The others' views that are remembered, and about how many of the latest count.
+const RECURRENCE: (usize, f64) = (4096, 128.0);
+/// Only above this recurrence do the others learn enough for their past moves to say anything, or for mixing to pay.
+const ADAPTING: f64 = 0.5;
+/// Dice are thrown at most so many times running.
+const MAX_THROWS: usize = 4000;
+
+pub(super) struct Concealed {
+    pub hosted: Hosted,
+    root: State,
+    /// Where the others began the moves that the mover has not seen, if there are any.
+    earlier: Mutex<Option<Arc<Node>>>,
+    recurrence: Mutex<Recurrence>,
+}
+
+/// How often a simulation comes to a view of another player that an earlier one has had.
+struct Recurrence {
+    seen: Vec<u64>,
+    rate: f64,
+}
+
+impl Recurrence {
+    fn add(&mut self, key: u64) {
+        let is_known = std::mem::replace(&mut self.seen[key as usize % RECURRENCE.0], key) == key;
+        self.rate += (f64::from(u8::from(is_known)) - self.rate) / RECURRENCE.1;
+    }
+}
+
+impl Concealed {
+    pub fn new(hosted: Hosted, root: &Node) -> Self {
+        let root = State::new(root.with_key(root.key).into(), true, Default::default());
+        let recurrence = Recurrence { seen: vec![0; RECURRENCE.0], rate: 1.0 }.into();
+        Self { hosted, root, earlier: Mutex::default(), recurrence }
+    }
+
+    pub fn root(&self) -> &State {
+        &self.root
+    }
+
+    fn has_views(&self) -> bool {
+        self.hosted.game.description.has_views()
+    }
+
+    /// Finds how far back simulations can start and still come to the root. A sealed bid is then chosen by its
+    /// player's strategy, and not by a blind draw. `past` has the latest position first.
+    pub fn look_back(&self, past: &[Arc<Node>], worker: &mut Worker) {
+        let is_others = |node: &&Arc<Node>| matches!(node.turn, Turn::Player(player) if player != self.hosted.analysed);
+        let mut rng = Rng::new(self.hosted.seed);
+        for (node, moves) in past.iter().take_while(is_others).zip(1..) {
+            let hits = worker.wait_for(|keep_going| self.hits_from(node, moves, &mut rng, keep_going));
+            if !worker.tick(moves as u64) || !hits.is_ok_and(|hits| hits as f64 >= TRIAL.1 * TRIAL.0 as f64) {
+                return;
+            }
+            *self.earlier.lock() = Some(node.clone());
+        }
+    }
+
+    fn hits_from(&self, node: &Node, moves: usize, rng: &mut Rng, keep_going: KeepGoing) -> Result<usize, Interrupted> {
+        let mut nodes = self.redeal(&[(node, self.hosted.analysed); TRIAL.0], rng, keep_going)?;
+        for _ in 0..moves {
+            let open = nodes.iter().filter(|node| node.move_count() > 0);
+            let jobs = Vec::from_iter(open.map(|node| (node, node.draw(rng.fraction()))));
+            nodes = self.hosted.make(&jobs, false, keep_going).map_err(|error| self.hosted.interrupted(error))?;
+        }
+        Ok(nodes.iter().filter(|node| node.sight == self.root.node.sight).count())
+    }
+
+    fn redeal(&self, jobs: &[(&Node, Player)], rng: &mut Rng, keep_going: KeepGoing) -> Result<Vec<Node>, Interrupted> {
+        let wants_boards = self.hosted.guide().is_some_and(|guide| guide.model.layout.reads_board());
+        let nodes = self.hosted.game.redeal(jobs, wants_boards, rng, keep_going);
+        let nodes = nodes.map_err(|error| self.hosted.interrupted(error))?;
+        let fault = jobs.iter().zip(&nodes).find_map(|(&(before, player), after)| before.fault_of_deal(after, player));
+        match fault {
+            Some(fault) => Err(self.hosted.fail(Fault::Host(CallError::Broken(fault)), Need::Rules)),
+            None => Ok(nodes),
+        }
+    }
+
+    /// The players for whom a simulation's cards are dealt again, in turn. A deal for another player changes the
+    /// mover's own hand too, and without those the others would come to know it (Cowling and others, 2015).
+    fn chain(&self, recurrence: f64, rng: &mut Rng) -> Vec<Player> {
+        let (players, mut chain) = (self.hosted.players, vec![self.hosted.analysed]);
+        let mut fraction = rng.fraction();
+        for (index, _) in CHAINS.iter().enumerate().skip(1).filter(|_| players > 1) {
+            if fraction < recurrence * CHAINS[index..].iter().sum::<f64>() {
+                chain.push(Player(((chain[index - 1].index() + 1 + rng.below(players - 1)) % players) as u8));
+            } else {
+                fraction = 1.0;
+            }
+        }
+        chain
+    }
+}
+
+impl Dealer for Concealed {
+    fn deal(
+        &self,
+        count: usize,
+        is_at_root: bool,
+        rng: &mut Rng,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Deal<State>>, Interrupted> {
+        let recurrence = if self.has_views() && !is_at_root { self.recurrence.lock().rate } else { 0.0 };
+        let start = self.earlier.lock().clone().filter(|_| recurrence > ADAPTING);
+        let chains = Vec::from_iter((0..count).map(|_| self.chain(recurrence, rng)));
+        let mut nodes = vec![start.unwrap_or_else(|| self.root.node.clone()); count];
+        for round in 0..CHAINS.len() {
+            let open = Vec::from_iter((0..count).filter(|&index| round < chains[index].len()));
+            let jobs = Vec::from_iter(open.iter().map(|&index| (&*nodes[index], chains[index][round])));
+            for (node, index) in self.redeal(&jobs, rng, keep_going)?.into_iter().zip(open) {
+                nodes[index] = node.into();
+            }
+        }
+        // Only the last player's beliefs are right in a deal.
+        let deal = |(node, chain): (_, Vec<Player>)| Deal {
+            state: State { luck: rng.bits(), ..State::new(node, true, Default::default()) },
+            learner: chain.last().copied().filter(|_| self.has_views()),
+        };
+        Ok(nodes.into_iter().zip(chains).map(deal).collect())
+    }
+
+    fn do_others_adapt(&self) -> bool {
+        self.has_views() && self.hosted.players > 1 && self.recurrence.lock().rate > ADAPTING
+    }
+}
+
+impl Searchable for Concealed {
+    type State = State;
+    type Values = Results;
+
+    fn player(&self, _: &State) -> Player {
+        self.hosted.analysed
+    }
+
+    fn chooser(&self, state: &State) -> Chooser {
+        match state.node.turn {
+            Turn::Player(player) if player != self.hosted.analysed => Chooser::Other(player),
+            _ => Chooser::Mover,
+        }
+    }
+
+    fn is_over(&self, state: &State) -> bool {
+        self.hosted.is_over(state)
+    }
+
+    fn final_values(&self, state: &State) -> Option<Results> {
+        let values = self.hosted.final_values(state)?.estimated();
+        self.hosted.spread.lock().add(&values, self.hosted.analysed, self.hosted.players);
+        Some(values)
+    }
+
+    /// A model's policy is left out, since it sees the cards of the one deal that a node begins with.
+    fn steps(&self, state: &State, steps: &mut Steps) {
+        self.hosted.steps_by_experience(state, steps);
+    }
+
+    fn apply(&self, state: &State, step: Step) -> State {
+        let trail = |index| if self.has_views() { 0 } else { hash(state.trail, state.node.name(index)) };
+        State { trail: state.move_of(step).map_or(state.trail, trail), ..self.hosted.apply(state, step) }
+    }
+
+    fn ends_move(&self, state: &State, mover: Player) -> bool {
+        self.hosted.ends_move(state, mover)
+    }
+
+    fn legal_move_count(&self, state: &State) -> u64 {
+        self.hosted.legal_move_count(state)
+    }
+
+    fn legal_move(&self, state: &State, index: u64) -> Move {
+        self.hosted.legal_move(state, index)
+    }
+
+    fn name_move(&self, state: &State, steps: &[Step]) -> Option<String> {
+        self.hosted.name_move(state, steps)
+    }
+
+    /// Without views, a player is taken to know their own legal moves, and every move that a player has made.
+    fn key(&self, state: &State) -> u64 {
+        let group = if let Part::Group(group) = state.part { u64::from(group) + 1 } else { 0 };
+        mix(state.node.sight ^ state.trail, group)
+    }
+
+    fn transposition_key(&self, state: &State) -> Option<u64> {
+        Some(self.key(state))
+    }
+
+    fn may_reach(&self, _: &State, _: &State) -> bool {
+        false
+    }
+
+    fn is_at_hand(&self, state: &State) -> bool {
+        self.hosted.is_at_hand(state) && state.node.turn != Turn::Chance
+    }
+
+    /// Chance gets no nodes, since nobody may see what it does. It is drawn here.
+    fn fetch(&self, states: &mut [&mut State], need: Need, keep_going: KeepGoing) -> Result<(), Interrupted> {
+        for _ in 0..MAX_THROWS {
+            self.hosted.make_moves(states, need, keep_going)?;
+            if states.iter().all(|state| self.is_at_hand(state)) {
+                let others = states.iter().filter(|state| self.chooser(state) != Chooser::Mover);
+                others.for_each(|state| self.recurrence.lock().add(self.key(state)));
+                return Ok(());
+            }
+            for state in states.iter_mut().filter(|state| state.node.turn == Turn::Chance) {
+                let mut rng = Rng::new(state.luck);
+                (state.part, state.luck) = (Part::After(state.node.draw(rng.fraction()) as u32), rng.bits());
+            }
+        }
+        let fault = CallError::Broken(format!("chance has moved {MAX_THROWS} times running"));
+        Err(self.hosted.fail(Fault::Host(fault), need))
+    }
+
+    /// What holds of one deal proves nothing.
+    fn bounds(&self, _: &State) -> Bounds {
+        Bounds { lower: -1, upper: 1 }
+    }
+
+    fn max_bound(&self) -> i16 {
+        1
+    }
+
+    fn is_mid_move(&self, state: &State) -> bool {
+        self.hosted.is_mid_move(state)
+    }
+
+    fn evaluate(&self, _: &State) -> Value {
+        0
+    }
+
+    fn evaluator_name(&self, algorithm: &str) -> Option<&'static str> {
+        self.hosted.evaluator_name(algorithm)
+    }
+
+    fn quick_evaluator(&self) -> AnyEvaluator<'_, State, Results> {
+        self.hosted.quick_evaluator()
+    }
+
+    fn labels(&self, state: &State) -> Box<[u64]> {
+        self.hosted.labels(state)
+    }
+
+    fn value_per_point(&self) -> Option<Value> {
+        None
+    }
+
+    fn lead(&self, value: Value) -> f64 {
+        value.into()
+    }
+
+    fn win_probability(&self, _: &State, _: Value) -> f64 {
+        self.par().into()
+    }
+
+    fn par(&self) -> f32 {
+        self.hosted.par()
+    }
+
+    fn spread(&self) -> f32 {
+        self.hosted.spread()
+    }
+}
