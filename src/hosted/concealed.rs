@@ -4,7 +4,7 @@
 //! share a node if their mover cannot tell them apart.
 
 use super::game::{Fault, Hosted};
-use super::state::{Part, State};
+use super::state::{Hands, Part, State};
 use super::{CallError, Node, Results, Turn, hash, mix};
 use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, PlayerValues, Rng, Step, Steps, Value};
 use crate::search::{Chooser, Deal, Dealer, Need, Searchable, Worker};
@@ -30,7 +30,7 @@ pub(super) struct Concealed {
     recurrence: Mutex<Recurrence>,
 }
 
-/// How often a simulation comes to a view of another player that an earlier one has had.
+/// How often the first view of another player in a simulation is one that an earlier simulation has had.
 struct Recurrence {
     seen: Vec<u64>,
     rate: f64,
@@ -93,6 +93,12 @@ impl Concealed {
         }
     }
 
+    fn note_arrival(&self, state: &mut State) {
+        if self.chooser(state) != Chooser::Mover && !std::mem::replace(&mut state.hands.has_met_other, true) {
+            self.recurrence.lock().add(self.key(state));
+        }
+    }
+
     /// The players for whom a simulation's cards are dealt again, in turn. A deal for another player changes the
     /// mover's own hand too, and without those the others would come to know it (Cowling and others, 2015).
     fn chain(&self, recurrence: f64, rng: &mut Rng) -> Vec<Player> {
@@ -129,9 +135,11 @@ impl Dealer for Concealed {
             }
         }
         // Only the last player's beliefs are right in a deal.
-        let deal = |(node, chain): (_, Vec<Player>)| Deal {
-            state: State { luck: rng.bits(), ..State::new(node, true, Default::default()) },
-            learner: chain.last().copied().filter(|_| self.has_views()),
+        let deal = |(node, chain): (_, Vec<Player>)| {
+            let hands = Hands { luck: rng.bits(), ..Hands::default() };
+            let mut state = State { hands, ..State::new(node, true, Default::default()) };
+            self.note_arrival(&mut state);
+            Deal { state, learner: chain.last().copied().filter(|_| self.has_views()) }
         };
         Ok(nodes.into_iter().zip(chains).map(deal).collect())
     }
@@ -172,8 +180,11 @@ impl Searchable for Concealed {
     }
 
     fn apply(&self, state: &State, step: Step) -> State {
-        let trail = |index| if self.has_views() { 0 } else { hash(state.trail, state.node.name(index)) };
-        State { trail: state.move_of(step).map_or(state.trail, trail), ..self.hosted.apply(state, step) }
+        let mut next = self.hosted.apply(state, step);
+        if let Some(index) = state.move_of(step).filter(|_| !self.has_views()) {
+            next.hands.trail = hash(state.hands.trail, state.node.name(index));
+        }
+        next
     }
 
     fn ends_move(&self, state: &State, mover: Player) -> bool {
@@ -195,7 +206,7 @@ impl Searchable for Concealed {
     /// Without views, a player is taken to know their own legal moves, and every move that a player has made.
     fn key(&self, state: &State) -> u64 {
         let group = if let Part::Group(group) = state.part { u64::from(group) + 1 } else { 0 };
-        mix(state.node.sight ^ state.trail, group)
+        mix(state.node.sight ^ state.hands.trail, group)
     }
 
     fn transposition_key(&self, state: &State) -> Option<u64> {
@@ -215,13 +226,12 @@ impl Searchable for Concealed {
         for _ in 0..MAX_THROWS {
             self.hosted.make_moves(states, need, keep_going)?;
             if states.iter().all(|state| self.is_at_hand(state)) {
-                let others = states.iter().filter(|state| self.chooser(state) != Chooser::Mover);
-                others.for_each(|state| self.recurrence.lock().add(self.key(state)));
+                states.iter_mut().for_each(|state| self.note_arrival(state));
                 return Ok(());
             }
             for state in states.iter_mut().filter(|state| state.node.turn == Turn::Chance) {
-                let mut rng = Rng::new(state.luck);
-                (state.part, state.luck) = (Part::After(state.node.draw(rng.fraction()) as u32), rng.bits());
+                let mut rng = Rng::new(state.hands.luck);
+                (state.part, state.hands.luck) = (Part::After(state.node.draw(rng.fraction()) as u32), rng.bits());
             }
         }
         let fault = CallError::Broken(format!("chance has moved {MAX_THROWS} times running"));

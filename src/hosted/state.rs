@@ -15,9 +15,18 @@ pub(super) struct State {
     /// The position after each of [`State::moves`], once fetched. Holding them keeps them from being recycled.
     pub children: Option<Arc<[State]>>,
     pub mobility: Mobility,
-    /// With hidden hands: a hash of the players' moves since the root, and the seed of the next throw of dice.
+    /// Only for a game with hidden hands.
+    pub hands: Hands,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hands {
+    /// A hash of the players' moves since the root.
     pub trail: u64,
+    /// The seed of the next throw of dice.
     pub luck: u64,
+    /// Whether another player than the root's has had a choice.
+    pub has_met_other: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,7 +86,7 @@ impl State {
     }
 
     pub fn child(&self, node: Arc<Node>, is_literal: bool) -> Self {
-        Self { trail: self.trail, luck: self.luck, ..Self::new(node, self.is_literal && is_literal, self.mobility) }
+        Self { hands: self.hands, ..Self::new(node, self.is_literal && is_literal, self.mobility) }
     }
 
     /// `mobility` is that of the positions before it.
@@ -86,6 +95,6 @@ impl State {
             Turn::Player(player) => mobility.with(player.index(), node.move_count()),
             _ => mobility,
         };
-        Self { node, part: Part::Whole, is_literal, children: None, mobility, trail: 0, luck: 0 }
+        Self { node, part: Part::Whole, is_literal, children: None, mobility, hands: Hands::default() }
     }
 }

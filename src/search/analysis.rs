@@ -70,7 +70,8 @@ impl Score {
 /// Rounds for display. Adding zero turns -0 into 0.
 pub(crate) fn rounded(number: f64, decimals: u32) -> f64 {
     let scale = f64::from(10u32.pow(decimals));
-    (number * scale).round() / scale + 0.0
+    // Scaling a large number would change its last digits.
+    if number.abs() > 1e12 { number } else { (number * scale).round() / scale + 0.0 }
 }
 
 /// One candidate move, and the play expected after it.

@@ -77,7 +77,7 @@ def test_a_player_is_shown_only_what_they_see(engine):
     assert (seen.to_move, seen.scores) == ([1], [0, 0, 0])
     dealing = engine.get_position(setup=Setup("whist", moves=DEAL[:2]), player=1)
     assert (dealing.chance, dealing.board, dealing.moves) == (None, None, ["?", DEAL[1]])
-    with pytest.raises(kibitzer.RequestError, match="player"):
+    with pytest.raises(kibitzer.RpcError, match="player"):
         engine.get_position(setup=setup, player=3)
 
 
@@ -105,7 +105,7 @@ def test_check_and_the_search_notice_a_redeal_that_changes_the_players_own_cards
 
     with Engine.spawn() as engine:
         engine.register_game(Reseating)
-        with pytest.raises(kibitzer.RequestError, match="changes who is to move"):
+        with pytest.raises(kibitzer.RpcError, match="changes who is to move"):
             engine.analyse(setup=Setup("reseating", moves=["1"]), nodes=10)
 
 
@@ -132,4 +132,4 @@ def test_openspiels_poker_calls_with_the_king_and_folds_the_jack():
     with Engine.spawn() as engine:
         engine.register_game(openspiel.rules("kuhn_poker"))
         for position, best in ("1 2 1", "Bet"), ("1 0 1", "Pass"):
-            assert engine.analyse(setup=Setup("kuhn_poker", position=position), nodes=500, threads=1).best_move == best
+            assert engine.analyse(setup=Setup("kuhn_poker", position=position), nodes=500).best_move == best

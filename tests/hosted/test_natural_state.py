@@ -148,7 +148,7 @@ def test_the_most_points_win():
         engine.register_game(Gamble)
         end = engine.set_position("gamble", rules={"players": 3, "sure": -5}, moves=["toss", "1", "sure", "sure"])
         assert (end.scores, end.winners) == ([-20, -5, -5], [1, 2])
-        with pytest.raises(kibitzer.RequestError, match="minimax is for two players"):
+        with pytest.raises(kibitzer.RpcError, match="minimax is for two players"):
             engine.analyse(setup=Setup("gamble", {"players": 2}), algorithm="minimax")
 
 
@@ -157,9 +157,10 @@ def test_a_lone_players_points_need_no_declaring_and_are_learned(tmp_path):
     run(BINARY, "learn", "climb", flag(Climb), "--nodes", "150000", "--jobs", "1", "--out", model)
     for arguments in [], ["--model", model]:
         with Engine.spawn([BINARY, "serve", flag(Climb), *arguments]) as engine:
+            engine.set_options(threads=1)
             state = engine.set_position("climb")
             while not state.over:
-                state = engine.play(engine.analyse(nodes=400, threads=1).best_move)
+                state = engine.play(engine.analyse(nodes=400).best_move)
             # Random digits give -1, and the best 33.
             assert state.scores[0] >= 24
 
@@ -170,10 +171,10 @@ def test_undeclared_points_between_players_say_what_to_do():
 
     with Engine.spawn() as engine:
         engine.register_game(Undeclared)
-        with pytest.raises(kibitzer.RequestError, match="set plays_for_points"):
+        with pytest.raises(kibitzer.RpcError, match="set plays_for_points"):
             engine.set_position("undeclared", rules={"players": 2}, moves=["sure", "sure"])
 
 
 def test_a_match_has_the_seats_that_the_rules_give():
     options = "--rule", "players=4", "-e", "nodes=50", "-e", "nodes=5", "--games", "4", "--json"
-    assert "sides" in json.loads(run(BINARY, "match", "gamble", flag(Gamble), *options))
+    assert json.loads(run(BINARY, "match", "gamble", flag(Gamble), *options))["openings"] == 1

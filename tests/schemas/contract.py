@@ -1,6 +1,7 @@
 """The checked-in schemas, as a user's validator reads them."""
 
 import json
+import re
 
 from jsonschema import Draft7Validator
 from referencing import Registry, Resource
@@ -18,8 +19,6 @@ _FILES = Registry().with_resources((f"{name}.json", Resource.from_contents(each)
 
 def validate(value, schema):
     """Checks a value against a type's name, or against a params or result schema of the document."""
-    if isinstance(schema, dict) and "$ref" in schema:
-        schema = schema["$ref"].removeprefix("#/components/schemas/")
-    if isinstance(schema, str):
-        schema = {"$ref": f"{schema}.json"}
+    text = json.dumps({"$ref": f"{schema}.json"} if isinstance(schema, str) else schema)
+    schema = json.loads(re.sub(r"#/components/schemas/(\w+)", r"\1.json", text))
     Draft7Validator(schema, registry=_FILES).validate(value)

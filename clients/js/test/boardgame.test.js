@@ -232,7 +232,7 @@ test("a bot takes a seat in the package's client, and does not see what is hidde
   t.after(() => engine.close());
   const game = auction();
   const redeal = (G, ctx, playerID, random) => void (G.bids[1 - playerID] &&= random.choice([1, 2, 3]));
-  const Bot = botFor(engine, game, { redeal, search: { nodes: 300, threads: 1 } });
+  const Bot = botFor(engine, game, { redeal, search: { nodes: 300 } });
   const { ctx } = Client({ game, debug: false }).store.getState();
   const [low, high] = await Promise.all([1, 3].map((bid) => new Bot().play({ G: { bids: [bid, null] }, ctx }, "1")));
   assert.deepEqual(low, high);

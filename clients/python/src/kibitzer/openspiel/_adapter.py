@@ -22,7 +22,7 @@ try:
 except ImportError as error:
     raise ImportError("kibitzer.openspiel needs OpenSpiel: pip install open-spiel") from error
 
-from ._hands import sight_of, why_not_dealt
+from ._hands import has_legal_history, sight_of, why_not_dealt
 from ._notation import Notation
 from ._rollouts import Rollouts
 
@@ -43,6 +43,7 @@ class _Position:
     history: str
     state: Any
     actions: dict[str, int] | None = None
+    is_legal: bool | None = None
 
 
 class _Adapter(Rules):
@@ -148,6 +149,11 @@ class _Adapter(Rules):
 
 class _Concealed(_Adapter):
     def redeal(self, player: int, rng: Random) -> None:
+        if self.position.is_legal is None:
+            self.position.is_legal = has_legal_history(self.position.state)
+        # Such a position is itself a deal. OpenSpiel may never return from dealing it again.
+        if not self.position.is_legal:
+            return
         sampler = pyspiel.UniformProbabilitySampler(rng.getrandbits(31), 0.0, 1.0)
         state = self.position.state.resample_from_infostate(player, sampler)
         self._move_to(_Position(" ".join(map(str, state.history())), state))

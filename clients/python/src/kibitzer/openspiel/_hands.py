@@ -14,6 +14,16 @@ def sight_of(game: Any, state: Any, player: int) -> str:
     return state.information_state_string(player) if has_memory else state.observation_string(player)  # type: ignore[no-any-return]
 
 
+def has_legal_history(state: Any) -> bool:
+    """In hearts and euchre, OpenSpiel may deal hands with which an earlier card could not have been played."""
+    replayed = state.get_game().new_initial_state()
+    for action in state.history():
+        if not replayed.is_chance_node() and action not in replayed.legal_actions():
+            return False
+        replayed.apply_action(action)
+    return True
+
+
 def why_not_dealt(game: Any) -> str | None:
     """A few random games show it. They are the same games in every copy of the host."""
     rng, sampler = Random(0), pyspiel.UniformProbabilitySampler(0, 0.0, 1.0)
@@ -29,7 +39,6 @@ def why_not_dealt(game: Any) -> str | None:
 def _fault(game: Any, state: Any, player: int, sampler: Any) -> str | None:
     try:
         dealt, replayed = state.resample_from_infostate(player, sampler), game.new_initial_state()
-        # In hearts and euchre, a card that was played may not have been legal under the new deal. OpenSpiel allows that.
         for action in dealt.history():
             replayed.apply_action(action)
         if sight_of(game, replayed, player) != sight_of(game, state, player):
