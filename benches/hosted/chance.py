@@ -49,7 +49,7 @@ def play(name: str, index: int, options: argparse.Namespace) -> Record:
                     )
                 seconds[side].append(time.perf_counter() - started)
             game.play(moves[-1])
-    return Record(result[seat], *seconds)
+    return Record(result[seat], seconds[0], seconds[1])
 
 
 def main() -> None:

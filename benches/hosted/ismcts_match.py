@@ -70,7 +70,7 @@ def play(name: str, index: int, options: argparse.Namespace) -> Record:
                 state.apply_action(action)
             returns = state.returns()
             lead += returns[seat] - (sum(returns) - returns[seat]) / (len(returns) - 1)
-    return Record(0.5 if abs(lead) < 1e-9 else float(lead > 0), *seconds)
+    return Record(0.5 if abs(lead) < 1e-9 else float(lead > 0), seconds[0], seconds[1], lead / game.num_players())
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any
 
 
@@ -22,6 +22,8 @@ class Record:
     points: float
     our_seconds: list[float]
     their_seconds: list[float]
+    lead: float | None = None
+    """Where returns differ in size: by how much kibitzer's was the higher."""
 
 
 def command(subcommand: str, host: list[str], model: Path | None = None) -> list[str]:
@@ -56,9 +58,11 @@ def report(name: str, records: list[Record]) -> None:
     half = z * math.sqrt(share * (1 - share) / n + z * z / (4 * n * n)) / (1 + z * z / n)
     ours = 1000 * fmean(each for record in records for each in record.our_seconds)
     theirs = 1000 * fmean([each for record in records for each in record.their_seconds] or [0])
+    leads = [record.lead for record in records if record.lead is not None]
+    lead = f"  lead {fmean(leads):+.2f} ± {z * stdev(leads) / math.sqrt(n):.2f}" if len(leads) > 1 and name != "all" else ""
     print(
         f"{name:40} +{points.count(1)} ={n - points.count(1) - points.count(0)} -{points.count(0)}  "
-        f"{share:.1%} ({abs(centre - half):.1%} to {centre + half:.1%})  ms a move: {ours:.0f} against {theirs:.0f}",
+        f"{share:.1%} ({abs(centre - half):.1%} to {centre + half:.1%})  ms a move: {ours:.0f} against {theirs:.0f}{lead}",
         flush=True,
     )
 

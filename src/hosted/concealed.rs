@@ -3,51 +3,68 @@
 //! The real position serves only as what the host deals from. Each simulation gets a deal of its own, and positions
 //! share a node if their mover cannot tell them apart.
 
+use super::deals::Deals;
 use super::game::{Fault, Hosted};
 use super::state::{Hands, Part, State};
 use super::{CallError, Node, Results, Turn, hash, mix};
 use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, PlayerValues, Rng, Step, Steps, Value};
-use crate::search::{Chooser, Deal, Dealer, Need, Searchable, Worker};
+use crate::search::{Chooser, Deal, Dealer, Need, Pooled, Searchable, Worker};
 use parking_lot::Mutex;
+use std::collections::HashSet;
 use std::sync::Arc;
 
-/// So many random lines show whether the others' last moves were unseen: if this part of them ends in the mover's view.
-const TRIAL: (usize, f64) = (24, 0.25);
-/// The shares of the simulations that get one, two, three and four deals, if all the others' views recur.
+/// So many random lines are tried from an earlier position. If the second number of them end in the mover's view, the
+/// moves since were unseen. With the third, simulations from there would still come to the root often enough.
+const TRIAL: (usize, usize, usize) = (12, 11, 3);
+/// The shares of the simulations that get one, two, three and four deals, once the game is known.
 const CHAINS: [f64; 4] = [0.4, 0.35, 0.125, 0.125];
 /// The others' views that are remembered, and about how many of the latest count.
 const RECURRENCE: (usize, f64) = (4096, 128.0);
-/// Only above this recurrence do the others learn enough for their past moves to say anything, or for mixing to pay.
-const ADAPTING: f64 = 0.5;
+/// Above this recurrence, the others learn enough to answer the mover's strategy.
+const ADAPTING: f64 = 0.85;
+/// The game is known once nearly all of so many simulations have reached its end, and so added nothing to the graph.
+const KNOWING: usize = 64;
 /// Dice are thrown at most so many times running.
 const MAX_THROWS: usize = 4000;
 
 pub(super) struct Concealed {
     pub hosted: Hosted,
     root: State,
-    /// Where the others began the moves that the mover has not seen, if there are any.
-    earlier: Mutex<Option<Arc<Node>>>,
+    /// Where simulations start, if not at the root: until the game is known, and from then on.
+    starts: Mutex<[Option<Arc<Node>>; 2]>,
     recurrence: Mutex<Recurrence>,
+    progress: Mutex<Progress>,
+    deals: Mutex<Deals>,
+}
+
+#[derive(Default)]
+struct Progress {
+    /// The simulations that have begun, and those that have reached the end of the game.
+    counts: (usize, usize),
+    is_known: bool,
 }
 
 /// How often the first view of another player in a simulation is one that an earlier simulation has had.
 struct Recurrence {
     seen: Vec<u64>,
     rate: f64,
+    count: f64,
 }
 
 impl Recurrence {
     fn add(&mut self, key: u64) {
         let is_known = std::mem::replace(&mut self.seen[key as usize % RECURRENCE.0], key) == key;
-        self.rate += (f64::from(u8::from(is_known)) - self.rate) / RECURRENCE.1;
+        self.count = RECURRENCE.1.min(self.count + 1.0);
+        self.rate += (f64::from(u8::from(is_known)) - self.rate) / self.count;
     }
 }
 
 impl Concealed {
     pub fn new(hosted: Hosted, root: &Node) -> Self {
-        let root = State::new(root.with_key(root.key).into(), true, Default::default());
-        let recurrence = Recurrence { seen: vec![0; RECURRENCE.0], rate: 1.0 }.into();
-        Self { hosted, root, earlier: Mutex::default(), recurrence }
+        // Its own key keeps it apart from a deal that happens to be the real one.
+        let root = State::new(root.with_key(0).into(), true, Default::default());
+        let recurrence = Recurrence { seen: vec![0; RECURRENCE.0], rate: 0.0, count: 0.0 }.into();
+        Self { hosted, root, starts: Mutex::default(), recurrence, progress: Mutex::default(), deals: Mutex::default() }
     }
 
     pub fn root(&self) -> &State {
@@ -62,18 +79,23 @@ impl Concealed {
     /// player's strategy, and not by a blind draw. `past` has the latest position first.
     pub fn look_back(&self, past: &[Arc<Node>], worker: &mut Worker) {
         let is_others = |node: &&Arc<Node>| matches!(node.turn, Turn::Player(player) if player != self.hosted.analysed);
-        let mut rng = Rng::new(self.hosted.seed);
+        let (mut rng, mut is_unseen) = (Rng::new(self.hosted.seed), true);
         for (node, moves) in past.iter().take_while(is_others).zip(1..) {
-            let hits = worker.wait_for(|keep_going| self.hits_from(node, moves, &mut rng, keep_going));
-            if !worker.tick(moves as u64) || !hits.is_ok_and(|hits| hits as f64 >= TRIAL.1 * TRIAL.0 as f64) {
+            let hits = worker.wait_for(|keep_going| self.hits_from(node, moves, &mut rng, keep_going)).unwrap_or(0);
+            if !worker.tick(moves as u64) || hits < TRIAL.2 {
                 return;
             }
-            *self.earlier.lock() = Some(node.clone());
+            is_unseen &= hits >= TRIAL.1;
+            self.starts.lock()[usize::from(!is_unseen)..].fill(Some(node.with_key(moves as u64).into()));
         }
     }
 
     fn hits_from(&self, node: &Node, moves: usize, rng: &mut Rng, keep_going: KeepGoing) -> Result<usize, Interrupted> {
         let mut nodes = self.redeal(&[(node, self.hosted.analysed); TRIAL.0], rng, keep_going)?;
+        // A player with many possible views would not learn to play any of them.
+        if HashSet::<u64>::from_iter(nodes.iter().map(|node| node.sight)).len() > TRIAL.0 / 2 {
+            return Ok(0);
+        }
         for _ in 0..moves {
             let open = nodes.iter().filter(|node| node.move_count() > 0);
             let jobs = Vec::from_iter(open.map(|node| (node, node.draw(rng.fraction()))));
@@ -93,23 +115,53 @@ impl Concealed {
         }
     }
 
+    /// Replaces each position by a deal of it for the player.
+    fn deal_again(
+        &self,
+        mut jobs: Vec<(&mut Arc<Node>, Player)>,
+        rng: &mut Rng,
+        keep_going: KeepGoing,
+    ) -> Result<(), Interrupted> {
+        let pool = &self.hosted.nodes;
+        jobs.retain_mut(|(node, player)| {
+            let known = self.deals.lock().again(node, *player, rng).and_then(|key| pool.get(key));
+            known.map(|known| **node = known).is_none()
+        });
+        let dealt =
+            self.redeal(&Vec::from_iter(jobs.iter().map(|(node, player)| (&***node, *player))), rng, keep_going)?;
+        for ((node, player), dealt) in jobs.into_iter().zip(dealt) {
+            let dealt = pool.insert(dealt.key, dealt.into());
+            pool.make_room(dealt.bytes());
+            self.deals.lock().add(node, player, &dealt);
+            *node = dealt;
+        }
+        Ok(())
+    }
+
     fn note_arrival(&self, state: &mut State) {
         if self.chooser(state) != Chooser::Mover && !std::mem::replace(&mut state.hands.has_met_other, true) {
             self.recurrence.lock().add(self.key(state));
         }
     }
 
+    /// Counts so many more simulations, and says whether the game is known.
+    fn is_known(&self, count: usize) -> bool {
+        let Progress { counts: (begun, ended), is_known } = &mut *self.progress.lock();
+        if *begun >= KNOWING {
+            *is_known |= self.do_others_adapt() && 20 * *ended >= 19 * *begun;
+            (*begun, *ended) = (0, 0);
+        }
+        *begun += count;
+        *is_known
+    }
+
     /// The players for whom a simulation's cards are dealt again, in turn. A deal for another player changes the
-    /// mover's own hand too, and without those the others would come to know it (Cowling and others, 2015).
-    fn chain(&self, recurrence: f64, rng: &mut Rng) -> Vec<Player> {
-        let (players, mut chain) = (self.hosted.players, vec![self.hosted.analysed]);
-        let mut fraction = rng.fraction();
-        for (index, _) in CHAINS.iter().enumerate().skip(1).filter(|_| players > 1) {
-            if fraction < recurrence * CHAINS[index..].iter().sum::<f64>() {
-                chain.push(Player(((chain[index - 1].index() + 1 + rng.below(players - 1)) % players) as u8));
-            } else {
-                fraction = 1.0;
-            }
+    /// mover's own hand too, and without those the others come to play against it (Cowling and others, 2015). It takes
+    /// many times the simulations, and in a game that is not yet known it loses more than it gains.
+    fn chain(&self, rng: &mut Rng) -> Vec<Player> {
+        let (players, mut chain, fraction) = (self.hosted.players, vec![self.hosted.analysed], rng.fraction());
+        while fraction < CHAINS[chain.len()..].iter().sum() {
+            chain.push(Player(((chain[chain.len() - 1].index() + 1 + rng.below(players - 1)) % players) as u8));
         }
         chain
     }
@@ -123,23 +175,22 @@ impl Dealer for Concealed {
         rng: &mut Rng,
         keep_going: KeepGoing,
     ) -> Result<Vec<Deal<State>>, Interrupted> {
-        let recurrence = if self.has_views() && !is_at_root { self.recurrence.lock().rate } else { 0.0 };
-        let start = self.earlier.lock().clone().filter(|_| recurrence > ADAPTING);
-        let chains = Vec::from_iter((0..count).map(|_| self.chain(recurrence, rng)));
+        let is_known = self.is_known(count);
+        let (is_free, start) = (is_known && !is_at_root, self.starts.lock()[usize::from(is_known)].clone());
+        let start = start.filter(|_| !is_at_root);
+        let chains =
+            Vec::from_iter((0..count).map(|_| if is_free { self.chain(rng) } else { vec![self.hosted.analysed] }));
         let mut nodes = vec![start.unwrap_or_else(|| self.root.node.clone()); count];
         for round in 0..CHAINS.len() {
-            let open = Vec::from_iter((0..count).filter(|&index| round < chains[index].len()));
-            let jobs = Vec::from_iter(open.iter().map(|&index| (&*nodes[index], chains[index][round])));
-            for (node, index) in self.redeal(&jobs, rng, keep_going)?.into_iter().zip(open) {
-                nodes[index] = node.into();
-            }
+            let jobs = nodes.iter_mut().zip(&chains).filter_map(|(node, chain)| Some((node, *chain.get(round)?)));
+            self.deal_again(jobs.collect(), rng, keep_going)?;
         }
         // Only the last player's beliefs are right in a deal.
         let deal = |(node, chain): (_, Vec<Player>)| {
             let hands = Hands { luck: rng.bits(), ..Hands::default() };
             let mut state = State { hands, ..State::new(node, true, Default::default()) };
             self.note_arrival(&mut state);
-            Deal { state, learner: chain.last().copied().filter(|_| self.has_views()) }
+            Deal { state, learner: chain.last().copied().filter(|_| is_known) }
         };
         Ok(nodes.into_iter().zip(chains).map(deal).collect())
     }
@@ -170,6 +221,7 @@ impl Searchable for Concealed {
 
     fn final_values(&self, state: &State) -> Option<Results> {
         let values = self.hosted.final_values(state)?.estimated();
+        self.progress.lock().counts.1 += 1;
         self.hosted.spread.lock().add(&values, self.hosted.analysed, self.hosted.players);
         Some(values)
     }
@@ -183,6 +235,9 @@ impl Searchable for Concealed {
         let mut next = self.hosted.apply(state, step);
         if let Some(index) = state.move_of(step).filter(|_| !self.has_views()) {
             next.hands.trail = hash(state.hands.trail, state.node.name(index));
+        }
+        if self.is_at_hand(&next) {
+            self.note_arrival(&mut next);
         }
         next
     }

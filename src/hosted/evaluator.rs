@@ -29,6 +29,8 @@ const MIN_PLAYOUTS: (f64, f64) = (24.0, 4.0);
 const MAX_GUIDED_BATCH: usize = 12;
 /// A model knows what points are worth, so the margin is only to break its ties.
 const GUIDED_MARGIN_WEIGHT: f32 = 0.1;
+/// With hidden hands, more deals tell more than more playouts of one.
+const MAX_PLAYOUTS_PER_DEAL: u32 = 2;
 /// The playouts that evaluate a leaf of minimax.
 const MINIMAX_PLAYOUTS: u32 = 4;
 
@@ -188,7 +190,8 @@ impl Evaluator<State, Results> for HostPlayouts<'_> {
     fn plan(&mut self) -> BatchPlan {
         let (hosted, spread) = (self.hosted, *self.hosted.spread.lock());
         let pace = if hosted.time.is_some() { *hosted.game.pace.lock() } else { Pace::default() };
-        self.count = if hosted.experience.reach.lock().is_given_up() { 1 } else { pace.playouts() };
+        let most = if hosted.game.description.has_hidden_hands() { MAX_PLAYOUTS_PER_DEAL } else { u32::MAX };
+        self.count = if hosted.experience.reach.lock().is_given_up() { 1 } else { pace.playouts().min(most) };
         BatchPlan {
             simulations: pace.simulations(),
             playouts: self.count,

@@ -6,6 +6,7 @@ mod apprentice;
 mod calls;
 mod choice;
 mod concealed;
+mod deals;
 mod description;
 mod ending;
 mod evaluator;

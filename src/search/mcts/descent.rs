@@ -104,9 +104,15 @@ impl<G: Searchable> Walker<'_, G> {
         if is_finished || repeats || descent.path.len() >= MAX_PATH {
             return Break(self.unchanged(node.summary(game)));
         }
-        let index = given.unwrap_or_else(|| self.selection.select(game, &node, self.batch as f32, self.plan));
+        // A player who learns nothing from this descent would make the same untried choice every time.
+        let is_blind =
+            descent.learner.is_some_and(|it| it != node.player()) && node.edge_visits < node.edges.len() as i64;
+        let index = given.unwrap_or_else(|| match is_blind {
+            true => usize::from(node.turn) % node.edges.len(),
+            false => self.selection.select(game, &node, self.batch as f32, self.plan),
+        });
         node.edges[index].in_flight += 1;
-        node.turn = node.turn.wrapping_add(self.selection.is_round_robin().into());
+        node.turn = node.turn.wrapping_add((is_blind || self.selection.is_round_robin()).into());
         let (mover, edge) = (node.mover, node.edges[index]);
         drop(node);
         descent.path.push((shared, index));

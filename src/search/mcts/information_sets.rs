@@ -1,18 +1,18 @@
 //! The driver for games with hidden hands: MCTS over information sets (Cowling, Powley and Whitehouse, 2012). Each
 //! simulation starts from a fresh deal, and each edge keeps the mean of its own samples.
 
+use super::choice::ordinal;
 use super::descent::{Descent, Walker};
 use super::leaves::Leaves;
 use super::node::Graph;
 use super::params::*;
 use super::place::{KeptGraph, Place};
 use super::simulation::{batch_size, complete};
-use crate::games::{AnyEvaluator, Interrupted, KeepGoing, Move, Player, PlayerValues, Prospects, Rng, mix};
+use crate::games::{AnyEvaluator, BatchPlan, Interrupted, KeepGoing, Move, Player, PlayerValues, Prospects, Rng, mix};
 use crate::search::root::{Candidate, RootResult, TurnSearch};
 use crate::search::tree_budget::Recycle;
 use crate::search::{Context, Control, Reason, Request, RootPosition, Score, Searchable, Worker};
 use parking_lot::Mutex;
-use std::cmp::Reverse;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
@@ -100,17 +100,20 @@ impl<'a, G: Dealer> InformationSets<'a, G> {
         }
     }
 
-    /// Puts first a move that is drawn by the visits. Those that any move gets just to explore it do not count.
-    fn draw(&self, tried: &mut [Tried<G::Values>]) {
-        let floor = tried.first().map_or(0.0, |best| best.visits as f64 * EXPLORING_SHARE);
-        let weight = |each: &Tried<G::Values>| (each.visits as f64 - floor).max(0.0);
+    /// A move about as good as the surest, drawn by the visits. Those that any move gets just to explore it do not count.
+    fn draw(&self, tried: &[Tried<G::Values>], surest: usize) -> Option<usize> {
+        let floor = tried.iter().map(|each| each.visits).max()? as f64 * EXPLORING_SHARE;
+        let utility = |each: &Tried<G::Values>| each.values.of(self.game.player(self.position.state)).utility;
+        let least = utility(&tried[surest]) - MIXING_MARGIN * self.game.spread();
+        let weight =
+            |each: &Tried<G::Values>| if utility(each) < least { 0.0 } else { (each.visits as f64 - floor).max(0.0) };
         let mut rng = Rng::new(mix(self.request.seed ^ self.root.key, self.root_visits() as u64));
         let mut left = rng.fraction() * tried.iter().map(weight).sum::<f64>();
         let reaches = |each: &Tried<G::Values>| {
             left -= weight(each);
             left < 0.0
         };
-        tried.iter().position(reaches).into_iter().for_each(|drawn| tried[..=drawn].rotate_right(1));
+        tried.iter().position(reaches)
     }
 
     fn candidate(&self, Tried { steps, visits, values }: Tried<G::Values>) -> Candidate {
@@ -142,7 +145,11 @@ impl<G: Dealer> TurnSearch<G> for InformationSets<'_, G> {
                 return;
             }
             let (plan, visits) = (evaluator.plan(), self.root_visits());
-            let size = batch_size(visits, plan.playouts, worker).min(plan.simulations).min(MAX_DEALT_BATCH).max(1);
+            let plan = BatchPlan { spread: plan.spread * DEALT_EXPLORATION, ..plan };
+            let size = batch_size(visits + FIRST_DEALT_VISITS, plan.playouts, worker)
+                .min(plan.simulations)
+                .min(MAX_DEALT_BATCH)
+                .max(1);
             // If the search kept to the given moves, the others would learn that no other is ever played.
             let keeps_to_given = !given.is_empty() && round % 2 == 0;
             let is_at_root = keeps_to_given || visits * SIMULATIONS_PER_ROOT_VISIT <= simulations;
@@ -177,14 +184,11 @@ impl<G: Dealer> TurnSearch<G> for InformationSets<'_, G> {
         tried.retain(|each| given.is_empty() || given.contains(&each.steps));
         let utility = |each: &Tried<G::Values>| each.values.of(game.player(state)).utility;
         tried.sort_by(|one, other| utility(other).total_cmp(&utility(one)));
-        if let Some(best) =
-            (0..tried.len()).min_by_key(|&index| Reverse(tried[index].visits)).filter(|_| given.is_empty())
-        {
-            tried[..=best].rotate_right(1);
-            if game.do_others_adapt() {
-                self.draw(&mut tried);
-            }
-        }
+        // Among moves with few visits, the highest mean is mostly luck.
+        let doubt = |each: &Tried<G::Values>| DEALT_DOUBT * game.spread() / (each.visits as f32).sqrt();
+        let surest = (0..tried.len()).max_by_key(|&index| ordinal(utility(&tried[index]) - doubt(&tried[index])));
+        let drawn = (given.is_empty() && game.do_others_adapt()).then(|| self.draw(&tried, surest?)).flatten();
+        drawn.or(surest).into_iter().for_each(|first| tried[..=first].rotate_right(1));
         if tried.is_empty() {
             let steps = given.first().cloned().unwrap_or_else(|| game.legal_move(state, 0));
             tried.push(Tried { steps, visits: 0, values: G::Values::EVEN });

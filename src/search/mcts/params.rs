@@ -72,3 +72,11 @@ pub const MAX_DEALT_BATCH: usize = 16;
 pub const SIMULATIONS_PER_ROOT_VISIT: i64 = 8;
 /// This part of the most visited move's visits is taken off each move's before one is drawn.
 pub const EXPLORING_SHARE: f64 = 0.1;
+/// Only moves within this part of the spread of results are mixed.
+pub const MIXING_MARGIN: f32 = 0.03;
+/// Most of the spread is the luck of the deal, so only this part of it calls for exploring.
+pub const DEALT_EXPLORATION: f32 = 0.6;
+/// A move is chosen by its mean, less this part of the spread over the root of its visits.
+pub const DEALT_DOUBT: f32 = 0.3;
+/// The first batch is as large as if the root had so many visits, since one deal says little.
+pub const FIRST_DEALT_VISITS: i64 = 28;
