@@ -1,4 +1,4 @@
-"""A short whist with hidden hands: follow suit, spades are trumps, and each trick is a point. See docs/hidden-hands.md."""
+"""A short whist: follow suit, spades are trumps, and each trick is a point. The guide is docs/hidden-hands.md."""
 
 from random import Random
 from typing import Any
@@ -63,7 +63,9 @@ class Whist(kibitzer.Rules):
             rng.shuffle(unseen)
             self.stock = unseen.copy()
             for other in sorted(others, key=lambda other: -len(set(self.voids[other]))):
-                self.hands[other] = sorted([card for card in self.stock if card[1] not in self.voids[other]][: sizes[other]])
+                self.hands[other] = sorted(
+                    [card for card in self.stock if card[1] not in self.voids[other]][: sizes[other]]
+                )
                 self.stock = [card for card in self.stock if card not in self.hands[other]]
             if list(map(len, self.hands)) == sizes:
                 return self.stock.sort()

@@ -58,11 +58,12 @@ def report(name: str, records: list[Record]) -> None:
     half = z * math.sqrt(share * (1 - share) / n + z * z / (4 * n * n)) / (1 + z * z / n)
     ours = 1000 * fmean(each for record in records for each in record.our_seconds)
     theirs = 1000 * fmean([each for record in records for each in record.their_seconds] or [0])
-    leads = [record.lead for record in records if record.lead is not None]
-    lead = f"  lead {fmean(leads):+.2f} ± {z * stdev(leads) / math.sqrt(n):.2f}" if len(leads) > 1 and name != "all" else ""
+    leads = [record.lead for record in records if record.lead is not None and name != "all"]
+    lead = f", lead {fmean(leads):+.2f} ± {z * stdev(leads) / math.sqrt(n):.2f}" if len(leads) > 1 else ""
     print(
         f"{name:40} +{points.count(1)} ={n - points.count(1) - points.count(0)} -{points.count(0)}  "
-        f"{share:.1%} ({abs(centre - half):.1%} to {centre + half:.1%})  ms a move: {ours:.0f} against {theirs:.0f}{lead}",
+        f"{share:.1%} ({abs(centre - half):.1%} to {centre + half:.1%})  "
+        f"ms a move: {ours:.0f} against {theirs:.0f}{lead}",
         flush=True,
     )
 

@@ -94,7 +94,16 @@ export function fromBoardgame(definition, options = {}) {
     static players = numPlayers;
     static zeroSum = options.zeroSum ?? false;
     static version = options.version;
-    static [SOURCES] = [definition, options, CreateGameReducer, Reducer, CachingReducer, Turns, readGameover, fromGAndCtx];
+    static [SOURCES] = [
+      definition,
+      options,
+      CreateGameReducer,
+      Reducer,
+      CachingReducer,
+      Turns,
+      readGameover,
+      fromGAndCtx,
+    ];
 
     /** Null until the dice of the game's `setup` have been rolled. @type {State | null} */
     state = null;
@@ -146,7 +155,9 @@ export function fromBoardgame(definition, options = {}) {
     }
 
     save() {
-      return Object.assign(this.state ? Boardgame.positionOf(this.state, this.state.mover) : {}, { pending: this.pending });
+      return Object.assign(this.state ? Boardgame.positionOf(this.state, this.state.mover) : {}, {
+        pending: this.pending,
+      });
     }
 
     result() {
@@ -223,9 +234,13 @@ export function fromBoardgame(definition, options = {}) {
       let used = 0;
       turns.dice = (sides) => draws[used++] ?? further(sides);
       const { state } = this;
-      const next = state ? turns.attempt(state, readMove(move, turns.mover(state), Boardgame)) : turns.reducer.start(numPlayers, setupData);
+      const next = state
+        ? turns.attempt(state, readMove(move, turns.mover(state), Boardgame))
+        : turns.reducer.start(numPlayers, setupData);
       if (next.refusal) {
-        throw new Error(`ai.enumerate lists ${move}, which the game refuses (${next.refusal}): pass the option \`filter: true\``);
+        throw new Error(
+          `ai.enumerate lists ${move}, which the game refuses (${next.refusal}): pass the option \`filter: true\``,
+        );
       }
       [this.state, this.pending] = [next, undefined];
     }
@@ -241,7 +256,12 @@ export function fromBoardgame(definition, options = {}) {
       },
       view(/** @type {number} */ player) {
         const { G, ctx } = this.state ?? {};
-        return ctx && { G: playerView?.({ G, ctx, playerID: String(player) }), ctx: Boardgame.positionOf({ G: null, ctx }).ctx };
+        return (
+          ctx && {
+            G: playerView?.({ G, ctx, playerID: String(player) }),
+            ctx: Boardgame.positionOf({ G: null, ctx }).ctx,
+          }
+        );
       },
     };
     Object.assign(Boardgame.prototype, playerView ? methods : { redeal: methods.redeal });

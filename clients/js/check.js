@@ -1,12 +1,14 @@
 // `rules/check`: a random game played straight through, beside one that is saved and loaded after every move.
 
+import { placeOf } from "./fingerprint.js";
 import { findMove, namesOf } from "./moves.js";
 import { packed } from "./state.js";
 
 /** @typedef {typeof import("./rules.js").Rules} RulesClass */
 /** @typedef {InstanceType<RulesClass>} Game */
 
-const ADVICE = "A state keeps neither the order of a Set, nor #private fields, nor that two fields are one array or plain object";
+const ADVICE =
+  "A state keeps neither the order of a Set, nor #private fields, nor that two fields are one array or plain object";
 
 /** @param {RulesClass} rules @param {any} params @param {() => number} random */
 export function check(rules, { rules: settings, limit }, random) {
@@ -34,9 +36,9 @@ function difference(rules, straight, twin) {
   // With a `save` of the author's own, fields such as caches may differ and do no harm.
   for (const name of Object.keys(straight)) {
     const shapes = [straight, twin].map((game) => shapeOf(rules, Reflect.get(game, name)));
-    if (differs(shapes)) return `${contrast(name, shapes)}. ${ADVICE}`;
+    if (differs(shapes)) return `${contrast(`\`${name}\`${placeOf(rules, name)}`, shapes)}. ${ADVICE}`;
   }
-  return contrast(method, [straight, twin].map(looks[method]));
+  return contrast(`\`${method}\``, [straight, twin].map(looks[method]));
 }
 
 const toMove = (/** @type {Game} */ game) => game.toMove();
@@ -55,6 +57,8 @@ function shapeOf(rules, value) {
 function contrast(name, values) {
   const texts = values.map((value) => String(JSON.stringify(value)));
   const start = Math.max(0, texts[0].split("").findIndex((letter, index) => letter !== texts[1][index]) - 100);
-  const [straight, reloaded] = texts.map((text) => (start ? "…" : "") + text.slice(start, start + 200).replace(/\p{Surrogate}/gu, ""));
-  return `\`${name}\` is ${straight} in a game that is played straight through, but ${reloaded} in one that is saved and loaded after each move`;
+  const [straight, reloaded] = texts.map(
+    (text) => (start ? "…" : "") + text.slice(start, start + 200).replace(/\p{Surrogate}/gu, ""),
+  );
+  return `${name} is ${straight} in a game that is played straight through, but ${reloaded} in one that is saved and loaded after each move`;
 }

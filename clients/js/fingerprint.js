@@ -7,9 +7,10 @@ import { noteClasses } from "./state.js";
 /** A class that an adapter makes names here what it was made from, since this package's code is not followed. */
 export const SOURCES = Symbol("sources");
 
-const OWN_FILES = "kibitzer.js host.js rules.js search.js model.js state.js moves.js hidden.js check.js boardgame.js boardgame/"
-  .split(" ")
-  .map((name) => import.meta.url?.replace(/[^/]*$/, name));
+const OWN_FILES =
+  "kibitzer.js host.js rules.js search.js model.js state.js moves.js nodes.js hidden.js check.js boardgame.js boardgame/"
+    .split(" ")
+    .map((name) => import.meta.url?.replace(/[^/]*$/, name));
 const HANDOVER = "kibitzer.handover";
 const NAME = /(?<![\p{ID_Continue}$])[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const PROPERTY_ACCESS = /(?<![.\d])\.[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
@@ -29,6 +30,32 @@ export function fingerprint(rules) {
     return hash(rules, mirror);
   } catch {
     return null;
+  } finally {
+    mirror?.close();
+  }
+}
+
+/** Where a class first sets a field, in brackets, if the inspector can tell. @param {Function} rules @param {string} name */
+export function placeOf(rules, name) {
+  /** @type {Mirror | undefined} */
+  let mirror;
+  try {
+    const sets = new RegExp(`(this\\.|^\\s*)${name.replace(/\W/g, ".")}\\s*=(?!=)`);
+    const offset = String(rules)
+      .split("\n")
+      .findIndex((line) => sets.test(line));
+    if (offset < 0) return rules.name ? placeOf(Object.getPrototypeOf(rules), name) : "";
+    const { script, line } = (mirror = new Mirror()).reflect(rules);
+    // A class's place is that of its constructor, if it has one.
+    const header = Math.max(
+      0,
+      String(rules)
+        .split("\n")
+        .findIndex((text) => /^\s*constructor\s*\(/.test(text)),
+    );
+    return script ? ` (${script.url.split("/").at(-1)}, line ${line - header + offset + 1})` : "";
+  } catch {
+    return "";
   } finally {
     mirror?.close();
   }
@@ -150,7 +177,7 @@ class Mirror {
 
   /**
    * A function's script and scopes, innermost first, and any object's private fields or bound arguments.
-   * @param {object} object @returns {{script?: {url: string, hash: string}, scopes: string[], hidden: unknown[]}}
+   * @param {object} object @returns {{script?: {url: string, hash: string}, line: number, scopes: string[], hidden: unknown[]}}
    */
   reflect(object) {
     const known = this.#reflections.get(object);
@@ -168,6 +195,7 @@ class Mirror {
     const scopes = internal["[[Scopes]]"] ? this.#properties(internal["[[Scopes]]"].objectId).result : [];
     const reflection = {
       script: this.#scripts.get(internal["[[FunctionLocation]]"]?.value.scriptId),
+      line: internal["[[FunctionLocation]]"]?.value.lineNumber,
       scopes: scopes.flatMap(({ value }) => (value.description === "Global" ? [] : (value.objectId ?? []))),
       hidden: this.#values(hidden.filter(Boolean)),
     };

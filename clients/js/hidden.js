@@ -20,7 +20,8 @@ export const viewOf = (game, player) => packed(game.constructor, game.view(playe
 
 /** @param {RulesClass} rules @param {() => number} random @returns {Dealer} */
 export function dealer(rules, random) {
-  const keyOf = (/** @type {any} */ item) => (typeof item === "number" ? item : JSON.stringify(packed(rules, item, "redeal")));
+  const keyOf = (/** @type {any} */ item) =>
+    typeof item === "number" ? item : JSON.stringify(packed(rules, item, "redeal"));
   const sorted = (/** @type {Iterable<any>} */ items) =>
     Array.from(items, (item) => ({ item, key: keyOf(item) }))
       .sort((a, b) => compare(a.key, b.key))

@@ -5,7 +5,8 @@ const MOST_REMEMBERED = 1 << 16;
 /** `3`, `2,4`, `(0,1),(2,3)` or `{"from":1,"to":2}`. @param {any} move @returns {string} */
 export function nameOf(move, isInner = false) {
   if (typeof move !== "object" || move === null) return String(move);
-  if (!Array.isArray(move)) return !move.toString || move.toString === Object.prototype.toString ? JSON.stringify(move) : String(move);
+  if (!Array.isArray(move))
+    return !move.toString || move.toString === Object.prototype.toString ? JSON.stringify(move) : String(move);
   const text = move.map((part) => nameOf(part, true)).join();
   return isInner || !text ? `(${text})` : text;
 }

@@ -84,12 +84,14 @@ export function search(rules, { state, model, depth, alpha, beta, weight, mobili
     if (mover === "chance" || !legal.length || nodes > mostNodes || ply > MOST_PLIES) throw GIVE_UP;
     const [pair, moves] = [killers[2 * depth + Number(mover)], [...legal]];
     for (const early of ply ? pair : [...pair, first]) {
-      const index = typeof moves[0] === "string" ? moves.indexOf(early) : moves.findIndex((move) => nameOf(move) === early);
+      const index =
+        typeof moves[0] === "string" ? moves.indexOf(early) : moves.findIndex((move) => nameOf(move) === early);
       if (index > 0) moves.unshift(...moves.splice(index, 1));
     }
     // A forced move costs no depth.
     if (moves.length > 1 || !ply) depth--;
-    if (moves.length > 2) mobility = mobility.map((each, player) => (player === Number(mover) ? Math.log(moves.length) : each));
+    if (moves.length > 2)
+      mobility = mobility.map((each, player) => (player === Number(mover) ? Math.log(moves.length) : each));
     const bonus = weight * (mobility[0] - mobility[1]);
     let best = mover ? Infinity : -Infinity;
     for (const move of moves) {

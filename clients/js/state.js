@@ -167,7 +167,11 @@ export const compare = (a, b) => (typeof a === typeof b ? +(a > b) - +(a < b) : 
 export function unpack(value, rules, instances) {
   const inner = (/** @type {unknown} */ each) => unpack(each, rules, instances);
   if (typeof value === "string" && value.startsWith("$")) {
-    return value.startsWith("$$") ? value.slice(1) : Object.hasOwn(WORDS, value) ? WORDS[value] : BigInt(value.slice(1, -1));
+    return value.startsWith("$$")
+      ? value.slice(1)
+      : Object.hasOwn(WORDS, value)
+        ? WORDS[value]
+        : BigInt(value.slice(1, -1));
   }
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
@@ -175,7 +179,8 @@ export function unpack(value, rules, instances) {
     value.forEach((each, index) => each === HOLE && delete items[index]);
     return items;
   }
-  const fieldsOf = (/** @type {[string, unknown][]} */ pairs) => Object.fromEntries(pairs.map(([key, each]) => [key, inner(each)]));
+  const fieldsOf = (/** @type {[string, unknown][]} */ pairs) =>
+    Object.fromEntries(pairs.map(([key, each]) => [key, inner(each)]));
   const tag = "$" in value ? "$" : Object.keys(value).find((key) => key.startsWith("$"));
   if (tag === undefined) return fieldsOf(Object.entries(value));
   const kind = [Map, Set, Date, ...TYPED_ARRAYS].find(({ name }) => tag === `$${name}`);
@@ -186,7 +191,8 @@ export function unpack(value, rules, instances) {
   const { $: name, $items: items, ...fields } = value;
   const listed = rules.classes?.find((/** @type {Function} */ each) => each.name === name);
   const prototype = (met.get(rules)?.get(name) ?? listed ?? reached.get(rules)?.get(name))?.prototype;
-  if (!prototype) throw new RangeError(`the state names the class ${JSON.stringify(name)}: list it in \`static classes\``);
+  if (!prototype)
+    throw new RangeError(`the state names the class ${JSON.stringify(name)}: list it in \`static classes\``);
   const place = instances.push(Object.create(prototype)) - 1;
   if (items) instances[place] = Object.setPrototypeOf(Object(inner(items)), prototype);
   for (const [key, each] of Object.entries(fields)) {

@@ -150,7 +150,7 @@ class Gamble(kibitzer.Rules):
 
 
 class Climb(kibitzer.Rules):
-    """A lone player picks digits, and each that differs from the last scores its value. It does not say that it is for points."""
+    """A lone player picks digits, and each that differs from the last scores its value."""
 
     players = 1
 

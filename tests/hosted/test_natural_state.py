@@ -3,13 +3,14 @@
 import json
 import subprocess
 
+import numpy
 import pytest
 
 import kibitzer
 from daemon_fixtures import BINARY, run
 from host_support import ask, feed, flag, request, respond, walk, words
 from kibitzer import Engine, Setup
-from natural_games import VALUES, Aliased, Card, Climb, Gamble, Heaps, Loaded, Seat, Suit
+from natural_games import VALUES, Aliased, Card, Climb, Gamble, Heaps, Loaded, Seat, Side, Suit
 from small_games import Nim
 
 
@@ -36,6 +37,16 @@ def test_a_value_comes_back_with_its_types(value):
     back = through_json(value=value).value
     assert type(back) is type(value)
     assert back == value if isinstance(value, set | frozenset) else repr(back) == repr(value)
+
+
+@pytest.mark.parametrize("value", [*VALUES, (), {1: 2}, [[(1,)]], [True, Side.NORTH], numpy.float64(2)], ids=repr)
+def test_a_value_that_first_turns_up_in_a_search_is_packed(value):
+    class Later(Nim):
+        def play(self, move):
+            self.last = value
+
+    (node,) = ask(Later, "apply", jobs=[{"state": vars(Nim()), "move": "a1"}], drawing=False)
+    assert node["state"]["$"] == ["last"]
 
 
 def test_a_plain_state_stays_as_it_is():

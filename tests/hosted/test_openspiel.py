@@ -232,7 +232,11 @@ def test_a_bad_setup_is_refused(setup, reason):
 def test_a_game_is_one_command_away():
     (description,), _, status = feed([*COMMAND, "pig(players=3)", "--name", "dice"], request("describe"))
     assert (description["result"]["name"], description["result"]["players"], status) == ("dice", 3, 0)
-    assert feed([*COMMAND, "matrix_rps"]) == ([], "matrix_rps() cannot be hosted: its players do not move one at a time\n", 2)
+    assert feed([*COMMAND, "matrix_rps"]) == (
+        [],
+        "matrix_rps() cannot be hosted: its players do not move one at a time\n",
+        2,
+    )
     assert feed([*COMMAND, "python_tic_tac_toe"], request("start"))[0][0]["result"]["player"] == 0
 
 

@@ -59,7 +59,11 @@ def test_a_type_is_described_and_its_examples_fit(name):
         validate(example, name)
 
 
-@pytest.mark.parametrize("method", [*DOCUMENT["methods"], *NOTIFICATIONS.values(), *DOCUMENT["x-host-methods"]], ids=lambda method: method["name"])
+@pytest.mark.parametrize(
+    "method",
+    [*DOCUMENT["methods"], *NOTIFICATIONS.values(), *DOCUMENT["x-host-methods"]],
+    ids=lambda method: method["name"],
+)
 def test_a_method_has_examples_that_fit(method):
     assert method["examples"]
     for example in method["examples"]:
@@ -138,10 +142,10 @@ def answer(rules, request, real=_host.answer):
 _host.answer = answer
 runpy.run_path(sys.argv[1], run_name="__main__")
 """)
-    for game, script in ("whist", "examples/whist.py"), ("kalah", "benches/hosted/games/kalah.py"):
+    for script in "examples/whist.py", "benches/hosted/games/kalah.py":
         rules = "--rules=" + shlex.join([sys.executable, str(spy), str(ROOT / script)])
         run(BINARY, "check", rules, "--games", "1")
-    run(BINARY, "analyse", game, rules, "--nodes", "3000", "--threads", "1")
+    run(BINARY, "analyse", "kalah", rules, "--nodes", "3000", "--threads", "1")
     methods, seen = {method["name"]: method for method in DOCUMENT["x-host-methods"]}, Counter()
     for request, response in map(json.loads, log.read_text().splitlines()):
         seen[request["method"]] += 1

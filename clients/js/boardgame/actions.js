@@ -14,7 +14,8 @@ export function actionFrom(entry, playerID) {
 /** Arguments that JSON would change are packed. @param {Action} action @param {Function} rules */
 export function writeMove({ type: kind, payload: { type, args } }, rules) {
   const name = kind === "GAME_EVENT" ? `events.${type}` : type;
-  if (args.length > 0 && args.at(-1) === undefined) args = args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1);
+  if (args.length > 0 && args.at(-1) === undefined)
+    args = args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1);
   const list = isPlain(args) ? args : [{ $args: packed(rules, args, "args") }];
   return list.length > 0 ? `${name}(${JSON.stringify(list).slice(1, -1)})` : name;
 }
@@ -23,6 +24,9 @@ export function writeMove({ type: kind, payload: { type, args } }, rules) {
 export function readMove(move, playerID, rules) {
   const [, isEvent, type, list = ""] = /^(events\.)?([^(]*)(?:\((.*)\))?$/s.exec(move) ?? [];
   const args = JSON.parse(`[${list}]`);
-  const entry = { [isEvent ? "event" : "move"]: type, args: args[0]?.$args ? unpack(args[0].$args, rules, [{}]) : args };
+  const entry = {
+    [isEvent ? "event" : "move"]: type,
+    args: args[0]?.$args ? unpack(args[0].$args, rules, [{}]) : args,
+  };
   return actionFrom(entry, playerID);
 }

@@ -28,8 +28,12 @@ export function botFor(engine, game, { search, ...options } = {}) {
       const pending = known.get(numPlayers) ?? register(numPlayers);
       known.set(numPlayers, pending);
       const rules = await pending;
-      const analysis = await engine.analyse({ ...search, setup: { game: rules.name, position: rules.positionOf(state, playerID) } });
-      if (!analysis.bestMove || String(analysis.player) !== playerID) throw new Error(`player ${playerID} is not to move`);
+      const analysis = await engine.analyse({
+        ...search,
+        setup: { game: rules.name, position: rules.positionOf(state, playerID) },
+      });
+      if (!analysis.bestMove || String(analysis.player) !== playerID)
+        throw new Error(`player ${playerID} is not to move`);
       return { action: rules.actionOf(analysis.bestMove, playerID), metadata: analysis.score };
     }
   };

@@ -64,6 +64,8 @@ export function fromGAndCtx(game) {
     ...copyConfig(game, wrap),
     setup: setup && ((/** @type {any} */ context, /** @type {unknown} */ data) => setup(ctxOf(context), data)),
     playerView:
-      !playerView || isToday(playerView) ? playerView : (/** @type {any} */ { G, ctx, playerID }) => playerView(G, ctx, playerID),
+      !playerView || isToday(playerView)
+        ? playerView
+        : (/** @type {any} */ { G, ctx, playerID }) => playerView(G, ctx, playerID),
   };
 }

@@ -19,7 +19,8 @@ export function readGameover(gameover, players) {
   const isDraw = fields.draw || fields.tie || winner === null || DRAW.test(String(winner ?? ""));
   if (isDraw) return players.map(() => 1 / Math.max(2, players.length));
   // A lone number is everybody's, as it is for the package's own bot. A lone player's may be plain points.
-  if (Number.isFinite(scores) && (players.length === 1 || (scores >= 0 && scores <= 1))) return players.map(() => scores);
+  if (Number.isFinite(scores) && (players.length === 1 || (scores >= 0 && scores <= 1)))
+    return players.map(() => scores);
   const each = players.map((id) => scores?.[id]);
   if (players.length > 1 && each.every(Number.isFinite)) {
     const leads = each.map((own) => own === Math.max(...each));

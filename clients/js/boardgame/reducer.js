@@ -14,7 +14,9 @@ import { copyConfig } from "./config.js";
 export function checkPackage() {
   const { G } = InitializeGame({ game: { setup: (/** @type {object} */ context) => ({ isNew: "ctx" in context }) } });
   if (!G.isNew) {
-    throw new Error("kibitzer/boardgame needs boardgame.io 0.50 or later installed. It runs games written for 0.49 on that too.");
+    throw new Error(
+      "kibitzer/boardgame needs boardgame.io 0.50 or later installed. It runs games written for 0.49 on that too.",
+    );
   }
 }
 

@@ -4,7 +4,7 @@
 function shows(view, value) {
   if (Object.is(view, value) || value === undefined) return true;
   if (Object(view) !== view || Object(value) !== value) return false;
-  if (value instanceof Map || value instanceof Set) return view instanceof value.constructor && shows([...view], [...value]);
+  if (value instanceof Map || value instanceof Set) return Symbol.iterator in view && shows([...view], [...value]);
   return Object.keys(value).every((key) => shows(view[key], value[key]));
 }
 

@@ -61,7 +61,8 @@ export class Turns {
     const active = activePlayers ? Object.keys(activePlayers) : [];
     if (active.length <= 1) return /** @type {string} */ (active[0] ?? currentPlayer);
     const inOrder = [...new Set([state.mover, currentPlayer, ...active])].filter((id) => active.includes(id));
-    const canMove = (/** @type {string} */ id) => this.#listed(state, id).some((action) => this.#isTaken(state, action));
+    const canMove = (/** @type {string} */ id) =>
+      this.#listed(state, id).some((action) => this.#isTaken(state, action));
     return /** @type {string} */ (inOrder.find(canMove) ?? inOrder[0]);
   }
 
@@ -77,7 +78,7 @@ export class Turns {
   /** A random legal action and the state after it. Only that action is tried, unless it is refused. @param {State} state */
   playAtRandom(state) {
     const playerID = this.mover(state);
-    for (const actions = this.#listed(state, playerID); actions.length > 0; ) {
+    for (const actions = this.#listed(state, playerID); actions.length > 0;) {
       const [action] = actions.splice(this.dice(actions.length), 1);
       const next = this.attempt(state, action);
       if (!next.refusal) return { action, next };
@@ -108,7 +109,7 @@ export class Turns {
     this.dice = (sides) => Math.floor(random() * sides);
     try {
       let state = this.reducer.start(this.#numPlayers, undefined);
-      for (let left = Math.min(TRIAL.moves, TRIAL.bytes / JSON.stringify(state.G).length); left > 0; ) {
+      for (let left = Math.min(TRIAL.moves, TRIAL.bytes / JSON.stringify(state.G).length); left > 0;) {
         const actions = this.#listed(state, this.mover(state)).slice(0, Math.ceil(left));
         if (actions.some((action) => !this.#isTaken(state, action))) return true;
         [left, state] = [left - actions.length - 1, this.playAtRandom(state).next];

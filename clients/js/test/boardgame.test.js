@@ -175,7 +175,10 @@ test("what JSON would change is kept, in G and in a move's arguments", () => {
   }
   const game = {
     setup: () => ({ low: Infinity, pile: new Pile() }),
-    moves: { go: ({ G }, first = "unset", limit, last = "unset") => void (G.seen = [first, limit < G.low, last, G.pile.isEmpty()]) },
+    moves: {
+      go: ({ G }, first = "unset", limit, last = "unset") =>
+        void (G.seen = [first, limit < G.low, last, G.pile.isEmpty()]),
+    },
     ai: { enumerate: () => [{ move: "go", args: [undefined, -Infinity, undefined] }] },
   };
   const rules = fromBoardgame(game);
@@ -189,7 +192,13 @@ test("moves and events that a client could not play are left out", () => {
     events: { endGame: false },
     moves: { take: ({ G }, count) => (count > G.left ? INVALID_MOVE : void (G.left -= count)) },
     endIf: ({ G, ctx }) => G.left === 0 && ctx.currentPlayer,
-    ai: { enumerate: () => [...[1, 2].map((count) => ({ move: "take", args: [count] })), { event: "endTurn" }, { event: "endGame" }] },
+    ai: {
+      enumerate: () => [
+        ...[1, 2].map((count) => ({ move: "take", args: [count] })),
+        { event: "endTurn" },
+        { event: "endGame" },
+      ],
+    },
   };
   const rules = fromBoardgame(game);
   assert.deepEqual(nodeAfter(rules, []).moves, ["take(1)", "take(2)"]);
@@ -213,7 +222,13 @@ test("a game for an earlier version, with (G, ctx), plays", () => {
     ai: { enumerate: () => [{ move: "roll", args: [5] }] },
   };
   const { state, result } = nodeAfter(fromBoardgame(game), ["roll(5)", "1", "roll(5)", "2"]);
-  assert.deepEqual([state.G.points, result], [[6, 7], [0, 1]]);
+  assert.deepEqual(
+    [state.G.points, result],
+    [
+      [6, 7],
+      [0, 1],
+    ],
+  );
 });
 
 /** Both players are active and each bids once, in secret. The higher bid wins. */
@@ -221,29 +236,39 @@ const auction = () => ({
   name: "auction",
   setup: () => ({ bids: [null, null] }),
   turn: { activePlayers: ActivePlayers.ALL },
-  moves: { bid: ({ G, playerID }, gold) => (G.bids[playerID] === null ? void (G.bids[playerID] = gold) : INVALID_MOVE) },
-  playerView: ({ G, playerID }) => ({ bids: G.bids.map((bid, id) => (bid === null || String(id) === playerID ? bid : "?")) }),
+  moves: {
+    bid: ({ G, playerID }, gold) => (G.bids[playerID] === null ? void (G.bids[playerID] = gold) : INVALID_MOVE),
+  },
+  playerView: ({ G, playerID }) => ({
+    bids: G.bids.map((bid, id) => (bid === null || String(id) === playerID ? bid : "?")),
+  }),
   endIf: ({ G }) => !G.bids.includes(null) && { scores: G.bids },
   ai: { enumerate: () => [1, 2, 3].map((gold) => ({ move: "bid", args: [gold] })) },
 });
 
-test("a bot takes a seat in the package's client, and does not see what is hidden", { timeout: TIMEOUT_MS }, async (t) => {
-  const engine = await spawn({ timeoutMs: TIMEOUT_MS });
-  t.after(() => engine.close());
-  const game = auction();
-  const redeal = (G, ctx, playerID, random) => void (G.bids[1 - playerID] &&= random.choice([1, 2, 3]));
-  const Bot = botFor(engine, game, { redeal, search: { nodes: 300 } });
-  const { ctx } = Client({ game, debug: false }).store.getState();
-  const [low, high] = await Promise.all([1, 3].map((bid) => new Bot().play({ G: { bids: [bid, null] }, ctx }, "1")));
-  assert.deepEqual(low, high);
-  const client = Client({ game, multiplayer: Local({ bots: { 1: Bot } }), playerID: "0", debug: false });
-  client.start();
-  t.after(() => client.stop());
-  const ended = new Promise((resolve) => client.subscribe((state) => state?.ctx.gameover && resolve(state.ctx.gameover)));
-  client.moves.bid(2);
-  assert.deepEqual(await ended, { scores: [2, 3] });
-  assert.deepEqual(nodeAfter(fromBoardgame(game, { openHands: true }), ["bid(2)"]).player, 1);
-});
+test(
+  "a bot takes a seat in the package's client, and does not see what is hidden",
+  { timeout: TIMEOUT_MS },
+  async (t) => {
+    const engine = await spawn({ timeoutMs: TIMEOUT_MS });
+    t.after(() => engine.close());
+    const game = auction();
+    const redeal = (G, ctx, playerID, random) => void (G.bids[1 - playerID] &&= random.choice([1, 2, 3]));
+    const Bot = botFor(engine, game, { redeal, search: { nodes: 300 } });
+    const { ctx } = Client({ game, debug: false }).store.getState();
+    const [low, high] = await Promise.all([1, 3].map((bid) => new Bot().play({ G: { bids: [bid, null] }, ctx }, "1")));
+    assert.deepEqual(low, high);
+    const client = Client({ game, multiplayer: Local({ bots: { 1: Bot } }), playerID: "0", debug: false });
+    client.start();
+    t.after(() => client.stop());
+    const ended = new Promise((resolve) =>
+      client.subscribe((state) => state?.ctx.gameover && resolve(state.ctx.gameover)),
+    );
+    client.moves.bid(2);
+    assert.deepEqual(await ended, { scores: [2, 3] });
+    assert.deepEqual(nodeAfter(fromBoardgame(game, { openHands: true }), ["bid(2)"]).player, 1);
+  },
+);
 
 test("dice and shuffles are chance moves, on which the game's seed has no bearing", () => {
   const game = oneMove(

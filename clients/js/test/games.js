@@ -148,7 +148,8 @@ export class Showdown extends Rules {
   }
 
   legalMoves() {
-    if (this.cards.length === 2) return ["high", "low"].map((word) => (this.words.length ? word + this.cards[1] : word));
+    if (this.cards.length === 2)
+      return ["high", "low"].map((word) => (this.words.length ? word + this.cards[1] : word));
     return [..."JQKA"].filter((card) => !this.cards.includes(card));
   }
 

@@ -1,6 +1,7 @@
 // Rules as people first write them: any usual type in the state, points, seats and hidden hands.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { beforeEach, test } from "node:test";
 import { CHANCE, Rules, spawn } from "../index.js";
 import { ask, nodeAfter } from "./ask.js";
@@ -141,7 +142,25 @@ test("check names the first field that a reload changes", () => {
   }
   const params = { rules: null, seed: 1, limit: 100 };
   assert.deepEqual(ask(Heaps, "check", params), {});
-  assert.match(ask(Aliased, "check", params).fault, /^`piles` is \[\[1\]\] in a game .* but \[\[\]\] in one/);
+  class Constructed extends Aliased {
+    extra = 1;
+    constructor() {
+      super();
+      this.seen = [];
+      this.also = this.seen;
+      this.mine = this.also;
+    }
+  }
+  const lines = readFileSync(new URL(import.meta.url), "utf8").split("\n");
+  for (const [game, source] of [
+    [Aliased, "piles = [[]];"],
+    [Constructed, "this.seen = [];"],
+  ]) {
+    const [, line] = /^`\w+` \(natural\.test\.js, line (\d+)\) is .* straight through, but/.exec(
+      ask(game, "check", params).fault,
+    );
+    assert.equal(lines[line - 1].trim(), source);
+  }
 });
 
 test("natural games are played", { timeout: TIMEOUT_MS }, async (t) => {
@@ -153,7 +172,8 @@ test("natural games are played", { timeout: TIMEOUT_MS }, async (t) => {
     const { bestMove, score } = await engine.analyse({ setup: { game: "heaps" }, algorithm, nodes: 100_000 });
     assert.deepEqual([bestMove, score.outcome], ["2,1", "win"]);
   }
-  const answer = async (moves, rules) => (await engine.analyse({ setup: { game: "highcard", rules, moves }, nodes: 2000 })).lines[0];
+  const answer = async (moves, rules) =>
+    (await engine.analyse({ setup: { game: "highcard", rules, moves }, nodes: 2000 })).lines[0];
   const [ahead, behind] = [await answer(["4", "1"]), await answer(["4", "5"])];
   assert.deepEqual(ahead, behind);
   assert.ok(ahead.move === "bet" && Math.abs(ahead.score.margin - 5) < 1, JSON.stringify(ahead));

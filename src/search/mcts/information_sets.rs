@@ -146,10 +146,8 @@ impl<G: Dealer> TurnSearch<G> for InformationSets<'_, G> {
             }
             let (plan, visits) = (evaluator.plan(), self.root_visits());
             let plan = BatchPlan { spread: plan.spread * DEALT_EXPLORATION, ..plan };
-            let size = batch_size(visits + FIRST_DEALT_VISITS, plan.playouts, worker)
-                .min(plan.simulations)
-                .min(MAX_DEALT_BATCH)
-                .max(1);
+            let most = plan.simulations.min(MAX_DEALT_BATCH);
+            let size = batch_size(visits + FIRST_DEALT_VISITS, plan.playouts, worker).clamp(1, most);
             // If the search kept to the given moves, the others would learn that no other is ever played.
             let keeps_to_given = !given.is_empty() && round % 2 == 0;
             let is_at_root = keeps_to_given || visits * SIMULATIONS_PER_ROOT_VISIT <= simulations;

@@ -28,6 +28,14 @@ fn is_pass(text: &str) -> bool {
     text.rsplit(' ').next().is_some_and(|word| word.eq_ignore_ascii_case(PASS))
 }
 
+/// Whether a move names a cell in a way that no controller could read, as `B c3` and `0,2` do.
+fn is_dressed_cell(text: &str) -> bool {
+    let is_number = |word: &str| word.parse::<u8>().is_ok();
+    let is_vertex = |word: &str| word.strip_prefix(char::is_alphabetic).is_some_and(is_number);
+    text.split_once(',').is_some_and(|(row, column)| is_number(row) && is_number(column))
+        || text.rsplit_once(' ').is_some_and(|(_, word)| is_vertex(word))
+}
+
 pub(super) struct Session {
     pub shell: Shell,
     pub input: Input,
@@ -83,9 +91,7 @@ impl Session {
                 Err(cause) => return Err(cause),
             }
         }
-        // No controller of boards could read such moves as `B c3` or `0,2`.
-        let is_word = |text: &String| text.chars().all(char::is_alphanumeric);
-        if self.grid.is_some() && !self.shell.start.legal_moves(1).unwrap_or_default().iter().all(is_word) {
+        if self.grid.is_some() && self.shell.start.legal_moves(1).iter().flatten().any(|text| is_dressed_cell(text)) {
             self.vertices.get_or_insert(Vertices::Go);
         }
         self.clear();

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from ._classes import attributes_of, slots_of
+from ._classes import attributes_of
 from ._json import encode
 from ._moves import Moves, numbers, seat
 from ._rules import CHANCE, Rules, reload
@@ -38,7 +38,7 @@ def _difference(straight: Rules, twin: Rules, moves: Moves) -> str | None:
     if (method := next((name for name, look in looks.items() if look(straight) != look(twin)), None)) is None:
         return None
     # With a `save` of the author's own, attributes such as caches may differ and do no harm.
-    for name, value in attributes_of(straight, slots_of(type(straight))).items():
+    for name, value in attributes_of(straight).items():
         other = getattr(twin, name, None)
         if _shape(straight, value) != _shape(twin, other):
             advice = _ADVICE if type(straight).save is Rules.save else "`load` must restore all that `play` reads"

@@ -20,18 +20,18 @@ class Layout(NamedTuple):
     name: str
     base: Any
     """The built-in type that holds their items, or `object`."""
-    slots: tuple[str, ...]
     is_frozen: bool
 
 
 @functools.cache
-def slots_of(kind: type) -> tuple[str, ...]:
+def _slots_of(kind: type) -> tuple[str, ...]:
     members = (each for base in kind.__mro__ if hasattr(base, "__slots__") for each in vars(base).items())
     return tuple(name for name, member in members if isinstance(member, MemberDescriptorType))
 
 
-def attributes_of(instance: object, slots: tuple[str, ...]) -> dict[str, Any]:
+def attributes_of(instance: Any) -> dict[str, Any]:
     attributes: dict[str, Any] = getattr(instance, "__dict__", {})
+    slots = _slots_of(instance.__class__)
     if not slots:
         return attributes
     return {name: getattr(instance, name) for name in slots if hasattr(instance, name)} | attributes
@@ -83,7 +83,7 @@ class Classes:
             except TypeError:  # It keeps some of its state in C.
                 return None
         is_frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
-        return Layout(self._name(kind), base, slots_of(kind), is_frozen or base in _BASES[4:])
+        return Layout(self._name(kind), base, is_frozen or base in _BASES[4:])
 
     def _is_authors(self, kind: type) -> bool:
         package = kind.__module__.partition(".")[0]

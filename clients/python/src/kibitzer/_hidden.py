@@ -44,7 +44,7 @@ class Dealer(Random):
             return sorted(items)
         return sorted(items, key=functools.partial(_text_of, self.game))
 
-    def shuffle(self, x: Any) -> None:  # type: ignore[override]
+    def shuffle(self, x: Any) -> None:
         super().shuffle(items := self._sorted(x))
         for index, item in enumerate(items):
             x[index] = item

@@ -5,7 +5,6 @@ import functools
 import itertools
 import json
 import os
-import re
 import sys
 import threading
 import traceback
@@ -13,16 +12,15 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from random import Random
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from . import _state
 from ._check import check
 from ._errors import INTERNAL_ERROR, INVALID_POSITION, LONGEST_MESSAGE, METHOD_NOT_FOUND
 from ._fingerprint import fingerprint
 from ._hidden import Dealer, has_redeal, has_view, view_of
 from ._json import encode
-from ._moves import Moves, name_of, numbers, seat
-from ._rules import CHANCE, Played, Playout, Rules, Wishes, is_saved_for
+from ._moves import name_of, numbers, seat
+from ._nodes import describer_of, usual_players
+from ._rules import Played, Playout, Rules, Wishes
 from ._search import search
 
 Json = dict[str, Any]
@@ -30,9 +28,6 @@ Json = dict[str, Any]
 
 # The daemon quotes only so much, and the place of the error comes last.
 _LONGEST_COMPLAINT = 1000
-_LONG_NUMBER = re.compile(r"\d{19}")
-# So many random games of so many moves show whether a lone player's results are points.
-_POINTS_TRIAL = (8, 2000)
 
 
 class _Refusal(Exception):
@@ -51,7 +46,7 @@ def describe(rules: type[Rules]) -> Json:
     _check_class(rules)
     return {
         "name": getattr(rules, "name", rules.__name__.lower()),
-        "players": _usual_players(rules),
+        "players": usual_players(rules),
         **({"zeroSum": True} if rules.zero_sum else {}),
         **({} if rules.version is None else {"version": str(rules.version)}),
         "fingerprint": fingerprint(rules, rules._sources()),
@@ -67,88 +62,6 @@ def describe(rules: type[Rules]) -> Json:
     }
 
 
-def _usual_players(rules: type[Rules]) -> int:
-    """The class may have a property in its place."""
-    return Rules.players if hasattr(rules.players, "__get__") else rules.players
-
-
-class _Game:
-    """What is known of a class, to describe its positions quickly."""
-
-    def __init__(self, rules: type[Rules]) -> None:
-        self.moves, self._has_view = Moves(), has_view(rules)
-        self._has_hints = any(getattr(rules, name) is not getattr(Rules, name) for name in ("priors", "estimate", "key"))
-        self._is_for_points: dict[str, bool] = {}
-
-    def node(self, game: Rules, drawing: bool, with_scores: bool = False) -> Json:
-        node: Json
-        if (result := game.result()) is not None:
-            node = {"result": numbers(result)}
-        else:
-            if type(player := game.to_move()) is not int:
-                player = seat(player)
-            node = {"player": player, "moves": self.moves.names(game.legal_moves())}
-            if player == CHANCE:
-                if (odds := game.odds()) is not None:
-                    node["odds"] = odds
-            elif self._has_view:
-                node["view"] = view_of(game, player)
-        if self._has_hints:
-            _add_hints(game, node)
-        if (drawing or with_scores) and (scores := game.show_scores()) is not None:
-            node["scores"] = scores
-        if drawing and (board := game.show_board()) is not None:
-            node["board"] = board.splitlines() if isinstance(board, str) else board
-        node["state"] = state = game.save()
-        if drawing and is_saved_for(type(game)) and _LONG_NUMBER.search(encode(state)):
-            node["state"] = state = _state.save(game, _state.fits_64_bits)
-        if type(state) is _state.Unordered and result is None:
-            _sort_moves(node)
-        return node
-
-    def is_for_points(self, game: Rules, settings: Json) -> bool:
-        """A lone player's game need not say so."""
-        if game.plays_for_points is True or game.players != 1:
-            return game.plays_for_points is True
-        if (key := encode(settings)) not in self._is_for_points:
-            self._is_for_points = {key: _ends_in_points(type(game), settings)}
-        return self._is_for_points[key]
-
-
-_games: WeakKeyDictionary[type[Rules], _Game] = WeakKeyDictionary()
-
-
-def _game(rules: type[Rules]) -> _Game:
-    return _games.get(rules) or _games.setdefault(rules, _Game(rules))
-
-
-def _add_hints(game: Rules, node: Json) -> None:
-    if "player" in node:
-        if node["player"] != CHANCE and (priors := game.priors()) is not None:
-            node["priors"] = priors
-        if (estimate := game.estimate()) is not None:
-            node["estimate"] = estimate if type(estimate) is list else numbers(estimate)
-    if (key := game.key()) is not None:
-        node["key"] = key
-
-
-def _sort_moves(node: Json) -> None:
-    """Equal states must list their moves alike."""
-    order = sorted(range(len(node["moves"])), key=node["moves"].__getitem__)
-    for field in "moves", "odds", "priors":
-        if len(node.get(field, ())) == len(order):
-            node[field] = [node[field][index] for index in order]
-
-
-def _ends_in_points(rules: type[Rules], settings: Json) -> bool:
-    rng = Random(0)
-    # A fault in the rules is for the request that meets it to report.
-    with contextlib.suppress(Exception):
-        results = (rules.start(settings, None)._play_at_random(rng, None, _POINTS_TRIAL[1]) for _ in range(_POINTS_TRIAL[0]))
-        return any(result is not None and not 0 <= numbers(result)[0] <= 1 for result in results)
-    return False
-
-
 def _start(rules: type[Rules], params: Json) -> str:
     settings = params.get("rules")
     if not isinstance(settings, dict | None):
@@ -157,35 +70,32 @@ def _start(rules: type[Rules], params: Json) -> str:
         game = rules.start(settings or {}, params.get("position"))
     except ValueError as error:
         raise _Refusal(INVALID_POSITION, _clip(str(error))) from error
-    node = _game(rules).node(game, drawing=True)
+    node = describer_of(rules).node(game)
     # The attribute may be the game's own list of players.
-    if type(game.players) is int and game.players != _usual_players(rules):
+    if type(game.players) is int and game.players != usual_players(rules):
         node["players"] = game.players
-    if _game(rules).is_for_points(game, settings or {}):
+    if describer_of(rules).is_for_points(game, settings or {}):
         node["forPoints"] = True
     return encode(node)
 
 
 def _apply(rules: type[Rules], params: Json) -> str:
-    drawing, with_scores = params.get("drawing", True), params.get("scores", False)
-    known, nodes = _game(rules), []
-    describe, strings = known.node, known.moves.strings
+    describer, games = describer_of(rules), []
+    strings, load = describer.moves.strings, rules.load
     for job in params["jobs"]:
-        game, move = rules.load(job["state"]), job["move"]
-        game.play(move if move in strings else known.moves.find(game, move))
-        nodes.append(describe(game, drawing, with_scores))
-    return encode(nodes)
+        game, move = load(job["state"]), job["move"]
+        game.play(move if move in strings else describer.moves.find(game, move))
+        games.append(game)
+    return describer.text(games, params.get("drawing", True), params.get("scores", False))
 
 
 def _redeal(rules: type[Rules], params: Json) -> str:
-    drawing, with_scores = params.get("drawing", True), params.get("scores", False)
-    known, dealer, nodes = _game(rules), Dealer(params["seed"]), []
+    dealer, games = Dealer(params["seed"]), list[Any]()
     for job in params["jobs"]:
-        game: Any = rules.load(job["state"])
+        games.append(game := rules.load(job["state"]))
         dealer.game = game
-        game.redeal(job["player"], dealer)
-        nodes.append(known.node(game, drawing, with_scores))
-    return encode(nodes)
+        games[-1].redeal(job["player"], dealer)
+    return describer_of(rules).text(games, params.get("drawing", True), params.get("scores", False))
 
 
 def _view(rules: type[Rules], params: Json) -> str:

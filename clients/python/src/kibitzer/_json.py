@@ -15,6 +15,11 @@ def _plain(value: Any) -> object:
 
 
 # Without `ensure_ascii`, a lone surrogate fails here and not in the daemon, which could not tell whose answer it was.
-encode = json.JSONEncoder(
-    separators=(",", ":"), ensure_ascii=False, check_circular=False, allow_nan=False, default=_plain
-).encode
+_OPTIONS: dict[str, Any] = {
+    "separators": (",", ":"),
+    "ensure_ascii": False,
+    "check_circular": False,
+    "allow_nan": False,
+}
+encode = json.JSONEncoder(**_OPTIONS, default=_plain).encode
+encode_strictly = json.JSONEncoder(**_OPTIONS).encode

@@ -20,18 +20,22 @@ def name_of(move: Any, is_inner: bool = False) -> str:
         parts = sorted(move, key=name_of)
     elif type(move).__module__ == "numpy":
         return name_of(move.tolist(), is_inner)
-    elif type(move).__str__ is not object.__str__ or isinstance(move, int | float | None):
+    elif _defines(move, "__str__") or isinstance(move, int | float | None):
         return str(move)
     elif dataclasses.is_dataclass(move):
         # Moves of two classes may have the same fields.
         fields = ",".join(name_of(getattr(move, field.name), True) for field in dataclasses.fields(move))
         return f"{type(move).__name__}({fields})"
-    elif type(move).__repr__ is not object.__repr__:
+    elif _defines(move, "__repr__"):
         return repr(move)
     else:
         return type(move).__name__ + name_of(list(vars(move).values()), True)
     text = ",".join(name_of(part, True) for part in parts)
     return f"({text})" if is_inner or not text else text
+
+
+def _defines(move: object, method: str) -> bool:
+    return getattr(type(move), method) is not getattr(object, method)
 
 
 def listed(moves: Any) -> list[Any]:

@@ -4,6 +4,7 @@ Attributes that are JSON already stay as they are. The others are *packed*, and 
 """
 
 import inspect
+import marshal
 import math
 import re
 from array import array
@@ -16,7 +17,8 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ._classes import Classes, attributes_of, slots_of
+from ._classes import Classes, attributes_of
+from ._json import encode_strictly
 
 PACKED = "$"
 _FLAT = frozenset({type(None), bool, int, str})
@@ -25,6 +27,8 @@ _MAPPINGS: dict[Any, str] = {dict: "$dict", Counter: "$Counter", OrderedDict: "$
 _FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, tuple, set, dict, deque, Counter)}
 _DTYPE = re.compile(r"bool|u?int\d\d?|float\d\d|object|<U\d{1,3}")
 _NUMBER = re.compile(r"-?(\d+|inf)|nan")
+# In version 2 of `marshal`: the tag, and a length of four bytes. Little else looks like it.
+_TUPLE = re.compile(rb"\(...\0", re.DOTALL)
 _classes: WeakKeyDictionary[type, Classes] = WeakKeyDictionary()
 
 
@@ -45,6 +49,17 @@ def is_plain(value: Any) -> bool:
     return _FLAT.issuperset(map(type, value)) or all(map(is_plain, value))
 
 
+def encode_if_plain(nodes: list[Any], states: list[Any]) -> str | None:
+    """The JSON of nodes, unless their states may need packing. It takes a fraction of the time of `is_plain`."""
+    try:
+        # `marshal` refuses subclasses, and the encoder sets and arrays. That leaves tuples, and keys that are not text.
+        data = marshal.dumps(states, 2)
+        is_sure = not _TUPLE.search(data) and data.count(b"{") == len(states)
+        return encode_strictly(nodes) if is_sure or all(map(is_plain, states)) else None
+    except (TypeError, ValueError):
+        return None
+
+
 def classes_of(game: object) -> Classes:
     rules = type(game)
     return _classes.get(rules) or _classes.setdefault(rules, Classes(rules))
@@ -52,7 +67,7 @@ def classes_of(game: object) -> Classes:
 
 def save(game: object, is_kept: Callable[[Any], bool] = is_plain) -> dict[str, Any]:
     """The attributes, of which those that are not `is_kept` are packed."""
-    attributes = attributes_of(game, slots_of(type(game)))
+    attributes = attributes_of(game)
     if not (names := [name for name, value in attributes.items() if not is_kept(value)]):
         return attributes
     packer, state = Packer(game), {**attributes, PACKED: names}
@@ -76,7 +91,7 @@ def unpack_into(game: object, state: dict[str, Any]) -> None:
 
 def adopt_types(game: object, fresh: object) -> None:
     """Where a client has written a list or a number, makes it the array, tuple, set or enum that a new game has."""
-    for name, usual in attributes_of(fresh, slots_of(type(fresh))).items():
+    for name, usual in attributes_of(fresh).items():
         if type(value := getattr(game, name, None)) is list and type(usual) in (tuple, set, frozenset, deque):
             setattr(game, name, type(usual)(value))
         elif type(value) is list and type(usual).__name__ == "ndarray":
@@ -144,7 +159,7 @@ class Packer:
             packed["$items"] = self.pack(layout.base.__getnewargs__(value)[0])
         elif layout.base not in (object, kind):
             packed["$items"] = self.pack(layout.base(value))
-        for name, attribute in attributes_of(value, layout.slots).items():
+        for name, attribute in attributes_of(value).items():
             packed[name] = self.pack(attribute)
         return packed
 
@@ -256,11 +271,11 @@ class _Unpacker:
 
     def _enum(self, name: str) -> Any:
         if not issubclass(kind := self._classes.find(name)[0], Enum):
-            raise ValueError(f"the state names {name!r:.80} as an enum, which it is not")  # noqa: TRY004
+            raise ValueError(f"the state names {name!r:.80} as an enum, which it is not")
         return kind
 
     def _instance(self, fields: dict[str, Any]) -> Any:
-        kind, (_, base, _, is_frozen) = self._classes.find(fields.pop("$"))
+        kind, (_, base, is_frozen) = self._classes.find(fields.pop("$"))
         is_made_whole = base in (tuple, frozenset, str, int, float)
         instance = base.__new__(kind, self.unpack(fields.pop("$items"))) if is_made_whole else base.__new__(kind)
         if not is_frozen:

@@ -69,7 +69,9 @@ function evaluationOf(match, analyser) {
   const players = match.state.toMove.length > 1 ? [] : match.seats.keys();
   const found = [analyser.viewpoint, ...players].map((player) => latest(match, analyser, player)).find(Boolean);
   if (found) return { score: found.analysis.score, player: found.analysis.player, isStale: found.isStale };
-  const [played, next] = [match.node, match.node.next].map((node) => (match.hides(node?.judgement?.player) ? undefined : node?.judgement));
+  const [played, next] = [match.node, match.node.next].map((node) =>
+    match.hides(node?.judgement?.player) ? undefined : node?.judgement,
+  );
   if (played) return { score: played.score, player: played.player, isStale: false };
   return next ? { score: next.bestScore, player: next.player, isStale: false } : null;
 }

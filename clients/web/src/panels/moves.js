@@ -44,7 +44,12 @@ export function mountMoves(app) {
     const others = node.parent?.children.filter((child) => child !== node) ?? [];
     /** @param {MoveNode} other */
     const button = (other) =>
-      html("button", { click: () => goTo(other) }, app.view.moveFace(match.shownMove(other)), other === main && " (main line)");
+      html(
+        "button",
+        { click: () => goTo(other) },
+        app.view.moveFace(match.shownMove(other)),
+        other === main && " (main line)",
+      );
     return others.length > 0 && html("div", { class: "variations" }, "or", ...others.map(button));
   }
 

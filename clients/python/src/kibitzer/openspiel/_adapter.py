@@ -121,7 +121,7 @@ class _Adapter(Rules):
             )
         position = json.dumps(position) if isinstance(position, dict) else "" if position is None else position
         if not isinstance(position, str):
-            raise ValueError(  # noqa: TRY004
+            raise ValueError(
                 'a position is a string of OpenSpiel\'s action numbers, such as "3 3 4", or text that it can start from'
             )
         text, _, actions = position.rpartition("|")

@@ -30,7 +30,9 @@ def why_not_dealt(game: Any) -> str | None:
     for _ in range(_SAMPLED_GAMES):
         state = game.new_initial_state()
         while not state.is_terminal() and len(state.history()) < _SAMPLED_PLIES:
-            if not state.is_chance_node() and (reason := _fault(game, state, rng.randrange(game.num_players()), sampler)):
+            if not state.is_chance_node() and (
+                reason := _fault(game, state, rng.randrange(game.num_players()), sampler)
+            ):
                 return f"it has hidden information, which OpenSpiel {reason}"
             state.apply_action(rng.choice(state.legal_actions()))
     return None
