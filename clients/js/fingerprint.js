@@ -35,7 +35,7 @@ export function fingerprint(rules) {
   }
 }
 
-/** Where a class first sets a field, in brackets, if the inspector can tell. @param {Function} rules @param {string} name */
+/** Where a class first sets a field, in brackets, if the inspector can tell. @param {Function} rules @param {string} name @returns {string} */
 export function placeOf(rules, name) {
   /** @type {Mirror | undefined} */
   let mirror;

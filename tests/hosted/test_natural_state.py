@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 
 import numpy
 import pytest
@@ -40,7 +41,10 @@ def test_a_value_comes_back_with_its_types(value):
 
 
 @pytest.mark.parametrize("value", [*VALUES, (), {1: 2}, [[(1,)]], [True, Side.NORTH], numpy.float64(2)], ids=repr)
-def test_a_value_that_first_turns_up_in_a_search_is_packed(value):
+def test_a_value_that_first_turns_up_in_a_search_is_packed(value, monkeypatch):
+    if type(value).__module__ != "numpy":
+        monkeypatch.delitem(sys.modules, "numpy")
+
     class Later(Nim):
         def play(self, move):
             self.last = value

@@ -108,12 +108,13 @@ export class Turns {
     const random = seeded(0);
     this.dice = (sides) => Math.floor(random() * sides);
     try {
-      let state = this.reducer.start(this.#numPlayers, undefined);
+      const start = this.reducer.start(this.#numPlayers, undefined);
+      let state = start;
       for (let left = Math.min(TRIAL.moves, TRIAL.bytes / JSON.stringify(state.G).length); left > 0;) {
         const actions = this.#listed(state, this.mover(state)).slice(0, Math.ceil(left));
         if (actions.some((action) => !this.#isTaken(state, action))) return true;
         [left, state] = [left - actions.length - 1, this.playAtRandom(state).next];
-        if (state.ctx.gameover !== undefined) state = this.reducer.start(this.#numPlayers, undefined);
+        if (state.ctx.gameover !== undefined) state = start;
       }
       return false;
     } catch {

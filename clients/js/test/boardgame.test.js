@@ -252,7 +252,8 @@ test(
   async (t) => {
     const engine = await spawn({ timeoutMs: TIMEOUT_MS });
     t.after(() => engine.close());
-    const game = auction();
+    await engine.setOptions({ threads: 1 });
+  const game = auction();
     const redeal = (G, ctx, playerID, random) => void (G.bids[1 - playerID] &&= random.choice([1, 2, 3]));
     const Bot = botFor(engine, game, { redeal, search: { nodes: 300 } });
     const { ctx } = Client({ game, debug: false }).store.getState();

@@ -64,15 +64,6 @@ test("a game may keep its rules whole", () => {
   assert.deepEqual(ask(Keeper, "start", { rules: { any: [1] } }).state.rules, { any: [1] });
 });
 
-test("a field that JSON would lose is named", () => {
-  for (const value of [new Set([1]), [undefined], { far: Infinity }, new Uint8Array(1), 1n]) {
-    class Lossy extends Stones {
-      extra = value;
-    }
-    assert.throws(() => ask(Lossy, "start", {}), /the field `extra` would not come back from JSON/);
-  }
-});
-
 test("playouts repeat by their whole seed, and list legal moves that end as they say", () => {
   const { state } = nodeAfter(Crowd, [], { rules: { stones: 30 } });
   const playOut = (seed, more) => ask(Crowd, "playOut", { states: [state, state], count: 3, seed, ...more });

@@ -20,7 +20,7 @@ fn search_stats(analysis: &Analysis) -> String {
     let Analysis { algorithm, evaluator, depth, nodes, time, .. } = analysis;
     let algorithm = match evaluator.as_deref() {
         None | Some("none") => algorithm.clone(),
-        Some("blend") => format!("{algorithm} on estimate and playouts"),
+        Some("blend") => format!("{algorithm} on playouts and a model or estimate"),
         Some(evaluator) => format!("{algorithm} on {evaluator}"),
     };
     let time_ms = time.as_millis();
@@ -67,7 +67,11 @@ pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &
         lines.push(after_scores(". ", format!("The game is over, {result}{}.", winners.join(" and "))));
     } else {
         lines.push(after_scores(", ", format!("{} to move.", who(analysis.player))));
-        lines.push(format!("Play {}: {}", style(show_move(game, &state.rules, best_move)).bold(), verdict(analysis)));
+        lines.push(format!(
+            "Play {}: {}",
+            style(show_move(game, &state.rules, best_move)).bold(),
+            verdict(analysis, state.for_points)
+        ));
         lines.push(String::new());
         lines.extend(
             best_lines(game, state, analysis)
@@ -114,10 +118,11 @@ fn name(game: &dyn GameType, player: Player) -> String {
     }
 }
 
-fn verdict(analysis: &Analysis) -> String {
+fn verdict(analysis: &Analysis, is_for_points: bool) -> String {
     let score = analysis.lines.first().map_or(analysis.score, |line| line.score);
     match score.outcome {
         Some(_) => format!("a proven {}.", show_score(score)),
+        None if is_for_points => format!("{:.1} points expected.", score.margin),
         None => {
             let chance = (score.win_probability * 100.0).clamp(1.0, 99.0);
             format!("expected lead {:+.1}, chance of winning {chance:.0}%.", score.margin)

@@ -82,7 +82,8 @@ pub(crate) fn zip_cells(first: &Value, second: &Value, cell: impl Fn([char; 2], 
 
 /// The first field of a position that holds rows, or failing that, its JSON.
 pub(super) fn plain(position: &Value) -> Drawing {
-    let fields = position.as_object().into_iter().flat_map(|fields| fields.values());
+    // The helpers list the names of packed fields under `$`.
+    let fields = position.as_object().into_iter().flatten().filter(|field| field.0 != "$").map(|field| field.1);
     let Some(board) = fields.map(rows).find(|rows| !rows.is_empty()) else {
         return vec![vec![Ink::Plain.span(position.to_string())]];
     };

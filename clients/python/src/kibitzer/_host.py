@@ -70,13 +70,13 @@ def _start(rules: type[Rules], params: Json) -> str:
         game = rules.start(settings or {}, params.get("position"))
     except ValueError as error:
         raise _Refusal(INVALID_POSITION, _clip(str(error))) from error
-    node = describer_of(rules).node(game)
+    node = describer_of(rules).without_state(game, True, True)
     # The attribute may be the game's own list of players.
     if type(game.players) is int and game.players != usual_players(rules):
         node["players"] = game.players
     if describer_of(rules).is_for_points(game, settings or {}):
         node["forPoints"] = True
-    return encode(node)
+    return describer_of(rules).encode([node], [game])[1:-1]
 
 
 def _apply(rules: type[Rules], params: Json) -> str:

@@ -1,7 +1,7 @@
 """A position as the Node that the daemon takes."""
 
 import contextlib
-import re
+from collections.abc import Callable
 from random import Random
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -14,7 +14,6 @@ from ._rules import CHANCE, Rules, is_saved_for
 
 Json = dict[str, Any]
 
-_LONG_NUMBER = re.compile(r"\d{19}")
 # So many random games of so many moves show whether a lone player's results are points.
 _POINTS_TRIAL = (8, 2000)
 
@@ -32,26 +31,36 @@ class Describer:
         self._has_hints = any(
             getattr(rules, name) is not getattr(Rules, name) for name in ("priors", "estimate", "key")
         )
-        self._seems_plain = is_saved_for(rules) and not rules.__slots__
+        self._is_saved_for = is_saved_for(rules)
+        self._seems_plain = self._is_saved_for and not rules.__slots__
         self._is_for_points: dict[str, bool] = {}
 
     def text(self, games: list[Rules], drawing: bool, with_scores: bool) -> str:
         """The JSON of their Nodes."""
-        nodes = [self._without_state(game, drawing, with_scores) for game in games]
-        if self._seems_plain and not drawing:
+        return self.encode([self.without_state(game, drawing, with_scores) for game in games], games)
+
+    def encode(self, nodes: list[Json], games: list[Rules]) -> str:
+        """Adds each game's state to its Node, and gives the JSON."""
+        text = None
+        if self._seems_plain:
             states = list(map(vars, games))
             for node, state in zip(nodes, states, strict=True):
                 node["state"] = state
-            if text := _state.encode_if_plain(nodes, states):
-                return text
+            text = _state.encode_if_plain(nodes, states)
+        text = text or self._encode_by(lambda game: game.save(), nodes, games)
+        if self._is_saved_for and _state.has_huge_number(text):
+            return self._encode_by(lambda game: _state.save(game, _state.fits_64_bits), nodes, games)
+        return text
+
+    def _encode_by(self, save: Callable[[Rules], Any], nodes: list[Json], games: list[Rules]) -> str:
         for node, game in zip(nodes, games, strict=True):
-            self._add_state(node, game, drawing)
+            node["state"] = state = save(game)
+            self._seems_plain = self._seems_plain and _state.PACKED not in state
+            if type(state) is _state.Unordered and "moves" in node:
+                _sort_moves(node)
         return encode(nodes)
 
-    def node(self, game: Rules) -> Json:
-        return self._add_state(self._without_state(game, True, True), game, True)
-
-    def _without_state(self, game: Rules, drawing: bool, with_scores: bool) -> Json:
+    def without_state(self, game: Rules, drawing: bool, with_scores: bool) -> Json:
         node: Json
         if (result := game.result()) is not None:
             node = {"result": numbers(result)}
@@ -70,15 +79,6 @@ class Describer:
             node["scores"] = scores
         if drawing and (board := game.show_board()) is not None:
             node["board"] = board.splitlines() if isinstance(board, str) else board
-        return node
-
-    def _add_state(self, node: Json, game: Rules, drawing: bool) -> Json:
-        node["state"] = state = game.save()
-        self._seems_plain = self._seems_plain and _state.PACKED not in state
-        if drawing and is_saved_for(type(game)) and _LONG_NUMBER.search(encode(state)):
-            node["state"] = state = _state.save(game, _state.fits_64_bits)
-        if type(state) is _state.Unordered and "moves" in node:
-            _sort_moves(node)
         return node
 
     def is_for_points(self, game: Rules, settings: Json) -> bool:

@@ -7,6 +7,7 @@ import inspect
 import marshal
 import math
 import re
+import sys
 from array import array
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
@@ -29,6 +30,7 @@ _DTYPE = re.compile(r"bool|u?int\d\d?|float\d\d|object|<U\d{1,3}")
 _NUMBER = re.compile(r"-?(\d+|inf)|nan")
 # In version 2 of `marshal`: the tag, and a length of four bytes. Little else looks like it.
 _TUPLE = re.compile(rb"\(...\0", re.DOTALL)
+_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _classes: WeakKeyDictionary[type, Classes] = WeakKeyDictionary()
 
 
@@ -52,9 +54,10 @@ def is_plain(value: Any) -> bool:
 def encode_if_plain(nodes: list[Any], states: list[Any]) -> str | None:
     """The JSON of nodes, unless their states may need packing. It takes a fraction of the time of `is_plain`."""
     try:
-        # `marshal` refuses subclasses, and the encoder sets and arrays. That leaves tuples, and keys that are not text.
+        # `marshal` refuses subclasses, and the encoder sets and arrays. That leaves tuples, keys that are
+        # not text, and NumPy's floats.
         data = marshal.dumps(states, 2)
-        is_sure = not _TUPLE.search(data) and data.count(b"{") == len(states)
+        is_sure = "numpy" not in sys.modules and not _TUPLE.search(data) and data.count(b"{") == len(states)
         return encode_strictly(nodes) if is_sure or all(map(is_plain, states)) else None
     except (TypeError, ValueError):
         return None
@@ -76,8 +79,16 @@ def save(game: object, is_kept: Callable[[Any], bool] = is_plain) -> dict[str, A
     return Unordered(state) if packer.has_set else state
 
 
+def has_huge_number(text: str) -> bool:
+    """Whether JSON may have a whole number beyond 64 bits."""
+    if b"0" * 19 not in text.encode().translate(_DIGITS):
+        return False
+    numbers = re.findall(r"(?<![.\d])-?\d{19,}", text)
+    return not all(len(digits) < 22 and fits_64_bits(int(digits)) for digits in numbers)
+
+
 def fits_64_bits(value: Any) -> bool:
-    """As `is_plain`, for a state that a client sees. The daemon parses those, and looking costs too much for all."""
+    """As `is_plain`, but whole numbers must suit the daemon too. That takes too long to ask of every state."""
     if type(value) in (list, dict):
         return is_plain(value) and all(map(fits_64_bits, value.values() if type(value) is dict else value))
     return is_plain(value) and (type(value) is not int or -(1 << 63) <= value < 1 << 64)
