@@ -5,12 +5,12 @@ import { readMove, writeMove } from "./boardgame/actions.js";
 import { CachingReducer } from "./boardgame/caching-reducer.js";
 import { fromGAndCtx, takesGAndCtx } from "./boardgame/config.js";
 import { byObjectives, readGameover } from "./boardgame/gameover.js";
-import { randomApi } from "./boardgame/random.js";
+import { FRACTIONS, randomApi } from "./boardgame/random.js";
 import { checkPackage, Reducer } from "./boardgame/reducer.js";
 import { refuseSecrets } from "./boardgame/secrets.js";
 import { isSame, sorted, Turns } from "./boardgame/turns.js";
 import { SOURCES } from "./fingerprint.js";
-import { cutShort, mostMoves } from "./host.js";
+import { cutShort, mostMoves, seeded } from "./host.js";
 import { CHANCE, Rules } from "./rules.js";
 import { loadFields, saveFields } from "./state.js";
 
@@ -54,6 +54,8 @@ const usualCtx = (numPlayers) => ({
 
 /** Breaks off a move at the first die that has not been rolled. */
 const DIE_NEEDED = Symbol("a die is needed");
+/** A setup may call `random.Number()` thousands of times. After so many dice, those seed the rest. */
+const MOST_SETUP_FRACTIONS = 16;
 
 /**
  * Turns a boardgame.io game with `ai.enumerate` into a Rules class, to `serve` or to register.
@@ -217,7 +219,11 @@ export function fromBoardgame(definition, options = {}) {
       let sides = 0;
       const { state } = this;
       try {
+        const rest = seeded(job.draws.reduce((seed, draw) => (seed * 31 + draw) % 2 ** 47, 0));
+        let isDrawn = false;
         this.#run(job, (wanted) => {
+          isDrawn ||= !state && wanted === FRACTIONS && job.draws.length >= MOST_SETUP_FRACTIONS;
+          if (isDrawn) return Math.floor(rest() * wanted);
           sides ||= wanted;
           throw DIE_NEEDED;
         });

@@ -1,7 +1,7 @@
 /** Gives a whole number from 0 up to `sides`. @typedef {(sides: number) => number} Draw */
 
 /** `random.Number()` is a die of so many sides, which halves, thirds and all up to eighths divide evenly. */
-const FRACTIONS = 840;
+export const FRACTIONS = 840;
 
 /** boardgame.io's `random` API, in which every result comes from `draw`, and none from a seed. @param {Draw} draw */
 export function randomApi(draw) {

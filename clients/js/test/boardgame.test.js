@@ -253,7 +253,7 @@ test(
     const engine = await spawn({ timeoutMs: TIMEOUT_MS });
     t.after(() => engine.close());
     await engine.setOptions({ threads: 1 });
-  const game = auction();
+    const game = auction();
     const redeal = (G, ctx, playerID, random) => void (G.bids[1 - playerID] &&= random.choice([1, 2, 3]));
     const Bot = botFor(engine, game, { redeal, search: { nodes: 300 } });
     const { ctx } = Client({ game, debug: false }).store.getState();
@@ -304,6 +304,15 @@ test("dice and shuffles are chance moves, on which the game's seed has no bearin
   assert.equal(nodeAfter(rules, ["1", "1", "go", "4"]).state.G.die, 4);
   const [entries] = ask(rules, "playOut", { states: [nodeAfter(rules, []).state], count: 100, seed: 1 });
   assert.equal(new Set(entries.map(({ result }) => result[0])).size, 6);
+});
+
+test("a setup that draws many fractions takes few chance moves", () => {
+  const rules = fromBoardgame(
+    oneMove(() => {}, { setup: ({ random }) => ({ all: Array.from({ length: 500 }, random.Number) }) }),
+  );
+  const [one, other] = ["1", "840"].map((face) => nodeAfter(rules, Array(16).fill(face)).state.G.all);
+  assert.deepEqual([one[0], other[15], one.length], [0.5 / 840, 839.5 / 840, 500]);
+  assert.notDeepEqual(one.slice(16), other.slice(16));
 });
 
 test("the usual shapes of gameover are read", () => {

@@ -171,7 +171,10 @@ def rules(game: Any, *, name: str | None = None) -> type[Rules]:
         game = _load(game)
     if reason := _why_unplayable(game):
         raise ValueError(f"{game} cannot be hosted: {reason}")
-    short_name, notation = game.get_type().short_name, Notation(game)
+    try:
+        short_name, notation = game.get_type().short_name, Notation(game)
+    except (RuntimeError, AttributeError) as error:
+        raise ValueError(f"{game} fails in OpenSpiel itself, perhaps for want of a parameter: {error}") from error
     # The rules of a game that is written in Python, or read from a file, can change without OpenSpiel's version.
     is_fixed = type(game).__module__.startswith("pyspiel") and "filename" not in str(game)
     attributes = {
