@@ -1,7 +1,7 @@
 // A learned model's file, which travels in base64 (Node only).
 
-import { randomUUID } from "node:crypto";
-import { readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
+import { replace } from "./files.js";
 
 const MAX_BYTES = 6_000_000;
 
@@ -12,14 +12,5 @@ export async function readModel(path) {
   return size > 0 ? readFile(path, "base64") : undefined;
 }
 
-/** Whatever happens, the file is the old one or the new one. @param {string} path @param {string} model */
-export async function writeModel(path, model) {
-  const target = await realpath(path).catch(() => path);
-  const draft = `${target}.${randomUUID()}`;
-  try {
-    await writeFile(draft, model, { encoding: "base64", flush: true });
-    await rename(draft, target);
-  } finally {
-    await rm(draft, { force: true });
-  }
-}
+/** @param {string} path @param {string} model */
+export const writeModel = (path, model) => replace(path, Buffer.from(model, "base64"));

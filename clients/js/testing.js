@@ -3,10 +3,11 @@
 import { AssertionError } from "node:assert";
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readFile, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { replace } from "./files.js";
 import { defaultCommand } from "./kibitzer.js";
 
 const EXIT = '{"jsonrpc":"2.0","method":"exit"}';
@@ -70,15 +71,8 @@ async function keep(session, path) {
   if (!recording.endsWith("\n")) {
     throw new AssertionError({ message: `the recording for ${path} was cut short: is ${dirname(session)} full?` });
   }
-  const target = existsSync(path) ? await realpath(path) : path;
-  await mkdir(dirname(target), { recursive: true });
-  const folder = await mkdtemp(join(dirname(target), ".kibitzer-"));
-  try {
-    await writeFile(join(folder, "new"), recording);
-    await rename(join(folder, "new"), target);
-  } finally {
-    await rm(folder, { recursive: true });
-  }
+  await mkdir(dirname(path), { recursive: true });
+  await replace(path, recording);
 }
 
 /**

@@ -46,7 +46,7 @@ impl Schedule<'_> {
             // Returning drops `finished`, which is how the workers learn that no more is wanted.
             for games in finished {
                 let games = games?;
-                if games.len() == self.players {
+                if games.len() == self.games_per_opening(entrants.len()) {
                     tally.add_opening(&games);
                 }
                 if on_opening(&games, &tally).is_break() {
@@ -57,13 +57,19 @@ impl Schedule<'_> {
         })
     }
 
+    /// An opening is played from every seat, and in a game for one by every entrant.
+    pub fn games_per_opening(&self, entrants: usize) -> usize {
+        if self.players == 1 { entrants } else { self.players }
+    }
+
     fn play_openings(
         &self,
         entrants: &[&Entrant],
         next: &AtomicU64,
         finished: &Sender<Result<Vec<PlayedGame>, String>>,
     ) -> Result<(), String> {
-        let sides = (0..self.players).map(|seat| seat.min(entrants.len() - 1));
+        let rounds = self.games_per_opening(entrants.len());
+        let sides = (0..rounds).map(|seat| seat.min(entrants.len() - 1));
         let mut seats: Vec<_> =
             sides.map(|side| Seat::new(side, entrants[side], self.registry, self.timeout)).collect();
         for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < self.count) {
@@ -71,17 +77,17 @@ impl Schedule<'_> {
             let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
             let referee = Referee { game_type: self.game, opening, number, seed, max_moves: self.max_moves };
             let (mut games, mut outcome) = (vec![], Ok(()));
-            for _ in 0..self.players {
-                match referee.play(&mut seats) {
+            for _ in 0..rounds {
+                match referee.play(&mut seats[..self.players]) {
                     Ok(Some(game)) => games.push(game),
                     unfinished => {
                         outcome = unfinished.map(drop);
                         break;
                     }
                 }
-                seats.rotate_right(1);
+                if self.players == 1 { seats.rotate_left(1) } else { seats.rotate_right(1) }
             }
-            let is_whole = games.len() == self.players;
+            let is_whole = games.len() == rounds;
             if finished.send(Ok(games)).is_err() || !is_whole {
                 return outcome;
             }

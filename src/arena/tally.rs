@@ -14,13 +14,13 @@ pub(crate) const SPRT_BOUND: f64 = 2.944;
 #[derive(Clone, Default)]
 pub(crate) struct Side {
     pub name: String,
-    /// Games in which it alone came first, shared first place, or did not come first.
+    /// For each of its seats in each game: whether that alone came first, shared first place, or did not come first.
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
-    /// By opening: its share of the points.
+    /// By opening: the share of the points that one of its seats got.
     pub points: Sample,
-    /// By opening: its mean lead over the best rival.
+    /// By opening: the mean score of its seats, less that of the best other entrant's.
     pub lead: Sample,
     /// By opening: 1 if it forfeited, or was behind in scores summed over the games.
     pub behind: Sample,
@@ -56,8 +56,13 @@ impl Tally {
         self.openings += 1;
         self.games += games.len() as u64;
         self.adjudicated += games.iter().filter(|game| game.record.ending.is_adjudication()).count() as u64;
+        let contests = match games[0].sides.len() {
+            1 => vec![Contest::of_lone_players(games)],
+            _ => games.iter().map(Contest::of).collect(),
+        };
+        let entrants = self.sides.len();
         for (place, side) in self.sides.iter_mut().enumerate() {
-            side.add_opening(place, games);
+            side.add_opening(place, entrants, &contests);
         }
     }
 
@@ -69,32 +74,67 @@ impl Tally {
     }
 }
 
-impl Side {
-    fn add_opening(&mut self, place: usize, games: &[PlayedGame]) {
-        let (mut points, mut lead, mut forfeited) = (0.0, 0.0, false);
-        for PlayedGame { record, sides, .. } in games {
-            let is_ours = |player: usize| sides[player].0 == place;
-            let won = record.winners.iter().filter(|winner| is_ours(winner.index())).count();
-            points += won as f64 / record.winners.len().max(1) as f64;
-            match won {
-                0 => self.losses += 1,
-                _ if won == record.winners.len() => self.wins += 1,
-                _ => self.draws += 1,
-            }
-            let best = |ours: bool| {
-                let scores = record.scores.iter().enumerate().filter(|&(player, _)| is_ours(player) == ours);
-                scores.filter_map(|(_, score)| score.as_f64()).reduce(f64::max).unwrap_or(0.0)
-            };
-            lead += best(true) - best(false);
-            if record.forfeit.as_ref().is_some_and(|forfeit| is_ours(forfeit.player.index())) {
-                *self.forfeits.entry(record.ending).or_default() += 1;
-                forfeited = true;
-            }
-            sides.iter().filter(|&&(side, _)| side == place).for_each(|&(_, effort)| self.effort += effort);
+/// How each seat did in a game.
+struct Contest(Vec<Finish>);
+
+struct Finish {
+    side: usize,
+    effort: Effort,
+    score: f64,
+    is_first: bool,
+    forfeit: Option<Ending>,
+}
+
+impl Contest {
+    fn of(PlayedGame { record, sides, .. }: &PlayedGame) -> Self {
+        let finish = |(player, &(side, effort)): (usize, &(usize, Effort))| Finish {
+            side,
+            effort,
+            score: record.scores.get(player).and_then(serde_json::Number::as_f64).unwrap_or(0.0),
+            is_first: record.winners.iter().any(|winner| winner.index() == player),
+            forfeit: record.forfeit.as_ref().filter(|it| it.player.index() == player).map(|_| record.ending),
+        };
+        Self(sides.iter().enumerate().map(finish).collect())
+    }
+
+    /// Entrants who each played the opening alone are ranked by whether they won, and then by their scores.
+    fn of_lone_players(games: &[PlayedGame]) -> Self {
+        let mut all = Vec::from_iter(games.iter().flat_map(|game| Self::of(game).0));
+        let merits = Vec::from_iter(all.iter().map(|each| (each.forfeit.is_none(), each.is_first, each.score)));
+        for (each, own) in all.iter_mut().zip(&merits) {
+            each.is_first = merits.iter().all(|other| other <= own);
         }
-        let anyone_forfeited = games.iter().any(|game| game.record.forfeit.is_some());
-        self.points.add(points / games.len() as f64);
-        self.lead.add(lead / games.len() as f64);
+        Self(all)
+    }
+}
+
+impl Side {
+    fn add_opening(&mut self, place: usize, entrants: usize, contests: &[Contest]) {
+        let all = || contests.iter().flat_map(|contest| &contest.0);
+        let (mut points, mut forfeited) = (vec![], false);
+        for Contest(seats) in contests {
+            let firsts = seats.iter().filter(|each| each.is_first).count();
+            for own in seats.iter().filter(|each| each.side == place) {
+                points.push(f64::from(u8::from(own.is_first)) / firsts.max(1) as f64);
+                *match (own.is_first, firsts) {
+                    (false, _) => &mut self.losses,
+                    (true, 1) => &mut self.wins,
+                    _ => &mut self.draws,
+                } += 1;
+                own.forfeit.inspect(|&ending| *self.forfeits.entry(ending).or_default() += 1);
+                forfeited |= own.forfeit.is_some();
+                self.effort += own.effort;
+            }
+        }
+        let score_of = |side: usize| {
+            let scores = || all().filter(|each| each.side == side).map(|each| each.score);
+            scores().sum::<f64>() / scores().count() as f64
+        };
+        let best_rival = (0..entrants).filter(|&side| side != place).map(score_of).reduce(f64::max);
+        let (lead, anyone_forfeited) =
+            (score_of(place) - best_rival.unwrap_or(0.0), all().any(|it| it.forfeit.is_some()));
+        self.points.add(points.iter().sum::<f64>() / points.len() as f64);
+        self.lead.add(lead);
         self.behind.add(f64::from(u8::from(if anyone_forfeited { forfeited } else { lead < 0.0 })));
     }
 }

@@ -162,8 +162,10 @@ impl Hosted {
             // Where playouts are mostly drawn, a model has nothing to beat.
             let needed = if study.is_drawish() { -1.0 } else { MODEL_LEVELS.0 };
             let falls_short = |errors: f32| by_counts.bound(errors) < needed;
-            let is_useless = is_short || falls_short(MODEL_LEVELS.1);
-            is_over |= is_short || (falls_short(MODEL_LEVELS.2) && by_counts.games() >= LEAST_EVIDENCE);
+            // Where the score is the result, that counts foretell it is no evidence for the rest of the sum.
+            let is_needless = is_short || model.link.follows_scores();
+            let is_useless = is_needless || falls_short(MODEL_LEVELS.1);
+            is_over |= is_needless || (falls_short(MODEL_LEVELS.2) && by_counts.games() >= LEAST_EVIDENCE);
             if is_useless {
                 (findings.guide, lessons.published) = (None, 0);
             } else if (is_over || (is_pause && 4 * study.ended >= 5 * lessons.published))

@@ -23,7 +23,7 @@ use std::time::Instant;
 /// RAVE's points for the highest result.
 const FULL_POINTS: f32 = 1000.0;
 /// A playout is too slow if a search could make fewer than this many. With dice or another number of players a tree
-/// sees little, so without an estimate the second number holds.
+/// sees little, so without an estimate or a network the second number holds.
 const MIN_PLAYOUTS: (f64, f64) = (24.0, 4.0);
 /// The simulations of a batch do not learn from each other, which costs more where a policy makes them alike.
 const MAX_GUIDED_BATCH: usize = 12;
@@ -116,8 +116,11 @@ impl Hosted {
         keep_going: KeepGoing,
     ) -> Result<Vec<Vec<Playout>>, Interrupted> {
         let sees_far = self.is_duel() && !self.apprentice.findings.lock().defies_minimax;
-        let wanted =
-            if sees_far || !matches!(self.choice().measure, Measure::None) { MIN_PLAYOUTS.0 } else { MIN_PLAYOUTS.1 };
+        let has_good_guess = match &self.choice().measure {
+            Measure::Model(guide) => guide.model.has_network(),
+            measure => matches!(measure, Measure::Estimate),
+        };
+        let wanted = if sees_far || has_good_guess { MIN_PLAYOUTS.0 } else { MIN_PLAYOUTS.1 };
         let reach = &self.experience.reach;
         let nodes = &nodes[..reach.lock().admit(nodes.len())];
         while !nodes.is_empty() {
@@ -220,8 +223,11 @@ impl Evaluator<State, Results> for HostPlayouts<'_> {
         for (node, playouts) in nodes.iter().zip(&lists) {
             let (mut values, mut count) = (Results::EVEN, 0.0);
             for Playout { result, scores, .. } in playouts {
+                // Where all games end far below an even share, that would make one that was cut short look like a triumph.
+                let mut endings = hosted.experience.endings.lock();
+                result.inspect(|result| endings.add(result, hosted.analysed, players));
+                let result = result.unwrap_or_else(|| endings.confine(node.par()));
                 // Where a host tells no final scores, the lead so far is the best guess.
-                let result = result.unwrap_or_else(|| node.par());
                 let result = match scores.as_ref().filter(|_| !hosted.is_for_points) {
                     Some(scores) => result.with_scores(Some(scores), hosted.analysed, players),
                     None => hosted.with_lead(node, result),

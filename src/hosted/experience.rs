@@ -6,6 +6,7 @@ use super::mobility::Swing;
 use super::move_values::MoveValues;
 use super::rave_gauge::RaveGauge;
 use super::reach::Reach;
+use super::spread::Spread;
 use crate::search::Pooled;
 use parking_lot::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
@@ -18,6 +19,8 @@ const MAX_MERIT: i32 = 1 << 14;
 pub(super) struct Experience {
     pub rave: Mutex<RaveGauge>,
     pub move_values: Mutex<MoveValues>,
+    /// The results of the playouts that have come to an end.
+    pub endings: Mutex<Spread>,
     pub reach: Mutex<Reach>,
     pub outlook: Mutex<Outlook>,
     pub history: History,

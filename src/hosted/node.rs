@@ -149,7 +149,8 @@ impl Node {
             terms,
             sight,
             points: wire.result.as_deref().filter(|_| terms.is_for_points).map(Box::from),
-            key: wire.key.as_ref().map_or(state_key, by_key),
+            // Positions with one key may differ in what their players have seen.
+            key: wire.key.as_ref().filter(|_| !game.has_hidden_hands()).map_or(state_key, by_key),
             state_key,
             state: state.into(),
             turn,

@@ -39,6 +39,16 @@ impl Spread {
         Some(self.results[player.index()]).filter(|(least, most)| least < most).unwrap_or((0.0, 1.0))
     }
 
+    /// The nearest results that lie within those seen, for each player of whose scale anything is known.
+    pub fn confine(&self, mut results: Results) -> Results {
+        for (result, &(least, most)) in
+            results.each.iter_mut().zip(&self.results).filter(|(_, range)| range.0 < range.1)
+        {
+            *result = result.clamp(least, most);
+        }
+        results
+    }
+
     fn widest(&self) -> Option<f32> {
         self.results.iter().map(|(least, most)| most - least).reduce(f32::max).filter(|&width| width > 0.0)
     }

@@ -55,6 +55,11 @@ impl Link {
         }
     }
 
+    /// Whether results are just the players' points.
+    pub fn follows_scores(&self) -> bool {
+        self.per_point.is_some()
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         self.unit > 0.0
             && self.deviation > 0.0

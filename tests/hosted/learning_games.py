@@ -38,6 +38,11 @@ class Crowd(Heap):
     players = 8
 
 
+class Reseated(Heap):
+    name = "heap"
+    players = 3
+
+
 class Endless(Heap):
     def play(self, move):
         self.player = 1 - self.player

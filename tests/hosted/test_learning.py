@@ -17,7 +17,7 @@ from hex import Hex
 from host_support import ask, flag
 from kalah import Kalah
 from kibitzer import Engine, InvalidParams, Setup
-from learning_games import Crowd, Endless, Heap, MisereHeap, Siege
+from learning_games import Crowd, Endless, Heap, MisereHeap, Reseated, Siege
 from search_games import Picking
 from small_games import Nim
 
@@ -161,6 +161,8 @@ def test_a_model_of_another_game_or_other_rules_is_refused_and_not_replaced(engi
     assert 'a model of "heap"' in refusal(BINARY, "analyse", "nim", flag(Nim), "--model", "kept")
     assert 'a model of "heap"' in refusal(*learning(Nim, 20_000, "--out", "kept"))
     assert "for the rules null" in refusal(*learning(Heap, 20_000, "--out", "kept", "--rule", "stones=9"))
+    reseated = BINARY, "learn", "heap", flag(Reseated), "--nodes", "20000", "--out", "kept"
+    assert "neither go on from it nor replace it" in refusal(*reseated)
     engine.register_game(Heap)
     with pytest.raises(InvalidParams, match="for the rules null"):
         engine.learn("kept", setup=Setup("heap", rules={"stones": 9}), nodes=20_000)

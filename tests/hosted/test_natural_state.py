@@ -72,6 +72,15 @@ def test_equal_sets_give_equal_states_and_lists_of_moves():
     assert text_of(set(cards)) == text_of(set(reversed(cards)))
 
 
+def test_a_key_may_be_any_value_of_a_state():
+    class Keyed(Nim):
+        def key(self):
+            return frozenset(self.heaps), self.player
+
+    one, other = (walk(Keyed, rules={"heaps": heaps})["key"] for heaps in ([0, 8], [8, 0]))
+    assert (one, type(one)) == (other, str)
+
+
 def test_an_instance_that_is_held_twice_stays_one():
     game = Nim()
     game.seats = [Seat(game=game), Seat()]
@@ -190,6 +199,20 @@ def test_undeclared_points_between_players_say_what_to_do():
             engine.set_position("undeclared", rules={"players": 2}, moves=["sure", "sure"])
 
 
-def test_a_match_has_the_seats_that_the_rules_give():
-    options = "--rule", "players=4", "-e", "nodes=50", "-e", "nodes=5", "--games", "4", "--json"
-    assert json.loads(run(BINARY, "match", "gamble", flag(Gamble), *options))["openings"] == 1
+def match(players, *options):
+    arguments = "gamble", flag(Gamble), "--rule", f"players={players}", "--opening-moves", "0", "--seed", "1", "--json"
+    return json.loads(run(BINARY, "match", *arguments, *options))
+
+
+def test_equal_engines_look_equal_in_the_seats_that_the_rules_give():
+    report = match(4, "--rule", "sure=99", "-e", "nodes=2000", "--games", "8")
+    assert (report["openings"], report["par"]) == (2, 0.25)
+    found = [(each["name"], each["score"]["value"], each["lead"]["value"]) for each in report["engines"]]
+    assert found == [("nodes=2000", 0.25, 0), ("nodes=2000 #2", 0.25, 0)]
+
+
+def test_in_a_game_for_one_every_engine_plays_each_opening():
+    engines = [f'--engine=nodes=9,searchMoves=["{move}"]' for move in ("sure", "toss", "sure")]
+    report = match(1, "--rule", "toss=[4,4]", *engines, "--games", "6")
+    found = [(each["score"]["value"], each["draws"], each["lead"]["value"]) for each in report["engines"]]
+    assert (report["games"], found) == (6, [(0.5, 2, 0), (0, 0, -6), (0.5, 2, 0)])

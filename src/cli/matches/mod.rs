@@ -55,7 +55,7 @@ pub(super) struct Args {
     /// Make each Fill board look the same from both corners
     #[arg(long)]
     symmetric: bool,
-    /// Random first moves [default: fill and rectangle 0, strands 1, others 4]
+    /// Random first moves [default: fill and rectangle 0, strands 1, hosted games 2, others 4]
     #[arg(long, value_name = "N")]
     opening_moves: Option<u32>,
     /// Games played at once [default: as many as the cores have room for]
@@ -91,7 +91,7 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
     let schedule = args.schedule(&entrants, &registry)?;
     let mut output = Output::open(args.out.as_deref())?;
     on_ctrl_c(|| ())?;
-    if entrants.len() <= schedule.players {
+    if entrants.len() <= schedule.players || schedule.players == 1 {
         args.play(&schedule, &entrants.iter().collect::<Vec<_>>(), &mut output)?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -115,7 +115,7 @@ impl Args {
     fn entrants(&self) -> Result<Vec<Entrant>, String> {
         let mut entrants: Vec<Entrant> = vec![];
         for place in 0..self.engines.len().max(2) {
-            let own = self.engines.get(place).map_or("", String::as_str);
+            let own = self.engines.get(place).or(self.engines.last()).map_or("", String::as_str);
             let mut entrant = Entrant::parse(self.each.as_deref().unwrap_or(""), own)?;
             if entrants.iter().any(|earlier| earlier.name == entrant.name) {
                 entrant.name += &format!(" #{}", place + 1);
@@ -135,7 +135,7 @@ impl Args {
         if players > 2 && entrants.len() > players {
             return Err(format!("there are {} engines for {players} seats", entrants.len()).into());
         }
-        if players > 2 && self.sprt.is_some() {
+        if (players > 2 || (players == 1 && entrants.len() > 2)) && self.sprt.is_some() {
             return Err("--sprt needs a game for two players".into());
         }
         let random_moves = self.opening_moves.unwrap_or(game.game_type.opening_moves());
@@ -144,7 +144,7 @@ impl Args {
             registry,
             game: &*game.game_type,
             openings: Openings { game: spec, symmetric: self.symmetric, random_moves },
-            count: u64::from(self.games).div_ceil(players as u64),
+            count: u64::from(self.games).div_ceil(if players == 1 { entrants.len() } else { players } as u64),
             seed: self.seed.unwrap_or_else(fresh_seed),
             players,
             workers: workers(self.jobs, threads),
@@ -160,7 +160,7 @@ impl Args {
         entrants: &[&Entrant],
         output: &mut Output,
     ) -> Result<Report<'_>, Box<dyn Error>> {
-        let bar = progress_bar(schedule.count * schedule.players as u64, "games");
+        let bar = progress_bar(schedule.count * schedule.games_per_opening(entrants.len()) as u64, "games");
         let mut saved = Ok(());
         let tally = schedule.run(entrants, |games, tally| {
             saved = bar.suspend(|| output.add_games(games));

@@ -35,6 +35,11 @@ fn percent(share: f64) -> String {
 }
 
 impl Report<'_> {
+    /// How many share each point.
+    fn rivals(&self) -> usize {
+        if self.players == 1 { self.tally.sides.len() } else { self.players }
+    }
+
     pub fn json(&self) -> Value {
         let engine = |side: &Side| {
             json!({
@@ -58,6 +63,7 @@ impl Report<'_> {
             "openings": self.tally.openings,
             "games": self.tally.games,
             "adjudicated": self.tally.adjudicated,
+            "par": 1.0 / self.rivals() as f64,
             "engines": self.tally.sides.iter().map(engine).collect::<Vec<_>>(),
             "sprt": self.sprt,
         })
@@ -70,6 +76,9 @@ impl Report<'_> {
             table.row([label.to_owned()].into_iter().chain(sides.iter().map(cell)));
         };
         row("score", &|side| style(side.points.share().show(percent)).bold().to_string());
+        if self.rivals() > 2 {
+            row("par", &|_| percent(1.0 / self.rivals() as f64));
+        }
         row("won, drawn, lost", &|side| format!("{}, {}, {}", side.wins, side.draws, side.losses));
         if self.players == 2 {
             row("Elo", &|side| side.points.share().map(elo).show(|elo| format!("{elo:+.0}")));

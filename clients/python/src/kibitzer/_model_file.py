@@ -2,10 +2,10 @@
 
 import base64
 import os
-import secrets
 from pathlib import Path
 
 from ._errors import KibitzerError
+from ._files import replace
 
 FilePath = str | os.PathLike[str]
 MAX_BYTES = 6_000_000
@@ -24,14 +24,4 @@ def read_model(path: FilePath) -> str:
 
 
 def write_model(path: FilePath, model: str) -> None:
-    """Whatever happens, the file is the old one or the new one."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
-    try:
-        with draft.open("xb") as file:
-            file.write(base64.b64decode(model))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace(path, base64.b64decode(model))

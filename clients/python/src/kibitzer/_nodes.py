@@ -104,7 +104,7 @@ def _add_hints(game: Rules, node: Json) -> None:
         if (estimate := game.estimate()) is not None:
             node["estimate"] = estimate if type(estimate) is list else numbers(estimate)
     if (key := game.key()) is not None:
-        node["key"] = key
+        node["key"] = key if isinstance(key, str) else encode(_state.Packer(game).pack_whole(key, "key"))
 
 
 def _sort_moves(node: Json) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from ._files import replace
 from ._program import default_program, environment
 
 _EXIT = b'{"jsonrpc":"2.0","method":"exit"}\n'
@@ -45,10 +46,7 @@ class Transcript:
         if not recording.endswith(b"\n"):
             raise AssertionError(f"the recording for {self.path} was cut short: is {self._session.parent} full?")
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".kibitzer-", dir=self.path.parent) as folder:
-            new = Path(folder, "new")
-            new.write_bytes(recording)
-            new.replace(self.path)
+        replace(self.path, recording)
 
     def _difference(self) -> str:
         """Plays what the program sent once more, since the program may have hidden its daemon's exit status."""
