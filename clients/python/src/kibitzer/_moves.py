@@ -1,17 +1,24 @@
 """Moves and results of any type, as the text and the numbers that the daemon takes."""
 
 import dataclasses
+import functools
+import itertools
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any
 
 _MOST_REMEMBERED = 1 << 16
+_INT = frozenset({int})
 
 
 def name_of(move: Any, is_inner: bool = False) -> str:
     """`3`, `2,4`, `(0,1),(2,3)` or `NORTH`."""
     if type(move) is str:
         return move
+    if type(move) is int:
+        return str(move)
+    if type(move) is tuple and not is_inner and move and _INT.issuperset(map(type, move)):
+        return _name_of_numbers(move)
     if isinstance(move, Enum):
         return str.__str__(move) if isinstance(move, str) else move.name or str(move.value)
     if isinstance(move, tuple | list):
@@ -34,13 +41,26 @@ def name_of(move: Any, is_inner: bool = False) -> str:
     return f"({text})" if is_inner or not text else text
 
 
+@functools.lru_cache(maxsize=_MOST_REMEMBERED)
+def _name_of_numbers(move: tuple[int, ...]) -> str:
+    return ",".join(map(str, move))
+
+
 def _defines(move: object, method: str) -> bool:
     return getattr(type(move), method) is not getattr(object, method)
 
 
 def listed(moves: Any) -> list[Any]:
     """What `legal_moves` gave, which may be a set or a generator."""
-    return sorted(moves, key=name_of) if isinstance(moves, set | frozenset) else list(moves)
+    if not isinstance(moves, set | frozenset):
+        return list(moves)
+    return sorted(moves) if are_numbers_or_squares(moves) else sorted(moves, key=name_of)
+
+
+def are_numbers_or_squares(items: Any) -> bool:
+    """Whether all are whole numbers, or all tuples of those. Most sets are, and they sort quickly."""
+    kinds = set(map(type, items))
+    return _INT.issuperset(map(type, itertools.chain.from_iterable(items)) if kinds == {tuple} else kinds)
 
 
 def numbers(result: Any) -> Sequence[float]:

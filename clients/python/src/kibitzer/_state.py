@@ -20,9 +20,11 @@ from weakref import WeakKeyDictionary
 
 from ._classes import Classes, attributes_of
 from ._json import encode_strictly
+from ._moves import are_numbers_or_squares
 
 PACKED = "$"
 _FLAT = frozenset({type(None), bool, int, str})
+_NUMBERS = frozenset({int, float})
 _TEXT = frozenset({str})
 _MAPPINGS: dict[Any, str] = {dict: "$dict", Counter: "$Counter", OrderedDict: "$OrderedDict"}
 _FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, tuple, set, dict, deque, Counter)}
@@ -148,14 +150,14 @@ class Packer:
     def pack(self, value: Any) -> Any:
         if (kind := type(value)) is int:
             return value if -(1 << 53) <= value <= 1 << 53 else f"${value}"
+        if kind is tuple:
+            return {"$tuple": [*map(self.pack, value)]}
         if kind is str:
             return f"${value}" if value.startswith("$") else value
         if value is None or kind is bool:
             return value
         if kind is list:
             return list(map(self.pack, value))
-        if kind is tuple:
-            return {"$tuple": list(map(self.pack, value))}
         if (layout := self._classes.layout(kind)) is None:
             return self._pack_library(value, kind)
         if isinstance(value, Enum):
@@ -203,9 +205,11 @@ class Packer:
 
     def _members(self, members: Iterable[Any]) -> list[Any]:
         self.has_set, numbers = True, self._numbers.copy()
+        if are_numbers_or_squares(members):
+            return list(map(self.pack, sorted(members)))
         packed = list(map(self.pack, members))
         if len(self._numbers) == len(numbers):
-            return sorted(packed) if all(type(each) is int for each in packed) else sorted(packed, key=repr)
+            return sorted(packed, key=repr)
 
         def alone(member: Any) -> str:
             self._numbers = numbers.copy()
@@ -234,7 +238,7 @@ def _array(items: Any, dtype: str, shape: list[int] | None = None) -> Any:
 
 
 _MAKERS: dict[str, Callable[..., Any]] = {
-    **{f"${kind.__name__}": kind for kind in (tuple, set, frozenset, dict, OrderedDict)},
+    **{f"${kind.__name__}": kind for kind in (set, frozenset, dict, OrderedDict)},
     "$bytes": lambda items: bytes(list(items)),
     "$bytearray": lambda items: bytearray(list(items)),
     "$Counter": lambda pairs: Counter(dict(pairs)),
@@ -260,6 +264,8 @@ class _Unpacker:
             return self._from_text(value[1:]) if value.startswith("$") else value
         if kind is not dict:
             return value
+        if (items := value.get("$tuple")) is not None:
+            return tuple(items if _NUMBERS.issuperset(map(type, items)) else map(self.unpack, items))
         if "$" in value:
             return self._instance(value)
         if (tag := next((key for key in value if key.startswith("$")), None)) is None:
