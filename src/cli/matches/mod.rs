@@ -87,8 +87,12 @@ fn elo_bounds(text: &str) -> Result<(f64, f64), String> {
 }
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let entrants = args.entrants()?;
-    let schedule = args.schedule(&entrants, &registry)?;
+    let mut entrants = args.entrants("")?;
+    let mut schedule = args.schedule(&entrants, &registry)?;
+    if let ([only], 3..) = (&args.engines[..], schedule.players) {
+        entrants = args.entrants(only)?;
+        schedule = args.schedule(&entrants, &registry)?;
+    }
     let mut output = Output::open(args.out.as_deref())?;
     on_ctrl_c(|| ())?;
     if entrants.len() <= schedule.players || schedule.players == 1 {
@@ -111,11 +115,11 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 }
 
 impl Args {
-    /// The engines of the match: at least two, each with a name of its own.
-    fn entrants(&self) -> Result<Vec<Entrant>, String> {
+    /// The engines of the match: at least two, each with a name of its own. One that is not given has the settings `missing`.
+    fn entrants(&self, missing: &str) -> Result<Vec<Entrant>, String> {
         let mut entrants: Vec<Entrant> = vec![];
         for place in 0..self.engines.len().max(2) {
-            let own = self.engines.get(place).or(self.engines.last()).map_or("", String::as_str);
+            let own = self.engines.get(place).map_or(missing, String::as_str);
             let mut entrant = Entrant::parse(self.each.as_deref().unwrap_or(""), own)?;
             if entrants.iter().any(|earlier| earlier.name == entrant.name) {
                 entrant.name += &format!(" #{}", place + 1);
