@@ -48,6 +48,8 @@ mod input;
 mod learning;
 mod model;
 #[cfg(feature = "cli")]
+mod playtest;
+#[cfg(feature = "cli")]
 mod process;
 #[cfg(feature = "cli")]
 mod protocol;
@@ -66,4 +68,4 @@ pub use cli::run;
 pub use engine::{Config, Engine, Error, Judgement, Position, Registry, Review, Verdict};
 pub use games::{ContractError, Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value, check_game};
 pub use input::{IllegalMove, InputError};
-pub use search::{Analysis, Line, Outcome, Reason, Request, Score};
+pub use search::{Analysis, Line, Outcome, Reason, Request, Score, Settled};

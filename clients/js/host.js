@@ -10,7 +10,8 @@ import { search } from "./search.js";
 
 /** @typedef {typeof import("./rules.js").Rules} RulesClass */
 
-const [METHOD_NOT_FOUND, INTERNAL_ERROR, INVALID_POSITION] = [-32601, -32603, 1003];
+export const METHOD_NOT_FOUND = -32601;
+const [INTERNAL_ERROR, INVALID_POSITION] = [-32603, 1003];
 const MAX_MESSAGE_BYTES = 8 * 1024 * 1024;
 const LIBRARIES = /^node:|[/\\]node_modules[/\\]/;
 /** The daemon quotes only so much, and the place of the error comes last. */
@@ -21,7 +22,7 @@ const POINTS_TRIAL = [8, 2000];
 const LONE_SURROGATE = /(?<!\\)(?:\\\\)*\\ud[89a-f]/;
 
 /** An error that is not a fault in the author's code, and so needs no stack trace. */
-class Refusal extends Error {
+export class Refusal extends Error {
   /** @param {number} code @param {string} message */
   constructor(code, message) {
     super(message);
@@ -211,9 +212,16 @@ function summary(error) {
  * @param {RulesClass} rules @param {{id: unknown, method: string, params?: unknown}} request
  */
 export function answer(rules, { id, method, params }) {
-  try {
+  return respond(id, () => {
     if (!Object.hasOwn(METHODS, method)) throw new Refusal(METHOD_NOT_FOUND, `no game here answers ${method}`);
-    const text = JSON.stringify({ jsonrpc: "2.0", id, result: METHODS[method](rules, params ?? {}) });
+    return METHODS[method](rules, params ?? {});
+  });
+}
+
+/** @param {unknown} id @param {() => unknown} result */
+export function respond(id, result) {
+  try {
+    const text = JSON.stringify({ jsonrpc: "2.0", id, result: result() });
     if (text.length * 3 > MAX_MESSAGE_BYTES && new TextEncoder().encode(text).length > MAX_MESSAGE_BYTES) {
       throw new Refusal(INTERNAL_ERROR, "the answer is larger than the 8 MiB that the daemon takes");
     }
@@ -230,17 +238,24 @@ export function answer(rules, { id, method, params }) {
 
 /** Answers requests on stdin, and exits when it ends. @param {RulesClass} rules */
 export function serve(rules) {
+  const advice = `This program hosts a game. Start it with: kibitzer serve --rules "node ${process.argv[1]}"`;
+  answerStdin((request) => answer(rules, request), advice);
+}
+
+/** @param {(request: any) => string | Promise<string>} response @param {string} advice For someone at a terminal. */
+export function answerStdin(response, advice) {
   const { stdin, stdout, stderr } = process;
   const write = stdout.write.bind(stdout);
   stdout.write = stderr.write.bind(stderr);
-  if (stdin.isTTY)
-    console.error(`This program hosts a game. Start it with: kibitzer serve --rules "node ${process.argv[1]}"`);
+  if (stdin.isTTY) console.error(advice);
   let unfinished = "";
   stdin.setEncoding("utf8").on("data", (text) => {
     const lines = (unfinished + text).split("\n");
     unfinished = lines.pop() ?? "";
     for (const request of lines.filter((line) => line.trim()).map((line) => JSON.parse(line))) {
-      if ("id" in request) write(`${answer(rules, request)}\n`);
+      const text = "id" in request ? response(request) : undefined;
+      if (typeof text === "string") write(`${text}\n`);
+      else text?.then((late) => write(`${late}\n`));
     }
   });
   // The author's timers and sockets must not keep the host alive, and a closed pipe means that the daemon has gone.

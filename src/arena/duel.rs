@@ -45,12 +45,13 @@ impl Duel<'_> {
             registry,
             game: &*registry.game(&self.openings.game.game)?.game_type,
             openings: self.openings,
-            count: self.pairs,
+            games: 2 * self.pairs,
             seed: self.seed,
             players: 2,
             workers: workers(self.jobs, ours.threads()),
             max_moves: MAX_MOVES,
             timeout: None,
+            is_traced: false,
         };
         let bar = progress_bar(2 * self.pairs, "games");
         let tally = schedule.run(&[&ours, &theirs], |_, tally| {

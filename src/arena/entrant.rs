@@ -6,7 +6,9 @@ use serde_json::{Map, Value, json};
 use std::path::Path;
 use std::time::Duration;
 
-const DEFAULT_TIME_MS: u64 = 100;
+/// The `algorithm` of a player that does not search.
+pub(crate) const RANDOM: &str = "random";
+pub(crate) const MATCH_TIME_MS: u64 = 100;
 /// Settings as the commands' options spell them, and as the protocol does.
 const PROTOCOL_NAMES: [(&str, &str); 8] = [
     ("time", "timeMs"),
@@ -25,6 +27,12 @@ pub(crate) struct TimeControl {
     pub increment: Duration,
 }
 
+impl TimeControl {
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { start: self.start.mul_f64(factor), increment: self.increment.mul_f64(factor) }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Entrant {
     pub name: String,
@@ -33,6 +41,8 @@ pub(crate) struct Entrant {
     /// Whether the command speaks UGI, in place of our own protocol.
     pub speaks_ugi: bool,
     pub clock: Option<TimeControl>,
+    /// Whether it searches while others are to move.
+    pub ponders: bool,
     /// For `setOptions`.
     pub options: Map<String, Value>,
     /// For `analyse`.
@@ -42,6 +52,11 @@ pub(crate) struct Entrant {
 impl Entrant {
     /// Reads settings such as `algorithm=mcts,time=50`. `own` overrides `shared`.
     pub fn parse(shared: &str, own: &str) -> Result<Self, String> {
+        Self::parse_with(MATCH_TIME_MS, shared, own)
+    }
+
+    /// The same, with the time for a move if the settings have no limit.
+    pub fn parse_with(time_ms: u64, shared: &str, own: &str) -> Result<Self, String> {
         let mut entrant = Entrant { name: default_name(own), ..Entrant::default() };
         entrant.options.insert("threads".into(), json!(1));
         for text in settings(shared).into_iter().chain(settings(own)) {
@@ -49,7 +64,10 @@ impl Entrant {
         }
         let limited = ["timeMs", "nodes", "depth"].iter().any(|limit| entrant.params.contains_key(*limit));
         if !limited && entrant.clock.is_none() {
-            entrant.params.insert("timeMs".into(), json!(DEFAULT_TIME_MS));
+            entrant.params.insert("timeMs".into(), json!(time_ms));
+        }
+        if entrant.ponders && entrant.speaks_ugi {
+            return Err("an engine that speaks UGI cannot ponder".into());
         }
         if entrant.name.is_empty() {
             entrant.name = "kibitzer".into();
@@ -65,6 +83,7 @@ impl Entrant {
             "name" => self.name = written.trim().into(),
             "cmd" | "command" | "ugi" => (self.command, self.speaks_ugi) = (Some(written.trim().into()), name == "ugi"),
             "clock" => self.clock = Some(time_control(written).ok_or("expected milliseconds, such as 1000+10")?),
+            "ponder" => self.ponders = value.as_bool().ok_or("expected true or false")?,
             "infinite" | "player" | "setup" => return Err("the match decides this".into()),
             "timeMs" if !value.is_u64() => return Err("expected whole milliseconds".into()),
             "threads" | "hashMb" | "moveOverheadMs" | "infoIntervalMs" => drop(self.options.insert(name, value)),
@@ -77,9 +96,33 @@ impl Entrant {
         self.options["threads"].as_u64().map_or(1, |threads| threads.max(1) as usize)
     }
 
+    pub fn is_random(&self) -> bool {
+        self.command.is_none() && self.params.get("algorithm").is_some_and(|name| name == RANDOM)
+    }
+
     pub fn time(&self) -> Option<Duration> {
         self.params.get("timeMs")?.as_u64().map(Duration::from_millis)
     }
+}
+
+/// The entrants of these settings, each with a name of its own.
+pub(crate) fn entrants(time_ms: u64, shared: &str, settings: &[&str]) -> Result<Vec<Entrant>, String> {
+    let mut entrants: Vec<Entrant> = vec![];
+    for (own, number) in settings.iter().zip(1..) {
+        let mut entrant = Entrant::parse_with(time_ms, shared, own)?;
+        if entrants.iter().any(|earlier| earlier.name == entrant.name) {
+            entrant.name += &format!(" #{number}");
+        }
+        entrants.push(entrant);
+    }
+    Ok(entrants)
+}
+
+/// The most threads that a game between them keeps busy.
+pub(crate) fn busy_threads(entrants: &[Entrant], players: usize) -> usize {
+    let seats = (0..players).map(|seat| &entrants[seat.min(entrants.len() - 1)]);
+    let pondering: usize = seats.filter(|each| each.ponders).map(Entrant::threads).sum();
+    pondering + entrants.iter().filter(|each| !each.ponders).map(Entrant::threads).max().unwrap_or(0)
 }
 
 fn protocol_name(name: &str) -> &str {

@@ -65,3 +65,9 @@ impl GameSpec {
 pub(crate) fn or_null(fields: Map<String, Value>) -> Value {
     if fields.is_empty() { Value::Null } else { fields.into() }
 }
+
+pub(crate) fn size(text: &str) -> Result<(u32, u32), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |side: &str| side.trim().parse().ok();
+    side(width).zip(side(height)).ok_or_else(|| "expected a size such as 15 or 8x7".into())
+}

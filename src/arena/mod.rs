@@ -5,7 +5,7 @@ pub(crate) mod calibration;
 pub(crate) mod dice;
 mod driver;
 mod duel;
-mod entrant;
+pub(crate) mod entrant;
 pub(crate) mod game_spec;
 pub(crate) mod openings;
 pub(crate) mod record;
@@ -14,6 +14,7 @@ mod schedule;
 mod seat;
 pub(crate) mod statistics;
 pub(crate) mod tally;
+pub(crate) mod trace;
 
 pub(crate) use duel::Duel;
 pub(crate) use entrant::Entrant;

@@ -50,12 +50,17 @@ impl Opening {
 
     /// Does nothing once the game is over.
     fn play_at_random(&mut self, rng: &mut Rng) -> Result<(), Error> {
-        let page = |offset| self.position.legal_moves(&MoveQuery { offset, limit: 1, ..MoveQuery::default() });
-        let index = rng.below(page(0)?.total.unwrap_or(0) as usize);
-        let Some(text) = page(index as u64)?.moves.and_then(|mut moves| moves.pop()) else { return Ok(()) };
+        let Some(text) = random_move(&*self.position, rng)? else { return Ok(()) };
         self.play(&text).map_err(|error| error.at(self.moves().len(), &text))?;
         self.roll(rng)
     }
+}
+
+/// None once the game is over.
+pub(super) fn random_move(position: &dyn AnyPosition, rng: &mut Rng) -> Result<Option<String>, Error> {
+    let page = |offset| position.legal_moves(&MoveQuery { offset, limit: 1, ..MoveQuery::default() });
+    let index = rng.below(page(0)?.total.unwrap_or(0) as usize);
+    Ok(page(index as u64)?.moves.and_then(|mut moves| moves.pop()))
 }
 
 #[derive(Clone)]

@@ -13,11 +13,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
+#[derive(Clone)]
 pub(crate) struct Schedule<'a> {
     pub registry: &'a Registry,
     pub game: &'a dyn GameType,
     pub openings: Openings,
-    pub count: u64,
+    /// How many are wanted. Each opening is played out whole, so there may be a few more.
+    pub games: u64,
     pub seed: u64,
     pub players: usize,
     /// How many games are played at once.
@@ -25,6 +27,8 @@ pub(crate) struct Schedule<'a> {
     pub max_moves: usize,
     /// How long past its time limit an engine may take to answer, if the user has said.
     pub timeout: Option<Duration>,
+    /// Whether each game comes with its [`Ply`](super::trace::Ply)s.
+    pub is_traced: bool,
 }
 
 impl Schedule<'_> {
@@ -38,7 +42,7 @@ impl Schedule<'_> {
         let mut tally = Tally::new(entrants.iter().map(|entrant| entrant.name.clone()));
         let (next, (sender, finished)) = (&AtomicU64::new(0), mpsc::channel());
         std::thread::scope(|scope| {
-            for sender in vec![sender; self.workers.min(self.count as usize)] {
+            for sender in vec![sender; self.workers.min(self.opening_count(entrants.len()) as usize)] {
                 let worker =
                     move || self.play_openings(entrants, next, &sender).map_err(|cause| sender.send(Err(cause)));
                 std::thread::Builder::new().name("worker".into()).spawn_scoped(scope, worker)?;
@@ -57,9 +61,18 @@ impl Schedule<'_> {
         })
     }
 
-    /// An opening is played from every seat, and in a game for one by every entrant.
+    /// An opening is played from every seat, and in a game for one by every entrant. A lone entrant plays it once.
     pub fn games_per_opening(&self, entrants: usize) -> usize {
-        if self.players == 1 { entrants } else { self.players }
+        if self.players == 1 || entrants == 1 { entrants } else { self.players }
+    }
+
+    fn opening_count(&self, entrants: usize) -> u64 {
+        self.games.div_ceil(self.games_per_opening(entrants) as u64)
+    }
+
+    /// How many games will be played.
+    pub fn length(&self, entrants: usize) -> u64 {
+        self.opening_count(entrants) * self.games_per_opening(entrants) as u64
     }
 
     fn play_openings(
@@ -68,16 +81,17 @@ impl Schedule<'_> {
         next: &AtomicU64,
         finished: &Sender<Result<Vec<PlayedGame>, String>>,
     ) -> Result<(), String> {
-        let rounds = self.games_per_opening(entrants.len());
-        let sides = (0..rounds).map(|seat| seat.min(entrants.len() - 1));
+        let (rounds, count) = (self.games_per_opening(entrants.len()), self.opening_count(entrants.len()));
+        let sides = (0..rounds.max(self.players)).map(|seat| seat.min(entrants.len() - 1));
         let mut seats: Vec<_> =
             sides.map(|side| Seat::new(side, entrants[side], self.registry, self.timeout)).collect();
-        for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < self.count) {
+        for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < count) {
             let seed = nth_seed(self.seed, number);
             let opening = &self.openings.generate(seed, self.registry).map_err(|error| error.to_string())?;
-            let referee = Referee { game_type: self.game, opening, number, seed, max_moves: self.max_moves };
+            let Self { game: game_type, max_moves, is_traced, .. } = *self;
             let (mut games, mut outcome) = (vec![], Ok(()));
-            for _ in 0..rounds {
+            for round in 0..rounds {
+                let referee = Referee { game_type, opening, number, seed, round, max_moves, is_traced };
                 match referee.play(&mut seats[..self.players]) {
                     Ok(Some(game)) => games.push(game),
                     unfinished => {

@@ -2,8 +2,10 @@
 
 use super::driver::{self, Clock, Driver, Turn};
 use super::entrant::Entrant;
+use super::openings::Opening;
 use super::record::Ending;
 use crate::Registry;
+use crate::games::entry::GameType;
 use crate::input::excerpt;
 use crate::process::Fault;
 use crate::protocol::error::INVALID_PARAMS;
@@ -69,10 +71,10 @@ impl<'a> Seat<'a> {
     }
 
     /// Starts the engine if it is not running, and clears its transposition table.
-    pub fn begin_game(&mut self) -> Result<(), Failure> {
+    pub fn begin_game(&mut self, game: &dyn GameType) -> Result<(), Failure> {
         self.clock = self.entrant.clock.map(|clock| Clock { remaining: clock.start, increment: clock.increment });
         if self.driver.is_none() {
-            let driver = driver::start(self.entrant, self.registry, self.timeout_after(Some(Duration::ZERO)));
+            let driver = driver::start(self.entrant, self.registry, game, self.timeout_after(Some(Duration::ZERO)));
             self.driver = Some(driver.map_err(|fault| self.failure(fault))?);
         }
         self.call(Some(Duration::ZERO), |driver, timeout| driver.new_game(timeout))
@@ -83,9 +85,22 @@ impl<'a> Seat<'a> {
         self.driver = None;
     }
 
-    /// Asks the engine for its move. The clock runs during the search, and not while the position is sent.
-    pub fn choose(&mut self, setup: &Value, turn: &Turn) -> Result<String, Failure> {
-        self.call(Some(Duration::ZERO), |driver, timeout| driver.set_position(setup, timeout))?;
+    /// Has the engine think while another is to move, if it is set to.
+    pub fn ponder(&mut self, game: &Opening) -> Result<(), Failure> {
+        if !self.entrant.ponders {
+            return Ok(());
+        }
+        self.call(Some(Duration::ZERO), |driver, timeout| driver.set_position(game, timeout).map(|()| driver.ponder()))
+    }
+
+    pub fn end_game(&mut self) {
+        self.driver.iter_mut().filter(|_| self.entrant.ponders).for_each(|driver| driver.rest());
+    }
+
+    /// Asks the engine for its move, and gives what it expects of the game too. The clock runs during the search, and not
+    /// while the position is sent.
+    pub fn choose(&mut self, game: &Opening, turn: &Turn) -> Result<(String, Option<Vec<f64>>), Failure> {
+        self.call(Some(Duration::ZERO), |driver, timeout| driver.set_position(game, timeout))?;
         let limit = self.clock.map(|clock| clock.remaining).or(self.entrant.time());
         let started = Instant::now();
         let reply = self.call(limit, |driver, timeout| driver.search(turn, timeout))?;
@@ -98,8 +113,8 @@ impl<'a> Seat<'a> {
                 Some(Clock { remaining: remaining.checked_sub(time).ok_or_else(late)? + increment, increment });
         }
         match reply.best_move {
-            Value::String(text) => Ok(text),
-            Value::Number(number) => Ok(number.to_string()),
+            Value::String(text) => Ok((text, reply.expected)),
+            Value::Number(number) => Ok((number.to_string(), reply.expected)),
             other => {
                 let cause = format!("its best move was {}", excerpt(&other.to_string(), 40));
                 Err(Failure::Forfeit(Ending::IllegalMove, cause))

@@ -1,7 +1,7 @@
 //! Estimates with 95% confidence intervals.
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// The normal quantile for 95%, two-sided.
 const Z: f64 = 1.96;
@@ -18,6 +18,18 @@ impl Estimate {
     /// Applies an increasing function.
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         Self { value: function(self.value), low: function(self.low), high: function(self.high) }
+    }
+
+    /// Whether the two differ by more than luck explains, as one of so many `comparisons`.
+    pub fn differs_from(self, other: Self, comparisons: usize) -> bool {
+        let (lower, higher) = if self.value < other.value { (self, other) } else { (other, self) };
+        let error = (lower.high - lower.value).hypot(higher.value - higher.low) / Z;
+        higher.value - lower.value > error * Normal::standard().inverse_cdf(1.0 - 0.025 / comparisons as f64)
+    }
+
+    /// A figure that is known.
+    pub fn exactly(value: f64) -> Self {
+        Self { value, low: value, high: value }
     }
 
     pub fn show(self, number: impl Fn(f64) -> String) -> String {
@@ -57,17 +69,16 @@ impl Sample {
     /// The effective sample size is the number of Bernoulli trials whose mean would vary as much. The variance
     /// includes one Bernoulli pseudo-observation, so that a small sample does not get too narrow an interval.
     pub fn share(&self) -> Estimate {
-        let (share, variance) = (self.mean, self.mean * (1.0 - self.mean));
-        let trials = if variance > 0.0 {
-            self.count * self.count * variance / (self.sum_of_squares + variance)
-        } else {
-            self.count
-        };
-        let shrinkage = Z * Z / trials;
-        let (centre, error) = (share + shrinkage / 2.0, (shrinkage * variance + shrinkage * shrinkage / 4.0).sqrt());
-        let low = if share == 0.0 { 0.0 } else { (centre - error) / (1.0 + shrinkage) };
-        let high = if share == 1.0 { 1.0 } else { (centre + error) / (1.0 + shrinkage) };
-        Estimate { value: share, low, high }
+        wilson(self.mean, self.count, self.count, self.sum_of_squares)
+    }
+
+    /// The mean alone.
+    pub fn value(&self) -> f64 {
+        self.mean
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0.0
     }
 
     /// For values from 0 to 1: the log-likelihood ratio of a true mean of `alternative` against one of `null`,
@@ -75,6 +86,45 @@ impl Sample {
     pub fn log_likelihood_ratio(&self, null: f64, alternative: f64) -> f64 {
         let variance = (self.sum_of_squares + 0.25) / self.count;
         self.count * (alternative - null) * (2.0 * self.mean - null - alternative) / (2.0 * variance)
+    }
+}
+
+/// A share of `trials` that come in independent groups, whose hits vary about their expectation by `sum_of_squares`.
+fn wilson(share: f64, trials: f64, groups: f64, sum_of_squares: f64) -> Estimate {
+    let variance = share * (1.0 - share);
+    let effective = if variance > 0.0 { trials * trials * variance / (sum_of_squares + variance) } else { groups };
+    let shrinkage = Z * Z / effective;
+    let (centre, error) = (share + shrinkage / 2.0, (shrinkage * variance + shrinkage * shrinkage / 4.0).sqrt());
+    let low = if share == 0.0 { 0.0 } else { (centre - error) / (1.0 + shrinkage) };
+    let high = if share == 1.0 { 1.0 } else { (centre + error) / (1.0 + shrinkage) };
+    Estimate { value: share, low, high }
+}
+
+/// How often something happens when it can, where the occasions within a group are not independent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rate {
+    pub hits: u64,
+    pub occasions: u64,
+    groups: f64,
+    /// Over the groups: the sums of hits squared, of hits times occasions, and of occasions squared.
+    moments: [f64; 3],
+}
+
+impl Rate {
+    pub fn add_group(&mut self, hits: u64, occasions: u64) {
+        (self.hits, self.occasions, self.groups) = (self.hits + hits, self.occasions + occasions, self.groups + 1.0);
+        let terms = [hits * hits, hits * occasions, occasions * occasions];
+        self.moments = std::array::from_fn(|index| self.moments[index] + terms[index] as f64);
+    }
+
+    /// The ratio estimator, with an interval as [`Sample::share`] has.
+    pub fn estimate(&self) -> Estimate {
+        let (rate, [hits, mixed, occasions]) = (self.hits as f64 / self.occasions as f64, self.moments);
+        // A few groups say little of how much groups vary.
+        let own = if self.groups > 1.0 { self.groups / (self.groups - 1.0) } else { 0.0 };
+        let sum_of_squares = own * (hits - 2.0 * rate * mixed + rate * rate * occasions).max(0.0);
+        let doubt = rate * (1.0 - rate) * (occasions / self.groups - 1.0) / self.groups;
+        wilson(rate, self.occasions as f64, self.groups, sum_of_squares + doubt)
     }
 }
 
@@ -129,6 +179,21 @@ mod tests {
             }
         }
         assert!(held.iter().all(|held| (1860..1970).contains(held)), "{held:?}");
+    }
+
+    #[test]
+    fn the_interval_of_a_rate_allows_for_groups_that_differ() {
+        let mut rng = Rng::new(2);
+        let holds = |_: &u32| {
+            let mut rate = Rate::default();
+            for _ in 0..60 {
+                let (occasions, chance) = (1 + rng.below(20), 0.6 * rng.fraction());
+                rate.add_group((0..occasions).filter(|_| rng.fraction() < chance).count() as u64, occasions as u64);
+            }
+            (rate.estimate().low..=rate.estimate().high).contains(&0.3)
+        };
+        let held = (0..2000).filter(holds).count();
+        assert!((1860..1970).contains(&held), "{held}");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::referee::PlayedGame;
 use super::seat::Effort;
 use super::statistics::{Sample, share_for_elo};
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// Where the SPRT stops, for 5% errors of either kind: ln(0.95 / 0.05).
 pub(crate) const SPRT_BOUND: f64 = 2.944;
@@ -34,6 +34,8 @@ pub(crate) struct Tally {
     pub games: u64,
     /// Games that were scored as they stood.
     pub adjudicated: u64,
+    /// The keys of the games.
+    played: HashSet<u64>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -49,13 +51,19 @@ pub(crate) struct Sprt {
 impl Tally {
     pub fn new(names: impl Iterator<Item = String>) -> Self {
         let sides = names.map(|name| Side { name, ..Side::default() }).collect();
-        Self { sides, openings: 0, games: 0, adjudicated: 0 }
+        Self { sides, openings: 0, games: 0, adjudicated: 0, played: HashSet::new() }
+    }
+
+    /// How many of the games differ in their start or their moves.
+    pub fn distinct_games(&self) -> u64 {
+        self.played.len() as u64
     }
 
     pub fn add_opening(&mut self, games: &[PlayedGame]) {
         self.openings += 1;
         self.games += games.len() as u64;
         self.adjudicated += games.iter().filter(|game| game.record.ending.is_adjudication()).count() as u64;
+        self.played.extend(games.iter().map(PlayedGame::key));
         let contests = match games[0].sides.len() {
             1 => vec![Contest::of_lone_players(games)],
             _ => games.iter().map(Contest::of).collect(),

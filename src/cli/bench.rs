@@ -1,7 +1,7 @@
 //! Measuring speed, strength and calibration.
 
-use super::game_args::size;
 use crate::Registry;
+use crate::arena::game_spec::size;
 use crate::arena::openings::fresh_seed;
 use crate::bench::{Run, Settings, calibration, latency, proofs, ratios, speed, strength};
 use crate::cpu::Isa;

@@ -39,6 +39,15 @@ pub(super) fn check_replaceable(path: &Path) -> io::Result<()> {
     }
 }
 
+/// The same, where a file that is there must be empty or of the right kind.
+pub(super) fn check_replaceable_kind(path: &Path, check: CheckKind) -> io::Result<()> {
+    check_replaceable(path)?;
+    match File::open(path) {
+        Ok(file) if file.metadata()?.len() > 0 => check_head(&file, check),
+        _ => Ok(()),
+    }
+}
+
 /// An empty file at `path`. One that was there becomes `PATH.1`, or the next number that is free, and a program that is
 /// writing to it goes on there. Pipes and devices are opened as they are.
 pub(super) fn create_keeping(path: &Path, check: CheckKind) -> io::Result<File> {

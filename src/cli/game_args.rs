@@ -1,6 +1,6 @@
 //! The options that choose a game, its rules and its board.
 
-use crate::arena::game_spec::{BoardSpec, GameSpec};
+use crate::arena::game_spec::{BoardSpec, GameSpec, size};
 use crate::input::setting;
 use serde_json::Value;
 
@@ -43,10 +43,4 @@ impl BoardArgs {
         let Self { preset, rules, size, layout } = self.clone();
         BoardSpec { preset, rules, size, layout }
     }
-}
-
-pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |side: &str| side.trim().parse().ok();
-    side(width).zip(side(height)).ok_or_else(|| "expected a size such as 15 or 8x7".into())
 }

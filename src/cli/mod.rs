@@ -1,9 +1,11 @@
 //! The command line.
 
 mod analyse;
+mod arena_args;
 mod bench;
 mod check;
 mod completions;
+mod csv;
 mod files;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
@@ -11,6 +13,7 @@ mod game_args;
 mod learn;
 mod matches;
 mod option_names;
+mod playtest;
 mod replay;
 mod review;
 mod rules;
@@ -62,6 +65,8 @@ enum Command {
     Review(Box<review::Args>),
     /// Play engines against each other
     Match(Box<matches::Args>),
+    /// Play a game many times, and report whether it is fair and lively
+    Playtest(Box<playtest::Args>),
     /// Play one game by the Universal Game Interface, on stdin and stdout
     Ugi(Box<text_protocols::UgiArgs>),
     /// Play one game by the Go Text Protocol, on stdin and stdout
@@ -109,6 +114,7 @@ fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Err
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
         Some(Command::Review(args)) => review::run(*args, registry),
         Some(Command::Match(args)) => matches::run(*args, registry),
+        Some(Command::Playtest(args)) => playtest::run(*args, registry),
         Some(Command::Ugi(args)) => text_protocols::run_ugi(*args, registry),
         Some(Command::Gtp(args)) => text_protocols::run_gtp(*args, registry),
         Some(Command::Check(args)) => check::run(args, &hosts),

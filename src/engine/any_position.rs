@@ -43,6 +43,11 @@ pub(crate) trait AnyPosition: Send + Sync {
         None
     }
 
+    /// Whether a model from a file suits its rules.
+    fn has_model(&self) -> bool {
+        false
+    }
+
     /// Whether its game ends in plain points.
     fn is_for_points(&self) -> bool {
         false
@@ -107,6 +112,8 @@ pub(crate) fn final_analysis(end: &Description, algorithm: &str, ownership: Opti
     if outcome == Outcome::Draw {
         score.win_probability = rounded(1.0 / end.winners.len() as f64, 4);
     }
+    let share = |player| f64::from(end.winners.contains(&Player(player as u8))) / end.winners.len().max(1) as f64;
+    let score = score.with_expected(&Vec::from_iter((0..end.scores.len()).map(share)));
     let analysis = Analysis::new(Player(0), algorithm, 0, score, vec![]).with_ownership(ownership);
     Analysis { reason: Some(Reason::GameOver), ..analysis }
 }

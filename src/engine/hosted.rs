@@ -7,7 +7,7 @@ use super::{Error, MoveError};
 use crate::games::entry::{Benchmarks, Boards, GameType, SelfPlay, Workload};
 use crate::games::{Chance, Description, LegalMoves, MoveQuery, Player, Rng, hash_text};
 use crate::hosted::{self, HostedGame, Line, Node, Seen, Shown, Subject, Turn};
-use crate::input::{IllegalMove, InputError, excerpt};
+use crate::input::{IllegalMove, InputError, excerpt, within};
 use crate::model::{Guide, Learned};
 use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request};
 use serde_json::Value;
@@ -176,6 +176,10 @@ impl AnyPosition for HostedPosition {
         Some(&self.game)
     }
 
+    fn has_model(&self) -> bool {
+        self.guide.is_some()
+    }
+
     fn is_for_points(&self) -> bool {
         self.origin.is_for_points()
     }
@@ -209,8 +213,20 @@ impl AnyPosition for HostedPosition {
 
     fn check(&self, request: &Request) -> Result<(), Error> {
         if self.line.end.node.turn == Turn::Chance {
-            let message = "chance is due, so nobody has a move to choose; play one of the State's `chance` first";
-            return Err(InputError::position("position", message).into());
+            within(
+                request.player.unwrap_or_default().index(),
+                0..=self.origin.players() - 1,
+                "player",
+                InputError::param,
+            )?;
+            if !request.search_moves.is_empty() {
+                return Err(InputError::param("searchMoves", "chance is due, so nobody has a move to choose").into());
+            }
+            if request.algorithm == "minimax" {
+                return Err(
+                    InputError::param("algorithm", "minimax cannot search while chance is due; use mcts").into()
+                );
+            }
         }
         if request.algorithm == "minimax" && !self.origin.is_duel() {
             let message = "minimax is for two players who do not play for plain points; use mcts";
@@ -233,7 +249,7 @@ impl AnyPosition for HostedPosition {
         };
         let algorithm = if request.algorithm == "auto" { "mcts" } else { &request.algorithm };
         let results = self.line.end.node.with_lead(results, Player(0));
-        let score = results.score(Player(0), results.outcome(Player(0)));
+        let score = results.final_score(Player(0), self.origin.players());
         Ok(Analysis { reason: Some(Reason::GameOver), ..Analysis::new(Player(0), algorithm, 0, score, vec![]) })
     }
 

@@ -129,7 +129,8 @@ fn judge(
         Some(known) if known.exact => known,
         _ => search(Some(&played), 1)?.score,
     };
-    let score = bounded_by(known.filter(|known| proof(*known) > proof(found)).unwrap_or(found), best.score);
+    let found = known.filter(|known| proof(*known) > proof(found)).unwrap_or(found);
+    let score = bounded_by(found, best.score).following(&found, best.player);
     // MCTS overrates its choice, which is the luckiest of many, so that move is searched again like the one played.
     if played != best_move && best.algorithm != "minimax" && best_score.outcome.is_none() {
         best_score = search(Some(&best_move), 1)?.score;
@@ -141,13 +142,13 @@ fn judge(
     let verdict = verdict(score, best_score, loss, points);
     // One winning move proves a position won, where one losing move proves nothing.
     let is_newly_won = best.score.outcome.is_none() && best_score.outcome == Some(Outcome::Win);
-    let position_score = if is_newly_won { Score { exact: false, ..best_score } } else { best.score };
+    let position_score = if is_newly_won { best_score.with_margin(best_score.margin, false) } else { best.score };
     Ok((Judgement { ply, player: best.player, played, score, best_move, best_score, loss, verdict }, position_score))
 }
 
 /// The score of `owner` as `player` sees it, if its outcome is proven.
 fn proven_for(player: Player, (owner, score): (Player, Score)) -> Option<Score> {
-    let reversed = Score::proven(score.outcome?.reversed(), -score.margin, score.exact);
+    let reversed = Score::proven(score.outcome?.reversed(), -score.margin, score.exact).between_two(player);
     Some(if owner == player { score } else { reversed })
 }
 
@@ -184,7 +185,7 @@ fn bounded_by(played: Score, position: Score) -> Score {
     match (played.outcome, position.outcome) {
         (None, Some(Outcome::Loss)) => Score::proven(Outcome::Loss, unless_won, false),
         (None, Some(Outcome::Draw)) => Score::estimate(unless_won, played.win_probability.min(0.5)),
-        _ => Score { margin, ..played },
+        _ => played.with_margin(margin, true),
     }
 }
 

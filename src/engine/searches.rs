@@ -143,6 +143,7 @@ impl Engine {
         let bytes = current.bytes() + text_bytes(&request.search_moves);
         let handle = TaskHandle::new(name, if request.infinite { Kind::Infinite } else { Kind::Bounded });
         let result = SessionResult::pending(handle.clone());
+        let is_weak = request.is_handicapped();
         let (updated, finished, sends_info) = (result.clone(), result.clone(), request.sends_info);
         let search = move |session: &Session, stop: &StopSignal| {
             let on_report = |analysis: &Analysis, report| {
@@ -154,11 +155,13 @@ impl Engine {
             session.analyse(&game, &**current, request, session.context(stop, &on_report))
         };
         self.submit(handle, bytes, search, Box::new(move |answer| finished.finish(answer, deliver)))?;
-        self.results.lock().add(position.hash(), result, self.unanswered.count());
+        if !is_weak {
+            self.results.lock().add(position.hash(), result, self.unanswered.count());
+        }
         Ok(())
     }
 
-    /// Answers from the latest analysis of the position. If there is none, it runs `request`.
+    /// Answers from the latest analysis of the position at full skill. If there is none, it runs `request`.
     pub(crate) fn start_best_move(
         &self,
         name: String,

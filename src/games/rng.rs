@@ -28,4 +28,13 @@ impl Rng {
     pub const fn fraction(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
+
+    /// The index of one of the weights, drawn in proportion to them. None if they are all 0.
+    pub(crate) fn weighted(&mut self, weights: &[f64]) -> Option<usize> {
+        let mut left = self.fraction() * weights.iter().sum::<f64>();
+        weights.iter().position(|weight| {
+            left -= weight;
+            left < 0.0
+        })
+    }
 }

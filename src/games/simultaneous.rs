@@ -33,6 +33,8 @@ pub(crate) trait SimultaneousGame: Clone + Send + Sync + 'static {
     const PARAMS: &'static [&'static str];
     /// The scripted players, by the names that `algorithm` gives them.
     const SCRIPTS: &'static [(&'static str, Self::Script)];
+    /// The one that moves at random.
+    const RANDOM: Self::Script;
 
     fn read_params(params: &Map<String, Value>) -> Result<Self::Params, InputError>;
 
@@ -157,6 +159,9 @@ pub(crate) trait Planning: Sync {
     /// The margin and the win probability of each line, given the best line's move and how far each line's value falls
     /// short of that line's. They must not favour the player who asks, as the values of its playouts do.
     fn estimate(&self, best_move: &Self::Move, shortfalls: &[f32], is_minimax: bool) -> Vec<(f64, f64)>;
+
+    /// Each player's chance, if all play their best.
+    fn chances(&self, is_minimax: bool) -> Vec<f64>;
 
     /// The player's own moves under the plan, from its first. `lines` is how many such lines a report may have.
     fn principal_variation(&self, plan: &Self::Plan, lines: usize) -> Vec<Self::Move>;

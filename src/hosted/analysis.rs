@@ -7,7 +7,7 @@ use super::experience::Experience;
 use super::game::{Fault, Hosted};
 use super::scale::Scale;
 use super::{Failure, HostedGame, Node, Turn, evaluator};
-use crate::games::{AnyEvaluator, Player};
+use crate::games::AnyEvaluator;
 use crate::input::InputError;
 use crate::model::{Guide, Usage};
 use crate::search::turn_based::{self, Strategy};
@@ -26,7 +26,7 @@ const LONG_SEARCH: Duration = Duration::from_secs(4);
 /// With fewer nodes than this, MCTS is left to prove an ending itself.
 const MIN_SOLVER_NODES: u64 = 1000;
 
-/// A position in which a player is to move.
+/// A position of a game that is not over.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub game: &'a Arc<HostedGame>,
@@ -65,7 +65,7 @@ pub(crate) fn analyse<E: From<Failure> + From<InputError>>(
                 .get_or_init(|| Choice::new(game, node, request, None, hosted.apprentice.findings.lock().clone()));
             *strategy = hosted.strategy();
         }
-        if hosted.is_duel() && request.algorithm == "auto" && !strategy.starts_with_minimax {
+        if hosted.is_duel() && request.algorithm == "auto" && !strategy.starts_with_minimax && !root.is_chance_due() {
             strategy.ending = hosted.ending(&state.node, worker);
         }
     };
@@ -131,7 +131,7 @@ impl Hosted {
         Self {
             game: game.clone(),
             nodes: if is_alone { states.new_pool() } else { states.shared_pool() },
-            analysed: if let Turn::Player(player) = node.turn { player } else { Player(0) },
+            analysed: if let Turn::Player(player) = node.turn { player } else { request.player.unwrap_or_default() },
             insists_on_minimax: request.algorithm == "minimax",
             time: is_paced.then(|| time.clamp(Duration::from_millis(1), LONG_SEARCH)),
             scale: Scale::new(node.is_scored()),

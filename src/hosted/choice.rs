@@ -1,7 +1,7 @@
 //! Which search a hosted game gets, and what values its leaves.
 
 use super::apprentice::Findings;
-use super::{HostedGame, Node};
+use super::{HostedGame, Node, Turn};
 use crate::model::{Guide, Usage};
 use crate::search::{Limits, Request};
 use std::sync::Arc;
@@ -79,7 +79,7 @@ impl Choice {
             measure => matches!(measure, Measure::Estimate),
         };
         let starts_with_minimax = match request.algorithm.as_str() {
-            "auto" if !root.is_duel() || game.description.has_hidden_hands() => false,
+            "auto" if !root.is_duel() || root.turn == Turn::Chance || game.description.has_hidden_hands() => false,
             // Playouts reach a depth only slowly.
             "auto" if is_by_depth(request) => true,
             "auto" => suits_minimax && !defies_minimax && !request.is_handicapped(),

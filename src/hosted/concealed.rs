@@ -8,7 +8,7 @@ use super::game::{Fault, Hosted};
 use super::state::{Hands, Part, State};
 use super::{CallError, Node, Results, Turn, hash, mix};
 use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, PlayerValues, Rng, Step, Steps, Value};
-use crate::search::{Chooser, Deal, Dealer, Need, Pooled, Searchable, Worker};
+use crate::search::{Chooser, Deal, Dealer, Need, Pooled, Sample, Score, Searchable, Worker};
 use parking_lot::Mutex;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -105,8 +105,7 @@ impl Concealed {
     }
 
     fn redeal(&self, jobs: &[(&Node, Player)], rng: &mut Rng, keep_going: KeepGoing) -> Result<Vec<Node>, Interrupted> {
-        let wants_boards = self.hosted.guide().is_some_and(|guide| guide.model.layout.reads_board());
-        let nodes = self.hosted.game.redeal(jobs, wants_boards, rng, keep_going);
+        let nodes = self.hosted.game.redeal(jobs, self.hosted.wants_boards(), rng, keep_going);
         let nodes = nodes.map_err(|error| self.hosted.interrupted(error))?;
         let fault = jobs.iter().zip(&nodes).find_map(|(&(before, player), after)| before.fault_of_deal(after, player));
         match fault {
@@ -138,8 +137,22 @@ impl Concealed {
         Ok(())
     }
 
+    /// Positions after the throws that are due at the root. A host deals again only while a player is to move.
+    fn throw_from_root(
+        &self,
+        count: usize,
+        rng: &mut Rng,
+        keep_going: KeepGoing,
+    ) -> Result<Vec<Arc<Node>>, Interrupted> {
+        let thrown = |_| State { hands: Hands { luck: rng.bits(), ..Hands::default() }, ..self.root.clone() };
+        let mut states = Vec::from_iter((0..count).map(thrown));
+        self.fetch(&mut Vec::from_iter(&mut states), Need::Rules, keep_going)?;
+        Ok(states.into_iter().map(|state| state.node).collect())
+    }
+
     fn note_arrival(&self, state: &mut State) {
-        if self.chooser(state) != Chooser::Mover && !std::mem::replace(&mut state.hands.has_met_other, true) {
+        if matches!(self.chooser(state), Chooser::Other(_)) && !std::mem::replace(&mut state.hands.has_met_other, true)
+        {
             self.recurrence.lock().add(self.key(state));
         }
     }
@@ -181,8 +194,12 @@ impl Dealer for Concealed {
         let chains =
             Vec::from_iter((0..count).map(|_| if is_free { self.chain(rng) } else { vec![self.hosted.analysed] }));
         let mut nodes = vec![start.unwrap_or_else(|| self.root.node.clone()); count];
+        if self.root.node.turn == Turn::Chance {
+            nodes = self.throw_from_root(count, rng, keep_going)?;
+        }
         for round in 0..CHAINS.len() {
-            let jobs = nodes.iter_mut().zip(&chains).filter_map(|(node, chain)| Some((node, *chain.get(round)?)));
+            let open = nodes.iter_mut().zip(&chains).filter(|(node, _)| node.move_count() > 0);
+            let jobs = open.filter_map(|(node, chain)| Some((node, *chain.get(round)?)));
             self.deal_again(jobs.collect(), rng, keep_going)?;
         }
         // Only the last player's beliefs are right in a deal.
@@ -211,6 +228,7 @@ impl Searchable for Concealed {
     fn chooser(&self, state: &State) -> Chooser {
         match state.node.turn {
             Turn::Player(player) if player != self.hosted.analysed => Chooser::Other(player),
+            Turn::Chance => Chooser::Chance,
             _ => Chooser::Mover,
         }
     }
@@ -340,5 +358,9 @@ impl Searchable for Concealed {
 
     fn spread(&self) -> f32 {
         self.hosted.spread()
+    }
+
+    fn with_expected(&self, score: Score, player: Player, sample: Option<Sample<Results>>) -> Score {
+        self.hosted.with_expected(score, player, sample)
     }
 }

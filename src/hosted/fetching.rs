@@ -60,7 +60,7 @@ impl Hosted {
         }
         let mut waiting: Vec<_> = states.iter_mut().filter_map(|state| Some((state.unmade_move()?, state))).collect();
         let jobs_per_call = jobs_per_call(waiting.iter().map(|(_, state)| &*state.node));
-        let wants_boards = self.guide().is_some_and(|guide| guide.model.layout.reads_board());
+        let wants_boards = self.wants_boards();
         for waiting in waiting.chunks_mut(jobs_per_call) {
             let jobs: Vec<_> = waiting.iter().map(|(index, state)| (&*state.node, *index)).collect();
             let nodes = self.make(&jobs, wants_boards, keep_going).map_err(|error| self.interrupted(error))?;

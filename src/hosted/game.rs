@@ -14,7 +14,7 @@ use super::state::{Part, State};
 use super::{CallError, HostedGame, Node, Results, Turn, mix};
 use crate::games::{AnyEvaluator, Bounds, Interrupted, KeepGoing, Move, Player, Step, Steps, Value};
 use crate::model::Guide;
-use crate::search::{Chooser, Deepening, LookAhead, Need, Pool, Pooled, Score, Searchable, Sighting};
+use crate::search::{Chooser, Deepening, LookAhead, Need, Pool, Pooled, Sample, Score, Searchable, Sighting};
 use parking_lot::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
@@ -120,6 +120,11 @@ impl Hosted {
     fn label(&self, state: &State, step: Step) -> Option<u64> {
         let Turn::Player(player) = state.node.turn else { return None };
         state.move_of(step).map(|index| move_id(player, state.node.name(index)))
+    }
+
+    /// Whether fetched positions must come with their drawings.
+    pub fn wants_boards(&self) -> bool {
+        self.guide().is_some_and(|guide| guide.model.layout.reads_board())
     }
 
     pub fn is_duel(&self) -> bool {
@@ -350,9 +355,7 @@ impl Searchable for Hosted {
     }
 
     fn par(&self) -> f32 {
-        let (least, most) = self.spread.lock().range_of(self.analysed);
-        let par = Results::par(self.players).each[0];
-        if self.is_for_points { par } else { par.clamp(least, most) }
+        self.par_of(self.analysed)
     }
 
     fn merit(&self, score: &Score) -> f64 {
@@ -365,5 +368,9 @@ impl Searchable for Hosted {
 
     fn score(&self, bounds: Bounds<i16>, known: Option<(Results, Player)>, margin: f64, chance: f64) -> Score {
         self.reported_score(bounds, known, margin, chance)
+    }
+
+    fn with_expected(&self, score: Score, player: Player, sample: Option<Sample<Results>>) -> Score {
+        sample.map_or_else(|| score.between_two(player), |sample| self.for_all(score, player, sample))
     }
 }

@@ -4,7 +4,7 @@ use super::Results;
 use super::choice::{Choice, Measure};
 use super::game::Hosted;
 use crate::games::{Bounds, Player, PlayerValues, Value};
-use crate::search::{Outcome, Score, Searchable, rounded};
+use crate::search::{Outcome, Sample, Score, Searchable, add_up_to_1, rounded};
 
 impl Hosted {
     /// As [`Searchable::score`].
@@ -29,7 +29,7 @@ impl Hosted {
             }
             (None, _) => {
                 let chance = chance.clamp(0.5 + 0.5 * f64::from(ranking.lower), 0.5 + 0.5 * f64::from(ranking.upper));
-                Score { outcome, ..Score::estimate(2.0 * chance - 1.0, chance) }
+                Score::estimate(2.0 * chance - 1.0, chance).with_outcome(outcome)
             }
         };
         let known_margin = known.and_then(|(results, player)| results.exact_margin(player));
@@ -43,8 +43,37 @@ impl Hosted {
         let range = self.scale.margins(bounds.lower).zip(self.scale.margins(bounds.upper)).filter(|_| has_range);
         let (least, most) = range.map_or((f64::MIN, f64::MAX), |(lower, upper)| (lower.lower, upper.upper));
         let proven = known.or((least == most).then_some(least));
-        let margin = rounded(proven.unwrap_or(estimate.clamp(least, most)), 2);
-        Score { margin, exact: score.exact && proven.is_some(), ..score }
+        score.with_margin(proven.unwrap_or(estimate.clamp(least, most)), proven.is_some())
+    }
+
+    /// As [`Searchable::with_expected`]. The others' results get the same doubt and calibration as the player's.
+    pub fn for_all(&self, score: Score, player: Player, sample: Sample<Results>) -> Score {
+        let (Sample { values, .. }, guide) = (sample, self.guide());
+        let mut results = Vec::from_iter(values.each[..self.players].iter().map(|&result| f64::from(result)));
+        if self.is_for_points {
+            results.iter_mut().for_each(|points| *points = rounded(*points, 2));
+            results[player.index()] = score.margin;
+            return score.with_expected(&results);
+        }
+        let takes_all = score.win_probability == 1.0 || (self.is_duel() && score.win_probability == 0.0);
+        // A model values each player apart, so its values add up only roughly.
+        let is_shared = add_up_to_1(&results)
+            || (!values.is_known() && (takes_all || guide.is_some_and(|it| it.model.link.shares_1(self.players))));
+        if !values.is_known() {
+            let estimate = |each| f64::from(sample.result(Player(each as u8), self.par_of(Player(each as u8))));
+            let calibrated = |result| guide.map_or(result, |guide| guide.calibration.apply(result));
+            results = (0..self.players).map(estimate).map(calibrated).collect();
+        }
+        results[player.index()] = score.win_probability;
+        let score = if is_shared { score.dividing_rest(player, &results) } else { score.with_expected(&results) };
+        if self.is_scored { score } else { values.with_lead_in_results(score, player) }
+    }
+
+    /// As [`Searchable::par`], for any player.
+    pub fn par_of(&self, player: Player) -> f32 {
+        let (least, most) = self.spread.lock().range_of(player);
+        let par = Results::par(self.players).each[0];
+        if self.is_for_points { par } else { par.clamp(least, most) }
     }
 
     /// The name of what has valued an algorithm's leaves.

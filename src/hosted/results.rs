@@ -170,9 +170,25 @@ impl Results {
         let result = f64::from(self.of(player).result);
         let margin = self.points(player).unwrap_or(2.0 * result - 1.0);
         match self.known.is_some_and(|known| known.tied >> player.index() & 1 == 0) {
-            true => Score { margin: rounded(margin, 2), win_probability: rounded(result, 4), outcome, exact: true },
-            false => Score { outcome, ..Score::estimate(margin, result) },
+            true => Score::new(rounded(margin, 2), rounded(result, 4), outcome, true),
+            false => Score::estimate(margin, result).with_outcome(outcome),
         }
+    }
+
+    /// The score at the end of a game.
+    pub fn final_score(&self, player: Player, players: usize) -> Score {
+        let results = Vec::from_iter(self.each[..players].iter().map(|&result| f64::from(result)));
+        let score = self.score(player, self.outcome(player)).with_expected(&results);
+        if self.points(player).is_some() { score } else { self.with_lead_in_results(score, player) }
+    }
+
+    /// For a game without scores. Among three or more, half a result is no even game, so the margin is the lead in
+    /// expected results.
+    pub(super) fn with_lead_in_results(&self, score: Score, player: Player) -> Score {
+        let rivals = score.expected().iter().enumerate().filter(|&(each, _)| each != player.index());
+        let best = rivals.map(|(_, &result)| result).fold(0.0, f64::max);
+        let is_proven = score.win_probability == 1.0 && best == 0.0 || self.known.is_some_and(|known| known.tied == 0);
+        if score.expected().len() > 2 { score.with_margin(score.win_probability - best, is_proven) } else { score }
     }
 
     /// The mean of known results by their weights, for when any of them may come about.

@@ -60,6 +60,11 @@ impl Link {
         self.per_point.is_some()
     }
 
+    /// Whether the results of its random games added up to 1.
+    pub fn shares_1(&self, players: usize) -> bool {
+        players > 1 && !self.follows_scores() && (players as f32 / (1.0 + libm::expf(-self.base)) - 1.0).abs() < 1e-3
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         self.unit > 0.0
             && self.deviation > 0.0

@@ -28,15 +28,22 @@ impl Peer {
         }
     }
 
+    /// Sends a request whose answer is of no interest.
+    pub fn send(&mut self, method: &str, params: Value) {
+        match self {
+            Peer::Local(client) => client.send(method, params),
+            Peer::Child { process, last_id } => send(process, last_id, method, params),
+        }
+    }
+
     /// Makes a call. Another process gets `timeout` to answer it.
     pub fn call(&mut self, method: &str, params: Value, timeout: Duration) -> Result<Value, Fault> {
         let (process, last_id) = match self {
             Peer::Local(client) => return client.call(method, params).map_err(Fault::Refused),
             Peer::Child { process, last_id } => (process, last_id),
         };
-        *last_id += 1;
         let deadline = Instant::now() + timeout;
-        process.send(json!({"jsonrpc": "2.0", "id": last_id, "method": method, "params": params}).to_string());
+        send(process, last_id, method, params);
         loop {
             // Notifications and stray output are not the answer, and buy no time.
             let Ok(mut message) = serde_json::from_str::<Value>(&process.receive(deadline)?) else { continue };
@@ -53,6 +60,11 @@ impl Peer {
             };
         }
     }
+}
+
+fn send(process: &mut Process, last_id: &mut u64, method: &str, params: Value) {
+    *last_id += 1;
+    process.send(json!({"jsonrpc": "2.0", "id": last_id, "method": method, "params": params}).to_string());
 }
 
 impl From<Process> for Peer {

@@ -190,7 +190,7 @@ pub(crate) struct AnalyseParams {
     pub seed: Option<u64>,
     /// Whether to send `info` notifications.
     pub info: Option<bool>,
-    /// Whose move is wanted, in a simultaneous game; by default 0.
+    /// Whose move is wanted in a simultaneous game, or whose score while chance is due; by default 0.
     pub player: Option<Player>,
 }
 

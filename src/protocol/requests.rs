@@ -80,7 +80,8 @@ impl AnalyseParams {
             multi_pv: self.multi_pv.unwrap_or(options.multi_pv),
             search_moves: self.search_moves.into_iter().flatten().map(|text| text.0).collect(),
             ownership: self.ownership.unwrap_or(false),
-            skill: self.skill.unwrap_or(options.skill),
+            // An infinite search is for show, and not for an opponent's move.
+            skill: self.skill.unwrap_or(if infinite { FULL_SKILL } else { options.skill }),
             seed: self.seed.unwrap_or(options.seed),
             player: self.player,
             game_params: Map::new(),

@@ -38,7 +38,7 @@ mirror! {
 }
 
 /// How good a position or a line is for the analysed player.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Score {
     /// The expected final lead over the best rival, in the units of `scores`.
@@ -51,15 +51,28 @@ pub(crate) struct Score {
     pub outcome: Option<Outcome>,
     /// True only when `margin` is proven too.
     pub exact: bool,
+    /// Each player's expected result: from 0 to 1, or in a game for plain points, those.
+    #[serde(serialize_with = "each_whole_if_possible")]
+    pub expected: Vec<f64>,
 }
 
 fn whole_if_possible<S: serde::Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    if number.fract() == 0.0 { serializer.serialize_i64(*number as i64) } else { serializer.serialize_f64(*number) }
+    if *number as i64 as f64 == *number {
+        serializer.serialize_i64(*number as i64)
+    } else {
+        serializer.serialize_f64(*number)
+    }
+}
+
+fn each_whole_if_possible<S: serde::Serializer>(numbers: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+    #[derive(Serialize)]
+    struct Number(#[serde(serialize_with = "whole_if_possible")] f64);
+    serializer.collect_seq(numbers.iter().copied().map(Number))
 }
 
 impl From<search::Score> for Score {
-    fn from(search::Score { margin, win_probability, outcome, exact }: search::Score) -> Self {
-        Self { margin, win_probability, outcome: outcome.map(Into::into), exact }
+    fn from(score @ search::Score { margin, win_probability, outcome, exact, .. }: search::Score) -> Self {
+        Self { margin, win_probability, outcome: outcome.map(Into::into), exact, expected: score.expected().into() }
     }
 }
 
@@ -84,13 +97,22 @@ pub(crate) struct TableUse {
     pub permille: u32,
 }
 
+/// How far a search had come when its best move changed for the last time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Settled {
+    /// As the Analysis's `depth`.
+    pub depth: u32,
+    /// As the Analysis's `nodes`.
+    pub nodes: u64,
+}
+
 /// The result of a search, or its state so far.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Analysis {
     /// The player whose move is analysed, and for whom the scores are given.
     pub player: Player,
-    /// The first line's move: legal however early the search was stopped, and null when the game is over.
+    /// The first line's move: legal however early the search was stopped, and null when nobody is to move.
     pub best_move: Option<String>,
     /// The score of the position.
     pub score: Score,
@@ -107,6 +129,12 @@ pub(crate) struct Analysis {
     pub nodes: u64,
     /// Milliseconds since the search started.
     pub time_ms: u64,
+    /// When the search found its best move and kept to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settled: Option<Settled>,
+    /// The level, if it was below 20. The move is then an opponent's, and the scores are not to be shown as analysis.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skill: Option<u8>,
     /// Use of the transposition table.
     pub table: TableUse,
     /// Why the search ended; null while it is running.
@@ -136,6 +164,8 @@ impl From<search::Analysis> for Analysis {
             depth: analysis.depth,
             nodes: analysis.nodes,
             time_ms: analysis.time.as_millis() as u64,
+            settled: analysis.settled.map(|search::Settled { depth, nodes }| Settled { depth, nodes }),
+            skill: analysis.skill,
             table: TableUse { hits: analysis.table.hits, permille: analysis.table.permille },
             reason: analysis.reason.map(Into::into),
             ownership: analysis.ownership,

@@ -35,7 +35,8 @@ pub(super) fn analyse(call: &Call, params: AnyAnalyseParams, deliver: Deliver<An
 
 pub(super) fn get_best_move(call: &Call, params: PositionParams, deliver: Deliver<Analysis>) -> Result<(), RpcError> {
     let (Some(id), engine) = (&call.id, &call.session.engine) else { return Ok(()) };
-    let request = AnalyseParams::default().request(call.session.options())?;
+    let request =
+        AnalyseParams { skill: Some(search::FULL_SKILL), ..Default::default() }.request(call.session.options())?;
     with_position(call, params.setup, |position| engine.start_best_move(id.name(), position, request, as_wire(deliver)))
 }
 

@@ -1,78 +1,8 @@
 //! What a search reports. The protocol and the store each have their own serialised form of it.
 
+use super::{Score, rounded};
 use crate::games::Player;
 use std::time::Duration;
-
-/// A proven result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Outcome {
-    /// The player loses, whatever they do.
-    Loss,
-    /// Best play draws.
-    Draw,
-    /// The player can force a win.
-    Win,
-}
-
-impl Outcome {
-    /// The outcome, if every value from `lower` to `upper` gives the same one.
-    pub(crate) fn between(lower: i32, upper: i32) -> Option<Outcome> {
-        match (lower, upper) {
-            (1.., _) => Some(Outcome::Win),
-            (_, ..0) => Some(Outcome::Loss),
-            (0, 0) => Some(Outcome::Draw),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn points(self) -> f64 {
-        f64::from(self as u8) / 2.0
-    }
-
-    /// The same result, seen by the opponent.
-    pub(crate) fn reversed(self) -> Outcome {
-        [Outcome::Win, Outcome::Draw, Outcome::Loss][self as usize]
-    }
-}
-
-/// How good a position or a line is for the analysed player.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Score {
-    /// The expected final lead over the best rival, in the units of the game's scores.
-    pub margin: f64,
-    /// The chance of winning, a draw counting half.
-    pub win_probability: f64,
-    /// The result under best play, if it is proven.
-    pub outcome: Option<Outcome>,
-    /// Whether `margin` is proven too.
-    pub exact: bool,
-}
-
-impl Score {
-    /// An estimate. It is rounded, and never claims certainty.
-    pub(crate) fn estimate(margin: f64, win_probability: f64) -> Score {
-        let win_probability = rounded(win_probability, 4).clamp(0.0001, 0.9999);
-        Score { margin: rounded(margin, 2), win_probability, outcome: None, exact: false }
-    }
-
-    /// Orders scores by the chance of winning, and then by the lead.
-    pub(crate) fn order(&self, other: &Score) -> std::cmp::Ordering {
-        self.win_probability.total_cmp(&other.win_probability).then(self.margin.total_cmp(&other.margin))
-    }
-
-    /// A proven outcome. `exact` says whether the margin is proven too.
-    pub(crate) fn proven(outcome: Outcome, margin: f64, exact: bool) -> Score {
-        Score { margin: rounded(margin, 2), win_probability: outcome.points(), outcome: Some(outcome), exact }
-    }
-}
-
-/// Rounds for display. Adding zero turns -0 into 0.
-pub(crate) fn rounded(number: f64, decimals: u32) -> f64 {
-    let scale = f64::from(10u32.pow(decimals));
-    // Scaling a large number would change its last digits.
-    if number.abs() > 1e12 { number } else { (number * scale).round() / scale + 0.0 }
-}
 
 /// One candidate move, and the play expected after it.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,6 +53,16 @@ pub(crate) struct TableUse {
     pub permille: u32,
 }
 
+/// How far a search had come when its best move changed for the last time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settled {
+    /// As [`Analysis::depth`].
+    pub depth: u32,
+    /// As [`Analysis::nodes`].
+    pub nodes: u64,
+}
+
 /// The result of a search, or its state so far.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -131,7 +71,7 @@ pub struct Analysis {
     pub player: Player,
     /// The score of the position. A proof here is about the position, where a line's is about that line.
     pub score: Score,
-    /// The best moves, best first. Below full skill the chosen move is first. Empty only when the game is over.
+    /// The best moves, best first. Below full skill the chosen move is first. Empty when nobody is to move.
     pub lines: Vec<Line>,
     /// The algorithm that ran.
     pub algorithm: String,
@@ -143,6 +83,10 @@ pub struct Analysis {
     pub nodes: u64,
     /// The time since the search started.
     pub time: Duration,
+    /// When it found its best move and kept to it. None without a best move, and below full skill.
+    pub settled: Option<Settled>,
+    /// The level, if it was below full skill. The move is then an opponent's, and the scores are no analysis.
+    pub skill: Option<u8>,
     pub(crate) table: TableUse,
     /// Why the search ended; None while it is running.
     pub reason: Option<Reason>,
@@ -166,6 +110,8 @@ impl Analysis {
             depth,
             nodes: 0,
             time: Duration::ZERO,
+            settled: None,
+            skill: None,
             table: TableUse::default(),
             reason: None,
             ownership: None,
@@ -179,7 +125,7 @@ impl Analysis {
         Self { ownership, ..self }
     }
 
-    /// The first line's move: legal however early the search was stopped, and None when the game is over.
+    /// The first line's move: legal however early the search was stopped, and None when nobody is to move.
     pub fn best_move(&self) -> Option<&str> {
         self.lines.first().map(Line::first_move)
     }

@@ -2,6 +2,7 @@
 
 use super::cores::{Core, Loan};
 use super::reports::ReportSchedule;
+use super::settling::Settling;
 use super::table::Table;
 use super::worker::{MainThread, Worker};
 use super::{Analysis, Context, Reason, Request, TableUse, TimeHints};
@@ -36,6 +37,7 @@ pub(crate) struct Control<'a> {
     pub(super) nodes: AtomicU64,
     pub(super) hits: AtomicU64,
     pub(super) helpers: AtomicUsize,
+    pub(super) settling: Settling,
     reason: OnceLock<Reason>,
 }
 
@@ -79,6 +81,7 @@ impl<'a> Control<'a> {
             nodes: AtomicU64::new(0),
             hits: AtomicU64::new(0),
             helpers: AtomicUsize::new(0),
+            settling: Settling::default(),
             reason: OnceLock::new(),
         }
     }
@@ -125,7 +128,6 @@ impl<'a> Control<'a> {
         self.run_threads(first, &|worker| search.work(worker), Some(&|| search.analysis()));
         let analysis = Analysis { reason: self.reason(), ..self.with_counts(search.analysis()) };
         debug_assert!(analysis.reason.is_some(), "the main thread always leaves a reason");
-        debug_assert!(!analysis.lines.is_empty(), "every search has a legal move");
         analysis
     }
 
@@ -189,8 +191,10 @@ impl<'a> Control<'a> {
     }
 
     pub(super) fn with_counts(&self, analysis: Analysis) -> Analysis {
+        let (analysis, is_weak) = (Analysis { nodes: self.nodes(), ..analysis }, self.request.is_handicapped());
         Analysis {
-            nodes: self.nodes(),
+            settled: self.settling.of(&analysis).filter(|_| !is_weak),
+            skill: is_weak.then_some(self.request.skill),
             time: if self.context.deterministic { Duration::ZERO } else { self.started.elapsed() },
             table: TableUse { hits: self.hits.load(Relaxed), permille: self.table.permille() },
             ..analysis

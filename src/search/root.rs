@@ -1,6 +1,6 @@
 //! What both turn-based searches start from and answer, in steps rather than text.
 
-use super::{Score, Searchable, Worker};
+use super::{Chooser, Score, Searchable, Worker};
 use crate::games::{Bounds, Move};
 use std::sync::Arc;
 
@@ -13,6 +13,12 @@ pub(crate) struct RootPosition<'a, G: Searchable> {
     /// Set when both sides have waited so long that the game might never end: a move that keeps the result and is
     /// not a waiting one is then played, even if its margin is smaller.
     pub must_progress: bool,
+}
+
+impl<G: Searchable> RootPosition<'_, G> {
+    pub fn is_chance_due(&self) -> bool {
+        self.game.chooser(self.state) == Chooser::Chance
+    }
 }
 
 /// A root move, the play expected after it, and its score.

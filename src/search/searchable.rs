@@ -44,6 +44,25 @@ pub(crate) struct Sighting {
     pub nodes: u64,
 }
 
+/// The mean values behind a score.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample<V> {
+    pub values: V,
+    /// How far they are to lean towards par, from 0 to 1, for want of visits.
+    pub doubt: f32,
+}
+
+impl<V: PlayerValues> Sample<V> {
+    pub fn result(&self, player: Player, par: f32) -> f32 {
+        let result = self.values.of(player).result;
+        result + (par - result) * self.doubt
+    }
+
+    pub fn or_known(self, known: Option<(V, Player)>) -> Self {
+        known.map_or(self, |(values, _)| Self { values, doubt: 0.0 })
+    }
+}
+
 /// A game in which a player or chance moves, step by step, until each player has a result.
 ///
 /// A method with no comment is as in [`Game`](crate::Game). The defaults suit two players without dice, of whom one
@@ -283,6 +302,11 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
             None if upper == 0 => Score::estimate(margin, chance.min(0.5)),
             None => Score::estimate(margin, chance),
         }
+    }
+
+    /// Adds every player's expected result to one player's score. Minimax has no sample.
+    fn with_expected(&self, score: Score, player: Player, _sample: Option<Sample<Self::Values>>) -> Score {
+        score.between_two(player)
     }
 
     // What follows from the above.

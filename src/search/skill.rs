@@ -1,8 +1,9 @@
-//! Weaker play: a shorter search, and a choice among its best moves that favours the better ones.
+//! Weaker play: a shorter search, a choice among its best moves that favours the better ones, and lapses.
 
-use super::Request;
 use super::root::Candidate;
+use super::{Limits, Request};
 use crate::games::Rng;
+use std::time::Duration;
 
 pub(crate) const FULL_SKILL: u8 = 20;
 /// The moves that a weaker level chooses among.
@@ -19,13 +20,37 @@ pub(super) const MINIMAX: NodeCurve = NodeCurve { at_level_0: 16.0, levels_per_d
 pub(super) const MCTS: NodeCurve = NodeCurve { at_level_0: 160.0, levels_per_doubling: 2.0 };
 pub(super) const PLAN_SEARCH: NodeCurve = NodeCurve { at_level_0: 1500.0, levels_per_doubling: 5.0 };
 
-/// The request as its skill level runs it: below full skill, on one thread and with few nodes.
+/// A level gets half as much of the request's own time and nodes as the one so many above it.
+const LEVELS_PER_HALVING: f64 = 2.5;
+/// But it keeps so many nodes and so much time, without which it would not have looked at its moves.
+const LEAST: (u64, Duration) = (16, Duration::from_millis(2));
+/// The moves that a clock is taken to last for.
+const CLOCK_MOVES: u32 = 20;
+/// The chance of a lapse at level 0, and the power by which it falls to none at full skill.
+const LAPSES: (f64, f64) = (0.95, 2.75);
+
+/// The request as its skill level runs it: below full skill, on one thread and with little effort. The curve alone would
+/// not tell levels apart in a slow game or a short search.
 pub(super) fn limit(request: &Request, curve: NodeCurve) -> Request {
     if !request.is_handicapped() {
         return request.clone();
     }
+    let share = libm::exp2(-f64::from(FULL_SKILL - request.skill) / LEVELS_PER_HALVING);
     let most = (curve.at_level_0 * libm::exp2(f64::from(request.skill) / curve.levels_per_doubling)) as u64;
-    request.clone().threads(1).nodes(request.limits.nodes.map_or(most, |nodes| nodes.min(most)))
+    let (nodes, time) = (request.limits.nodes, request.limits.time_for_move(CLOCK_MOVES));
+    let nodes = nodes.map_or(most, |nodes| ((nodes as f64 * share) as u64).clamp(nodes.min(LEAST.0), most));
+    let time = time.map(|time| time.mul_f64(share).max(time.min(LEAST.1)));
+    Request { limits: Limits { nodes: Some(nodes), time, ..request.limits }, threads: 1, ..request.clone() }
+}
+
+/// Whether the level is to play a random move. Even the shortest search beats random moves nearly always, so only
+/// this makes an opponent that a beginner can beat.
+pub(super) fn lapses(request: &Request, rng: &mut Rng) -> bool {
+    rng.fraction() < LAPSES.0 * libm::pow(weakness(request.skill), LAPSES.1)
+}
+
+fn weakness(skill: u8) -> f64 {
+    f64::from(FULL_SKILL - skill) / f64::from(FULL_SKILL)
 }
 
 /// The place of the move to play. Each is picked with a chance that falls off with what it gives away, compared with
@@ -35,16 +60,11 @@ pub(super) fn choose(candidates: &[Candidate], skill: u8, rng: &mut Rng) -> usiz
     let worth = |candidate: &Candidate| candidate.score.margin + 10.0 * candidate.score.win_probability;
     let losses: Vec<f64> =
         candidates.iter().map(|candidate| (worth(&candidates[0]) - worth(candidate)).max(0.0)).collect();
-    let weakness = f64::from(FULL_SKILL - skill) / f64::from(FULL_SKILL);
+    let weakness = weakness(skill);
     let temperature = 0.8 * weakness * weakness * losses.iter().sum::<f64>() / losses.len() as f64;
     if temperature <= 0.0 {
         return 0;
     }
     let weights: Vec<f64> = losses.iter().map(|loss| libm::exp(-loss / temperature)).collect();
-    let mut pick = rng.fraction() * weights.iter().sum::<f64>();
-    let picked = weights.iter().position(|weight| {
-        pick -= weight;
-        pick < 0.0
-    });
-    picked.unwrap_or(0)
+    rng.weighted(&weights).unwrap_or(0)
 }

@@ -1,15 +1,16 @@
 //! Analysing a turn-based game: choosing the algorithm, and turning its result into an [`Analysis`].
 
+use super::control::FirstSlice;
 use super::hybrid::Hybrid;
-use super::mcts::{Dealer, InformationSets, Leaves, Mcts};
+use super::mcts::{ChanceRoot, Dealer, InformationSets, Leaves, Mcts};
 use super::moves::{after_line, name_line};
 use super::relay::Relay;
 use super::root::{Candidate, RootResult, TurnSearch};
 use super::{
-    Analysis, Context, Control, Line, Outcome, Request, RootPosition, Score, Search, Searchable, TimeHints, Worker,
-    skill,
+    Analysis, Context, Control, Line, Outcome, Reason, Request, RootPosition, Score, Search, Searchable, TimeHints,
+    Worker, skill,
 };
-use crate::games::{Bounds, Rng};
+use crate::games::{Bounds, Rng, mix};
 
 pub(crate) const ALGORITHMS: &[&str] = &["auto", "minimax", "mcts"];
 /// About how fast a proof runs on one thread, before there is a measurement.
@@ -38,6 +39,8 @@ pub(crate) fn analyse<G: Searchable>(
     choose: impl FnOnce(&Request) -> Strategy<G>,
     trial: Option<Trial<G>>,
 ) -> Analysis {
+    let (lapse, player) = (lapse(root, request), request.player.unwrap_or(root.game.player(root.state)));
+    let (is_lapse, root) = (lapse.is_some(), lapse.as_ref().unwrap_or(root));
     let for_mcts = widened(root, request, skill::MCTS);
     let mut strategy = choose(&for_mcts);
     let widened = if strategy.starts_with_minimax { widened(root, request, skill::MINIMAX) } else { for_mcts };
@@ -45,7 +48,10 @@ pub(crate) fn analyse<G: Searchable>(
     let leaves = strategy.leaves;
     let from_kept_graph = || {
         let mcts = Mcts::new(root, &control, leaves);
-        let analysis = Reporter { root, request, search: &mcts }.analysis();
+        let analysis = match root.is_chance_due() {
+            true => ChanceRoot { mcts: &mcts, player }.analysis(),
+            false => Reporter { root, request, is_lapse, search: &mcts }.analysis(),
+        };
         mcts.keep_graph();
         analysis
     };
@@ -54,7 +60,13 @@ pub(crate) fn analyse<G: Searchable>(
         None => first,
     };
     let leaves = strategy.leaves;
-    let run = |search: &dyn TurnSearch<G>| control.run(first, &Reporter { root, request, search });
+    if root.is_chance_due() {
+        let mcts = Mcts::new(root, &control, leaves);
+        let analysis = control.run(first, &ChanceRoot { mcts: &mcts, player });
+        mcts.keep_graph();
+        return analysis;
+    }
+    let run = |search: &dyn TurnSearch<G>| Reporter { root, request, is_lapse, search }.run(&control, first);
     if strategy.starts_with_minimax {
         let relay = Relay::new(root, &control, leaves);
         let analysis = run(&relay);
@@ -82,13 +94,35 @@ pub(crate) fn analyse_deals<G: Dealer>(
     leaves: Leaves<G>,
     prepare: impl FnOnce(&mut Worker),
 ) -> Analysis {
+    let lapse = lapse(root, request);
+    let (is_lapse, root) = (lapse.is_some(), lapse.as_ref().unwrap_or(root));
     let widened = widened(root, request, skill::MCTS);
     let (control, first) = Control::start(&widened, context, hints);
     let search = InformationSets::new(root, &control, leaves);
-    let reporter = Reporter { root, request, search: &search };
-    let analysis = control.run(control.prepare(first, &|| reporter.analysis(), prepare), &reporter);
+    let reporter = Reporter { root, request, is_lapse, search: &search };
+    let analysis = match root.is_chance_due() {
+        true => control.run(first, &search),
+        false => reporter.run(&control, control.prepare(first, &|| reporter.analysis(), prepare)),
+    };
     search.discard(context);
     analysis
+}
+
+/// For a weak level that lapses: the root with only random moves to search, so that their scores are still real. The
+/// first is to be played.
+fn lapse<'a, G: Searchable>(root: &RootPosition<'a, G>, request: &Request) -> Option<RootPosition<'a, G>> {
+    let (game, state) = (&**root.game, root.state);
+    let mut rng = Rng::new(mix(request.seed, game.key(state)));
+    if root.must_progress || root.is_chance_due() || !skill::lapses(request, &mut rng) {
+        return None;
+    }
+    let count = if root.moves.is_empty() { game.legal_move_count(state) as usize } else { root.moves.len() };
+    let mut indices = vec![];
+    while indices.len() < request.multi_pv.min(count) {
+        indices.extend(Some(rng.below(count)).filter(|index| !indices.contains(index)));
+    }
+    let at = |index: usize| root.moves.get(index).cloned().unwrap_or_else(|| game.legal_move(state, index as u64));
+    Some(RootPosition { moves: indices.into_iter().map(at).collect(), ..*root })
 }
 
 /// The request as the search runs it. That may need more lines than the client sees, to have a choice of move.
@@ -114,19 +148,31 @@ fn keeps_result(best: Score, other: Score) -> bool {
 struct Reporter<'a, G: Searchable> {
     root: &'a RootPosition<'a, G>,
     request: &'a Request,
+    /// Whether the root's moves are those of a [`lapse`], and so prove nothing of the others.
+    is_lapse: bool,
     search: &'a dyn TurnSearch<G>,
 }
 
 impl<G: Searchable> Reporter<'_, G> {
+    fn run(&self, control: &Control, first: FirstSlice) -> Analysis {
+        let analysis = control.run(first, self);
+        let is_partial = self.is_lapse && analysis.reason == Some(Reason::Solved);
+        Analysis { reason: if is_partial { Some(Reason::Depth) } else { analysis.reason }, ..analysis }
+    }
+
     /// Puts the move to play first, where that may not be the best one.
     fn choose_move(&self, candidates: &mut [Candidate]) {
         let (game, state, request) = (&**self.root.game, self.root.state, self.request);
+        if self.is_lapse {
+            let drawn = candidates.iter().position(|candidate| candidate.pv[0] == self.root.moves[0]);
+            return candidates[..=drawn.unwrap_or(0)].rotate_right(1);
+        }
         let best = candidates[0].score;
         let progresses = |candidate: &Candidate| {
             !game.is_waiting(state, &candidate.pv[0])
                 && (!self.root.must_progress || keeps_result(best, candidate.score))
         };
-        // A weak level never waits without cause: it would look broken rather than weak.
+        // But for a lapse, a weak level never waits without cause: it would look broken rather than weak.
         let avoids_waiting = self.root.must_progress || (request.is_handicapped() && progresses(&candidates[0]));
         if avoids_waiting {
             candidates.sort_by_key(|candidate| !progresses(candidate));
@@ -149,14 +195,15 @@ impl<G: Searchable> Search for Reporter<'_, G> {
         let (game, state) = (&**self.root.game, self.root.state);
         let RootResult { algorithm, depth, upper, known, mut candidates } = self.search.result();
         debug_assert!(candidates.iter().all(|candidate| candidate.bounds.lower <= upper), "no move beats the position");
-        let best = candidates[0].score;
+        let (upper, known) = if self.is_lapse { (game.max_bound(), None) } else { (upper, known) };
+        let (best, player) = (candidates[0].score, game.player(state));
         self.choose_move(&mut candidates);
         candidates.truncate(self.request.multi_pv);
 
         // The position is worth at least its first move, and no more than `upper`.
         let Candidate { bounds, score: first, .. } = candidates[0];
         let by_bounds = || game.score(Bounds { upper, ..bounds }, None, first.margin, first.win_probability);
-        let score = known.filter(|_| first == best).unwrap_or_else(by_bounds);
+        let score = known.filter(|_| first == best).unwrap_or_else(|| by_bounds().following(&first, player));
         // An unproven line is followed for one move, as it is one of many; a proven one shows how the game ends.
         let followed = if score.outcome.is_some() { &candidates[0].pv[..] } else { &candidates[0].pv[..1] };
         let ownership = || self.search.ownership(&after_line(game, state, followed));
@@ -165,7 +212,7 @@ impl<G: Searchable> Search for Reporter<'_, G> {
             score: candidate.score,
             visits: candidate.visits,
         });
-        let analysis = Analysis::new(game.player(state), algorithm, depth, score, lines.collect());
+        let analysis = Analysis::new(player, algorithm, depth, score, lines.collect());
         Analysis { evaluator: game.evaluator_name(algorithm).map(String::from), ..analysis }
             .with_ownership(self.request.ownership.then(ownership).flatten())
     }

@@ -11,6 +11,7 @@ use crate::search::{Outcome, Score};
 use console::{Alignment, measure_text_width, pad_str, style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
+use std::borrow::Borrow;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
@@ -126,6 +127,16 @@ pub(crate) fn progress_count(things: &str) -> ProgressBar {
 /// A move's notation, and what people call it if that differs.
 pub(crate) fn show_move(game: &dyn GameType, rules: &Value, notation: &str) -> String {
     game.move_name(rules, notation).map_or_else(|| printable(notation), |name| format!("{notation} ({name})"))
+}
+
+/// Moves one after another, with bars between them if any has a space of its own.
+pub(crate) fn line_text(moves: &[impl Borrow<str>]) -> String {
+    printable(&moves.join(if moves.iter().any(|each| each.borrow().contains(' ')) { " | " } else { " " }))
+}
+
+/// A share from 0 to 1.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
 }
 
 /// Writes a line to stderr, above the bar.

@@ -24,16 +24,22 @@ impl Client {
         Ok(Self { pump: Pump::new(&daemon, Link::Stream, Arc::new(sink)), messages, calls: 0 })
     }
 
-    /// Waits for the answer, and passes over notifications.
-    pub fn call(&mut self, method: &str, params: Value) -> Result<Value, RpcError> {
+    /// Sends a request whose answer is of no interest.
+    pub fn send(&mut self, method: &str, params: Value) {
         self.calls += 1;
         let request = json!({"jsonrpc": "2.0", "id": self.calls, "method": method, "params": params});
         self.pump.receive(Frame::Message { bytes: request.to_string().into_bytes(), line: 1 });
+    }
+
+    /// Waits for the answer, and passes over other messages.
+    pub fn call(&mut self, method: &str, params: Value) -> Result<Value, RpcError> {
+        self.send(method, params);
         let internal = |error: &dyn std::error::Error| RpcError::from(Error::Internal(error.to_string()));
         loop {
             let text = self.messages.recv().map_err(|error| internal(&error))?;
             let mut message: Value = serde_json::from_str(&text).map_err(|error| internal(&error))?;
-            match (message.get("method").is_some(), message["error"].take()) {
+            let is_earlier = message["id"].as_u64().is_some_and(|id| id < self.calls);
+            match (is_earlier || message.get("method").is_some(), message["error"].take()) {
                 (true, _) => {}
                 (_, Value::Null) => return Ok(message["result"].take()),
                 (_, error) => return Err(serde_json::from_value(error).map_err(|error| internal(&error))?),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Lowest first, as in `docs/architecture.md`.
-const LAYERS: &str = "cpu input games search model hosted learning engine import protocol transport terminal process arena text_protocols bench cli";
+const LAYERS: &str = "cpu input games search model hosted learning engine import protocol transport terminal process arena playtest text_protocols bench cli";
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());

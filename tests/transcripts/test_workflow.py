@@ -46,7 +46,9 @@ class Nim(kibitzer.Rules):
 
 @pytest.fixture(autouse=True)
 def _settings(monkeypatch):
-    monkeypatch.delenv("KIBITZER_RECORD", raising=False)
+    # On CI, pytest repeats each whole message in its summary.
+    for name in ("KIBITZER_RECORD", "CI", "BUILD_NUMBER"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("KIBITZER_PLAYBACK_TIMEOUT", "0")
 
 
@@ -78,6 +80,7 @@ def test_the_example_records_once_and_fails_when_its_requests_change(run_pytest,
     run_pytest(example + "    assert kibitzer_engine.info.name == 'played back'\n", 0)
     report = run_pytest(example.replace("nodes=1000", "nodes=999"), 1)
     assert '-    "nodes": 1000\n+    "nodes": 999' in report
+    assert report.count('+    "nodes": 999') == 1 and "1 failed in" in report, report
 
 
 def test_a_program_cannot_hide_a_difference(run_pytest, tmp_path):
@@ -87,7 +90,7 @@ def test_a_program_cannot_hide_a_difference(run_pytest, tmp_path):
     run_pytest(program("initialize", "isReady"), 0)
     assert len(list(tmp_path.glob("transcripts/test_gui/*.txt"))) == 2
     run_pytest(program("initialize", "isReady"), 0)
-    assert '+  "method": "shutdown"' in run_pytest(program("initialize", "shutdown"), 1)
+    assert run_pytest(program("initialize", "shutdown"), 1).count('+  "method": "shutdown"') == 2  # One for each test.
     assert "never came" in run_pytest(program("initialize"), 1)
     assert "more than was recorded" in run_pytest(program("initialize", "isReady", "isReady"), 1)
     run_pytest(program("initialize") + "    pytest.skip()\n", 0)

@@ -65,7 +65,7 @@ async function protocolTypes() {
   return declarations.replaceAll(/\{\s+\[k: string\]: unknown;\s+\}/g, "Record<string, any>");
 }
 
-const MODULES = ["index", "kibitzer", "rules", "boardgame", "testing"];
+const MODULES = ["index", "kibitzer", "rules", "boardgame", "player", "testing"];
 
 /** The declarations of the public modules, by file name. */
 function clientTypes() {

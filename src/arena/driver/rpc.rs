@@ -3,8 +3,10 @@
 use super::{Clock, Driver, Reply, Turn};
 use crate::Registry;
 use crate::arena::Entrant;
+use crate::arena::openings::Opening;
 use crate::process::{Fault, Peer};
 use crate::protocol::error::INVALID_PARAMS;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -43,10 +45,10 @@ impl Driver for Rpc<'_> {
     }
 
     /// Our own engine is told only the new moves. Another program need not know `play`.
-    fn set_position(&mut self, setup: &Value, timeout: Duration) -> Result<(), Fault> {
-        let moves = setup["moves"].as_array().map_or(&[][..], Vec::as_slice);
+    fn set_position(&mut self, game: &Opening, timeout: Duration) -> Result<(), Fault> {
+        let moves = game.moves();
         let Some(told) = self.told.replace(moves.len()).filter(|_| self.entrant.command.is_none()) else {
-            return self.peer.call("setPosition", setup.clone(), timeout).map(drop);
+            return self.peer.call("setPosition", game.setup.clone(), timeout).map(drop);
         };
         moves[told..].iter().try_for_each(|text| self.peer.call("play", json!({"move": text}), timeout).map(drop))
     }
@@ -60,6 +62,16 @@ impl Driver for Rpc<'_> {
             params.insert("clock".into(), clock);
         }
         let answer = self.peer.call("analyse", params.into(), timeout)?;
-        Ok(Reply { best_move: answer["bestMove"].clone(), nodes: answer["nodes"].as_u64().unwrap_or(0) })
+        let expected = Vec::deserialize(&answer["score"]["expected"]).ok().filter(|_| answer["skill"].is_null());
+        Ok(Reply { best_move: answer["bestMove"].clone(), nodes: answer["nodes"].as_u64().unwrap_or(0), expected })
+    }
+
+    fn ponder(&mut self) {
+        let algorithm = self.entrant.params.get("algorithm");
+        self.peer.send("analyse", json!({"infinite": true, "info": false, "algorithm": algorithm}));
+    }
+
+    fn rest(&mut self) {
+        self.peer.send("stop", json!({}));
     }
 }

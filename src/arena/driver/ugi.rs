@@ -3,6 +3,7 @@
 use super::{Driver, Reply, Turn};
 use crate::Registry;
 use crate::arena::Entrant;
+use crate::arena::openings::Opening;
 use crate::input::unknown_name;
 use crate::process::{Fault, Process};
 use crate::protocol::fen;
@@ -102,7 +103,7 @@ impl Driver for Ugi<'_> {
         self.wait_until_ready(timeout)
     }
 
-    fn set_position(&mut self, setup: &Value, timeout: Duration) -> Result<(), Fault> {
+    fn set_position(&mut self, Opening { setup, .. }: &Opening, timeout: Duration) -> Result<(), Fault> {
         let start = self.start.take().unwrap_or_else(|| self.name_start(setup));
         let moves = setup["moves"].as_array().into_iter().flatten().map(|text| words::from_move(&plain(text)));
         let moves = moves.collect::<Vec<_>>().join(" ");
@@ -123,7 +124,7 @@ impl Driver for Ugi<'_> {
         for (param, word) in LIMITS {
             go.extend(self.entrant.params.get(param).map(|value| format!(" {word} {}", plain(value))));
         }
-        let mut reply = Reply { best_move: Value::Null, nodes: 0 };
+        let mut reply = Reply::default();
         self.ask(go, "bestmove", timeout, |line| match line {
             ["bestmove", word, ..] => reply.best_move = words::to_move(word).into(),
             ["info", rest @ ..] => {

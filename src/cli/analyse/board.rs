@@ -1,8 +1,9 @@
 //! Colouring a game's drawing of its board, and drawing heat maps. Both can be read without their colours.
 
 use crate::games::Player;
-use crate::games::entry::{Drawing, Ink, Span, WIDE_BOARD};
+use crate::games::entry::{Drawing, GameType, Ink, Span, View, WIDE_BOARD};
 use crate::input::printable;
+use crate::protocol::types::State;
 use console::{Style, measure_text_width, pad_str, style};
 
 /// The colours of tiles in the 256-colour palette. All take black text.
@@ -68,4 +69,10 @@ pub(super) fn beside(left: Vec<String>, right: Vec<String>, columns: usize) -> V
     let joined =
         |(left, right): (&String, &String)| format!("{}{right}", pad_str(left, indent, console::Alignment::Left, None));
     left.iter().zip(&right).map(joined).collect()
+}
+
+/// A host's drawing, or else the game's.
+pub(super) fn of(game: &dyn GameType, state: &State, view: &View) -> Vec<String> {
+    let hosts = state.board.as_ref().map(|rows| rows.iter().map(|row| printable(row)).collect());
+    hosts.unwrap_or_else(|| colored(game.draw(view)))
 }

@@ -17,7 +17,7 @@ use crate::protocol::types::State;
 use crate::protocol::{AnyAnalyseParams, params, results};
 use crate::terminal::{columns, print, print_message};
 use crate::{Analysis, Position, Registry};
-use batch::{Batch, Format};
+use batch::{Batch, Column, Extras, Format};
 use live::Live;
 use serde_json::{Value, json};
 use std::error::Error;
@@ -86,6 +86,12 @@ pub(super) struct Args {
     /// Print the rows as CSV, in place of lines of JSON
     #[arg(long, help_heading = "Batch", requires = "batch", conflicts_with_all = ["json", "ownership"])]
     csv: bool,
+    /// More columns for the CSV, joined by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Batch", requires = "csv")]
+    columns: Vec<Column>,
+    /// Where the web board is served, for the links
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:7420/", help_heading = "Batch")]
+    board_url: String,
 }
 
 /// The node limit of `--infinite`, too high to reach. The protocol's `infinite` would not end on a solved position.
@@ -117,7 +123,8 @@ fn run_batch(args: &Args, path: &Path, registry: &Registry, hints: &Hints) -> Re
     }
     request.check()?;
     let format = if args.csv { Format::Csv } else { Format::Json };
-    Batch { path, engines, request, every_position: args.every_position, format }
+    let extras = Extras { columns: &args.columns, address: &args.board_url, registry };
+    Batch { path, engines, request, every_position: args.every_position, format, extras }
         .run(source::open(path, registry, hints)?)
 }
 

@@ -7,13 +7,14 @@ use crate::games::entry::{GameType, View};
 use crate::input::printable;
 use crate::protocol::types::State;
 use crate::search::{Analysis, Reason};
-use crate::terminal::{Table, compact, counted, duration, show_move, show_score};
+use crate::terminal::{Table, compact, counted, duration, line_text, show_move, show_score};
 use console::{style, truncate_str};
 
 /// A running search in one line.
 pub(super) fn brief(analysis: &Analysis) -> String {
     let best_move = printable(analysis.best_move().unwrap_or_default());
-    format!("{}  {}  {}", search_stats(analysis), show_score(analysis.score), style(best_move).bold())
+    let score = if analysis.skill.is_some() { String::new() } else { show_score(analysis.score) };
+    format!("{}  {score}  {}", search_stats(analysis), style(best_move).bold())
 }
 
 fn search_stats(analysis: &Analysis) -> String {
@@ -38,9 +39,8 @@ fn search_stats(analysis: &Analysis) -> String {
 pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &Analysis, columns: usize) -> String {
     let best_move = analysis.best_move().unwrap_or_default();
     let insights = analysis.insights.as_ref();
-    let hosts_board = state.board.as_ref().map(|rows| rows.iter().map(|row| printable(row)).collect());
     let view = View { position: &state.position, player: analysis.player, best_move: analysis.best_move(), insights };
-    let mut lines = hosts_board.unwrap_or_else(|| board::colored(game.draw(&view)));
+    let mut lines = board::of(game, state, &view);
     if let Some(chances) = &analysis.ownership {
         lines = board::beside(lines, board::heat_map(chances).1, columns);
     }
@@ -66,19 +66,23 @@ pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &
         let result = ["won by nobody", "won by ", "drawn between "][winners.len().min(2)];
         lines.push(after_scores(". ", format!("The game is over, {result}{}.", winners.join(" and "))));
     } else {
-        lines.push(after_scores(", ", format!("{} to move.", who(analysis.player))));
-        lines.push(format!(
-            "Play {}: {}",
-            style(show_move(game, &state.rules, best_move)).bold(),
-            verdict(analysis, state.for_points)
-        ));
-        lines.push(String::new());
-        lines.extend(
-            best_lines(game, state, analysis)
-                .to_string()
-                .lines()
-                .map(|line| truncate_str(line, columns, "…").into_owned()),
-        );
+        let is_chance_due = analysis.lines.is_empty();
+        let mover = if is_chance_due { "chance".into() } else { who(analysis.player) };
+        lines.push(after_scores(", ", format!("{mover} to move.")));
+        let shown = style(show_move(game, &state.rules, best_move)).bold();
+        lines.push(match (analysis.skill, is_chance_due) {
+            (Some(skill), true) => format!("A search at skill {skill} gives no score. Leave out --skill for one."),
+            (Some(skill), false) => format!("Skill {skill} plays {shown}. Leave out --skill for a score."),
+            (None, true) => format!("For {}: {}", who(analysis.player), verdict(analysis, state.for_points)),
+            (None, false) => format!("Play {shown}: {}", verdict(analysis, state.for_points)),
+        });
+        if analysis.skill.is_none() {
+            lines.extend(for_each_player(analysis, state.for_points));
+            let table = (!is_chance_due).then(|| format!("\n{}", best_lines(game, state, analysis)));
+            lines.extend(
+                table.iter().flat_map(|table| table.lines()).map(|line| truncate_str(line, columns, "…").into()),
+            );
+        }
         if let Some(sentences) = insights.map(|insights| game.explain(insights)).filter(|all| !all.is_empty()) {
             lines.push(String::new());
             lines.extend(sentences);
@@ -96,7 +100,12 @@ pub(super) fn text(game: &dyn GameType, origin: &str, state: &State, analysis: &
 /// A warning if the search ended without a proof, and with fewer nodes than there were `choices` of move.
 pub(super) fn barely_ran(analysis: &Analysis, choices: usize, position: &Position) -> Option<String> {
     let is_settled = analysis.cached || analysis.score.outcome.is_some() || analysis.reason == Some(Reason::Depth);
-    if is_settled || choices < 2 || analysis.nodes >= choices as u64 {
+    if is_settled
+        || analysis.skill.is_some()
+        || analysis.lines.is_empty()
+        || choices < 2
+        || analysis.nodes >= choices as u64
+    {
         return None;
     }
     let advice = match analysis.reason {
@@ -130,14 +139,20 @@ fn verdict(analysis: &Analysis, is_for_points: bool) -> String {
     }
 }
 
+/// With two players, one's figure tells the other's.
+fn for_each_player(analysis: &Analysis, is_for_points: bool) -> Option<String> {
+    let show = |&result: &f64| if is_for_points { format!("{result:.1}") } else { format!("{:.0}%", 100.0 * result) };
+    let expected = Some(analysis.score.expected()).filter(|all| all.len() > 2)?;
+    Some(format!("The players can expect {}.", Vec::from_iter(expected.iter().map(show)).join(" : ")))
+}
+
 fn best_lines(game: &dyn GameType, state: &State, analysis: &Analysis) -> Table {
     let mut table = Table::new(["move", "score", "line"]);
     for line in &analysis.lines {
-        let gap = if line.first_move().contains(' ') { " | " } else { " " };
         table.row([
             style(show_move(game, &state.rules, line.first_move())).bold().to_string(),
             show_score(line.score),
-            printable(&line.pv.join(gap)),
+            line_text(&line.pv),
         ]);
     }
     table

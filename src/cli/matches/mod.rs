@@ -1,35 +1,24 @@
 //! Playing engines against each other.
 
-mod output;
+pub(super) mod output;
 mod report;
 
+use super::arena_args::{ArenaArgs, SETTINGS_HELP};
 use super::game_args::GameArgs;
 use crate::Registry;
-use crate::arena::adjudication::MAX_MOVES;
-use crate::arena::openings::{Openings, fresh_seed};
-use crate::arena::{Entrant, PlayedGame, Schedule, workers};
+use crate::arena::entrant::MATCH_TIME_MS;
+use crate::arena::{Entrant, PlayedGame, Schedule};
 use crate::input::json_line;
 use crate::terminal::interrupt::{interrupted, on_ctrl_c};
 use crate::terminal::{note, progress_bar};
-use crate::text_protocols::shell::playable;
 use output::Output;
 use report::{Report, cross_table};
 use std::error::Error;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-const SETTINGS_HELP: &str = "\
-Engine settings, joined by commas:
-  time=MS, nodes=N, depth=N   limits for each move (time=100 if there is none)
-  clock=MS+MS                 a clock for the game, and its increment
-  threads=N, hash-mb=MIB      threads (1) and table size
-  cmd=COMMAND                 a program that speaks the protocol, in place of this one
-  ugi=COMMAND                 a program that speaks UGI; other settings are its options
-  name=TEXT                   what to call it
-  NAME=VALUE                  any other param of analyse, such as algorithm=mcts or skill=5
-
+const NOTES: &str = "\
+An engine with no limit gets time=100.
 The last engine takes any seats left over. More than two in a game for two play a round robin.
 
 Examples:
@@ -38,41 +27,19 @@ Examples:
   kibitzer match rectangle --rule players=4 -e algorithm=auto -e algorithm=scatter --each time=10";
 
 #[derive(clap::Args)]
-#[command(after_help = SETTINGS_HELP)]
+#[command(after_help = format!("{SETTINGS_HELP}\n\n{NOTES}"))]
 pub(super) struct Args {
-    /// One engine's settings; repeat for each
-    #[arg(short, long = "engine", value_name = "SETTINGS")]
-    engines: Vec<String>,
-    /// Settings for every engine, unless it has its own
-    #[arg(long, value_name = "SETTINGS")]
-    each: Option<String>,
+    #[command(flatten)]
+    arena: ArenaArgs,
     /// How many games, rounded up to play each opening from every seat
     #[arg(short = 'n', long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    /// The seed of the openings [default: a fresh one]
-    #[arg(long)]
-    seed: Option<u64>,
-    /// Make each Fill board look the same from both corners
-    #[arg(long)]
-    symmetric: bool,
     /// Random first moves [default: fill and rectangle 0, strands 1, hosted games 2, others 4]
     #[arg(long, value_name = "N")]
     opening_moves: Option<u32>,
-    /// Games played at once [default: as many as the cores have room for]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
     /// Stop once the first engine is shown to be ELO0 or ELO1 stronger
     #[arg(long, value_name = "ELO0,ELO1", value_parser = elo_bounds, allow_hyphen_values = true)]
     sprt: Option<(f64, f64)>,
-    /// Score a game as it stands after this many moves
-    #[arg(long, value_name = "N", default_value_t = MAX_MOVES)]
-    max_moves: usize,
-    /// Silence past its time that forfeits a game [default: 10000; 600000 if untimed]
-    #[arg(long, value_name = "MS")]
-    patience: Option<u32>,
-    /// Add each game to this file as a line of JSON; - for standard output
-    #[arg(short, long, value_name = "FILE")]
-    out: Option<PathBuf>,
     /// Print the results as a line of JSON
     #[arg(long)]
     json: bool,
@@ -87,13 +54,12 @@ fn elo_bounds(text: &str) -> Result<(f64, f64), String> {
 }
 
 pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Error>> {
-    let mut entrants = args.entrants("")?;
-    let mut schedule = args.schedule(&entrants, &registry)?;
-    if let ([only], 3..) = (&args.engines[..], schedule.players) {
-        entrants = args.entrants(only)?;
-        schedule = args.schedule(&entrants, &registry)?;
+    let mut entrants = args.arena.entrants(2, "", MATCH_TIME_MS)?;
+    let schedule = args.schedule(&entrants, &registry)?;
+    if let ([only], 3..) = (&args.arena.engines[..], schedule.players) {
+        entrants = args.arena.entrants(2, only, MATCH_TIME_MS)?;
     }
-    let mut output = Output::open(args.out.as_deref())?;
+    let mut output = Output::open(args.arena.out.as_deref())?;
     on_ctrl_c(|| ())?;
     if entrants.len() <= schedule.players || schedule.players == 1 {
         args.play(&schedule, &entrants.iter().collect::<Vec<_>>(), &mut output)?;
@@ -115,46 +81,17 @@ pub(super) fn run(args: Args, registry: Registry) -> Result<ExitCode, Box<dyn Er
 }
 
 impl Args {
-    /// The engines of the match: at least two, each with a name of its own. One that is not given has the settings `missing`.
-    fn entrants(&self, missing: &str) -> Result<Vec<Entrant>, String> {
-        let mut entrants: Vec<Entrant> = vec![];
-        for place in 0..self.engines.len().max(2) {
-            let own = self.engines.get(place).map_or(missing, String::as_str);
-            let mut entrant = Entrant::parse(self.each.as_deref().unwrap_or(""), own)?;
-            if entrants.iter().any(|earlier| earlier.name == entrant.name) {
-                entrant.name += &format!(" #{}", place + 1);
-            }
-            entrants.push(entrant);
-        }
-        Ok(entrants)
-    }
-
     fn schedule<'a>(&self, entrants: &[Entrant], registry: &'a Registry) -> Result<Schedule<'a>, Box<dyn Error>> {
-        let (game, spec) = (registry.game(&self.game.game)?, self.game.spec());
-        let start = spec.load(game, spec.start(&*game.game_type, 0))?;
-        if entrants.iter().any(|entrant| entrant.speaks_ugi) {
-            playable::check_start(&*start)?;
-        }
-        let players = start.describe().scores.len();
+        let random_moves = self.opening_moves.unwrap_or(registry.game(&self.game.game)?.game_type.opening_moves());
+        let schedule = self.arena.schedule(self.game.spec(), (self.games, random_moves), entrants, registry)?;
+        let players = schedule.players;
         if players > 2 && entrants.len() > players {
             return Err(format!("there are {} engines for {players} seats", entrants.len()).into());
         }
         if (players > 2 || (players == 1 && entrants.len() > 2)) && self.sprt.is_some() {
             return Err("--sprt needs a game for two players".into());
         }
-        let random_moves = self.opening_moves.unwrap_or(game.game_type.opening_moves());
-        let threads = entrants.iter().map(Entrant::threads).max().unwrap_or(1);
-        Ok(Schedule {
-            registry,
-            game: &*game.game_type,
-            openings: Openings { game: spec, symmetric: self.symmetric, random_moves },
-            count: u64::from(self.games).div_ceil(if players == 1 { entrants.len() } else { players } as u64),
-            seed: self.seed.unwrap_or_else(fresh_seed),
-            players,
-            workers: workers(self.jobs, threads),
-            max_moves: self.max_moves,
-            timeout: self.patience.map(|millis| Duration::from_millis(millis.into())),
-        })
+        Ok(schedule)
     }
 
     /// Plays one match and prints its report.
@@ -164,7 +101,7 @@ impl Args {
         entrants: &[&Entrant],
         output: &mut Output,
     ) -> Result<Report<'_>, Box<dyn Error>> {
-        let bar = progress_bar(schedule.count * schedule.games_per_opening(entrants.len()) as u64, "games");
+        let bar = progress_bar(schedule.length(entrants.len()), "games");
         let mut saved = Ok(());
         let tally = schedule.run(entrants, |games, tally| {
             saved = bar.suspend(|| output.add_games(games));
@@ -188,7 +125,8 @@ impl Args {
             return Err("interrupted before any opening was played from every seat".into());
         }
         let sprt = self.sprt.map(|bounds| tally.sprt(bounds));
-        let report = Report { game: &self.game.game, seed: schedule.seed, players: schedule.players, tally, sprt };
+        let (&Schedule { seed, players, .. }, rivals) = (schedule, schedule.games_per_opening(entrants.len()));
+        let report = Report { game: &self.game.game, seed, players, rivals, tally, sprt };
         let text = if self.json { json_line(&report.json()) } else { report.text() };
         let reported = output.report(&text);
         saved.and_then(|()| output.sync()).and(reported)?;

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 /// How each line that a match writes begins.
 const RECORD_START: &str = r#"{"game":"#;
 
-pub(super) enum Output {
+pub(in crate::cli) enum Output {
     Reports,
     GamesOnStdout,
     GamesInFile(PathBuf, Appender),

@@ -4,7 +4,7 @@ use crate::arena::record::Ending;
 use crate::arena::statistics::elo;
 use crate::arena::tally::{SPRT_BOUND, Side, Sprt, Tally};
 use crate::input::printable;
-use crate::terminal::{Table, compact, counted};
+use crate::terminal::{Table, compact, counted, percent};
 use console::style;
 use serde_json::{Value, json};
 
@@ -12,6 +12,8 @@ pub(super) struct Report<'a> {
     pub game: &'a str,
     pub seed: u64,
     pub players: usize,
+    /// How many share each point.
+    pub rivals: usize,
     pub tally: Tally,
     pub sprt: Option<Sprt>,
 }
@@ -30,16 +32,7 @@ impl Side {
     }
 }
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
-}
-
 impl Report<'_> {
-    /// How many share each point.
-    fn rivals(&self) -> usize {
-        if self.players == 1 { self.tally.sides.len() } else { self.players }
-    }
-
     pub fn json(&self) -> Value {
         let engine = |side: &Side| {
             json!({
@@ -62,22 +55,23 @@ impl Report<'_> {
             "seed": self.seed,
             "openings": self.tally.openings,
             "games": self.tally.games,
+            "distinctGames": self.tally.distinct_games(),
             "adjudicated": self.tally.adjudicated,
-            "par": 1.0 / self.rivals() as f64,
+            "par": 1.0 / self.rivals as f64,
             "engines": self.tally.sides.iter().map(engine).collect::<Vec<_>>(),
             "sprt": self.sprt,
         })
     }
 
     pub fn text(&self) -> String {
-        let Tally { sides, openings, games, adjudicated } = &self.tally;
+        let Tally { sides, openings, games, adjudicated, .. } = &self.tally;
         let mut table = Table::new([""].into_iter().chain(sides.iter().map(|side| side.name.as_str())));
         let mut row = |label: &str, cell: &dyn Fn(&Side) -> String| {
             table.row([label.to_owned()].into_iter().chain(sides.iter().map(cell)));
         };
         row("score", &|side| style(side.points.share().show(percent)).bold().to_string());
-        if self.rivals() > 2 {
-            row("par", &|_| percent(1.0 / self.rivals() as f64));
+        if self.rivals > 2 {
+            row("par", &|_| percent(1.0 / self.rivals as f64));
         }
         row("won, drawn, lost", &|side| format!("{}, {}, {}", side.wins, side.draws, side.losses));
         if self.players == 2 {
@@ -91,6 +85,10 @@ impl Report<'_> {
         row("nodes/s", &|side| if side.effort.nodes == 0 { "-".into() } else { compact(side.nodes_per_second()) });
         let (games, openings) = (counted(*games, "game"), counted(*openings, "opening"));
         let mut text = format!("{}: {games} from {openings}, seed {}, 95% intervals\n\n{table}", self.game, self.seed);
+        if self.tally.distinct_games() < self.tally.games {
+            let (distinct, advice) = (self.tally.distinct_games(), "More --opening-moves would vary them.");
+            text += &format!("\nOnly {distinct} of the games are distinct, and the others repeat those. {advice}\n");
+        }
         if *adjudicated > 0 {
             text += &format!("\n{} did not end, scored as they stood.\n", counted(*adjudicated, "game"));
         }

@@ -3,7 +3,7 @@
 //! It has types of its own, so that a change to the search or to the protocol cannot change the format unnoticed.
 
 use crate::games::Player;
-use crate::search::{Analysis, Line, Outcome, Reason, Score, TableUse};
+use crate::search::{Analysis, Line, Outcome, Reason, Score, Settled, TableUse};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -30,6 +30,8 @@ struct Row {
     depth: u32,
     nodes: u64,
     time_ms: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    settled: Option<RowSettled>,
     table: RowTable,
     reason: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,6 +49,15 @@ struct RowScore {
     win_probability: f64,
     outcome: Option<String>,
     exact: bool,
+    /// Rows that lack it are served only in games for two.
+    #[serde(default)]
+    expected: Option<Vec<f64>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RowSettled {
+    depth: u32,
+    nodes: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,11 +74,12 @@ struct RowTable {
 }
 
 pub(super) fn encode(analysis: &Analysis) -> String {
-    let score = |Score { margin, win_probability, outcome, exact }| RowScore {
+    let score = |score @ Score { margin, win_probability, outcome, exact, .. }: Score| RowScore {
         margin,
         win_probability,
         outcome: name_of(outcome, OUTCOMES),
         exact,
+        expected: Some(score.expected().into()),
     };
     let line =
         |line: &Line| RowLine { r#move: line.first_move().into(), score: score(line.score), pv: line.pv.clone() };
@@ -81,6 +93,7 @@ pub(super) fn encode(analysis: &Analysis) -> String {
         depth: analysis.depth,
         nodes: analysis.nodes,
         time_ms: analysis.time.as_millis() as u64,
+        settled: analysis.settled.map(|Settled { depth, nodes }| RowSettled { depth, nodes }),
         table: RowTable { hits: analysis.table.hits, permille: analysis.table.permille },
         reason: name_of(analysis.reason, REASONS),
         ownership: analysis.ownership.clone(),
@@ -93,8 +106,9 @@ pub(super) fn encode(analysis: &Analysis) -> String {
 /// The error says what is wrong with the text.
 pub(super) fn decode(text: &str) -> Result<Analysis, String> {
     let row: Row = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    let score = |RowScore { margin, win_probability, outcome, exact }| {
-        Ok::<_, String>(Score { margin, win_probability, outcome: named(outcome, OUTCOMES)?, exact })
+    let score = |RowScore { margin, win_probability, outcome, exact, expected }| {
+        let score = Score::new(margin, win_probability, named(outcome, OUTCOMES)?, exact);
+        Ok::<_, String>(expected.map_or_else(|| score.between_two(Player(row.player)), |all| score.with_expected(&all)))
     };
     let line = |line: RowLine| match line.pv.first() == Some(&line.r#move) {
         true => Ok(Line::new(line.pv, score(line.score)?)),
@@ -109,6 +123,8 @@ pub(super) fn decode(text: &str) -> Result<Analysis, String> {
         depth: row.depth,
         nodes: row.nodes,
         time: Duration::from_millis(row.time_ms),
+        settled: row.settled.map(|RowSettled { depth, nodes }| Settled { depth, nodes }),
+        skill: None,
         table: TableUse { hits: row.table.hits, permille: row.table.permille },
         reason: named(row.reason, REASONS)?,
         ownership: row.ownership,
@@ -137,10 +153,12 @@ mod tests {
     #[test]
     fn an_analysis_reads_back_the_same() {
         for (&(reason, _), &(outcome, _)) in REASONS.iter().zip(OUTCOMES.iter().cycle()) {
-            let score = Score::proven(outcome, 2.5, true);
+            let score = Score::proven(outcome, 2.5, true).dividing_rest(Player(1), &[0.1, 0.2, 0.7]);
             let lines = vec![Line::new(vec!["a1".into(), "b2".into()], Score::estimate(-1.0, 0.25))];
             let found = Analysis::new(Player(1), "mcts", 3, score, lines).with_ownership(Some(vec![vec![0.125]]));
-            let analysis = Analysis { nodes: 7, time: Duration::from_millis(9), reason: Some(reason), ..found };
+            let settled = Some(Settled { depth: 2, nodes: 5 });
+            let analysis =
+                Analysis { settled, nodes: 7, time: Duration::from_millis(9), reason: Some(reason), ..found };
             assert_eq!(decode(&encode(&analysis)), Ok(analysis));
         }
     }

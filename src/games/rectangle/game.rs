@@ -31,6 +31,7 @@ impl SimultaneousGame for State {
         ("chaser", Script::Chaser),
         ("scatter", Script::Scatter),
     ];
+    const RANDOM: Script = Script::Random;
 
     fn read_params(params: &Map<String, Value>) -> Result<Thresholds, InputError> {
         Thresholds::read(params.get("chaser").unwrap_or(&Value::Null))

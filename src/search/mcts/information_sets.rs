@@ -3,15 +3,15 @@
 
 use super::choice::ordinal;
 use super::descent::{Descent, Walker};
-use super::leaves::Leaves;
-use super::node::Graph;
+use super::leaves::{Forecast, Leaves};
+use super::node::{Backup, Graph};
 use super::params::*;
 use super::place::{KeptGraph, Place};
 use super::simulation::{batch_size, complete};
-use crate::games::{AnyEvaluator, BatchPlan, Interrupted, KeepGoing, Move, Player, PlayerValues, Prospects, Rng, mix};
+use crate::games::{AnyEvaluator, BatchPlan, Interrupted, KeepGoing, Move, Player, PlayerValues, Rng, mix};
 use crate::search::root::{Candidate, RootResult, TurnSearch};
 use crate::search::tree_budget::Recycle;
-use crate::search::{Context, Control, Reason, Request, RootPosition, Score, Searchable, Worker};
+use crate::search::{Analysis, Context, Control, Reason, Request, RootPosition, Score, Search, Searchable, Worker};
 use parking_lot::Mutex;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -44,6 +44,8 @@ pub(in crate::search) struct InformationSets<'a, G: Dealer> {
     leaves: Leaves<G>,
     graph: Arc<Graph<G::Values>>,
     root: Place<G>,
+    /// The mean of all simulations, and their count.
+    overall: Mutex<(G::Values, i64)>,
     /// For reports.
     evaluator: Mutex<AnyEvaluator<'a, G::State, G::Values>>,
 }
@@ -61,7 +63,16 @@ impl<'a, G: Dealer> InformationSets<'a, G> {
         let (game, graph) = (&**position.game, Graph::new(control.context.resources.states.budget()));
         graph.account().set_idle(false);
         let (root, evaluator) = (Place::root(game, position.state), (leaves.evaluator)(game).into());
-        Self { position, game, request: control.request, leaves, graph, root, evaluator }
+        Self {
+            position,
+            game,
+            request: control.request,
+            leaves,
+            graph,
+            root,
+            overall: (G::Values::EVEN, 0).into(),
+            evaluator,
+        }
     }
 
     /// Hands the graph over to be freed, which would delay the answer.
@@ -108,26 +119,37 @@ impl<'a, G: Dealer> InformationSets<'a, G> {
         let weight =
             |each: &Tried<G::Values>| if utility(each) < least { 0.0 } else { (each.visits as f64 - floor).max(0.0) };
         let mut rng = Rng::new(mix(self.request.seed ^ self.root.key, self.root_visits() as u64));
-        let mut left = rng.fraction() * tried.iter().map(weight).sum::<f64>();
-        let reaches = |each: &Tried<G::Values>| {
-            left -= weight(each);
-            left < 0.0
-        };
-        tried.iter().position(reaches)
+        rng.weighted(&Vec::from_iter(tried.iter().map(weight)))
+    }
+
+    fn score(&self, values: G::Values, visits: i64) -> Score {
+        let (game, state) = (self.game, self.position.state);
+        let Forecast { chance, margin, sample } =
+            self.leaves.forecast(game, &**self.evaluator.lock(), state, game.player(state), (values, visits));
+        game.with_expected(Score::estimate(margin, chance), game.player(state), Some(sample))
     }
 
     fn candidate(&self, Tried { steps, visits, values }: Tried<G::Values>) -> Candidate {
-        let (game, state) = (self.game, self.position.state);
-        let (prospects, doubt) = (values.of(game.player(state)), self.leaves.style.doubt);
-        let result = prospects.result + (game.par() - prospects.result) * doubt / (visits as f32 + doubt);
-        let chance = self.evaluator.lock().win_probability(state, Prospects { result, ..prospects });
         // What follows a move differs from deal to deal, so a line has only the one.
         Candidate {
             pv: vec![steps],
-            bounds: game.unknown(),
-            score: Score::estimate(prospects.margin.into(), chance),
+            bounds: self.game.unknown(),
+            score: self.score(values, visits),
             visits: Some(visits as u64),
         }
+    }
+
+    /// The moves that may be played and have been tried, by their means, and the place of the surest.
+    fn ranked(&self) -> (Vec<Tried<G::Values>>, Option<usize>) {
+        let (game, given, mut tried) = (self.game, &self.position.moves, vec![]);
+        self.list(&self.root, &Move::default(), &mut tried);
+        tried.retain(|each| given.is_empty() || given.contains(&each.steps));
+        let utility = |each: &Tried<G::Values>| each.values.of(game.player(self.position.state)).utility;
+        tried.sort_by(|one, other| utility(other).total_cmp(&utility(one)));
+        // Among moves with few visits, the highest mean is mostly luck.
+        let doubt = |each: &Tried<G::Values>| DEALT_DOUBT * game.spread() / (each.visits as f32).sqrt();
+        let surest = (0..tried.len()).max_by_key(|&index| ordinal(utility(&tried[index]) - doubt(&tried[index])));
+        (tried, surest)
     }
 }
 
@@ -168,23 +190,26 @@ impl<G: Dealer> TurnSearch<G> for InformationSets<'_, G> {
             let mut descents = Vec::from_iter(deals.into_iter().map(start));
             let nodes = complete(&mut walker, &mut descents, &mut evaluations, &mut rng, worker);
             for descent in &mut descents {
-                walker.back_up(descent);
+                if let Some(Backup { sample, .. }) = walker.back_up(descent) {
+                    let (mean, count) = &mut *self.overall.lock();
+                    *count += 1;
+                    *mean = mean.shifted(*mean, sample, 1.0 / *count as f32);
+                }
                 worker.control.context.resources.states.budget().make_room();
             }
             simulations += size as i64;
             worker.count(nodes.unwrap_or(0));
+            if worker.number == 0 && worker.control.settling.is_due(worker.known_nodes()) {
+                let (tried, surest) = self.ranked();
+                let best = surest.and_then(|index| game.name_move(self.position.state, &tried[index].steps));
+                worker.control.settling.note(best, worker.known_nodes(), || 1);
+            }
         }
     }
 
     fn result(&self) -> RootResult {
-        let (game, state, given, mut tried) = (self.game, self.position.state, &self.position.moves, vec![]);
-        self.list(&self.root, &Move::default(), &mut tried);
-        tried.retain(|each| given.is_empty() || given.contains(&each.steps));
-        let utility = |each: &Tried<G::Values>| each.values.of(game.player(state)).utility;
-        tried.sort_by(|one, other| utility(other).total_cmp(&utility(one)));
-        // Among moves with few visits, the highest mean is mostly luck.
-        let doubt = |each: &Tried<G::Values>| DEALT_DOUBT * game.spread() / (each.visits as f32).sqrt();
-        let surest = (0..tried.len()).max_by_key(|&index| ordinal(utility(&tried[index]) - doubt(&tried[index])));
+        let (game, state, given) = (self.game, self.position.state, &self.position.moves);
+        let (mut tried, surest) = self.ranked();
         let drawn = (given.is_empty() && game.do_others_adapt()).then(|| self.draw(&tried, surest?)).flatten();
         drawn.or(surest).into_iter().for_each(|first| tried[..=first].rotate_right(1));
         if tried.is_empty() {
@@ -197,5 +222,18 @@ impl<G: Dealer> TurnSearch<G> for InformationSets<'_, G> {
 
     fn ownership(&self, _: &G::State) -> Option<Vec<Vec<f64>>> {
         None
+    }
+}
+
+/// For a root at which chance is due. Each deal then starts from a throw of its own.
+impl<G: Dealer> Search for InformationSets<'_, G> {
+    fn work(&self, worker: &mut Worker) {
+        TurnSearch::work(self, worker);
+    }
+
+    fn analysis(&self) -> Analysis {
+        let (game, algorithm, (mean, count)) = (self.game, self.leaves.algorithm, *self.overall.lock());
+        let analysis = Analysis::new(game.player(self.position.state), algorithm, 1, self.score(mean, count), vec![]);
+        Analysis { evaluator: game.evaluator_name(algorithm).map(String::from), ..analysis }
     }
 }

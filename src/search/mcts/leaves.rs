@@ -2,8 +2,8 @@
 
 use super::params::*;
 use super::selection::Selection;
-use crate::games::AnyEvaluator;
-use crate::search::Searchable;
+use crate::games::{AnyEvaluator, Evaluator, Player, PlayerValues, Prospects};
+use crate::search::{Sample, Searchable};
 
 type NewEvaluator<G> = for<'g> fn(&'g G) -> AnyEvaluator<'g, <G as Searchable>::State, <G as Searchable>::Values>;
 
@@ -28,6 +28,29 @@ impl<G: Searchable> Leaves<G> {
     pub(in crate::search) fn nodes_for(&self, depth: u32) -> u64 {
         u64::from(depth) * self.style.nodes_per_depth
     }
+
+    /// What a mean of so many visits shows for a player, in a search from `root`.
+    pub(super) fn forecast(
+        &self,
+        game: &G,
+        evaluator: &dyn Evaluator<G::State, G::Values>,
+        root: &G::State,
+        player: Player,
+        (values, visits): (G::Values, i64),
+    ) -> Forecast<G::Values> {
+        let (prospects, doubt) = (values.of(player), self.style.doubt / (visits as f32 + self.style.doubt).max(1.0));
+        let sample = Sample { values, doubt };
+        let result = sample.result(player, game.par());
+        let chance = evaluator.win_probability(root, Prospects { result, ..prospects });
+        Forecast { chance, margin: prospects.margin.into(), sample }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Forecast<V> {
+    pub chance: f64,
+    pub margin: f64,
+    pub sample: Sample<V>,
 }
 
 /// When a leaf gets a node.

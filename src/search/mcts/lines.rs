@@ -3,14 +3,15 @@
 use super::Mcts;
 use super::choice::{is_surer, known_rank};
 use super::descent::solved_values;
+use super::leaves::Forecast;
 use super::node::Edge;
 use super::params::*;
 use super::root_lines::{RootLine, RootLines};
 use super::turns::Turn;
-use crate::games::{Bounds, Evaluator, Move, PlayerValues, Prospects, Step, mean};
+use crate::games::{Bounds, Move, PlayerValues, Step, mean};
 use crate::search::moves::{after_line, whole_moves};
 use crate::search::root::{Candidate, RootResult};
-use crate::search::{Searchable, Worker};
+use crate::search::{Sample, Searchable, Worker};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
@@ -134,18 +135,14 @@ impl<G: Searchable> Mcts<'_, G> {
     /// What is known of a line, as it is reported.
     fn candidate(&self, line: &RootLine<G>, estimate: Option<(G::Values, i64)>, root: Bounds<i16>) -> Candidate {
         let (game, state, edge) = (self.game, self.position.state, &line.edge);
-        let chance_and_margin = |evaluator: &dyn Evaluator<G::State, G::Values>, values: G::Values, visits: f32| {
-            let (prospects, doubt) = (values.of(self.mover), self.leaves.style.doubt);
-            let result = prospects.result + (game.par() - prospects.result) * doubt / (visits + doubt).max(1.0);
-            (evaluator.win_probability(state, Prospects { result, ..prospects }), prospects.margin.into())
-        };
-        let (chance, margin) =
+        let (leaves, mover) = (self.leaves, self.mover);
+        let Forecast { chance, margin, sample } =
             match estimate.or((edge.visits > 0 || edge.is_finished(game)).then_some((edge.values, edge.visits))) {
-                Some((values, visits)) => chance_and_margin(&**self.evaluator.lock(), values, visits as f32),
+                Some(mean) => leaves.forecast(game, &**self.evaluator.lock(), state, mover, mean),
                 None => *line.first_estimate.get_or_init(|| {
                     let mut quick = game.quick_evaluator();
                     let values = mean(&mut *quick, &line.end.state, UNSEARCHED_LINE_PLAYOUTS);
-                    chance_and_margin(&*quick, values, UNSEARCHED_LINE_PLAYOUTS as f32)
+                    leaves.forecast(game, &*quick, state, mover, (values, UNSEARCHED_LINE_PLAYOUTS.into()))
                 }),
             };
         let (bounds, known) =
@@ -159,9 +156,16 @@ impl<G: Searchable> Mcts<'_, G> {
         Candidate {
             pv,
             bounds,
-            score: game.score(bounds, known, margin, chance),
+            score: game.with_expected(game.score(bounds, known, margin, chance), mover, Some(sample.or_known(known))),
             visits: Some(estimate.map_or(edge.visits, |it| it.1) as u64),
         }
+    }
+
+    /// The move that seems best, at less cost than a report.
+    pub(super) fn name_best(&self) -> Option<String> {
+        let of_lines = |lines: &RootLines<G>| lines.best(1).first().map(|&index| lines.lines[index].steps.clone());
+        let listed = (!self.wants_one_free_line()).then(|| of_lines(&self.lines.lock())).flatten();
+        self.game.name_move(self.position.state, &listed.unwrap_or_else(|| self.principal_turn().steps))
     }
 
     pub(in crate::search) fn best_lines(&self) -> RootResult {
@@ -209,7 +213,10 @@ impl<G: Searchable> Mcts<'_, G> {
         };
         let margin = candidates[0].score.margin;
         let known = of_root.or_else(|| lines.are_known(1).then(|| lines.known_values()));
-        let known = known.map(|values| self.game.score(position, Some((values, self.mover)), margin, 0.0));
+        let known = known.map(|values| {
+            let score = self.game.score(position, Some((values, self.mover)), margin, 0.0);
+            self.game.with_expected(score, self.mover, Some(Sample { values, doubt: 0.0 }))
+        });
         drop(lines);
         RootResult { algorithm: self.leaves.algorithm, depth: self.depth(), upper: position.upper, known, candidates }
     }

@@ -1,6 +1,7 @@
 //! Monte Carlo tree search on a graph that all threads share. Each edge is one step, and where the game has
 //! transposition keys, all orders of the same steps lead to one node. An evaluator values the leaves.
 
+mod chance_root;
 mod choice;
 mod descent;
 mod gumbel;
@@ -16,6 +17,7 @@ mod selection;
 mod simulation;
 mod turns;
 
+pub(super) use chance_root::ChanceRoot;
 pub(crate) use gumbel::GumbelSearch;
 pub(super) use information_sets::InformationSets;
 pub(crate) use information_sets::{Deal, Dealer};
@@ -149,6 +151,9 @@ impl<'a, G: Searchable> Mcts<'a, G> {
                 && worker.known_nodes() >= self.next_listing.load(Relaxed)
             {
                 self.list_lines_from_graph(worker);
+            }
+            if worker.number == 0 && control.settling.is_due(worker.known_nodes()) {
+                control.settling.note(self.name_best(), worker.known_nodes(), || self.depth());
             }
             if has_proof || round % 256 == 0 {
                 if self.is_solved() {

@@ -5,6 +5,7 @@
 //! simulations still count for the line, whose node they share.
 
 use super::choice::{margin_rank, ordinal};
+use super::leaves::Forecast;
 use super::node::{Edge, known_choice};
 use super::params::*;
 use super::place::Place;
@@ -20,8 +21,8 @@ pub(super) struct RootLine<G: Searchable> {
     /// The whole move as one edge.
     pub edge: Edge<G::Values>,
     pub is_waiting: bool,
-    /// The chance and the margin that reports give until the line is searched.
-    pub first_estimate: OnceCell<(f64, f64)>,
+    /// What reports give until the line is searched.
+    pub first_estimate: OnceCell<Forecast<G::Values>>,
 }
 
 pub(super) struct RootLines<'a, G: Searchable> {

@@ -161,6 +161,9 @@ impl<'a, G: Searchable> Minimax<'a, G> {
                 let Shared { root, schedule, current } = &mut *shared;
                 schedule.record(root, &task, result);
                 *current = None;
+                let depth = if let Goal::Estimate { depth, .. } = task.goal { depth } else { schedule.depth.max(1) };
+                let best = self.position.game.name_move(self.position.state, &root.moves[0].steps);
+                control.settling.note(best, searcher.worker.known_nodes(), || depth);
             }
         }
     }

@@ -74,11 +74,7 @@ impl<G: Searchable> RootMoves<G> {
                 game.final_lead(&end, mover).unwrap_or_else(|| playout_margin(&end, 32))
             }
         };
-        Candidate {
-            pv,
-            bounds,
-            score: game.score(bounds, None, margin, game.win_probability(state, value)),
-            visits: None,
-        }
+        let score = game.score(bounds, None, margin, game.win_probability(state, value));
+        Candidate { pv, bounds, score: game.with_expected(score, mover, None), visits: None }
     }
 }

@@ -61,7 +61,11 @@ pub(crate) fn analyse<G: SimultaneousGame>(
     context: Context,
 ) -> Analysis {
     debug_assert!(!state.is_over());
-    let Algorithm { name: algorithm, method, script } = Algorithm::<G>::named(&request.algorithm);
+    let seed = Rng::new(request.seed).bits() ^ u64::from(state.rounds_left()) << 8 ^ u64::from(player.0);
+    let Algorithm { name: algorithm, mut method, mut script } = Algorithm::<G>::named(&request.algorithm);
+    if script.is_none() && skill::lapses(request, &mut Rng::new(!seed)) {
+        (method, script) = (Method::Scripted, Some(G::RANDOM));
+    }
 
     let strength = f32::from(request.skill) / f32::from(FULL_SKILL);
     let mut request = skill::limit(request, skill::PLAN_SEARCH);
@@ -75,7 +79,6 @@ pub(crate) fn analyse<G: SimultaneousGame>(
 
     let seat = Seat { player, algorithm, skill: request.skill };
     let mut memory = seat.load(state, context);
-    let seed = Rng::new(request.seed).bits() ^ u64::from(state.rounds_left()) << 8 ^ u64::from(player.0);
     let scripted = script.map(|script| state.scripted_plan(script, player, root_moves, game_params, &mut memory, seed));
     let mut planner = state.planner(player, root_moves, game_params, &memory, request.limits.depth, strength);
     if request.ownership {

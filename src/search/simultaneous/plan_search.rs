@@ -82,6 +82,10 @@ impl<'a, P: Planning> PlanSearch<'a, P> {
             if let Some(reason) = sampled.and_then(|sampled| self.insert(sampled)) {
                 return control.finish(reason);
             }
+            if worker.number == 0 && control.settling.is_due(worker.known_nodes()) {
+                let best = P::first_move(&self.best_lines()[0].sampled.plan).to_string();
+                control.settling.note(Some(best), worker.known_nodes(), || self.planner.depth());
+            }
         }
     }
 

@@ -4,8 +4,7 @@ use super::Method;
 use super::plan_search::PlanSearch;
 use super::population::Ranked;
 use crate::games::{Planning, Player};
-use crate::search::analysis::rounded;
-use crate::search::{Analysis, Line, Outcome, Request, Score, Search, Worker};
+use crate::search::{Analysis, Line, Outcome, Request, Score, Search, Worker, rounded};
 
 pub(super) struct Reporter<'a, P: Planning> {
     pub search: &'a PlanSearch<'a, P>,
@@ -32,24 +31,24 @@ impl<P: Planning> Reporter<'_, P> {
     fn lines(&self, best: &[Ranked<P>]) -> Vec<Line> {
         let planner = self.search.planner;
         let shortfalls: Vec<f32> = best.iter().map(|ranked| ranked.shortfall).collect();
-        let estimates =
-            planner.estimate(P::first_move(&best[0].sampled.plan), &shortfalls, self.search.method == Method::Minimax);
+        let is_minimax = self.search.method == Method::Minimax;
+        let estimates = planner.estimate(P::first_move(&best[0].sampled.plan), &shortfalls, is_minimax);
+        let chances = planner.chances(is_minimax);
         let line = |(ranked, (margin, win_probability)): (&Ranked<P>, (f64, f64))| {
             let plan = &ranked.sampled.plan;
             let (least, most) = planner.margin_bounds(P::first_move(plan)).into_inner();
             let margin = margin.clamp(least.into(), most.into());
             let score = match Outcome::between(least, most) {
-                Some(Outcome::Draw) => Score {
-                    win_probability: rounded(planner.share_of_draw(), 4),
-                    ..Score::proven(Outcome::Draw, margin, true)
-                },
+                Some(Outcome::Draw) => {
+                    Score::new(margin, rounded(planner.share_of_draw(), 4), Some(Outcome::Draw), true)
+                }
                 Some(outcome) => Score::proven(outcome, margin, least == most),
                 None => Score::estimate(margin, win_probability),
             };
             let moves = planner.principal_variation(plan, self.request.multi_pv);
             debug_assert!(moves.first() == Some(P::first_move(plan)));
             let pv: Vec<String> = moves.iter().map(ToString::to_string).collect();
-            Line::new(pv, score)
+            Line::new(pv, score.dividing_rest(self.player, &chances))
         };
         best.iter().zip(estimates).map(line).collect()
     }

@@ -75,7 +75,7 @@ impl Live {
 
 fn info(session: &mut Session, analysis: &Analysis) -> String {
     let mut entries = vec![];
-    for (order, line) in analysis.lines.iter().enumerate() {
+    for (order, line) in analysis.lines.iter().enumerate().filter(|_| analysis.skill.is_none()) {
         let pv = session.name_line(&line.pv[..line.pv.len().min(LINES.1)]);
         let (visits, chance) = (line.visits.unwrap_or(analysis.nodes), (1e4 * line.score.win_probability).round());
         let entry =

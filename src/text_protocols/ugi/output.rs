@@ -61,7 +61,7 @@ impl Output {
 }
 
 fn info_line(
-    Analysis { depth, nodes, time, table, .. }: &Analysis,
+    Analysis { depth, nodes, time, table, skill, .. }: &Analysis,
     rank: u32,
     Line { pv, score, .. }: &Line,
 ) -> String {
@@ -71,12 +71,14 @@ fn info_line(
         Some(Outcome::Draw) => " outcome draw",
         Some(Outcome::Loss) => " outcome loss",
     };
+    let (margin, exact) = ((score.margin * 100.0).round() as i64, if score.exact { " exact true" } else { "" });
+    // A GUI would show a weak level's score as analysis.
+    let score = match skill {
+        None => format!(" score cp {margin} winprob {}{outcome}{exact}", score.win_probability),
+        Some(_) => String::new(),
+    };
     format!(
-        "info depth {depth} multipv {rank} score cp {} winprob {}{outcome}{} time {} nodes {nodes} nps {} tthits {} \
-         hashfull {} pv {}",
-        (score.margin * 100.0).round() as i64,
-        score.win_probability,
-        if score.exact { " exact true" } else { "" },
+        "info depth {depth} multipv {rank}{score} time {} nodes {nodes} nps {} tthits {} hashfull {} pv {}",
         time.as_millis(),
         (u128::from(*nodes) * 1_000_000).checked_div(time.as_micros()).unwrap_or(0),
         table.hits,

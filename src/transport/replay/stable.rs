@@ -7,7 +7,7 @@ use crate::protocol::error::HOST_FAILED;
 use serde_json::{Map, Value, json};
 
 /// The fields of an Analysis that one search may have and the next lack.
-const OCCASIONAL: [&str; 4] = ["cached", "evaluator", "insights", "ownership"];
+const OCCASIONAL: [&str; 5] = ["cached", "evaluator", "insights", "ownership", "settled"];
 
 /// For each of two runs of the same requests, what every exchange was answered, whenever that came. The second is
 /// without the fields that the first lacks.

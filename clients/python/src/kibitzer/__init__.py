@@ -24,6 +24,7 @@ from ._errors import (
     RpcError,
 )
 from ._params import Clock, Setup
+from ._player import serve_player
 from ._results import (
     Analysis,
     Chance,
@@ -43,6 +44,7 @@ from ._results import (
     Reviewed,
     RivalRobot,
     Score,
+    Settled,
     Standing,
     State,
     TableUse,
@@ -89,10 +91,12 @@ __all__ = [
     "RpcError",
     "Rules",
     "Score",
+    "Settled",
     "Setup",
     "Standing",
     "State",
     "Stream",
     "TableUse",
+    "serve_player",
     "strands",
 ]

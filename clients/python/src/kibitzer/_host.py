@@ -19,18 +19,15 @@ from ._fingerprint import fingerprint
 from ._hidden import Dealer, has_redeal, has_view, view_of
 from ._json import encode
 from ._moves import name_of, numbers, seat
-from ._nodes import describer_of, usual_players
+from ._nodes import Json, describer_of, usual_players
 from ._rules import Played, Playout, Rules, Wishes
 from ._search import search
-
-Json = dict[str, Any]
-
 
 # The daemon quotes only so much, and the place of the error comes last.
 _LONGEST_COMPLAINT = 1000
 
 
-class _Refusal(Exception):
+class Refusal(Exception):
     """An error that is not a fault in the author's code, and so has no traceback. Its args are a code and a message."""
 
 
@@ -65,18 +62,19 @@ def describe(rules: type[Rules]) -> Json:
 def _start(rules: type[Rules], params: Json) -> str:
     settings = params.get("rules")
     if not isinstance(settings, dict | None):
-        raise _Refusal(INVALID_POSITION, "rules must be an object")
+        raise Refusal(INVALID_POSITION, "rules must be an object")
     try:
         game = rules.start(settings or {}, params.get("position"))
     except ValueError as error:
-        raise _Refusal(INVALID_POSITION, _clip(str(error))) from error
-    node = describer_of(rules).without_state(game, True, True)
+        raise Refusal(INVALID_POSITION, _clip(str(error))) from error
+    describer = describer_of(rules)
+    node = describer.without_state(game, True, True)
     # The attribute may be the game's own list of players.
     if type(game.players) is int and game.players != usual_players(rules):
         node["players"] = game.players
-    if describer_of(rules).is_for_points(game, settings or {}):
+    if describer.is_for_points(game, settings or {}):
         node["forPoints"] = True
-    return describer_of(rules).encode([node], [game])[1:-1]
+    return describer.encode([node], [game])[1:-1]
 
 
 def _apply(rules: type[Rules], params: Json) -> str:
@@ -153,16 +151,23 @@ _METHODS: Mapping[str, Callable[[type[Rules], Json], str]] = {
 
 def answer(rules: type[Rules] | None, request: Json) -> bytes:
     """The response to a request, whatever the author's code does. `rules` is None if no game is there to answer."""
+
+    def result() -> str:
+        if rules is None or request["method"] not in _METHODS:
+            raise Refusal(METHOD_NOT_FOUND, f"no game here answers {request['method']}")
+        return _METHODS[request["method"]](rules, request.get("params") or {})
+
+    return respond(request, result)
+
+
+def respond(request: Json, result: Callable[[], str]) -> bytes:
     head = f'{{"jsonrpc":"2.0","id":{encode(request["id"])}'
     try:
-        if rules is None or request["method"] not in _METHODS:
-            raise _Refusal(METHOD_NOT_FOUND, f"no game here answers {request['method']}")
-        result = _METHODS[request["method"]](rules, request.get("params") or {})
-        text = f'{head},"result":{result}}}'.encode()
+        text = f'{head},"result":{result()}}}'.encode()
         if len(text) > LONGEST_MESSAGE:
-            raise _Refusal(INTERNAL_ERROR, f"the answer is {len(text)} bytes; the daemon takes {LONGEST_MESSAGE}")
+            raise Refusal(INTERNAL_ERROR, f"the answer is {len(text)} bytes; the daemon takes {LONGEST_MESSAGE}")
         return text
-    except _Refusal as refusal:
+    except Refusal as refusal:
         code, message = refusal.args
     except BaseException as error:
         # Only the main thread gets a real Ctrl-C.
@@ -193,6 +198,11 @@ def _summary(error: BaseException) -> str:
 def serve(rules: type[Rules]) -> None:
     """Answers requests on stdin until it ends."""
     _check_class(rules)
+    advice = f'This program hosts a game. Start it with: kibitzer serve --rules "python {sys.argv[0]}"'
+    answer_stdin(functools.partial(answer, rules), advice)
+
+
+def answer_stdin(response: Callable[[Json], bytes], advice: str) -> None:
     # The protocol moves to descriptors of its own, out of reach of `print`, `input`, C libraries and child processes.
     # What was printed earlier and is still in the buffer goes to stderr too.
     incoming, outgoing = os.dup(0), os.dup(1)
@@ -202,7 +212,7 @@ def serve(rules: type[Rules]) -> None:
     sys.stdout.flush()
     sys.stdout = sys.stderr
     if os.isatty(incoming):
-        print(f'This program hosts a game. Start it with: kibitzer serve --rules "python {sys.argv[0]}"')
+        print(advice)
     with (
         contextlib.suppress(BrokenPipeError, KeyboardInterrupt),
         os.fdopen(incoming, "rb", 1 << 16) as requests,
@@ -210,5 +220,5 @@ def serve(rules: type[Rules]) -> None:
     ):
         for line in requests:
             if line.strip() and "id" in (request := json.loads(line)):
-                responses.write(answer(rules, request) + b"\n")
+                responses.write(response(request) + b"\n")
                 responses.flush()

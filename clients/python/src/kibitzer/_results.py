@@ -98,6 +98,8 @@ class Score(Result):
     win_probability: float
     outcome: Literal["win", "loss", "draw"] | None
     exact: bool
+    expected: list[float] = field(default_factory=list)
+    """Each player's expected result."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,6 +156,14 @@ class Insights(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Settled(Result):
+    """How far a search had come when its best move changed for the last time."""
+
+    depth: int
+    nodes: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Analysis(Result):
     """The result of a search, or while `reason` is None its state so far."""
 
@@ -171,6 +181,9 @@ class Analysis(Result):
     cached: bool = False
     insights: Insights | None = None
     evaluator: str | None = None
+    settled: Settled | None = None
+    skill: int | None = None
+    """Set below full skill. The move is then an opponent's, and the scores are not to be shown as analysis."""
 
 
 @dataclass(frozen=True, kw_only=True)

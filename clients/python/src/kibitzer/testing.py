@@ -34,8 +34,8 @@ class Transcript:
         __tracebackhide__ = True
         with self._folder:
             if not self.is_recording:
-                if difference := self._difference():
-                    raise AssertionError(f"{difference}\nIf the change is meant, run with KIBITZER_RECORD=always.")
+                if difference := self.difference():
+                    raise AssertionError(difference)
             elif passed:
                 if not self._session.exists():
                     raise AssertionError(f"nothing was recorded for {self.path}: the test never started its command")
@@ -48,8 +48,9 @@ class Transcript:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         replace(self.path, recording)
 
-    def _difference(self) -> str:
-        """Plays what the program sent once more, since the program may have hidden its daemon's exit status."""
+    def difference(self) -> str:
+        """How a playback's requests so far differ from the recording, or nothing."""
+        # They are played once more, since the program may have hidden its daemon's exit status.
         lines = self._session.read_bytes().splitlines(keepends=True) if self._session.exists() else []
         # A line that starts with ! stands for input that was not JSON.
         sent = [line[2:] if line.startswith(b">") else b"?\n" for line in lines if line.startswith((b">", b"!"))]
@@ -58,7 +59,8 @@ class Transcript:
         played = subprocess.run(self._serve, input=requests, env=environment(), capture_output=True, check=False)
         if played.returncode == 0:
             return ""
-        return played.stderr.decode(errors="replace").strip() or f"the playback exited with {played.returncode}"
+        cause = played.stderr.decode(errors="replace").strip() or f"the playback exited with {played.returncode}"
+        return f"{cause}\nIf the change is meant, run with KIBITZER_RECORD=always."
 
     def __enter__(self) -> Self:
         return self

@@ -152,7 +152,8 @@ export class Analyser extends Emitter {
     let [due, timer] = [began, 0];
     /** @param {Analysis} analysis */
     const show = (analysis) => {
-      if (signal.aborted) return;
+      // A weak level's scores and lines are no analysis, and its move is no hint.
+      if (signal.aborted || analysis.skill !== undefined) return;
       const now = performance.now();
       due = now + Math.min(now - began, LONGEST_SHOWING_MS);
       this.#found.set(player, { node, analysis });

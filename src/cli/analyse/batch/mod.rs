@@ -1,5 +1,6 @@
 //! Analysing a file of positions side by side, with a row for each in the file's order.
 
+mod extras;
 mod rows;
 
 use crate::cli::source::{Positions, place_in};
@@ -7,6 +8,7 @@ use crate::import::{Found, Place};
 use crate::terminal::interrupt::{interrupted, on_ctrl_c, waiting};
 use crate::terminal::{note, progress_count};
 use crate::{Analysis, Engine, Position, Request};
+pub(super) use extras::{Column, Extras};
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
 pub(super) use rows::Format;
@@ -29,6 +31,7 @@ pub(super) struct Batch<'a> {
     pub request: Request,
     pub every_position: bool,
     pub format: Format,
+    pub extras: Extras<'a>,
 }
 
 /// None if Ctrl-C came before the search.
@@ -90,12 +93,13 @@ impl Batch<'_> {
     }
 
     /// A game's last position, or each one in which a player is to move.
-    fn rows_of<'f>(&self, found: &'f Found) -> Box<dyn Iterator<Item = Result<(Row, Position), crate::Error>> + 'f> {
+    fn rows_of<'f>(&'f self, found: &'f Found) -> Box<dyn Iterator<Item = Result<(Row, Position), crate::Error>> + 'f> {
         let labels = Arc::new(found.labels.clone());
         let has_setup = self.every_position && self.format == Format::Json;
         let row = move |position: Position, played| {
             let (ply, setup) = (position.moves().len(), has_setup.then(|| position.to_setup()));
-            (Row { place: found.place, labels: labels.clone(), ply, setup, played }, position)
+            let extras = self.extras.of(&position);
+            (Row { place: found.place, labels: labels.clone(), ply, setup, played, extras }, position)
         };
         if !self.every_position {
             return Box::new(std::iter::once(Ok(row(found.position.clone(), None))));

@@ -1,12 +1,13 @@
 //! A batch's rows, as JSON or CSV.
 
 use super::Batch;
+use super::extras::Column;
 use crate::Analysis;
+use crate::cli::csv::record;
 use crate::import::Place;
-use crate::input::{json_line, printable_lines};
+use crate::input::json_line;
 use crate::protocol::results;
-use crate::terminal::print;
-use csv::QuoteStyle;
+use crate::terminal::{line_text, print};
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
 use std::io::{self, IsTerminal};
@@ -14,11 +15,8 @@ use std::sync::Arc;
 
 const SCORE_FIELDS: [&str; 4] = ["margin", "winProbability", "outcome", "exact"];
 /// The fields that only some rows have. A label is kept off their names in every row.
-const OPTIONAL_FIELDS: [&str; 6] = ["item", "cached", "evaluator", "ownership", "insights", "otherLabels"];
-/// Where a spreadsheet may start a new cell, besides at a comma.
-const CELL_BREAKS: [char; 3] = [';', '\t', '\n'];
-/// What a formula starts with. East Asian spreadsheets take the full-width signs too.
-const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+const OPTIONAL_FIELDS: [&str; 8] =
+    ["item", "cached", "evaluator", "settled", "skill", "ownership", "insights", "otherLabels"];
 
 type Fields = Map<String, Value>;
 
@@ -38,12 +36,15 @@ pub(super) struct Row {
     pub setup: Option<Value>,
     /// The move that its game went on with.
     pub played: Option<String>,
+    /// The columns of [`Extras`] that the position alone gives.
+    pub extras: Fields,
 }
 
 pub(super) struct Writer {
     format: Format,
     every_position: bool,
     lines: usize,
+    has_pv: bool,
     /// The labels of the first row, which have columns of their own in a CSV.
     label_columns: Option<Vec<String>>,
 }
@@ -54,6 +55,7 @@ impl Writer {
             format: batch.format,
             every_position: batch.every_position,
             lines: batch.request.multi_pv,
+            has_pv: batch.extras.columns.contains(&Column::Pv),
             label_columns: None,
         }
     }
@@ -71,7 +73,9 @@ impl Writer {
             Format::Csv => {
                 fields.shift_remove("item");
                 fields.extend(self.columns(&analysis));
-                self.csv(labels(row, &fields), fields)?
+                let last = self.last_columns(row, &analysis);
+                let taken = fields.clone().into_iter().chain(last.clone()).collect();
+                self.csv(labels(row, &taken), fields, last)?
             }
         };
         let write = || print(&text);
@@ -93,26 +97,38 @@ impl Writer {
         let take = |from: &Value, names: &[&str], suffix: &str| -> Vec<_> {
             names.iter().map(|name| (format!("{name}{suffix}"), from[name].clone())).collect()
         };
+        // A weak level's scores are no analysis.
+        let score = |of: &Value| if analysis["skill"].is_null() { of["score"].clone() } else { Value::Null };
         let mut fields = Fields::from_iter(take(analysis, &["player", "bestMove"], ""));
-        fields.extend(take(&analysis["score"], &SCORE_FIELDS, ""));
+        fields.extend(take(&score(analysis), &SCORE_FIELDS, ""));
         for number in 2..=self.lines {
             let (line, suffix) = (&analysis["lines"][number - 1], number.to_string());
-            fields.extend([take(line, &["move"], &suffix), take(&line["score"], &SCORE_FIELDS, &suffix)].concat());
+            fields.extend([take(line, &["move"], &suffix), take(&score(line), &SCORE_FIELDS, &suffix)].concat());
         }
         fields.extend(take(analysis, &["algorithm", "depth", "nodes", "timeMs", "reason"], ""));
         fields
     }
 
-    fn csv(&mut self, mut labels: Fields, fields: Fields) -> io::Result<String> {
+    /// Those that follow `otherLabels`.
+    fn last_columns(&self, row: &Row, analysis: &Value) -> Fields {
+        let settled = [("settledDepth", "depth"), ("settledNodes", "nodes")];
+        let mut fields =
+            Fields::from_iter(settled.map(|(name, part)| (name.into(), analysis["settled"][part].clone())));
+        let pv = analysis["lines"][0]["pv"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        fields.extend(self.has_pv.then(|| ("pv".into(), line_text(&Vec::from_iter(pv)).into())));
+        fields.into_iter().chain(row.extras.clone()).collect()
+    }
+
+    fn csv(&mut self, mut labels: Fields, fields: Fields, last: Fields) -> io::Result<String> {
         let mut text = String::new();
         if self.label_columns.is_none() {
             let names = labels.keys().chain(fields.keys()).map(String::as_str).chain(["otherLabels"]);
-            text += &record(names.map(as_text).collect())?;
+            text += &record(&Vec::from_iter(names.chain(last.keys().map(String::as_str)).map(Value::from)))?;
         }
         let columns = self.label_columns.get_or_insert_with(|| labels.keys().cloned().collect());
         let own: Vec<Value> = columns.iter().map(|name| labels.shift_remove(name).unwrap_or_default()).collect();
         let others = if labels.is_empty() { Value::Null } else { labels.into() };
-        Ok(text + &record(own.iter().chain(fields.values()).chain([&others]).map(cell).collect())?)
+        Ok(text + &record(own.iter().chain(fields.values()).chain([&others]).chain(last.values()))?)
     }
 }
 
@@ -127,33 +143,4 @@ fn labels(row: &Row, fields: &Fields) -> Fields {
         (free, value.clone())
     };
     row.labels.iter().map(rename).collect()
-}
-
-/// A line of CSV.
-fn record(cells: Vec<String>) -> io::Result<String> {
-    let may_split = cells.iter().any(|cell| cell.contains(CELL_BREAKS));
-    let style = if may_split { QuoteStyle::NonNumeric } else { QuoteStyle::Necessary };
-    let mut csv = csv::WriterBuilder::new().quote_style(style).from_writer(vec![]);
-    csv.write_record(cells)?;
-    String::from_utf8(csv.into_inner().map_err(|error| error.into_error())?).map_err(io::Error::other)
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::Number(number) => number.to_string(),
-        Value::String(text) => as_text(text),
-        other => as_text(json_line(other).trim_end()),
-    }
-}
-
-/// An apostrophe keeps a spreadsheet from running text as a formula. One that splits at semicolons or tabs sees no
-/// quotes around our cells, so the text after each of those needs its own.
-fn as_text(text: &str) -> String {
-    let guarded = |part: &str| {
-        let start = part.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '"');
-        if start.starts_with(FORMULA_SIGNS) { format!("'{part}") } else { part.into() }
-    };
-    let text: String = printable_lines(text).split_inclusive(CELL_BREAKS).map(guarded).collect();
-    if text.starts_with(['\t', '\n']) { format!("'{text}") } else { text }
 }

@@ -1,4 +1,4 @@
-//! Weaker play. A low skill restricts the plans, and adds no random steps: small outlines, little teamwork, no defence.
+//! Weaker play. A low skill restricts the plans: small outlines, little teamwork, no defence.
 
 use crate::games::rectangle::geometry::Rect;
 use crate::games::rectangle::rules::Rules;

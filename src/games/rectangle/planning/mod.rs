@@ -219,6 +219,11 @@ impl Planning for Planner<'_> {
         self.margins_and_chances(odds::weights(is_minimax, self.state.rules.players), best_move, shortfalls)
     }
 
+    fn chances(&self, is_minimax: bool) -> Vec<f64> {
+        let (rules, weights) = (&self.state.rules, odds::weights(is_minimax, self.state.rules.players));
+        rules.all_players().map(|player| self.outlook.project(weights, player, 0.0).chance()).collect()
+    }
+
     fn principal_variation(&self, plan: &Plan, lines: usize) -> Vec<Orders> {
         self.undisturbed_line(plan, lines)
     }
