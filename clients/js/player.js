@@ -81,5 +81,8 @@ export function servePlayer(strategy, rules) {
           throw error;
         }),
     );
-  answerStdin(response, `This program is a player. Give it a seat with: kibitzer match GAME -e cmd="node ${process.argv[1]}"`);
+  answerStdin(
+    response,
+    `This program is a player. Give it a seat with: kibitzer match GAME -e cmd="node ${process.argv[1]}"`,
+  );
 }

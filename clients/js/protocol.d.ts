@@ -708,7 +708,7 @@ export interface AnalyseParams {
    */
   info?: boolean | null;
   /**
-   * Whose move is wanted, in a simultaneous game; by default 0.
+   * Whose move is wanted in a simultaneous game, or whose score while chance is due; by default 0.
    */
   player?: Player | null;
   /**
@@ -764,7 +764,7 @@ export interface Analysis {
    */
   player: Player;
   /**
-   * The first line's move: legal however early the search was stopped, and null when the game is over.
+   * The first line's move: legal however early the search was stopped, and null when nobody is to move.
    */
   bestMove: string | null;
   /**
@@ -795,6 +795,14 @@ export interface Analysis {
    * Milliseconds since the search started.
    */
   timeMs: number;
+  /**
+   * When the search found its best move and kept to it.
+   */
+  settled?: Settled | null;
+  /**
+   * The level, if it was below 20. The move is then an opponent's, and the scores are not to be shown as analysis.
+   */
+  skill?: number | null;
   /**
    * Use of the transposition table.
    */
@@ -839,6 +847,10 @@ export interface Score {
    * True only when `margin` is proven too.
    */
   exact: boolean;
+  /**
+   * Each player's expected result: from 0 to 1, or in a game for plain points, those.
+   */
+  expected: number[];
 }
 /**
  * One candidate move.
@@ -859,6 +871,22 @@ export interface Line {
    * The expected play, starting with `move`.
    */
   pv: string[];
+}
+/**
+ * How far a search had come when its best move changed for the last time.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Settled".
+ */
+export interface Settled {
+  /**
+   * As the Analysis's `depth`.
+   */
+  depth: number;
+  /**
+   * As the Analysis's `nodes`.
+   */
+  nodes: number;
 }
 /**
  * How the transposition table served a search.
@@ -1312,7 +1340,7 @@ export interface Info {
    */
   player: Player;
   /**
-   * The first line's move: legal however early the search was stopped, and null when the game is over.
+   * The first line's move: legal however early the search was stopped, and null when nobody is to move.
    */
   bestMove: string | null;
   /**
@@ -1343,6 +1371,14 @@ export interface Info {
    * Milliseconds since the search started.
    */
   timeMs: number;
+  /**
+   * When the search found its best move and kept to it.
+   */
+  settled?: Settled | null;
+  /**
+   * The level, if it was below 20. The move is then an opponent's, and the scores are not to be shown as analysis.
+   */
+  skill?: number | null;
   /**
    * Use of the transposition table.
    */

@@ -120,7 +120,7 @@ fn mirror(game: &dyn GameType, registry: &Registry) -> Result<Mirror, InputError
     })
 }
 
-/// The seed of the opening at `index` in a run. Runs with neighbouring seeds share no openings.
+/// The seed of the opening or the move at `index` in a run. Runs with neighbouring seeds share none.
 pub(crate) fn nth_seed(run: u64, index: u64) -> u64 {
     Rng::new(Rng::new(run).bits() ^ index).bits()
 }

@@ -16,6 +16,8 @@ const PRECISE: f64 = 0.05;
 const GAINS: (f64, f64) = (0.12, 0.3);
 /// The figures that are compared from level to level. The others follow from these, or depend on the level's own judgement.
 const COMPARED: [&str; 4] = ["share", "draws", "length", "topScore"];
+/// A mean that changes by less than this part has held, however surely it has changed.
+const NOTABLE: f64 = 0.05;
 const MAX_LISTED_MOVES: usize = 12;
 
 #[derive(Serialize)]
@@ -97,7 +99,7 @@ fn strength(variant: &Variant, entrants: &[Entrant]) -> Option<Finding> {
             ),
         ),
         () if gain.high < GAINS.1 => {
-            note("levelledOff", format!("More effort gains little: against these players, {result}."))
+            note("levelledOff", format!("A longer search gains little: against these players, {result}."))
         }
         () => warning(
             "tooFewGames",
@@ -115,7 +117,7 @@ fn fairness(Summary { seats, games, .. }: &Summary) -> Option<Finding> {
     let uneven = Vec::from_iter(uneven.map(|(seat, share)| format!("seat {seat} takes {}", show_share(share))));
     let reach = shares().map(|share| (share.high - share.low) / 2.0).fold(0.0, f64::max);
     if !uneven.is_empty() {
-        let (list, even) = (uneven.join(", and "), show_percent(even));
+        let (list, even) = (uneven.join(", "), show_percent(even));
         return Some(note(
             "unfair",
             format!("With these players the seats are not equal: {list}, where {even} would be even."),
@@ -126,7 +128,7 @@ fn fairness(Summary { seats, games, .. }: &Summary) -> Option<Finding> {
         let subject = if seats.len() > 1 { "whether the seats are equal" } else { "how often the game is won" };
         let text = format!(
             "The games are too few to tell {subject}: a share may be {:.0} points off. About {needed} games would bring that to 5.",
-            100.0 * reach
+            (100.0 * reach).ceil()
         );
         return Some(warning("tooFewGames", text));
     }
@@ -141,6 +143,8 @@ fn changes(from: &Summary, to: &Summary) -> Vec<String> {
         [from, to].map(|level| Vec::from_iter(level.figures().into_iter().filter(|it| COMPARED.contains(&it.key))));
     let change = |new: &Figure| {
         let old = from.iter().find(|old| old.is_same(new) && old.estimate.differs_from(new.estimate, to.len()))?;
+        let (before, after) = (old.estimate.value, new.estimate.value);
+        (new.is_share || (after - before).abs() > NOTABLE * before.abs()).then_some(())?;
         let value = |figure: &Figure| figure.show().split(' ').next().map(String::from);
         Some(format!("{} from {} to {}", new.label, value(old)?, value(new)?))
     };
@@ -151,6 +155,9 @@ fn trend(Variant { main, weaker, .. }: &Variant) -> Option<Finding> {
     let (below, weakest) = (weaker.last()?, weaker.first()?);
     let step = format!("from {} to {}", below.players, main.players);
     Some(match (changes(below, main), changes(weakest, main)) {
+        (last, _) if !last.is_empty() && weaker.len() == 1 => {
+            note("moving", format!("The figures depend on the players, and change {step}: {}.", last.join(", ")))
+        }
         (last, _) if !last.is_empty() => warning(
             "moving",
             format!("The figures still move as the players get stronger, {step}: {}.", last.join(", ")),
@@ -158,13 +165,14 @@ fn trend(Variant { main, weaker, .. }: &Variant) -> Option<Finding> {
         (_, all) if !all.is_empty() => note(
             "holding",
             format!(
-                "The figures hold {step}, within their intervals. Since random moves they have changed: {}.",
+                "The figures hold {step}, as far as the games tell. Since random moves they have changed: {}.",
                 all.join(", ")
             ),
         ),
-        _ => {
-            note("holding", format!("The figures hold from random moves to {}, within their intervals.", main.players))
-        }
+        _ => note(
+            "holding",
+            format!("The figures hold from random moves to {}, as far as the games tell.", main.players),
+        ),
     })
 }
 

@@ -5,7 +5,7 @@ use crate::arena::entrant::RANDOM;
 use serde_json::{Value, json};
 
 /// The time for a move, unless a player has a limit. A playtest needs many games more than it needs deep ones.
-pub(crate) const TIME_MS: u64 = 10;
+pub(crate) const TIME_MS: u64 = 8;
 /// The effort of one level against that of the next.
 const STEP: u64 = 4;
 /// The level between random moves and a search, for someone who has just learned the rules.

@@ -183,3 +183,14 @@ fn the_recipes_give_evaluations_and_puzzles() {
         assert_eq!(wins.map(|line| &line["move"]).collect::<Vec<_>>(), [&puzzle["solution"]]);
     }
 }
+
+#[test]
+fn a_csv_can_give_the_board_the_line_and_a_link() {
+    let mut command = kibitzer("analyse --batch - --depth 30 --csv --columns board,pv,link --board-url http://box/");
+    let row = &records(&run(&mut command, labelled(3, json!({"board": "mine"}))).succeeded().out)[0];
+    assert_eq!((row["board"].lines().count(), row["label.board"].as_str()), (4, "mine"));
+    assert!(row["pv"].starts_with(&format!("{} ", row["bestMove"])) && row["link"].starts_with("http://box/#v=1&"));
+    assert!(row["settledNodes"].parse::<u64>().unwrap() <= row["nodes"].parse().unwrap());
+    let weak = run(&mut kibitzer("analyse --batch - --skill 3 --csv"), labelled(3, json!({}))).succeeded().out;
+    assert_eq!(records(&weak)[0]["winProbability"], "");
+}

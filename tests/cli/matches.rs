@@ -86,6 +86,25 @@ fn seats_rotate_among_any_number_of_players() {
 }
 
 #[test]
+fn equal_engines_do_not_replay_a_game_unless_they_must_and_then_it_is_said() {
+    let (report, _) = play(&mut kibitzer("match strands --layout side4 -e mcts,nodes=200 -e mcts,nodes=200 -n 20"));
+    assert_eq!(report["distinctGames"], 20);
+    let text = run(&mut kibitzer("match fill --size 5 --each depth=2 -n 6"), "").succeeded().out;
+    assert!(text.contains("Only 3 of the games are distinct"), "{text}");
+}
+
+#[test]
+fn every_built_in_game_can_be_playtested_from_random_moves_up() {
+    for game in ["filler --size 5", "strands --layout side4", "rectangle --size 8 --rule robots=1 --rule rounds=12"] {
+        let report = run(&mut kibitzer(&format!("playtest {game} -e nodes=400 -n 4 --json")), "").json();
+        let (variant, random) = (&report["variants"][0], &report["variants"][0]["weaker"][0]);
+        assert_eq!([&variant["games"], &random["players"]], [&json!(4), &json!("random")]);
+        let shares = variant["seats"].as_array().unwrap().iter().map(|seat| seat["share"]["value"].as_f64().unwrap());
+        assert!((shares.sum::<f64>() - 1.0).abs() < 1e-9 && random["moves"][0]["chosen"].as_u64() > Some(0), "{game}");
+    }
+}
+
+#[test]
 fn more_engines_than_seats_play_a_round_robin() {
     let text = run(&mut kibitzer("match fill --size 5 -e depth=1 -e depth=2 -e depth=3 -n 2"), "").succeeded().out;
     assert!(text.matches("2 games from 1 opening").count() == 3 && text.contains("score against"), "{text}");

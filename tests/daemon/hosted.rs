@@ -107,14 +107,14 @@ fn a_chance_is_the_exact_mean_by_the_odds_and_names_no_outcome() {
     host(&mut client, 1, gamble);
     let analysis = client.call("analyse", json!({"setup": setup(json!("")), "nodes": 2000, "multiPv": 2}));
     let scores: Vec<_> = items(&analysis["lines"]).iter().map(|line| (&line["move"], &line["score"])).collect();
-    let exact = |chance: f64, margin: f64, outcome| json!({"margin": margin, "winProbability": chance, "outcome": outcome, "exact": true});
+    let exact = |chance: f64, margin: f64, outcome| json!({"margin": margin, "winProbability": chance, "outcome": outcome, "exact": true, "expected": [chance]});
     assert_eq!(scores, [(&json!("bet"), &exact(0.7, 0.4, None)), (&json!("bank"), &exact(0.6, 0.2, Some("win")))]);
     assert_eq!(analysis["reason"], "solved");
 
     let state = client.call("setPosition", setup(json!("bet")));
     assert_eq!((&state["toMove"], &state["over"]), (&json!([]), &json!(false)));
     assert_eq!(state["chance"][1], json!({"move": "down", "probability": 0.3}));
-    assert_eq!(client.refused("analyse", json!({}))["code"], 1003);
+    assert_eq!(client.call("analyse", json!({}))["score"], exact(0.7, 0.4, None));
 }
 
 #[test]

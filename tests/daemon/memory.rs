@@ -30,15 +30,16 @@ fn a_long_search_keeps_to_its_memory() {
 }
 
 /// Ten requests for each board. The first half of them fills whatever is bounded, and the second must add nothing.
-fn many_boards(boards: u64, skill: u8) {
+fn many_boards(boards: u64, is_restricted: bool) {
     let mut client = Client::stdio(&["--hash-mb", "2"]);
-    client.call("setOptions", json!({"threads": 2, "skill": skill}));
+    client.call("setOptions", json!({"threads": 2}));
     let [halfway, at_end] = [0..boards / 2, boards / 2..boards].map(|seeds| {
         for seed in seeds {
             client.send("setPosition", json!({"game": "fill", "position": {"seed": seed}}));
-            let search =
-                client.send("analyse", json!({"nodes": 50, "algorithm": (["minimax", "mcts"][seed as usize % 2])}));
-            for method in ["legalMoves", "isReady", "getPosition", "undo", "nothing"] {
+            let moves = Some(client.call("legalMoves", json!({}))["moves"].take()).filter(|_| is_restricted);
+            let algorithm = ["minimax", "mcts"][seed as usize % 2];
+            let search = client.send("analyse", json!({"nodes": 50, "algorithm": algorithm, "searchMoves": moves}));
+            for method in ["isReady", "getPosition", "undo", "nothing"] {
                 client.send(method, json!({}));
             }
             let best = client.result(search)["bestMove"].take();
@@ -56,14 +57,14 @@ fn many_boards(boards: u64, skill: u8) {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "reads /proc")]
 fn memory_is_flat_over_many_boards() {
-    // So few boards would not fill the result cache by halfway, so a reduced skill keeps results out of it.
-    many_boards(2000, 19);
+    // So few boards would not fill the result cache by halfway, so `searchMoves` keeps results out of it.
+    many_boards(2000, true);
 }
 
 #[test]
 #[ignore = "a long run"]
 fn memory_is_flat_over_a_million_requests() {
-    many_boards(100_000, 20);
+    many_boards(100_000, false);
 }
 
 #[test]

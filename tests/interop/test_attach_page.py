@@ -7,7 +7,7 @@ import pytest
 
 from daemon_fixtures import ROOT, code_blocks, run
 
-STDIO, HTTP, C, GODOT = code_blocks("docs/attach.md", "sh")
+STDIO, HTTP, C, GODOT, PERL = code_blocks("docs/attach.md", "sh")
 
 
 def shell(script, **options):
@@ -48,3 +48,8 @@ def test_the_godot_example_plays_a_whole_game(godot):
 def test_the_godot_example_takes_a_state_of_over_64_kib(godot):
     rules = {"size": 200, "robots": 1, "rounds": 1}
     assert "final score 0 : 0" in godot({"game": "rectangle", "rules": rules, "moves": ["3,3/9,9", "E/W"]})
+
+
+def test_the_perl_example_hosts_a_game_that_is_played_perfectly():
+    *moves, last = shell(PERL, cwd=ROOT).splitlines()
+    assert (moves[0], last) == ("player 0: take 1 (win)", "player 0 wins")

@@ -1,9 +1,9 @@
 //! A player that takes any legal move with equal chance.
 
 use super::{Driver, Reply, Turn};
-use crate::arena::openings::{Opening, random_move};
+use crate::arena::openings::{Opening, nth_seed, random_move};
 use crate::engine::any_position::AnyPosition;
-use crate::games::{Rng, mix};
+use crate::games::Rng;
 use crate::process::Fault;
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ impl Driver for Random {
 
     fn search(&mut self, turn: &Turn, _: Duration) -> Result<Reply, Fault> {
         let (position, ply) = self.game.as_ref().ok_or(Fault::Crashed)?;
-        let text = random_move(&**position, &mut Rng::new(mix(turn.seed, *ply as u64)));
+        let text = random_move(&**position, &mut Rng::new(nth_seed(turn.seed, *ply as u64)));
         Ok(Reply { best_move: text.map_err(|error| Fault::Refused(error.into()))?.into(), ..Reply::default() })
     }
 }

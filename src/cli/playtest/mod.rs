@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const NOTES: &str = "\
-One engine takes every seat, and several take turns in each. An engine with no limit gets time=10.
+One engine takes every seat, and several take turns in each. An engine with no limit gets time=8.
 Weaker and stronger players play some more games, to show whether the figures hold.
 
 Examples:

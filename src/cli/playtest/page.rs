@@ -39,8 +39,7 @@ pub(super) fn html(report: &Report) -> String {
         table(report.overview()),
         legend(report).map(|legend| format!("<p class=note>{}</p>", escaped(legend))).unwrap_or_default(),
     ];
-    let charts: [(&str, List<Bin>); 2] =
-        [("Moves a game", |it| &it.lengths), ("Final scores", |it| &it.scores)];
+    let charts: [(&str, List<Bin>); 2] = [("Moves a game", |it| &it.lengths), ("Final scores", |it| &it.scores)];
     for (title, bins) in charts.into_iter().filter(|(_, bins)| variants.iter().any(|it| !bins(&it.main).is_empty())) {
         // The variants share an axis, so that their shapes can be compared.
         let all = || variants.iter().flat_map(|variant| bins(&variant.main));

@@ -12,7 +12,7 @@ use crate::games::{Bounds, Move, PlayerValues, Step, mean};
 use crate::search::moves::{after_line, whole_moves};
 use crate::search::root::{Candidate, RootResult};
 use crate::search::{Sample, Searchable, Worker};
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::HashSet;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -253,7 +253,11 @@ impl<G: Searchable> Mcts<'_, G> {
             let [one_rank, other_rank] = [one_edge, other_edge].map(|edge| fine_rank(edge));
             let by_value = other_rank.map(|rank| rank.0).cmp(&one_rank.map(|rank| rank.0));
             let by_merit = self.game.merit(&other.score).total_cmp(&self.game.merit(&one.score));
-            by_merit.then(by_value).then(other.score.order(&one.score)).then(other_rank.cmp(&one_rank))
+            let by_score = other.score.order(&one.score);
+            // Without scores, a margin only tells how the rivals divide the rest.
+            let by_score =
+                if self.game.has_margins_in_wins() || one_rank.is_none() { by_score } else { Ordering::Equal };
+            by_merit.then(by_value).then(by_score).then(other_rank.cmp(&one_rank))
         });
         // Among many lines with few visits, the highest score is mostly luck, and is no move to play.
         let most = scored.iter().filter(|(_, edge)| !edge.values.is_known()).map(|(_, edge)| edge.visits).max();

@@ -59,7 +59,10 @@ fn a_proven_draw_is_shared_among_all_who_tie() {
     let rules = json!({"size": 9, "players": 4, "robots": 1, "rounds": 1});
     let setup = json!({"game": "rectangle", "rules": rules, "moves": ["0,0/0,8/8,0/8,8"]});
     let analysis = client().call("analyse", json!({"setup": setup, "nodes": 100}));
-    assert_eq!(analysis["score"], json!({"margin": 0, "winProbability": 0.25, "outcome": "draw", "exact": true}));
+    assert_eq!(
+        analysis["score"],
+        json!({"margin": 0, "winProbability": 0.25, "outcome": "draw", "exact": true, "expected": ([0.25; 4])})
+    );
 }
 
 #[test]

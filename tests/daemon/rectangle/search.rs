@@ -71,7 +71,10 @@ fn an_outcome_is_given_only_when_no_rival_can_change_it() {
         };
         let sure = last_round("9,9");
         assert_eq!((&sure["bestMove"], &sure["reason"]), (&json!("N"), &json!("solved")));
-        assert_eq!(sure["score"], json!({"margin": 4, "winProbability": 1, "outcome": "win", "exact": true}));
+        assert_eq!(
+            sure["score"],
+            json!({"margin": 4, "winProbability": 1, "outcome": "win", "exact": true, "expected": [1, 0]})
+        );
         let contested = last_round("4,1");
         assert_eq!((&contested["score"]["outcome"], &contested["score"]["exact"]), (&Value::Null, &json!(false)));
     }

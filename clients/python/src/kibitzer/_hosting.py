@@ -6,7 +6,8 @@ import queue
 import threading
 from collections.abc import Callable
 
-from ._host import Json, answer
+from ._host import answer
+from ._nodes import Json
 from ._rules import Rules
 
 
