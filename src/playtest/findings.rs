@@ -99,7 +99,7 @@ fn strength(variant: &Variant, entrants: &[Entrant]) -> Option<Finding> {
             ),
         ),
         () if gain.high < GAINS.1 => {
-            note("levelledOff", format!("A longer search gains little: against these players, {result}."))
+            note("levelledOff", format!("No stronger player was found: against these players, {result}."))
         }
         () => warning(
             "tooFewGames",

@@ -77,8 +77,7 @@ def test_a_state_shows_the_board_the_dice_and_the_winners(hosting):
         assert {each.move: each.probability for each in state.chance} == pytest.approx({"1": 0.7, "2": 0.2, "3": 0.1})
         assert engine.legal_moves().moves == ["1", "2", "3"]
         assert engine.get_position(setup=state.setup).chance == state.chance
-        with pytest.raises(kibitzer.InvalidPosition):
-            engine.analyse(nodes=10)
+        assert engine.analyse(nodes=10).best_move is None
         state = engine.play("2")
         assert (state.over, state.winners, state.chance) == (True, [1], None)
         assert engine.undo(2).to_move == [0]

@@ -66,6 +66,9 @@ def check(old: Any, new: Any, path: str) -> None:
             check(item, new[index], f"{path}[{index}]")
     elif not isinstance(old, dict):
         assert old == new, f"{path}: {old!r} became {new!r}"
+    elif "chance is due" in old.get("error", {}).get("message", ""):
+        # The changelog has the upgrade step.
+        assert new["result"]["bestMove"] is None, path
     elif "winProbability" in old:
         check_score(old, new, path)
     elif "bestMove" in old:

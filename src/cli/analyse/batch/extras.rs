@@ -49,7 +49,7 @@ impl Extras<'_> {
     }
 
     fn link(&self, position: &Position) -> String {
-        let setup = position.to_setup();
+        let setup = position.start().to_setup();
         let json = |field: &str| if setup[field].is_null() { String::new() } else { setup[field].to_string() };
         let moves = position.moves().iter().map(|text| text.replace('\\', r"\\").replace(';', r"\;"));
         let fields = [
