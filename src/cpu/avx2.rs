@@ -124,6 +124,14 @@ impl<const POPCOUNT: bool> Lanes for Ymm<POPCOUNT> {
     }
 
     #[inline(always)]
+    fn sum(self) -> u64 {
+        unsafe {
+            let halves = _mm_add_epi64(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
+            _mm_cvtsi128_si64(_mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves))) as u64
+        }
+    }
+
+    #[inline(always)]
     fn popcounts(self) -> Self {
         if POPCOUNT {
             return Self(unsafe { _mm256_popcnt_epi64(self.0) });
@@ -141,14 +149,6 @@ impl<const POPCOUNT: bool> Lanes for Ymm<POPCOUNT> {
 }
 
 impl<const POPCOUNT: bool> Register for Ymm<POPCOUNT> {
-    #[inline(always)]
-    fn sum(self) -> u64 {
-        unsafe {
-            let halves = _mm_add_epi64(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
-            _mm_cvtsi128_si64(_mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves))) as u64
-        }
-    }
-
     #[inline(always)]
     fn shl_from(self, lower: Self, by: u32) -> Self {
         unsafe {

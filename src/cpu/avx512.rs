@@ -124,17 +124,17 @@ impl Lanes for Zmm {
     }
 
     #[inline(always)]
+    fn sum(self) -> u64 {
+        unsafe { _mm512_reduce_add_epi64(self.0) as u64 }
+    }
+
+    #[inline(always)]
     fn popcounts(self) -> Self {
         Self(unsafe { _mm512_popcnt_epi64(self.0) })
     }
 }
 
 impl Register for Zmm {
-    #[inline(always)]
-    fn sum(self) -> u64 {
-        unsafe { _mm512_reduce_add_epi64(self.0) as u64 }
-    }
-
     #[inline(always)]
     fn shl_from(self, lower: Self, by: u32) -> Self {
         match by {

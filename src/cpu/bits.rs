@@ -39,11 +39,12 @@ pub(crate) trait Lanes: Stored {
     fn eq_zero(self) -> Self;
     /// The number of bits in each lane.
     fn popcounts(self) -> Self;
+    /// The total of the lanes.
+    fn sum(self) -> u64;
 }
 
 /// A hardware register, which can be one part of a longer string of bits.
 pub(super) trait Register: Lanes {
-    fn sum(self) -> u64;
     /// Shifts left by 16, 32 or 64, filling from the top of `lower`.
     fn shl_from(self, lower: Self, by: u32) -> Self;
     fn shr_from(self, higher: Self, by: u32) -> Self;

@@ -11,6 +11,8 @@ pub(crate) type Line = [u8; 4 * LANES];
 /// Lanes of `i32`. Arithmetic wraps.
 pub(crate) trait Ints: Copy {
     type Shorts: Shorts;
+    /// Whether six of these fit in the registers at once, with operands beside them. Otherwise three do.
+    const FIT_SIX: bool = true;
 
     fn load(lanes: &[i32; LANES]) -> Self;
     fn from_line(line: &Line) -> Self;

@@ -9,6 +9,8 @@ mod dot;
 #[cfg(target_arch = "aarch64")]
 mod dot_neon;
 #[cfg(target_arch = "x86_64")]
+mod dot_sse2;
+#[cfg(target_arch = "x86_64")]
 mod dot_x86;
 mod floats;
 #[cfg(target_arch = "x86_64")]
@@ -30,7 +32,7 @@ use std::sync::OnceLock;
 /// The vector types of one instruction set. Only [`Isa::run`] hands one out, and only where the CPU has it.
 pub(crate) trait Vectors {
     /// Single bitboards of 4, 16 and 64 words.
-    type Words4: Stored;
+    type Words4: Lanes;
     type Words16: Stored;
     type Words64: Stored;
     /// A vector of at most four lanes.

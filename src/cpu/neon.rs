@@ -138,6 +138,11 @@ impl Lanes for Quad {
     }
 
     #[inline(always)]
+    fn sum(self) -> u64 {
+        unsafe { vaddvq_u64(self.0) }
+    }
+
+    #[inline(always)]
     fn popcounts(self) -> Self {
         // Counts the bits of each byte, and adds neighbours until one sum is left in each lane.
         Self(unsafe { vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(self.bytes())))) })
@@ -145,11 +150,6 @@ impl Lanes for Quad {
 }
 
 impl Register for Quad {
-    #[inline(always)]
-    fn sum(self) -> u64 {
-        unsafe { vaddvq_u64(self.0) }
-    }
-
     #[inline(always)]
     fn shl_from(self, lower: Self, by: u32) -> Self {
         unsafe {

@@ -22,11 +22,7 @@ impl<R: Register, const N: usize> Stored for Pack<R, N> {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        let mut counts = self.0[0].popcounts();
-        for i in 1..N {
-            counts = counts.add(self.0[i].popcounts());
-        }
-        counts.sum() as u32
+        self.popcounts().sum() as u32
     }
 }
 
@@ -112,6 +108,15 @@ impl<R: Register, const N: usize> Lanes for Pack<R, N> {
     #[inline(always)]
     fn eq_zero(self) -> Self {
         Self(each!(self.0, |i| self.0[i].eq_zero()))
+    }
+
+    #[inline(always)]
+    fn sum(self) -> u64 {
+        let mut lanes = self.0[0];
+        for i in 1..N {
+            lanes = lanes.add(self.0[i]);
+        }
+        lanes.sum()
     }
 
     #[inline(always)]

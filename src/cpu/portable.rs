@@ -1,7 +1,6 @@
 //! Plain integers, for every CPU.
 
 use super::bits::{Bits, Lanes, Register, Stored};
-use super::dot::LANES;
 use super::pack::Pack;
 use super::{Kernel, Vectors};
 
@@ -13,7 +12,11 @@ impl Vectors for Portable {
     type Words64 = Pack<u64, 64>;
     type Narrow = u64;
     type Batch = u64;
-    type Ints = [i32; LANES];
+    // Every x86-64 CPU has SSE2, but compilers do not find its multiply-add in plain loops.
+    #[cfg(target_arch = "x86_64")]
+    type Ints = super::dot_sse2::XmmInts;
+    #[cfg(not(target_arch = "x86_64"))]
+    type Ints = [i32; super::dot::LANES];
     type Floats = super::floats::Plain;
 }
 
@@ -22,60 +25,54 @@ pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Portable>()
 }
 
-macro_rules! integer_bits {
-    ($integer:ty, $words:literal) => {
-        impl Stored for $integer {
-            #[inline(always)]
-            fn store(self, words: &mut [u64]) {
-                (words[0], words[$words - 1]) = (self as u64, (self >> (Self::BITS - 64)) as u64);
-            }
+impl Stored for u64 {
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[0] = self;
+    }
 
-            #[inline(always)]
-            fn count(self) -> u32 {
-                self.count_ones()
-            }
-        }
-
-        impl Bits for $integer {
-            #[inline(always)]
-            fn load(words: &[u64]) -> Self {
-                Self::from(words[0]) | Self::from(words[$words - 1]) << (Self::BITS - 64)
-            }
-
-            #[inline(always)]
-            fn and_not(self, other: Self) -> Self {
-                self & !other
-            }
-
-            #[inline(always)]
-            fn is_empty(self) -> bool {
-                self == 0
-            }
-
-            #[inline(always)]
-            fn shl(self, by: u32) -> Self {
-                self << (by % 64)
-            }
-
-            #[inline(always)]
-            fn shr(self, by: u32) -> Self {
-                self >> (by % 64)
-            }
-
-            #[inline(always)]
-            fn wide_shl(self, by: u32) -> Self {
-                self.shl(by)
-            }
-
-            #[inline(always)]
-            fn wide_shr(self, by: u32) -> Self {
-                self.shr(by)
-            }
-        }
-    };
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.count_ones()
+    }
 }
-integer_bits!(u64, 1);
-integer_bits!(u128, 2);
+
+impl Bits for u64 {
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        words[0]
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        self & !other
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == 0
+    }
+
+    #[inline(always)]
+    fn shl(self, by: u32) -> Self {
+        self << (by % 64)
+    }
+
+    #[inline(always)]
+    fn shr(self, by: u32) -> Self {
+        self >> (by % 64)
+    }
+
+    #[inline(always)]
+    fn wide_shl(self, by: u32) -> Self {
+        self.shl(by)
+    }
+
+    #[inline(always)]
+    fn wide_shr(self, by: u32) -> Self {
+        self.shr(by)
+    }
+}
 
 impl Lanes for u64 {
     const COUNT: usize = 1;
@@ -121,17 +118,17 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
+    fn sum(self) -> u64 {
+        self
+    }
+
+    #[inline(always)]
     fn popcounts(self) -> Self {
         self.count_ones().into()
     }
 }
 
 impl Register for u64 {
-    #[inline(always)]
-    fn sum(self) -> u64 {
-        self
-    }
-
     #[inline(always)]
     fn shl_from(self, lower: Self, by: u32) -> Self {
         if by == 64 { lower } else { self << by | lower >> (64 - by) }

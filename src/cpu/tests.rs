@@ -96,6 +96,7 @@ proptest! {
     #[test]
     fn every_instruction_set_computes_each_operation_alike(a in words(), b in words(), by in 0..64u32) {
         let expected = Isa::PORTABLE.run(EveryOperation(&a, &b, by));
+        prop_assert!(expected.ends_with(&on_integers::<[i32; LANES]>(&a, &b, by)), "plain loops differ");
         for isa in Isa::available() {
             for (result, expected) in isa.run(EveryOperation(&a, &b, by)).iter().zip(&expected) {
                 prop_assert_eq!(result, expected, "{}", isa.name());

@@ -48,14 +48,14 @@ impl<S: Size> Board<S> {
     pub fn cells(grid: &Grid, wanted: impl Fn(usize) -> bool) -> S::Cells {
         let mut cells = S::NO_CELLS;
         for cell in (0..grid.colors.len()).filter(|&cell| wanted(cell)) {
-            let bit = cell / grid.width * S::pitch(grid.width) + cell % grid.width;
+            let bit = S::bit(grid.width, cell / grid.width, cell % grid.width);
             cells.as_mut()[bit / 64] |= 1 << (bit % 64);
         }
         cells
     }
 
     pub fn contains(&self, cells: &S::Cells, row: usize, column: usize) -> bool {
-        let bit = row * S::pitch(self.width) + column;
+        let bit = S::bit(self.width, row, column);
         cells.as_ref()[bit / 64] >> (bit % 64) & 1 == 1
     }
 

@@ -8,6 +8,7 @@ mod evaluation;
 mod game;
 mod generator;
 mod greedy_bound;
+mod interleaved;
 mod kernels;
 mod odds;
 mod playout;
@@ -28,7 +29,7 @@ use game::Fill;
 use rules::{FillRules, Rules};
 use serde_json::Value;
 use setup::{FillPosition, Grid};
-use size::{Rows16, Rows32, Rows64, TwoWords, Word};
+use size::{Rows16, Rows21, Rows32, Rows64, TwoWords, Word};
 
 /// Reads a Setup's `rules` and `position`, and gives `visitor` the game on the smallest bitboard that fits.
 pub(crate) fn load<V: GameVisitor>(
@@ -47,8 +48,9 @@ pub(crate) fn load<V: GameVisitor>(
     }
     Ok(match (grid.width * grid.height, grid.width.max(grid.height)) {
         (..=64, _) => visit_on!(Word),
-        (..=128, ..64) => visit_on!(TwoWords),
+        (_, ..64) if grid.width * grid.height.div_ceil(2) <= 64 => visit_on!(TwoWords),
         (_, ..=16) => visit_on!(Rows16),
+        _ if grid.width <= interleaved::PITCH && grid.height <= interleaved::MAX_ROWS => visit_on!(Rows21),
         (_, ..=32) => visit_on!(Rows32),
         _ => visit_on!(Rows64),
     })

@@ -1,7 +1,7 @@
 //! Bitboards for several children of a node at once. A small board takes one lane of a vector, so that siblings are
 //! computed together. A large board takes the whole vector.
 
-use crate::cpu::{Bits, Lanes, Multiword, Stored, bit_operators, each};
+use crate::cpu::{Bits, Lanes, Multiword, Stored, bit_operators};
 
 /// A set of cells for each of some sibling positions. [`Bits::load`] gives every position the same set.
 pub(super) trait Siblings: Bits {
@@ -79,17 +79,17 @@ impl<B: Stored> Siblings for Single<B> {
     }
 }
 
-impl<L: Lanes, const W: usize> Siblings for Multiword<L, W> {
+impl<L: Lanes> Siblings for Multiword<L, 1> {
     type Numbers = L;
 
     #[inline(always)]
     fn gather([a, b, c, d]: [&[u64]; MAX_SIBLINGS]) -> Self {
-        Self(each!([L::splat(0); W], |i| L::load(&[a[i], b[i], c[i], d[i]])))
+        Self([L::load(&[a[0], b[0], c[0], d[0]])])
     }
 
     #[inline(always)]
     fn extract(self, sibling: usize, words: &mut [u64]) {
-        words.copy_from_slice(&each!([0; W], |i| numbers(self.0[i])[sibling % MAX_SIBLINGS]));
+        words[0] = numbers(self.0[0])[sibling % MAX_SIBLINGS];
     }
 
     #[inline(always)]

@@ -23,7 +23,7 @@ pub(super) fn store<S: Shorts>(shorts: S, row: &mut [i16], group: usize) {
 #[inline(always)]
 pub(super) fn multiply<I: Ints, const N: usize>(rows: &[[i16; N]], weights: &[Line], sums: &mut [Sums]) {
     // The sums of six rows, with their operands, fill the 16 registers of AVX2 or the 32 of NEON.
-    let done = multiply_by::<I, N, 6>(rows, weights, sums);
+    let done = if I::FIT_SIX { multiply_by::<I, N, 6>(rows, weights, sums) } else { 0 };
     let done = done + multiply_by::<I, N, 3>(&rows[done..], weights, &mut sums[done..]);
     multiply_by::<I, N, 1>(&rows[done..], weights, &mut sums[done..]);
 }
