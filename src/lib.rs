@@ -65,7 +65,9 @@ mod transport;
 pub use cli::fuzzing;
 #[cfg(feature = "cli")]
 pub use cli::run;
-pub use engine::{Config, Engine, Error, Judgement, Position, Registry, Review, Verdict};
-pub use games::{ContractError, Description, Game, Move, Player, Playouts, Rng, Step, Steps, Value, check_game};
+pub use engine::{Config, Engine, Error, Judgement, Position, Registry, Review, Stretch, Verdict};
+pub use games::{
+    Cause, ContractError, Description, Game, Move, Player, Playouts, Rng, Setback, Step, Steps, Value, check_game,
+};
 pub use input::{IllegalMove, InputError};
 pub use search::{Analysis, Line, Outcome, Reason, Request, Score, Settled};

@@ -5,6 +5,7 @@
 /** @typedef {import("./protocol.js").State} State */
 /** @typedef {import("./protocol.js").Analysis} Analysis */
 /** @typedef {import("./protocol.js").Score} Score */
+/** @typedef {import("./protocol.js").Review} Review */
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */

@@ -1,7 +1,7 @@
 //! A position of any game. This is where the games' types are erased.
 
 use super::{Error, MoveError};
-use crate::games::{Description, LegalMoves, MoveQuery, Player, Rng};
+use crate::games::{Description, LegalMoves, MoveQuery, Player, Retrospect, Rng, Tick};
 use crate::hosted::{HostedGame, Seen};
 use crate::search::{Analysis, Context, Outcome, Perft, Reason, Request, Score, rounded};
 
@@ -88,8 +88,13 @@ pub(crate) trait AnyPosition: Send + Sync {
         false
     }
 
-    /// Whether the players move at the same time. Such a game has no `perft` and no `review`.
+    /// Whether the players move at the same time. Such a game has no `perft`.
     fn is_simultaneous(&self) -> bool;
+
+    /// For such a game, as [`SimultaneousGame::look_back`](crate::games::SimultaneousGame::look_back).
+    fn look_back(&self, _rounds: &[String], _: Tick) -> Option<Retrospect> {
+        None
+    }
 
     /// Counts the sequences of `depth` whole moves.
     fn perft(&self, depth: u32, context: Context) -> Result<Perft, Error>;

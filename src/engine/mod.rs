@@ -21,6 +21,7 @@ mod searches;
 mod self_play;
 mod shared;
 mod simultaneous;
+mod stretches;
 mod turn_based;
 mod two_player;
 mod unanswered;
@@ -37,6 +38,7 @@ pub use review::{Judgement, Review, Verdict};
 pub(crate) use rules_id::Origin;
 pub use searches::Engine;
 pub(crate) use shared::Shared;
+pub use stretches::Stretch;
 pub(crate) use unanswered::MAX_QUEUED;
 
 /// Receives the result of a request that is answered late. It must not block.

@@ -1,7 +1,7 @@
 //! Judging the moves of a game.
 
 use super::any_position::{AnyPosition, final_analysis};
-use super::{Error, Position};
+use super::{Error, Position, Stretch, stretches};
 use crate::games::Player;
 use crate::search::{Context, Limits, Outcome, Request, Score};
 
@@ -58,6 +58,10 @@ pub struct Judgement {
 pub struct Review {
     /// In the order played. A review works backwards, so a stopped one holds only the last moves.
     pub moves: Vec<Judgement>,
+    /// Where all move at once, in place of `moves`: the stretches where a player lost most, in the order played.
+    pub stretches: Vec<Stretch>,
+    /// With those: each player's expected result, at the start and after each round.
+    pub expected: Vec<Vec<f64>>,
     /// Whether the review was stopped before every move was judged.
     pub stopped: bool,
 }
@@ -74,6 +78,9 @@ pub(super) fn review(
     let points = end.scores.iter().map(|score| score.abs()).sum();
     let Request { limits, seed, threads, ref algorithm, .. } = *request;
     let request = Request { limits, seed, threads, algorithm: algorithm.clone(), ..Request::default() };
+    if position.current().is_simultaneous() {
+        return stretches::review(position, &request, context);
+    }
     let end = end.to_move.is_empty().then(|| final_analysis(&end, "minimax", None));
     let (mut review, mut next) = (Review::default(), end.map(|end| (end.player, end.score)));
     while let Some(played) = position.moves().last().cloned() {

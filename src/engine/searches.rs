@@ -185,9 +185,6 @@ impl Engine {
     ) -> Result<(), Error> {
         self.check(position, &request)?;
         let game = position.clone();
-        if game.current().is_simultaneous() {
-            return Err(InputError::param("game", "only a game whose players move in turn can be reviewed").into());
-        }
         let search = move |session: &Session, stop: &StopSignal| {
             review::review(game, &request, session.context(stop, &|_, _| ()), &on_judged)
         };

@@ -2,7 +2,7 @@
 
 use super::any_position::{AnyPosition, final_analysis};
 use super::{Error, MoveError};
-use crate::games::{Description, LegalMoves, MoveQuery, Player, SimultaneousGame};
+use crate::games::{Description, LegalMoves, MoveQuery, Player, Retrospect, SimultaneousGame, Tick};
 use crate::input::{InputError, unknown_name, within};
 use crate::search::simultaneous::{self, Algorithm};
 use crate::search::{Analysis, Context, Perft, Request};
@@ -87,6 +87,10 @@ impl<G: SimultaneousGame> AnyPosition for Simultaneous<G> {
 
     fn is_simultaneous(&self) -> bool {
         true
+    }
+
+    fn look_back(&self, rounds: &[String], tick: Tick) -> Option<Retrospect> {
+        self.0.look_back(rounds, tick)
     }
 
     /// The engine refuses `perft` for a simultaneous game before it gets here.

@@ -3,7 +3,7 @@
 //! Such a game has too many joint moves to search one round at a time. It offers plans instead: each says what one
 //! player does for many rounds, and is evaluated by playouts against forecasts of what the rivals do meanwhile.
 
-use super::{Description, LegalMoves, Player, Rng};
+use super::{Description, LegalMoves, Player, Retrospect, Rng};
 use crate::input::{IllegalMove, InputError};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -52,6 +52,9 @@ pub(crate) trait SimultaneousGame: Clone + Send + Sync + 'static {
 
     /// Plays a whole round, and returns it as it is written in output. On error nothing changes.
     fn play(&mut self, text: &str) -> Result<String, IllegalMove>;
+
+    /// What some legal rounds from here show. None if `tick` refuses to go on.
+    fn look_back(&self, rounds: &[String], tick: Tick) -> Option<Retrospect>;
 
     /// Reads one player's move.
     fn read_move(&self, text: &str) -> Result<Self::Move, IllegalMove>;

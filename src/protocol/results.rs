@@ -1,7 +1,7 @@
 //! The results of searches and reviews, as they go on the wire.
 
 use crate::engine;
-use crate::games::Player;
+use crate::games::{Player, Setback};
 use crate::search;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -206,18 +206,36 @@ impl From<engine::Judgement> for Judgement {
     }
 }
 
+/// Some rounds in which a player lost ground, and what the engine would have done.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Stretch {
+    #[serde(flatten)]
+    pub setback: Setback,
+    /// The engine's analysis for that player, before the first of those rounds.
+    pub plan: Analysis,
+}
+
 /// The moves of a game, judged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Review {
     /// In the order played. A review works backwards, so a stopped one holds only the last moves.
     pub moves: Vec<Judgement>,
+    /// In Rectangle, in place of `moves`: the stretches where a player lost most, in the order played.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stretches: Option<Vec<Stretch>>,
+    /// In Rectangle: each player's expected result, at the start and after each round.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Vec<Vec<f64>>>,
     /// True if the review was stopped before every move was judged.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stopped: bool,
 }
 
 impl From<engine::Review> for Review {
-    fn from(engine::Review { moves, stopped }: engine::Review) -> Self {
-        Self { moves: moves.into_iter().map(Into::into).collect(), stopped }
+    fn from(engine::Review { moves, stretches, expected, stopped }: engine::Review) -> Self {
+        let stretch = |engine::Stretch { setback, plan }| Stretch { setback, plan: plan.into() };
+        let expected = Some(expected).filter(|all| !all.is_empty());
+        let stretches = expected.as_ref().map(|_| stretches.into_iter().map(stretch).collect());
+        Self { moves: moves.into_iter().map(Into::into).collect(), stretches, expected, stopped }
     }
 }

@@ -9,6 +9,8 @@ FREE_ELSEWHERE = {"message", "version", "threads"}
 EXTENSIBLE = {"games", "algorithms"}
 # Reasons that do not depend on how far a search gets.
 FIXED_REASONS = {"solved", "stopped", "gameOver"}
+# What a release refused to do, and later ones do.
+LIFTED_REFUSALS = ("chance is due", "move in turn can be reviewed")
 
 
 def json_type(value: Any) -> type:
@@ -66,9 +68,8 @@ def check(old: Any, new: Any, path: str) -> None:
             check(item, new[index], f"{path}[{index}]")
     elif not isinstance(old, dict):
         assert old == new, f"{path}: {old!r} became {new!r}"
-    elif "chance is due" in old.get("error", {}).get("message", ""):
-        # The changelog has the upgrade step.
-        assert new["result"]["bestMove"] is None, path
+    elif any(words in old.get("error", {}).get("message", "") for words in LIFTED_REFUSALS):
+        assert "result" in new, path
     elif "winProbability" in old:
         check_score(old, new, path)
     elif "bestMove" in old:

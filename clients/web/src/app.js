@@ -5,6 +5,7 @@ import { Connection } from "./model/connection.js";
 import { Library } from "./model/library.js";
 import { Match } from "./model/match.js";
 import { Preview } from "./model/preview.js";
+import { Retrospect } from "./model/retrospect.js";
 import { Reviewer } from "./model/reviewer.js";
 import { sceneOf } from "./model/scene.js";
 import { Settings } from "./model/settings.js";
@@ -27,7 +28,8 @@ export class App {
     this.library = new Library(connection, match);
     this.preview = new Preview(connection, match);
     this.reviewer = new Reviewer(connection, match, settings);
-    this.analyser = new Analyser(connection, match, this.reviewer, settings);
+    this.retrospect = new Retrospect(connection, match, settings);
+    this.analyser = new Analyser(connection, match, this.reviewer, this.retrospect, settings);
     this.typeAhead = new TypeAhead(match, () => this.view);
 
     const redraw = () => this.redraw();
@@ -36,6 +38,7 @@ export class App {
     match.on(["table", "settled"], redraw);
     this.preview.on(["change"], redraw);
     this.reviewer.on(["toggle"], redraw);
+    this.retrospect.on(["toggle"], redraw);
     this.analyser.on(["analysis"], redraw);
   }
 

@@ -19,6 +19,7 @@ import { mountPlayers } from "./panels/players.js";
 import { mountReview } from "./panels/review.js";
 import { mountSettings } from "./panels/settings.js";
 import { mountSteps } from "./panels/steps.js";
+import { mountStretches } from "./panels/stretches.js";
 import { mountTextBoard } from "./panels/text-board.js";
 import { mountToken } from "./panels/token.js";
 import { mountTurn } from "./panels/turn.js";
@@ -34,6 +35,7 @@ const panels = [
   mountSteps,
   mountReview,
   mountGraph,
+  mountStretches,
 ];
 const tools = [mountNewGame, mountShare, mountRecent, mountClicks, mountKeyboard, mountAddress, mountToken];
 for (const mount of [...board, ...panels, ...tools]) mount(app);

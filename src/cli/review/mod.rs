@@ -1,5 +1,6 @@
 //! Judging the moves of recorded games.
 
+mod stretches;
 mod summary;
 
 use super::search_args::SearchArgs;

@@ -1,5 +1,6 @@
 //! A review as a table and a sparkline.
 
+use super::stretches;
 use crate::engine::{Judgement, Review, Verdict};
 use crate::games::Player;
 use crate::games::entry::GameType;
@@ -24,6 +25,11 @@ fn look(verdict: Verdict) -> (&'static str, char, Style) {
 
 pub(super) fn text(place: &str, game_type: &dyn GameType, found: &Found, review: &Review, columns: usize) -> String {
     let (game, rules) = (style(found.position.game()).bold(), found.position.current().describe().rules);
+    if found.position.current().is_simultaneous() {
+        let stopped = if review.stopped { ", and the review was stopped" } else { "" };
+        let rounds = counted(found.position.moves().len() as u64, "round");
+        return format!("{game}, {place}: {rounds}{stopped}\n{}", stretches::text(game_type, review, columns));
+    }
     let stopped = if review.stopped { " judged before the review was stopped" } else { "" };
     let mut text =
         format!("{game}, {place}: {}{stopped}{}\n", counted(review.moves.len() as u64, "move"), ending(&found.record));
@@ -66,12 +72,15 @@ fn moves(judgements: &[Judgement], show: impl Fn(&str) -> String) -> Table {
     table
 }
 
+pub(super) fn spark(chance: f64) -> char {
+    ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][((chance * 8.0) as usize).min(7)]
+}
+
 fn sparkline(judgements: &[Judgement], columns: usize) -> String {
-    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     let bar = |judged: &Judgement| {
         let own = judged.score.win_probability;
         let chance = if judged.player == Player(0) { own } else { 1.0 - own };
-        look(judged.verdict.max(Verdict::Good)).2.apply_to(BARS[((chance * 8.0) as usize).min(7)]).to_string()
+        look(judged.verdict.max(Verdict::Good)).2.apply_to(spark(chance)).to_string()
     };
     let mut text = format!("{}\n", style("Player 0's chance of winning (· inaccuracy, ? mistake, ! blunder)").dim());
     for stretch in judgements.chunks(columns) {

@@ -6,7 +6,7 @@ use super::notation::Orders;
 use super::planning::{Insights, Plan, Planner};
 use super::scripts::Script;
 use super::state::State;
-use crate::games::{Description, LegalMoves, Player, SimultaneousGame};
+use crate::games::{Description, LegalMoves, Player, Retrospect, SimultaneousGame, Tick};
 use crate::input::{IllegalMove, InputError};
 use serde_json::{Map, Value};
 use std::hash::Hash;
@@ -59,6 +59,10 @@ impl SimultaneousGame for State {
 
     fn play(&mut self, text: &str) -> Result<String, IllegalMove> {
         State::play(self, text)
+    }
+
+    fn look_back(&self, rounds: &[String], tick: Tick) -> Option<Retrospect> {
+        super::review::look_back(self, rounds, tick)
     }
 
     fn read_move(&self, text: &str) -> Result<Orders, IllegalMove> {

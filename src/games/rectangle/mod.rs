@@ -12,6 +12,7 @@ mod notation;
 mod odds;
 mod open_cells;
 mod planning;
+mod review;
 mod rules;
 mod scripts;
 mod setup;

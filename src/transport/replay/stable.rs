@@ -50,6 +50,8 @@ fn mask(method: &str, answer: &mut Value) {
             outline_all_but(result, &["player"]);
         }
         "review" => {
+            result.as_object_mut().into_iter().for_each(|fields| drop(fields.shift_remove("stretches")));
+            outline_at(result, &["/expected"]);
             let entries = result.get_mut("moves").and_then(Value::as_array_mut).into_iter().flatten();
             entries.for_each(|entry| outline_all_but(entry, &["ply", "player", "move"]));
         }

@@ -27,6 +27,7 @@ from ._params import Clock, Setup
 from ._player import serve_player
 from ._results import (
     Analysis,
+    Cause,
     Chance,
     Chase,
     GameInfo,
@@ -47,6 +48,7 @@ from ._results import (
     Settled,
     Standing,
     State,
+    Stretch,
     TableUse,
 )
 from ._rules import CHANCE, Mover, Rules
@@ -58,6 +60,7 @@ __all__ = [
     "Analysis",
     "AsyncEngine",
     "AsyncStream",
+    "Cause",
     "Chance",
     "Chase",
     "Choice",
@@ -96,6 +99,7 @@ __all__ = [
     "Standing",
     "State",
     "Stream",
+    "Stretch",
     "TableUse",
     "serve_player",
     "strands",

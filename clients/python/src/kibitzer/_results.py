@@ -219,10 +219,36 @@ class Reviewed(Judgement):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Cause(Result):
+    """One thing that went wrong in a stretch."""
+
+    kind: str
+    ply: int
+    cells: float
+    text: str
+    cell: list[int] | None = None
+    rect: list[int] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stretch(Result):
+    """Some rounds of Rectangle in which a player lost ground."""
+
+    player: int
+    start: int
+    end: int
+    loss: float
+    causes: list[Cause]
+    plan: Analysis
+
+
+@dataclass(frozen=True, kw_only=True)
 class Review(Result):
     """The verdicts on a game, in the order of play. A stopped review has only the last ones."""
 
     moves: list[Judgement]
+    stretches: list[Stretch] | None = None
+    expected: list[list[float]] | None = None
     stopped: bool = False
 
 

@@ -20,7 +20,7 @@ const SHORTCUTS = [
   { keys: ["l"], shown: "L", target: "#live", does: "Live analysis on or off" },
   { keys: ["o"], shown: "O", target: "#ownership-switch input", does: "Ownership map on or off" },
   { keys: ["p"], shown: "P", target: "#pause", does: "Pause or resume the engine's play" },
-  { keys: ["r"], shown: "R", target: "#start-review", does: "Review the game" },
+  { keys: ["r"], shown: "R", target: "#start-review, #start-stretches", does: "Review the game" },
   { keys: ["["], shown: "[", target: "#previous-fault", does: "Previous mistake" },
   { keys: ["]"], shown: "]", target: "#next-fault", does: "Next mistake" },
   { keys: ["t"], shown: "T", target: "#try", does: "Try the better move" },
@@ -72,8 +72,9 @@ export function mountKeyboard(app) {
       focused.blur();
     }
     const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
-    const target = /** @type {HTMLElement | null} */ (shortcut ? document.querySelector(shortcut.target) : null);
-    if (!target?.getClientRects().length) return app.typeAhead.press(key, event.repeat);
+    const targets = /** @type {HTMLElement[]} */ (shortcut ? [...document.querySelectorAll(shortcut.target)] : []);
+    const target = targets.find((element) => element.getClientRects().length > 0);
+    if (!target) return app.typeAhead.press(key, event.repeat);
     event.preventDefault();
     if (target.matches("button, [type=checkbox]")) target.click();
     else target.focus();

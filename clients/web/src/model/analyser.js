@@ -29,9 +29,10 @@ export class Analyser extends Emitter {
 
   /**
    * @param {import("./connection.js").Connection} connection @param {import("./match.js").Match} match
-   * @param {import("./reviewer.js").Reviewer} reviewer @param {import("./settings.js").Settings} settings
+   * @param {import("./reviewer.js").Reviewer} reviewer @param {import("./retrospect.js").Retrospect} retrospect
+   * @param {import("./settings.js").Settings} settings
    */
-  constructor(connection, match, reviewer, settings) {
+  constructor(connection, match, reviewer, retrospect, settings) {
     super();
     this.#connection = connection;
     this.#match = match;
@@ -44,6 +45,8 @@ export class Analyser extends Emitter {
     });
     settings.on(["change"], () => this.#restart());
     reviewer.on(["toggle"], () => this.#isMoving || this.#restart());
+    // Its search has ended the live analysis.
+    retrospect.on(["toggle"], () => retrospect.isRunning || this.#isMoving || this.#restart());
     connection.on(["up"], () => this.#restart());
     document.addEventListener("visibilitychange", () => match.isLoaded && (this.#isMoving || this.#restart()));
   }

@@ -16,6 +16,7 @@ import { FAULTS } from "./verdicts.js";
  * @property {{score: import("../../kibitzer.js").Score, player: number, isStale: boolean} | null} evaluation
  * @property {{player: number, moves: string[]} | null} advice The line to draw.
  * @property {{player: number, insights: NonNullable<Analysis["insights"]>, isStale: boolean}[]} insights
+ * @property {import("./retrospect.js").Stretch["causes"]} causes What a review has found wrong in the last round.
  * @property {import("../../kibitzer.js").Reviewed | null} fault The review's judgement, if the last move was a poor one.
  * @property {Record<string, any> | undefined} record The record of a game that ended here.
  */
@@ -24,21 +25,21 @@ import { FAULTS } from "./verdicts.js";
 const ADVICE_MOVES = 3;
 
 /** @param {import("../app.js").App} app @returns {Scene} */
-export function sceneOf({ match, analyser, preview: { line, state } }) {
+export function sceneOf({ match, analyser, retrospect, preview: { line, state } }) {
   if (line && state) {
     // A proven line keeps its value as it is played. An estimate belongs to the position that the line starts from.
     const evaluation = { score: line.score, player: line.player, isStale: !line.score.exact };
-    const unknown = { analysis: null, advice: null, insights: [], fault: null, record: undefined };
+    const unknown = { analysis: null, advice: null, insights: [], causes: [], fault: null, record: undefined };
     return { ...unknown, state, preview: line, mover: state.toMove.at(0), takesInput: false, evaluation };
   }
   const { judgement, record } = match.node;
   const fault = judgement && FAULTS.has(judgement.verdict) && !match.hides(judgement.player) ? judgement : null;
   const analysis = analyser.analysisOf();
-  const best = analysis?.lines.at(0);
-  const advice =
-    analysis && best && match.awaitsInput && !fault
-      ? { player: analysis.player, moves: best.pv.slice(0, ADVICE_MOVES) }
-      : null;
+  const { plan, causes } = retrospect.on(match.node);
+  const advised = plan ?? (match.awaitsInput && !fault && causes.length === 0 ? analysis : null);
+  const best = advised?.lines.at(0);
+  const advice = advised && best ? { player: advised.player, moves: best.pv.slice(0, ADVICE_MOVES) } : null;
+  const planned = plan?.insights && [{ player: plan.player, insights: plan.insights, isStale: false }];
   return {
     state: match.seen?.state ?? match.state,
     preview: line,
@@ -47,7 +48,8 @@ export function sceneOf({ match, analyser, preview: { line, state } }) {
     analysis,
     evaluation: evaluationOf(match, analyser),
     advice: line ?? advice,
-    insights: insightsOf(match, analyser),
+    insights: planned || (causes.length > 0 ? [] : insightsOf(match, analyser)),
+    causes,
     fault,
     record,
   };

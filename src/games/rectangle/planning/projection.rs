@@ -9,6 +9,7 @@ use super::proof::{max_gains, min_gains};
 use super::prospects::{Prospect, prospects};
 use crate::games::Player;
 use crate::games::rectangle::board::Board;
+use crate::games::rectangle::geometry::Rect;
 use crate::games::rectangle::open_cells::OpenCells;
 use crate::games::rectangle::state::State;
 
@@ -131,6 +132,11 @@ impl Outlook {
             margin: own_score - expected_maximum(others(own).map(projected), spread),
             logit: if can_win(&own) { logit.clamp(-MAX_LOGIT, MAX_LOGIT) } else { -MAX_LOGIT },
         }
+    }
+
+    /// The outlines that a player seems to be on, each with its gain and the share of it that is painted.
+    pub fn outlines(&self, player: Player) -> impl Iterator<Item = (Rect, f64, f64)> {
+        self.standings[player.index()].prospects.iter().map(|each| (each.rect, each.gain, each.painted))
     }
 
     /// The scale of the noise, given the variance of all prospects and the favourite's projected lead.

@@ -19,6 +19,7 @@ const EXPOSED_FACTOR: f32 = 0.4;
 /// An outline, and what decides whether it gets closed.
 #[derive(Clone, Copy)]
 pub(super) struct Prospect {
+    pub rect: Rect,
     /// The cells that it would claim.
     pub gain: f64,
     /// The logarithm of the rounds that it needs.
@@ -47,6 +48,7 @@ pub(super) fn prospects(
     let rivals: Vec<Cell> = state.standing().iter().filter(|robot| robot.1 != player).map(|robot| robot.0).collect();
     let distance = |rect: Rect| rivals.iter().map(|&cell| rect.distance_to_outline(cell)).min().unwrap_or(i16::MAX);
     let prospect = |board: &Board, rect: Rect, gain: i32, time: i16| Prospect {
+        rect,
         gain: gain.into(),
         log_time: libm::log(time.into()),
         painted: f64::from(board.painted_on(rect, player)) / f64::from(rect.perimeter()),

@@ -86,10 +86,14 @@ function drawTrails(className, ways) {
  * Robots are marks, so that they lie over the plans and keep a readable size on any grid.
  * @param {import("../view.js").Scene} scene @param {import("../view.js").Match} match @param {number} pixel
  */
-export function marks({ state, mover, takesInput, advice, insights }, { draft, seats, table }, pixel) {
+export function marks({ state, mover, takesInput, advice, insights, causes }, { draft, seats, table }, pixel) {
   const radius = Math.max(ROBOT, SMALLEST_ROBOT_PIXELS * pixel);
   /** @type {SVGElement[]} */
   const drawn = drawInsights(positionOf(state), insights, radius, pixel);
+  for (const { cell, rect } of causes) {
+    const outline = rect ? `M${centre(rect)}H${rect[2] + 0.5}V${rect[3] + 0.5}H${rect[0] + 0.5}z` : "";
+    drawn.push(path("chase", outline + (cell ? circle(centre(cell), 1.8 * radius) : "")));
+  }
   if (advice) {
     const ways = trails(state, advice.player, advice.moves);
     drawn.push(drawTrails("advice", ways));
