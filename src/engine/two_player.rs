@@ -125,8 +125,8 @@ impl<G: Game, H: Hooks<G>> Searchable for TwoPlayer<G, H> {
     }
 
     #[inline]
-    fn successors(&self, state: &G::State, list: &mut Vec<Successor<G::State>>) -> bool {
-        H::successors(&self.rules, state, list)
+    fn successors(&self, state: &G::State, list: &mut Vec<Successor<G::State>>, prefetch: impl Fn(u64)) -> bool {
+        H::successors(&self.rules, state, list, prefetch)
     }
 
     fn quick_evaluator(&self) -> AnyEvaluator<'_, G::State> {

@@ -41,8 +41,9 @@ pub(crate) trait Hooks<G: Game>: Send + Sync + 'static {
     }
 
     /// Appends the children of a node in a proof and returns true, if they are made faster together than one by one.
+    /// Each key goes to `prefetch` as soon as it is known.
     #[inline]
-    fn successors(_game: &G, _state: &G::State, _list: &mut Vec<Successor<G::State>>) -> bool {
+    fn successors(_game: &G, _state: &G::State, _list: &mut Vec<Successor<G::State>>, _prefetch: impl Fn(u64)) -> bool {
         false
     }
 }

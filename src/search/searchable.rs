@@ -214,7 +214,12 @@ pub(crate) trait Searchable: Sized + Send + Sync + 'static {
     }
 
     #[inline]
-    fn successors(&self, _state: &Self::State, _list: &mut Vec<Successor<Self::State>>) -> bool {
+    fn successors(
+        &self,
+        _state: &Self::State,
+        _list: &mut Vec<Successor<Self::State>>,
+        _prefetch: impl Fn(u64),
+    ) -> bool {
         false
     }
 

@@ -270,8 +270,13 @@ impl<S: Size> Hooks<Fill<S>> for FillHooks {
     }
 
     #[inline]
-    fn successors(fill: &Fill<S>, state: &State<S>, list: &mut Vec<Successor<State<S>>>) -> bool {
-        fill.isa.run(Successors(fill, state, list));
+    fn successors(
+        fill: &Fill<S>,
+        state: &State<S>,
+        list: &mut Vec<Successor<State<S>>>,
+        prefetch: impl Fn(u64),
+    ) -> bool {
+        fill.isa.run(Successors(fill, state, list, prefetch));
         true
     }
 }

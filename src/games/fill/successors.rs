@@ -23,14 +23,19 @@ const MY_SECOND: u32 = 8;
 const EVALUATION: i32 = 40;
 const MIN_EVALUATED_CELLS: i16 = 50;
 
-pub(super) struct Successors<'a, S: Size>(pub &'a Fill<S>, pub &'a State<S>, pub &'a mut Vec<Successor<State<S>>>);
+pub(super) struct Successors<'a, S: Size, P>(
+    pub &'a Fill<S>,
+    pub &'a State<S>,
+    pub &'a mut Vec<Successor<State<S>>>,
+    pub P,
+);
 
-impl<S: Size> Kernel for Successors<'_, S> {
+impl<S: Size, P: Fn(u64)> Kernel for Successors<'_, S, P> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vectors>(self) {
-        let Successors(fill, state, list) = self;
+        let Successors(fill, state, list, prefetch) = self;
         let contested = load::<S, V>(&state.contested);
         let mut colors =
             fill.useful_colors(state, contested, fill.board.neighbours(load::<S, V>(&state.mine)) & contested);
@@ -40,7 +45,7 @@ impl<S: Size> Kernel for Successors<'_, S> {
                 *color = if colors == 0 { *color } else { colors.trailing_zeros() as u8 };
                 (colors, count) = (colors & colors.wrapping_sub(1), count + usize::from(colors != 0));
             }
-            fill.push_successors::<S::Siblings<V>>(state, batch, count, list);
+            fill.push_successors::<S::Siblings<V>>(state, batch, count, list, &prefetch);
         }
     }
 }
@@ -54,12 +59,34 @@ impl<S: Size> Fill<S> {
         colors: [u8; MAX_SIBLINGS],
         count: usize,
         list: &mut Vec<Successor<State<S>>>,
+        prefetch: &impl Fn(u64),
     ) {
         let board = &self.board;
         let colored = B::gather(each!([&[][..]; MAX_SIBLINGS], |i| board.colors[usize::from(colors[i])].as_ref()));
         let (mine, contested) = self.capture(state, colored);
         let my_frontier = board.neighbours(mine) & contested;
         let their_frontier = board.neighbours(B::load(state.theirs.as_ref())) & contested;
+
+        // The keys come first, so that the table's entries arrive while the rest is worked out.
+        let (first, left) = (list.len(), numbers(contested.sizes()));
+        for sibling in 0..count {
+            let [mut mine_after, mut contested_after, mut my_cells, mut their_cells] = [S::NO_CELLS; 4];
+            mine.extract(sibling, mine_after.as_mut());
+            contested.extract(sibling, contested_after.as_mut());
+            my_frontier.extract(sibling, my_cells.as_mut());
+            their_frontier.extract(sibling, their_cells.as_mut());
+            let child = state.child(colors[sibling], mine_after, contested_after, left[sibling] as i16);
+            let key = self.key_of(&child, &their_cells, &my_cells);
+            prefetch(key);
+            list.push(Successor {
+                step: Step(colors[sibling].into()),
+                key,
+                bounds: (0, 0).into(),
+                order_score: 0,
+                state: child,
+            });
+        }
+
         let (my_next, their_next) = board.shallow_patches(my_frontier, their_frontier);
         let (my_next, their_next) = (my_next & contested, their_next & contested);
 
@@ -85,14 +112,8 @@ impl<S: Size> Fill<S> {
         let gains = my_next.sizes().mul(MY_NEXT).add(my_best.mul(MY_BEST)).add(my_second.mul(MY_SECOND));
         let later = (my_later & free).sizes().mul(LATER).sub((their_later & free).sizes().mul(LATER));
         let order_score = numbers(gains.add(later).sub(their_next.sizes().mul(THEIR_NEXT)));
-        let left = numbers(contested.sizes());
-        for sibling in 0..count {
-            let [mut mine_after, mut contested_after, mut my_cells, mut their_cells] = [S::NO_CELLS; 4];
-            mine.extract(sibling, mine_after.as_mut());
-            contested.extract(sibling, contested_after.as_mut());
-            my_frontier.extract(sibling, my_cells.as_mut());
-            their_frontier.extract(sibling, their_cells.as_mut());
-            let child = state.child(colors[sibling], mine_after, contested_after, left[sibling] as i16);
+        for (sibling, successor) in list[first..].iter_mut().enumerate() {
+            let child = &successor.state;
             let (lead, at_stake) = (Value::from(child.lead), Value::from(child.contested_count));
             let mut lower = lead - at_stake + 2 * their_sure[sibling] as Value;
             let mut upper = lead + at_stake - 2 * my_sure[sibling] as Value;
@@ -103,15 +124,10 @@ impl<S: Size> Fill<S> {
             let behind = match self.rules.allow_opponent_color {
                 false => LEAD_WITH_BLOCKING * lead,
                 true if state.contested_count < MIN_EVALUATED_CELLS => LEAD * lead,
-                true => LEAD * lead + EVALUATION * self.evaluate(&child) / self.unit,
+                true => LEAD * lead + EVALUATION * self.evaluate(child) / self.unit,
             };
-            list.push(Successor {
-                step: Step(colors[sibling].into()),
-                key: self.key_of(&child, &their_cells, &my_cells),
-                bounds: (lower * self.unit, upper * self.unit).into(),
-                order_score: order_score[sibling] as i32 - behind,
-                state: child,
-            });
+            successor.bounds = (lower * self.unit, upper * self.unit).into();
+            successor.order_score = order_score[sibling] as i32 - behind;
         }
     }
 }

@@ -62,11 +62,12 @@ impl<G: Searchable> Searcher<'_, '_, G> {
         let fetched = self.fetch(state, Need::Proof)?;
         let state = fetched.as_ref().unwrap_or(state);
         let (first, work) = (self.children.len(), self.game.difficulty(state).unwrap_or(USUAL_WORK));
-        if !self.game.successors(state, &mut self.children) {
+        let prefetch = |key| self.table.prefetch(key);
+        if !self.game.successors(state, &mut self.children, prefetch) {
             self.steps.clear();
             self.game.order(state, &mut self.steps);
             let successor = |&(step, priority): &(Step, i16)| self.game.successor(state, step, |_| priority.into());
-            self.children.extend(self.steps.iter().map(successor));
+            self.children.extend(self.steps.iter().map(successor).inspect(|child| prefetch(child.key)));
         }
         debug_assert!(self.children.len() > first, "a position whose bounds differ has a step");
         self.count(self.children.len() - first)?;
@@ -131,7 +132,6 @@ impl<G: Searchable> Searcher<'_, '_, G> {
         };
         let mut refuted = false;
         for child in &mut self.children[first..] {
-            self.table.prefetch(child.key);
             refuted |= settle(child);
         }
         if !refuted {
