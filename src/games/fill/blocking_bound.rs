@@ -14,11 +14,13 @@ use arrayvec::ArrayVec;
 const MAX_TURNS: usize = 500;
 /// The most blocks that can be left to look at later.
 const MAX_PENDING: usize = 24;
+/// Stands for the colour of an opponent who took several.
+const SEVERAL: usize = usize::MAX;
 
 /// Tries to show that the value reaches the threshold, or that it does not, whichever needs fewer cells.
 pub(super) struct BlockingBound<'a, S: Size>(pub &'a Fill<S>, pub &'a State<S>, pub Value);
 
-/// A position of the relaxed game, seen by the greedy player.
+/// A position of the relaxed game, seen by the greedy player, with the opponent to move.
 #[derive(Clone, Copy)]
 struct Race<B> {
     own: B,
@@ -28,8 +30,8 @@ struct Race<B> {
     needs: Value,
     spare: Value,
     held: usize,
-    /// The opponent's colour, unless they took several.
-    blocked: Option<usize>,
+    /// The opponent's colour, or [`SEVERAL`].
+    blocked: usize,
 }
 
 impl<B: Stored> Race<B> {
@@ -40,7 +42,7 @@ impl<B: Stored> Race<B> {
     }
 
     #[inline(always)]
-    fn concede(self, blocked: Option<usize>, cells: B) -> Self {
+    fn concede(self, blocked: usize, cells: B) -> Self {
         let spare = self.spare - cells.count() as Value;
         Self { other: self.other | cells, open: self.open.and_not(cells), spare, blocked, ..self }
     }
@@ -61,7 +63,7 @@ impl<S: Size> Kernel for BlockingBound<'_, S> {
             needs: target.needs,
             spare: Value::from(state.contested_count) - target.needs,
             held: held.into(),
-            blocked: Some(blocked.into()),
+            blocked: blocked.into(),
         };
         fill.wins_race(start, target.for_mover).then(|| target.bound(target.needs))
     }
@@ -70,39 +72,51 @@ impl<S: Size> Kernel for BlockingBound<'_, S> {
 impl<S: Size> Fill<S> {
     /// Whether the greedy player gets the cells against every sequence of the two replies.
     #[inline(always)]
-    fn wins_race<B: Stored>(&self, mut race: Race<B>, mut greedy_moves: bool) -> bool {
-        let (board, mut pending) = (&self.board, ArrayVec::<Race<B>, MAX_PENDING>::new());
+    fn wins_race<B: Stored>(&self, mut race: Race<B>, greedy_moves: bool) -> bool {
+        if greedy_moves {
+            let allowed = self.frontier(race.own, race.open).and_not(self.colored(race.blocked));
+            let [Some(color), _] = self.greedy_colors(allowed, self.frontier(race.other, race.open)) else {
+                return false;
+            };
+            race = race.take(color, allowed & self.colored(color));
+        }
+        let mut pending = ArrayVec::<Race<B>, MAX_PENDING>::new();
         for _ in 0..MAX_TURNS {
-            let frontier = board.patches(board.neighbours(race.own) & race.open) & race.open;
-            let threatened = board.patches(board.neighbours(race.other) & race.open) & race.open;
-            if let (true, Some(blocked)) = (greedy_moves, race.blocked) {
-                let allowed = frontier.and_not(self.colored(blocked));
-                let Some(color) = self.greedy_color(allowed, threatened) else { return false };
-                (race, greedy_moves) = (race.take(color, frontier & self.colored(color)), false);
-            } else if threatened.is_empty() {
+            if race.needs <= 0 {
+                let Some(blocked) = pending.pop() else { return true };
+                race = blocked;
+            }
+            let (frontier, threatened) = (self.frontier(race.own, race.open), self.frontier(race.other, race.open));
+            if threatened.is_empty() {
                 // The opponent is shut out, so every open cell is enclosed.
                 race.needs = 0;
-            } else {
-                let wave = threatened.and_not(self.colored(race.held));
-                let Some(color) = self.greedy_color(frontier, threatened | board.neighbours(wave)) else {
-                    return false;
-                };
-                let colored = self.colored(color);
-                // The opponent cannot name the same colour twice running.
-                if race.blocked != Some(color) && pending.try_push(race.concede(Some(color), wave & colored)).is_err() {
+                continue;
+            }
+            let wave = threatened.and_not(self.colored(race.held));
+            let [Some(aim), fallback] = self.greedy_colors(frontier, threatened | self.board.neighbours(wave)) else {
+                return false;
+            };
+            let colored = self.colored(aim);
+            // The opponent cannot name the same colour twice running.
+            if race.blocked != aim {
+                let Some(color) = fallback else { return false };
+                let blocked = race.concede(aim, wave & colored).take(color, frontier & self.colored(color));
+                if blocked.spare < 0 || (blocked.needs > 0 && pending.try_push(blocked).is_err()) {
                     return false;
                 }
-                race = race.concede(None, wave.and_not(colored)).take(color, frontier & colored);
             }
+            race = race.concede(SEVERAL, wave.and_not(colored)).take(aim, frontier & colored);
             if race.spare < 0 {
                 return false;
             }
-            if race.needs <= 0 {
-                let Some(blocked) = pending.pop() else { return true };
-                (race, greedy_moves) = (blocked, true);
-            }
         }
         false
+    }
+
+    /// The open cells that the owner of `cells` can take with one move or another.
+    #[inline(always)]
+    fn frontier<B: Stored>(&self, cells: B, open: B) -> B {
+        self.board.patches(self.board.neighbours(cells) & open) & open
     }
 
     #[inline(always)]
@@ -110,14 +124,15 @@ impl<S: Size> Fill<S> {
         B::load(self.board.colors[color].as_ref())
     }
 
-    /// The colour with the most of `cells`, favouring those that are `urgent`. None if there are no cells.
+    /// The two colours with the most of `cells`, favouring those that are `urgent`. None for one that has no cells.
     #[inline(always)]
-    fn greedy_color<B: Stored>(&self, cells: B, urgent: B) -> Option<usize> {
-        let mut best = 0;
+    fn greedy_colors<B: Stored>(&self, cells: B, urgent: B) -> [Option<usize>; 2] {
+        let (mut best, mut second) = (0, 0);
         for color in 0..usize::from(self.rules.color_count) {
             let taken = cells & self.colored(color);
-            best = best.max(((2 * taken.count() + (taken & urgent).count()) as usize) << 4 | color);
+            let merit = ((2 * taken.count() + (taken & urgent).count()) as usize) << 4 | color;
+            (best, second) = (best.max(merit), second.max(best.min(merit)));
         }
-        (best >> 4 > 0).then_some(best & 15)
+        [(best >> 4 > 0).then_some(best & 15), (second >> 4 > 0).then_some(second & 15)]
     }
 }
