@@ -20,6 +20,12 @@ pub(crate) trait Bits: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bit
 pub(crate) trait Stored: Bits {
     fn store(self, words: &mut [u64]);
     fn count(self) -> u32;
+
+    /// A quicker count, in which two cells of a board that are neighbours may count as one.
+    #[inline(always)]
+    fn least_count(self) -> u32 {
+        self.count()
+    }
 }
 
 /// A SIMD vector of independent 64-bit lanes.

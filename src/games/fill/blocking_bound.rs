@@ -93,7 +93,7 @@ impl<S: Size> Fill<S> {
                 continue;
             }
             let wave = threatened.and_not(self.colored(race.held));
-            let [Some(aim), fallback] = self.greedy_colors(frontier, threatened | self.board.neighbours(wave)) else {
+            let [Some(aim), fallback] = self.greedy_colors(frontier, self.board.neighbours(wave)) else {
                 return false;
             };
             let colored = self.colored(aim);
@@ -130,7 +130,7 @@ impl<S: Size> Fill<S> {
         let (mut best, mut second) = (0, 0);
         for color in 0..usize::from(self.rules.color_count) {
             let taken = cells & self.colored(color);
-            let merit = ((2 * taken.count() + (taken & urgent).count()) as usize) << 4 | color;
+            let merit = ((2 * taken.least_count() + (taken & urgent).least_count()) as usize) << 4 | color;
             (best, second) = (best.max(merit), second.max(best.min(merit)));
         }
         [(best >> 4 > 0).then_some(best & 15), (second >> 4 > 0).then_some(second & 15)]

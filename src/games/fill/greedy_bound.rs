@@ -30,7 +30,8 @@ impl<S: Size> Kernel for GreedyBound<'_, S> {
                 let (mut best, threatened) = (0, frontier & next_wave);
                 for (color, cells) in (0..).zip(&board.colors[..rules.color_count.into()]) {
                     let cells = load::<S, V>(cells);
-                    best = best.max(((frontier & cells).count() + 2 * (threatened & cells).count()) << 4 | color);
+                    best = best
+                        .max(((frontier & cells).least_count() + 2 * (threatened & cells).least_count()) << 4 | color);
                 }
                 let taken = frontier & load::<S, V>(&board.colors[best as usize & 15]);
                 (own, open, next_wave) = (own | taken, open.and_not(taken), next_wave.and_not(taken));

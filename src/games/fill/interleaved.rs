@@ -85,6 +85,11 @@ impl<B: Lanes, const WORDS: usize> Stored for Interleaved<B, WORDS> {
     fn count(self) -> u32 {
         self.even.popcounts().add(self.odd.popcounts()).sum() as u32
     }
+
+    #[inline(always)]
+    fn least_count(self) -> u32 {
+        (self.even | self.odd).count()
+    }
 }
 
 impl<B: Siblings> Siblings for Interleaved<B, 1> {
@@ -104,5 +109,10 @@ impl<B: Siblings> Siblings for Interleaved<B, 1> {
     #[inline(always)]
     fn sizes(self) -> B::Numbers {
         self.even.sizes().add(self.odd.sizes())
+    }
+
+    #[inline(always)]
+    fn least_sizes(self) -> B::Numbers {
+        (self.even | self.odd).sizes()
     }
 }

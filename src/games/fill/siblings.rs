@@ -14,6 +14,12 @@ pub(super) trait Siblings: Bits {
     fn extract(self, sibling: usize, words: &mut [u64]);
     /// The number of cells in each position's set.
     fn sizes(self) -> Self::Numbers;
+
+    /// As [`Stored::least_count`].
+    #[inline(always)]
+    fn least_sizes(self) -> Self::Numbers {
+        self.sizes()
+    }
 }
 
 /// The most positions side by side.

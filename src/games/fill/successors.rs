@@ -98,8 +98,8 @@ impl<S: Size> Fill<S> {
         let safe = my_next.and_not(board.patches(their_next));
         for cells in &board.colors[..self.rules.color_count.into()] {
             let cells = B::load(cells.as_ref());
-            let gain = (safe & cells).sizes();
-            their_best = their_best.lane_max((open_to_them & cells).sizes());
+            let gain = (safe & cells).least_sizes();
+            their_best = their_best.lane_max((open_to_them & cells).least_sizes());
             (my_best, my_second) = (my_best.lane_max(gain), my_second.lane_max(my_best.lane_min(gain)));
         }
         let my_sure = numbers(if self.rules.allow_opponent_color { my_best } else { my_second });

@@ -17,7 +17,7 @@ pub const MAX_EXTENDED_PLY: u32 = 128;
 /// The work that is assumed where a game cannot tell.
 pub const USUAL_WORK: u32 = 16;
 /// From this work up, threads stay out of each other's subtrees.
-pub const MIN_DEFER_WORK: u32 = 7;
+pub const MIN_DEFER_WORK: u32 = 12;
 /// The solver looks for cut-offs by other threads at one in this many positions with that work.
 pub const CUTOFF_CHECK_INTERVAL: u32 = 4;
 
