@@ -57,6 +57,7 @@ export function axialToCell(row: number, col: number, side?: number): string;
 /** @typedef {import("./protocol.js").State} State */
 /** @typedef {import("./protocol.js").Analysis} Analysis */
 /** @typedef {import("./protocol.js").Score} Score */
+/** @typedef {import("./protocol.js").Review} Review */
 /** @typedef {import("./protocol.js").Notifications["reviewed"]} Reviewed */
 /** @template {keyof Methods} M @typedef {Methods[M]["params"]} Params */
 /** @template {keyof Methods} M @typedef {Methods[M]["result"]} Result */
@@ -280,6 +281,7 @@ export type Setup = import("./protocol.js").Setup;
 export type State = import("./protocol.js").State;
 export type Analysis = import("./protocol.js").Analysis;
 export type Score = import("./protocol.js").Score;
+export type Review = import("./protocol.js").Review;
 export type Reviewed = import("./protocol.js").Notifications["reviewed"];
 export type Params<M extends keyof Methods> = Methods[M]["params"];
 export type Result<M extends keyof Methods> = Methods[M]["result"];

@@ -1071,6 +1071,14 @@ export interface Review {
    */
   moves: Judgement[];
   /**
+   * In Rectangle, in place of `moves`: the stretches where a player lost most, in the order played.
+   */
+  stretches?: Stretch[] | null;
+  /**
+   * In Rectangle: each player's expected result, at the start and after each round.
+   */
+  expected?: number[][] | null;
+  /**
    * True if the review was stopped before every move was judged.
    */
   stopped?: boolean;
@@ -1114,6 +1122,76 @@ export interface Judgement {
    * `best` means no loss and the same outcome.
    */
   verdict: Verdict;
+}
+/**
+ * Some rounds in which a player lost ground, and what the engine would have done.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Stretch".
+ */
+export interface Stretch {
+  /**
+   * Who lost ground.
+   */
+  player: Player;
+  /**
+   * The place in `moves` of its first round, from 0.
+   */
+  start: number;
+  /**
+   * The place after its last round.
+   */
+  end: number;
+  /**
+   * How far the player's expected final lead fell, in cells.
+   */
+  loss: number;
+  /**
+   * What went wrong, the player's own troubles first. It is empty if nothing stands out.
+   */
+  causes: Cause[];
+  /**
+   * The engine's analysis for that player, before the first of those rounds.
+   */
+  plan: Analysis;
+}
+/**
+ * One thing that went wrong.
+ *
+ * This interface was referenced by `Protocol`'s JSON-Schema
+ * via the `definition` "Cause".
+ */
+export interface Cause {
+  /**
+   * `brokenOutline`, `rollback`, `chaser`, `rivalClaim` or `idle`. Later versions may add kinds.
+   */
+  kind: string;
+  /**
+   * The place in `moves` of the round in which it shows.
+   */
+  ply: number;
+  /**
+   * About how many cells it cost.
+   */
+  cells: number;
+  /**
+   * Where it happened: `[x, y]`.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  cell?: number[] | null;
+  /**
+   * The outline that it concerns: `[x0, y0, x1, y1]`.
+   *
+   * @minItems 4
+   * @maxItems 4
+   */
+  rect?: number[] | null;
+  /**
+   * The same in a sentence.
+   */
+  text: string;
 }
 /**
  * What to count.

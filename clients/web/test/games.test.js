@@ -1,6 +1,7 @@
 // Each game, played to its end.
 
 import assert from "node:assert/strict";
+import { QUIET } from "./board.js";
 import { boardTest, linkTo } from "./suite.js";
 
 /** Has the engine choose a person's moves in a game against itself, until the game is over. */
@@ -120,4 +121,18 @@ boardTest("Rectangle's plans and chasers are drawn and explained", async (open) 
   await board.sees("#insights", /\+\d+ in \d+ round/);
   await board.press("o");
   await board.page.locator("#board .heat").first().waitFor();
+});
+
+boardTest("Rectangle's review shows where a player lost, why, and the better plan", async (open) => {
+  // Player 1 runs round a square with player 0 on its heels.
+  const way = [..."EEEEEESSSSSSWWWWWWNNNNNN.."];
+  const moves = ["0,1/1,1", ...way.map((step, round) => `${way[round - 1] ?? "E"}/${step}`)];
+  const board = await open(linkTo({ game: "rectangle", rules: { size: 10, robots: 1, rounds: 26 }, moves }), QUIET);
+  await board.press("r");
+  await board.clickOn("#stretch-list button", { hasText: "Player 1" });
+  await board.sees("#stretch [aria-current]", "Better");
+  await board.sees("#board .advice");
+  await board.clickOn("#stretch button", { hasText: "chaser of player 0" });
+  await board.sees("#stretch [aria-current]", "chaser");
+  await board.counts("#board .advice", 0);
 });

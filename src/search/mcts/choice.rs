@@ -5,12 +5,12 @@ use super::params::SURE_WIN_BONUS;
 use crate::games::{Player, PlayerValues};
 use crate::search::{Chooser, Searchable};
 
-/// Orders a node's edges for play: proven wins, then by visits, and last those that proofs rule out.
-pub(super) fn play_rank<G: Searchable>(game: &G, node: &Node<G::Values>, edge: &Edge<G::Values>) -> (u8, i64, u32) {
+/// Orders a node's edges for play: proven wins, then by their support, and last those that proofs rule out.
+pub(super) fn play_rank<V: PlayerValues>(game: &impl Searchable, node: &Node<V>, edge: &Edge<V>) -> (u8, i64, u32) {
     let is_won = node.chooser == Chooser::Mover && game.ranking(edge.bounds).lower > 0;
     let class = if node.rules_out(game, edge) { 0 } else { 1 + u8::from(is_won) };
     // Positive floats are in the order of their bits.
-    (class, edge.visits, (edge.rave.mean.max(0.0) + edge.prior / 64.0).to_bits())
+    (class, node.support(edge), (edge.rave.mean.max(0.0) + edge.prior / 64.0).to_bits())
 }
 
 /// The edge to play; the first of equals. A finished one beats a more visited one that seems worse.

@@ -249,6 +249,10 @@ impl<G: Searchable> Walker<'_, G> {
             .then(|| ((rave.mean - usual) * rave.count / (rave.count + half), result - usual));
         let visit = Visit { leaf, player, step, labels: &node.labels, result, visits: backup.visits, trial };
         let Some(tallies) = self.evaluator.tallies(visit) else { return };
+        let (settled, interval) = RAVE_THINNING;
+        if self.style.is_quick && node.edge_visits > settled && node.edge_visits / backup.visits % interval != 0 {
+            return;
+        }
         for edge in &mut node.edges {
             let step = usize::from(edge.step.0);
             if tallies.taken[step] > 0 {

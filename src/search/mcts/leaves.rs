@@ -77,6 +77,8 @@ pub(crate) struct Style {
     pub(super) depth_interval: u64,
     /// Within the turn to play, each position gets at least this share of the visits of the one before.
     pub(super) turn_share: f32,
+    /// Whether values are exact enough that few visits tell the best edge. It then counts for more than its share of them.
+    pub(super) leans_to_best: bool,
     /// A reported result leans towards par, as if par had so many visits. A few playouts can all end alike by luck.
     pub(super) doubt: f32,
     /// Whether a report may give lines that have not been searched, with the quick evaluator's scores.
@@ -96,6 +98,7 @@ impl Style {
         is_quick: true,
         depth_interval: 16,
         turn_share: 0.0,
+        leans_to_best: false,
         doubt: 2.0,
         reports_unsearched: true,
         is_sampled: false,
@@ -110,7 +113,8 @@ impl Style {
         expansion: Expansion::ByPolicy { skips_forced_steps: true },
         temperature: POLICY_TEMPERATURE,
         is_quick: false,
-        turn_share: 0.5,
+        turn_share: 0.42,
+        leans_to_best: true,
         doubt: 0.0,
         ..Self::PLAYOUTS
     };
@@ -120,6 +124,7 @@ impl Style {
         selection: Selection::Gumbel,
         expansion: Expansion::ByPolicy { skips_forced_steps: false },
         has_exact_priors: true,
+        leans_to_best: false,
         ..Self::POLICY
     };
 

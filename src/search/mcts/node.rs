@@ -6,7 +6,7 @@
 //! An edge holds no pointer: a simulation works out each position's key and looks it up. So any node can be recycled
 //! at any time. The edges above it keep their statistics, and it is expanded again when it is next needed.
 
-use super::choice::ordinal;
+use super::choice::{ordinal, play_rank};
 use super::leaves::Style;
 use super::params::*;
 use crate::games::{Bounds, Player, PlayerValues, Step, Steps};
@@ -115,6 +115,8 @@ pub(super) struct Node<V> {
     pub mover: Player,
     pub chooser: Chooser,
     pub is_mid_move: bool,
+    /// As in [`Style`].
+    leans_to_best: bool,
     pub labels: Box<[u64]>,
     /// Likely best first.
     pub edges: Box<[Edge<V>]>,
@@ -158,6 +160,7 @@ impl<V: PlayerValues> Node<V> {
             mover: own.mover,
             chooser: Chooser::Mover,
             is_mid_move: false,
+            leans_to_best: style.leans_to_best,
             labels: Box::default(),
             edges: steps.0.iter().map(edge).collect(),
             edge_visits: 0,
@@ -205,9 +208,30 @@ impl<V: PlayerValues> Node<V> {
         let is_solved = game.ranking(self.bounds).is_solved();
         let values = match finished.filter(|finished| is_solved || utility(finished) > utility(&self.mean)) {
             _ if self.is_known => self.known_values(game),
-            finished => finished.unwrap_or(self.mean),
+            Some(finished) => finished,
+            None if self.leans_to_best && self.edge_visits > 1 => self.leaning_mean(game),
+            None => self.mean,
         };
         Summary { mover: self.mover, visits: self.visits(), values, bounds: self.proven(game) }
+    }
+
+    /// How much speaks for playing an edge. Only edges of one graph compare.
+    #[inline]
+    pub fn support(&self, edge: &Edge<V>) -> i64 {
+        if !self.leans_to_best || edge.visits == 0 {
+            return edge.visits;
+        }
+        let gain = edge.values.of(self.player()).utility - self.mean.of(self.player()).utility;
+        (1024.0 * edge.visits as f32 * libm::expf((VALUE_GREED * gain).clamp(-5.0, 5.0))) as i64
+    }
+
+    /// The mean has the steps that were only tried in it. This is nearer to the value of the one that would be played.
+    fn leaning_mean(&self, game: &impl Searchable) -> V {
+        let visited = self.edges.iter().filter(|edge| edge.visits > 0);
+        visited.max_by_key(|edge| play_rank(game, self, edge)).map_or(self.mean, |best| {
+            let share = BEST_EDGE_SHARE * best.visits as f32 / (best.visits as f32 + 2.0);
+            self.mean.shifted(self.mean, best.values.estimated(), share)
+        })
     }
 
     fn known_values(&self, game: &impl Searchable) -> V {

@@ -16,6 +16,9 @@ pub const UCB1_EXPLORATION: f32 = 0.15;
 
 /// The RAVE equivalence: its playouts count as at most this many of the edge's own.
 pub const RAVE_EQUIVALENCE: f32 = 400.0;
+/// After `.0` visits, a node's RAVE means take in only one quick simulation in `.1`. They hardly move by then, and writing
+/// to every edge of the busiest nodes is what threads would wait for.
+pub const RAVE_THINNING: (i64, i64) = (4000, 16);
 /// With RAVE, an edge's bonus is `WEIGHT * prior * sqrt(parent's visits) / (own visits + DAMPING)`.
 pub const RAVE_PRIOR_WEIGHT: f32 = 0.1;
 pub const RAVE_PRIOR_DAMPING: f32 = 16.0;
@@ -23,9 +26,16 @@ pub const RAVE_PRIOR_DAMPING: f32 = 16.0;
 pub const PRIORITY_TEMPERATURE: f32 = 120.0;
 
 /// With a policy, an edge's bonus is `PUCT_EXPLORATION * prior * sqrt(parent's visits) / (1 + own visits)`.
-pub const PUCT_EXPLORATION: f32 = 0.3;
+/// This constant and the next four were tuned together, by SPSA.
+pub const PUCT_EXPLORATION: f32 = 0.224;
 /// An unvisited edge is taken to be this much worse than its node.
-pub const FIRST_PLAY_REDUCTION: f32 = 0.075;
+pub const FIRST_PLAY_REDUCTION: f32 = 0.028;
+/// Values differ less where the game is nearly decided, so both of those shrink, by up to this part.
+pub const DECIDED_CALM: f32 = 0.68;
+/// A node that leans to its best edge takes up to this part of its value from that edge alone.
+pub const BEST_EDGE_SHARE: f32 = 0.62;
+/// There, the best edge is that with the most visits times `exp(VALUE_GREED * utility)`.
+pub const VALUE_GREED: f32 = 16.0;
 /// As [`PRIORITY_TEMPERATURE`], for a policy.
 pub const POLICY_TEMPERATURE: f32 = 100.0;
 /// The utility that each other thread below an edge takes from the sum of its visits.
@@ -33,6 +43,8 @@ pub const PUCT_VIRTUAL_LOSS: f32 = 0.05;
 
 /// As [`PUCT_EXPLORATION`] for a hosted game's model, in proportion to the spread of its values.
 pub const GUIDED_EXPLORATION: f32 = 0.7;
+/// The same for [`FIRST_PLAY_REDUCTION`].
+pub const GUIDED_FIRST_PLAY_REDUCTION: f32 = 0.075;
 
 /// In batches, the exploration constant is `.0 + .1 / sqrt(playouts from each leaf)`.
 pub const UCT_EXPLORATION: (f32, f32) = (0.27, 0.25);

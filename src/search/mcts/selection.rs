@@ -78,8 +78,10 @@ impl Selection {
                 })
             }
             Selection::Puct => {
-                let exploration = PUCT_EXPLORATION * (total + 1.0).sqrt();
-                let first_play = node.mean.of(mover).utility - FIRST_PLAY_REDUCTION;
+                let usual = node.mean.of(mover).utility;
+                let scale = 1.0 - DECIDED_CALM * (2.0 * usual - 1.0) * (2.0 * usual - 1.0);
+                let exploration = scale * PUCT_EXPLORATION * (total + 1.0).sqrt();
+                let first_play = usual - scale * FIRST_PLAY_REDUCTION;
                 best_by(game, node, |edge, visits| match (edge.visits, edge.in_flight) {
                     (0, 0) => first_play + exploration * edge.prior,
                     // Another thread is evaluating this very leaf.
@@ -95,7 +97,7 @@ impl Selection {
                     (plan.spread * GUIDED_EXPLORATION * (total + 1.0).sqrt(), node.mean.of(mover));
                 best_by(game, node, |edge, visits| match (edge.visits, f32::from(edge.in_flight)) {
                     _ if edge.is_finished(game) => FINISHED,
-                    (0, 0.0) => usual.utility - plan.spread * FIRST_PLAY_REDUCTION + exploration * edge.prior,
+                    (0, 0.0) => usual.utility - plan.spread * GUIDED_FIRST_PLAY_REDUCTION + exploration * edge.prior,
                     (0, _) => TAKEN,
                     (_, in_flight) => {
                         let value = utility(edge) + plan.point * (edge.values.of(mover).margin - usual.margin);

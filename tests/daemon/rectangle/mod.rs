@@ -4,6 +4,7 @@
 mod chances;
 mod insights;
 mod proofs;
+mod review;
 mod scripts;
 mod search;
 

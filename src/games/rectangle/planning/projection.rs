@@ -15,6 +15,9 @@ use crate::games::rectangle::state::State;
 
 /// The scale of the noise when nothing is left in play, in cells.
 const MIN_SPREAD: f64 = 0.2;
+/// The scale is fitted to who wins, and final scores vary more than it says. With this factor, the best of several
+/// rivals ends where it is expected to, on average.
+const RIVALS_SPREAD: f64 = 1.5;
 /// The log-odds of a win that one move makes sure of. They are finite, since the player may not find that move.
 const MAX_LOGIT: f64 = 10.0;
 
@@ -129,7 +132,7 @@ impl Outlook {
         let can_win = |&anyone: &usize| score(anyone) + ceiling(anyone, &floor) >= top_score;
         let logit = (own_score - expected_maximum(others(own).filter(can_win).map(projected), spread)) / spread;
         Projection {
-            margin: own_score - expected_maximum(others(own).map(projected), spread),
+            margin: own_score - expected_maximum(others(own).map(projected), RIVALS_SPREAD * spread),
             logit: if can_win(&own) { logit.clamp(-MAX_LOGIT, MAX_LOGIT) } else { -MAX_LOGIT },
         }
     }
