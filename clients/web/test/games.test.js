@@ -125,9 +125,9 @@ boardTest("Rectangle's plans and chasers are drawn and explained", async (open) 
 
 boardTest("Rectangle's review shows where a player lost, why, and the better plan", async (open) => {
   // Player 1 runs round a square with player 0 on its heels.
-  const way = [..."EEEEEESSSSSSWWWWWWNNNNNN.."];
+  const way = [..."EEEEEESSSSSSWWWWWWNNNNNNNW."];
   const moves = ["0,1/1,1", ...way.map((step, round) => `${way[round - 1] ?? "E"}/${step}`)];
-  const board = await open(linkTo({ game: "rectangle", rules: { size: 10, robots: 1, rounds: 26 }, moves }), QUIET);
+  const board = await open(linkTo({ game: "rectangle", rules: { size: 10, robots: 1, rounds: 27 }, moves }), QUIET);
   await board.press("r");
   await board.clickOn("#stretch-list button", { hasText: "Player 1" });
   await board.sees("#stretch [aria-current]", "Better");

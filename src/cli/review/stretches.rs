@@ -23,12 +23,9 @@ pub(super) fn text(game: &dyn GameType, review: &Review, columns: usize) -> Stri
     }
     for Stretch { setback, plan } in &review.stretches {
         let (player, chance) = (setback.player.0, |ply: usize| 100.0 * review.expected[ply][setback.player.index()]);
-        let heading = format!(
-            "Rounds {} to {}: player {player}'s expected lead falls by {} cells",
-            setback.start,
-            setback.end - 1,
-            compact(setback.loss)
-        );
+        let (first, last) = (setback.start, setback.end - 1);
+        let rounds = if first == last { format!("Round {first}") } else { format!("Rounds {first} to {last}") };
+        let heading = format!("{rounds}: player {player}'s expected lead falls by {} cells", compact(setback.loss));
         text += &format!(
             "\n{}, from {:.0}% to {:.0}%\n",
             style(heading).bold(),

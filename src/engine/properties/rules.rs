@@ -6,7 +6,7 @@ use super::*;
 use crate::games::Player;
 
 /// The sizes on either side of each change of bitboard.
-const FILL_SIZES: [(usize, usize); 14] = [
+const FILL_SIZES: [(usize, usize); 19] = [
     (2, 2),
     (8, 7),
     (8, 8),
@@ -21,6 +21,11 @@ const FILL_SIZES: [(usize, usize); 14] = [
     (17, 9),
     (32, 32),
     (33, 64),
+    (12, 9),
+    (11, 11),
+    (21, 24),
+    (22, 24),
+    (21, 25),
 ];
 
 #[test]

@@ -38,7 +38,7 @@ export class Retrospect extends Emitter {
   }
 
   /** What is to be drawn of the chosen stretch on a position: the better plan at its start, and each cause where it shows. @param {MoveNode} node */
-  on(node) {
+  marksOn(node) {
     const stretch = this.line[node.ply] === node ? this.chosen : undefined;
     const causes = stretch?.causes.filter(({ ply }) => ply + 1 === node.ply) ?? [];
     return { plan: stretch?.start === node.ply ? stretch.plan : undefined, causes };

@@ -35,7 +35,7 @@ export function sceneOf({ match, analyser, retrospect, preview: { line, state } 
   const { judgement, record } = match.node;
   const fault = judgement && FAULTS.has(judgement.verdict) && !match.hides(judgement.player) ? judgement : null;
   const analysis = analyser.analysisOf();
-  const { plan, causes } = retrospect.on(match.node);
+  const { plan, causes } = retrospect.marksOn(match.node);
   const advised = plan ?? (match.awaitsInput && !fault && causes.length === 0 ? analysis : null);
   const best = advised?.lines.at(0);
   const advice = advised && best ? { player: advised.player, moves: best.pv.slice(0, ADVICE_MOVES) } : null;

@@ -37,7 +37,8 @@ export function mountStretches(app) {
 
   /** @param {Stretch} stretch @param {number} index */
   function entry({ player, start: from, end, loss }, index) {
-    const text = `${app.view.playerName(player)}’s expected lead falls by ${Math.round(loss)} in rounds ${from} to ${end - 1}`;
+    const rounds = end - from > 1 ? `rounds ${from} to ${end - 1}` : `round ${from}`;
+    const text = `${app.view.playerName(player)}’s expected lead falls by ${Math.round(loss)} in ${rounds}`;
     const isChosen = retrospect.stretches[index] === retrospect.chosen;
     const attributes = { "aria-pressed": String(isChosen), "data-key": index, click: show(index, from) };
     return html("li", {}, html("button", attributes, app.view.token(player), text));
@@ -52,10 +53,10 @@ export function mountStretches(app) {
       return html("button", { ...attributes, "data-key": `${index} ${ply} ${title}` }, html("b", {}, title), text);
     };
     const { causes, start: from, plan } = stretch;
-    const plans = (plan.insights && app.view.explain?.({ ...plan.insights, chasers: [] })) ?? [];
+    const plans = (plan.insights && app.view.explain?.({ ...plan.insights, chasers: [] }, plan.player)) ?? [];
     return [
       ...causes.map(({ ply, text }) => step(ply + 1, `Round ${ply}: `, text)),
-      step(from, "Better: ", [`start with ${plan.bestMove}`, ...plans].join(". ")),
+      step(from, "Better: ", [`start with ${plan.bestMove}`, ...plans.map((text) => `Plan ${text}`)].join(". ")),
     ];
   }
 
@@ -70,7 +71,8 @@ export function mountStretches(app) {
     if (!isNew(line, chosen, match.node)) return;
     drawCourse();
     refill(find("#stretch-list"), stretches.map(entry));
-    const advice = stretches.length > 0 ? "Choose a stretch to see why, and the better plan." : "Nobody lost much in any stretch.";
+    const advice =
+      stretches.length > 0 ? "Choose a stretch to see why, and the better plan." : "Nobody lost much in any stretch.";
     refill(find("#stretch"), chosen ? details(chosen) : [html("p", { class: "muted" }, advice)]);
   });
 
