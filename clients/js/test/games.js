@@ -169,3 +169,72 @@ export class Showdown extends Rules {
     return [`cards ${this.cards.join(" ")}`];
   }
 }
+
+/** Hexapawn: a pawn steps ahead or takes diagonally, and whoever cannot move or is passed loses. */
+export class Pawns extends Rules {
+  cells = [..."bbb...www"];
+  player = 0;
+
+  result() {
+    const isPassed = this.cells.slice(0, 3).includes("w") || this.cells.slice(6).includes("b");
+    return isPassed || this.legalMoves().length === 0 ? [this.player, 1 - this.player] : null;
+  }
+
+  toMove() {
+    return this.player;
+  }
+
+  legalMoves() {
+    const [own, other, ahead] = this.player === 0 ? ["w", "b", -3] : ["b", "w", 3];
+    const name = (cell) => "abc"[cell % 3] + (3 - Math.floor(cell / 3));
+    return this.cells.flatMap((piece, from) =>
+      [-1, 0, 1]
+        .filter((side) => piece === own && (from % 3) + side >= 0 && (from % 3) + side < 3)
+        .filter((side) => this.cells[from + ahead + side] === (side ? other : "."))
+        .map((side) => name(from) + name(from + ahead + side)),
+    );
+  }
+
+  play(move) {
+    const [from, to] = move.match(/../g).map(([file, rank]) => "abc".indexOf(file) + 3 * (3 - rank));
+    [this.cells[to], this.cells[from], this.player] = [this.cells[from], ".", 1 - this.player];
+  }
+
+  showBoard() {
+    return this.cells.join("").match(/.../g);
+  }
+}
+
+/** Nine hexagons, named by numbers that say nothing of where they are. The middle one wins. */
+export class Middle extends Rules {
+  cells = [..."........."];
+  player = 0;
+
+  result() {
+    return this.cells[4] === "." ? null : [this.player, 1 - this.player];
+  }
+
+  toMove() {
+    return this.player;
+  }
+
+  legalMoves() {
+    return ["pass", ...[...this.cells.keys()].filter((cell) => this.cells[cell] === ".").map((cell) => `n${8 - cell}`)];
+  }
+
+  play(move) {
+    if (move !== "pass") this.cells[8 - move[1]] = "XO"[this.player];
+    this.player = 1 - this.player;
+  }
+
+  showBoard() {
+    return [...[0, 1, 2].map((row) => " ".repeat(row) + this.cells.slice(3 * row, 3 * row + 3).join(" ")), MARKUP];
+  }
+}
+
+/** Each cell can be taken in two ways that look alike. */
+export class Twins extends Middle {
+  legalMoves() {
+    return super.legalMoves().flatMap((move) => [move, `${move}!`].slice(0, move === "pass" ? 1 : 2));
+  }
+}

@@ -40,6 +40,52 @@ boardTest("a hosted game opens first, is solved, and is played under other rules
   await board.counts("#text-board[hidden], #board:not([hidden])", 2);
 });
 
+boardTest("a game with moving pieces is played on a phone by tapping alone", async (open, t) => {
+  const board = await open(await serving(t, "Pawns"), PHONE);
+  await board.counts("#pieces .team0", 3);
+  await board.counts("#pieces .team1", 3);
+  assert.deepEqual(await board.page.locator("#ground text").allTextContents(), [..."abc321"]);
+  await board.counts("#turn-controls button", 0);
+  const step = async (from, to) => {
+    await board.sees("#status", "choose a piece");
+    await board.clickCell(...from);
+    await board.sees("#status", "choose where it goes");
+    await board.clickCell(...to);
+  };
+  // A tap that is no move only puts the piece back.
+  await step([0, 2], [2, 0]);
+  await step([1, 2], [1, 1]);
+  await step([0, 0], [0, 1]);
+  await step([1, 1], [2, 0]);
+  await board.sees("#status", "Game over. Player 0 wins.");
+  assert.deepEqual(await board.moves(3), ["b1b2", "a3a2", "b2c3"]);
+  await board.counts("#pieces .team1", 2);
+});
+
+boardTest("stones go on hexagons by what the moves change, and a pass keeps its button", async (open, t) => {
+  const board = await open(await serving(t, "Middle"));
+  await board.sees("#legend", MARKUP);
+  await board.counts("#planted, #ground text", 0);
+  await board.counts("#turn-controls button", 1);
+  await board.clickCell(3, 1.7);
+  await board.moves(1);
+  await board.clickCell(1.5, 0.8);
+  await board.sees("#status", "Game over. Player 1 wins.");
+  assert.deepEqual(await board.moves(2), ["n0", "n4"]);
+});
+
+boardTest("moves that a tap could not tell apart are left to buttons, which hold still", async (open, t) => {
+  const board = await open(await serving(t, "Twins"));
+  await board.clickCell(0, 0);
+  await board.sees("#note", "Choose from the buttons");
+  const labels = () => board.page.locator("#turn-controls button").allTextContents();
+  const before = await labels();
+  await board.play("n8!");
+  assert.deepEqual(await board.moves(1), ["n8!"]);
+  assert.deepEqual(await labels(), before);
+  await board.counts("#turn-controls [aria-disabled]", 2);
+});
+
 boardTest("eight players are seated, one may move twice, and the board stays text", async (open, t) => {
   const board = await open(await serving(t, "Crowd", linkTo({ game: "crowd", moves: ["1", "2"] })));
   assert.equal(await board.sees("#text-board pre", "●"), `${MARKUP}\n  ●●●●`);
@@ -144,6 +190,8 @@ boardTest("one of 900 moves is found on a phone, and survives a link", async (op
   await board.sees("#filter output", "19 of 900");
   await board.play("c;/\\899");
   await board.sees("#filter output", "400 of 899");
+  await board.fill({ filter: "c;/\\" });
+  await board.press("Enter");
   await board.fill({ filter: "C;/\\1" });
   await board.press("Enter");
   await board.sees("#status", "Player 0 wins");

@@ -26,14 +26,17 @@ export function squareGrid(width, height) {
 const ROW_HEIGHT = Math.sqrt(3) / 2;
 const HALF_SIDE = ROW_HEIGHT / 3;
 
-/** A hexagon of pointy-topped cells. @param {number[]} lengths @returns {Grid} */
-export function hexGrid(lengths) {
-  const across = lengths.length;
+/**
+ * Rows of pointy-topped cells, which by default make a hexagon.
+ * @param {number[]} lengths @param {number[]} [indents] Where each row starts. @returns {Grid}
+ */
+export function hexGrid(lengths, indents = lengths.map((length) => (lengths.length - length) / 2)) {
+  const across = Math.max(...lengths.map((length, row) => indents[row] + length));
   /** @type {Grid["centre"]} */
-  const centre = ({ row, column }) => [column + 0.5 + (across - lengths[row]) / 2, (row + 0.5) * ROW_HEIGHT];
+  const centre = ({ row, column }) => [column + 0.5 + indents[row], (row + 0.5) * ROW_HEIGHT];
   return {
     lengths,
-    viewBox: `-0.05 -0.2 ${across + 0.1} ${across * ROW_HEIGHT + 0.4}`,
+    viewBox: `-0.05 -0.2 ${across + 0.1} ${lengths.length * ROW_HEIGHT + 0.4}`,
     centre,
     outline(cell) {
       const [x, y] = centre(cell);

@@ -1,5 +1,5 @@
 import { fill } from "./fill/index.js";
-import { hosted } from "./hosted.js";
+import { hosted } from "./hosted/index.js";
 import { plain } from "./plain.js";
 import { rectangle } from "./rectangle/index.js";
 import { strands } from "./strands/index.js";

@@ -1,7 +1,7 @@
 // What the page needs from each game. A view draws and takes input; the rules stay in the daemon.
 
 /** @typedef {import("../../kibitzer.js").State} State */
-/** @typedef {import("../../kibitzer.js").Result<"initialize">["games"][number] & {forPoints?: boolean}} GameInfo */
+/** @typedef {import("../../kibitzer.js").Result<"initialize">["games"][number] & {forPoints?: boolean, survey?: import("../model/survey.js").Survey}} GameInfo */
 /** @typedef {import("../draw/grids.js").Cell} Cell */
 /** @typedef {import("../model/match.js").Match} Match */
 /** @typedef {import("../model/scene.js").Scene} Scene */
@@ -55,7 +55,8 @@
  * @property {(move: string) => string} moveName
  * @property {(state: State) => string} [tieBreak] What decided a finished game, if its scores did not.
  * @property {(state: State, player: number) => string} [scoreNote]
- * @property {(state: State) => string[]} [text] Rows of text to show in place of a drawn board.
+ * @property {(state: State) => string[] | undefined} [text] Rows of text to show in place of a drawn board.
+ * @property {(state: State) => string} [caption] What to say under a drawn board.
  * @property {(state: State) => import("../draw/grids.js").Grid} grid
  * @property {(state: State, cell: Cell) => boolean} isOpen Whether the cell has no owner yet.
  * @property {(state: State, cell: Cell) => string} describe

@@ -1,4 +1,5 @@
 import { Emitter } from "./emitter.js";
+import { Survey } from "./survey.js";
 import { ENGINE, FRESH_TURN, HUMAN, Table } from "./table.js";
 
 /** @typedef {import("../../kibitzer.js").Setup} Setup */
@@ -26,6 +27,10 @@ export class Match extends Emitter {
   previous = null;
   /** What may extend the mover's unfinished move. @type {import("../../kibitzer.js").Result<"legalMoves">} */
   legal = { choices: [], complete: false };
+  /** In a hosted game: the cells that each legal move concerns, if that is certain. @type {Map<string, import("./survey.js").Gesture> | null} */
+  gestures = null;
+  /** The piece that has been chosen to move. @type {import("./diagram.js").Cell | undefined} */
+  lifted;
   /** Whether engine seats move. Stepping through the game turns it off. */
   playing = false;
   /** Counts the changes to the tree that leave the position as it is. */
@@ -44,6 +49,10 @@ export class Match extends Emitter {
 
   get node() {
     return this.table.node;
+  }
+
+  get survey() {
+    return this.game.survey;
   }
 
   get seats() {
@@ -129,11 +138,15 @@ export class Match extends Emitter {
 
   /** @param {Table} table */
   async open(table, playing = false) {
-    const info = this.#connection.game(table.start.game);
+    const listed = this.#connection.game(table.start.game);
+    // Trying moves would show what a seat may not see.
+    const survey =
+      listed.hosted && !listed.hiddenHands ? await new Survey(this.#connection).begin(table.start) : undefined;
+    const info = { ...listed, survey };
     const fetched = await this.#fetchPosition(table.setup(), info, table.seats, table.turn);
     const { players = info.players, forPoints } = fetched.state;
     const game = { ...info, players, forPoints };
-    Object.assign(this, { ...fetched, table, game, playing });
+    Object.assign(this, { ...fetched, table, game, playing, lifted: undefined });
     this.#announce("game");
   }
 
@@ -188,6 +201,12 @@ export class Match extends Emitter {
     this.#announce("table");
   }
 
+  /** @param {Match["lifted"]} cell */
+  lift(cell) {
+    this.lifted = cell;
+    this.#announce("table");
+  }
+
   /** Play begins only when the engine gets its first seat at the end of a line. @param {number} player @param {string} seat */
   async seat(player, seat) {
     const isFirst = this.seats.every((each) => each === HUMAN);
@@ -216,11 +235,11 @@ export class Match extends Emitter {
     this.#announce("table");
   }
 
-  /** @param {Pick<Match, "state" | "seen" | "previous" | "legal">} fetched @param {MoveNode} node @param {boolean} playing */
+  /** @param {Pick<Match, "state" | "seen" | "previous" | "legal" | "gestures">} fetched @param {MoveNode} node @param {boolean} playing */
   #arrive(fetched, node, playing) {
     node.select();
     Object.assign(this.table, { node, turn: FRESH_TURN });
-    Object.assign(this, { ...fetched, playing });
+    Object.assign(this, { ...fetched, playing, lifted: undefined });
     this.#announce("position");
   }
 
@@ -255,13 +274,14 @@ export class Match extends Emitter {
   async #fetchPosition(setup, game = this.game, seats = this.seats, turn = FRESH_TURN) {
     const state = await this.#fetchState(setup);
     const mover = firstToChoose(state, seats, turn);
-    const hasPrevious = state.moves.length > 0 && state.toMove.length <= 1 && !game.hosted;
+    const hasPrevious = state.moves.length > 0 && state.toMove.length <= 1 && !game.hiddenHands;
     const [legal, seen, previous] = await Promise.all([
       this.#legal(setup, state, mover, turn.drafts[mover ?? -1]),
       this.#fetchSeen(setup, state, game, seats),
       hasPrevious ? this.#fetchState({ ...setup, moves: state.moves.slice(0, -1) }) : null,
     ]);
-    return { state, seen, previous, legal };
+    const gestures = (await game.survey?.gestures(setup, state, legal.choices)) ?? null;
+    return { state, seen, previous, legal, gestures };
   }
 
   /** People who share the board each see it on their turn. @param {Setup} setup @param {State} state @param {Match["game"]} game @param {string[]} seats */

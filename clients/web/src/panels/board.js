@@ -1,4 +1,4 @@
-import { changes, enable, find, refill, setChildren, svg } from "../dom.js";
+import { changes, enable, find, html, refill, setChildren, svg } from "../dom.js";
 import { heatLegend, heatMap, heatText } from "../draw/heat-map.js";
 import { Surface } from "../draw/surface.js";
 import { Zoom } from "../draw/zoom.js";
@@ -60,9 +60,13 @@ export function mountBoard(app) {
   app.draws((scene) => {
     const [{ view }, { state, analysis }] = [app, scene];
     const isHeated = settings.ownership && analyser.isLive && !view.chancesOnly;
-    refill(find("#legend"), isHeated ? heatLegend(view, analyser.viewpoint) : []);
-    element.toggleAttribute("hidden", Boolean(view.text));
-    if (view.text) return void (find("#zoom").hidden = true);
+    const [caption, isText] = [view.caption?.(state), Boolean(view.text?.(state))];
+    refill(
+      find("#legend"),
+      isHeated ? heatLegend(view, analyser.viewpoint) : [caption ? html("span", {}, caption) : null],
+    );
+    element.toggleAttribute("hidden", isText);
+    if (isText) return void (find("#zoom").hidden = true);
 
     const grid = view.grid(state);
     // Rectangle's robots are steered one by one, so a zoomed board follows them.

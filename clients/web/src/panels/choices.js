@@ -19,6 +19,7 @@ export function mountChoices(app) {
     // A click on a previewed position only ends the preview.
     if (preview.state) return;
     if (pressed.repeats) return app.typeAhead.press(pressed.keys[0]);
+    if (match.awaitsInput) filter.value = "";
     app.input(() => {
       const controls = app.view.controls(match);
       return controls.find((each) => each.enabled && idOf(each) === idOf(pressed))?.run();
@@ -38,7 +39,7 @@ export function mountChoices(app) {
     list.classList.toggle("many", !form.hidden);
     // The controls are those of the position on the table, so a preview keeps only their room.
     list.classList.toggle("withheld", Boolean(preview.state));
-    const shown = matching(all).slice(0, MOST_SHOWN);
+    const shown = (form.hidden ? all : matching(all)).slice(0, MOST_SHOWN);
     setText(find("#filter output"), shown.length < all.length ? `${shown.length} of ${all.length}` : "");
     // The mark goes on afterwards, since a button that is drawn anew loses a click in progress.
     list.querySelector(".advised")?.classList.remove("advised");
@@ -50,11 +51,11 @@ export function mountChoices(app) {
     list.children[best]?.classList.add("advised");
   });
 
-  match.on(["turn"], () => (filter.value = ""));
+  match.on(["game"], () => (filter.value = ""));
   filter.addEventListener("input", () => app.redraw());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const [first] = matching(app.view.controls(match));
-    if (first && filter.value.trim() !== "") press(first);
+    if (first?.label.toLowerCase() === filter.value.trim().toLowerCase()) press(first);
   });
 }

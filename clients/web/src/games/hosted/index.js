@@ -1,7 +1,9 @@
-// The view of a hosted game: the host's own drawing as text, and a button for each move or chance outcome.
+// The view of a hosted game: its board, or else its drawing as text, and a button for each move that is no tap on a cell.
 
-import { html } from "../dom.js";
-import { plain } from "./plain.js";
+import { html } from "../../dom.js";
+import { diagramOf } from "../../model/diagram.js";
+import { plain } from "../plain.js";
+import { describe, draw, grid, marks, pick, prompt, refusal, symbolAt } from "./board.js";
 
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });
 
@@ -18,7 +20,7 @@ const wrap = (row) => row.match(/.{1,48}(?:,|$)|.{48}/gm) ?? [];
 /** A move of one character is also a key. @param {string} move */
 const keysOf = (move) => (move.length === 1 ? [move] : []);
 
-/** @param {import("./view.js").Match} match @returns {import("./view.js").Control[]} */
+/** @param {import("../view.js").Match} match @returns {import("../view.js").Control[]} */
 function chanceControls(match) {
   const outcomes = ((match.seen?.state ?? match.state).chance ?? []).map(({ move, probability }) => ({
     label: `${move} (${percent.format(probability)})`,
@@ -30,11 +32,11 @@ function chanceControls(match) {
   return [{ label: "Roll", className: "primary", keys: [], enabled: true, run: () => match.roll() }, ...outcomes];
 }
 
-/** @param {import("./view.js").GameInfo} game @returns {import("./view.js").GameView} */
-export const hosted = ({ name, players, forPoints }) => ({
+/** @param {import("../view.js").GameInfo} game @returns {import("../view.js").GameView} */
+export const hosted = ({ name, players, forPoints, survey }) => ({
   ...plain(name),
   help:
-    "Choose a move with the buttons under the board, or type it. When chance is due, Roll draws an outcome by the " +
+    "Tap a marked cell, use the buttons under the board, or type a move. When chance is due, Roll draws an outcome by the " +
     "odds. To enter real dice, turn off Roll automatically and choose each outcome.",
   freeOrder: true,
   ownScores: players !== 2 || forPoints,
@@ -43,15 +45,26 @@ export const hosted = ({ name, players, forPoints }) => ({
   setup: ({ rules }) => ({ rules }),
   answers: (_, { rules }) => ({ rules: JSON.stringify(rules) ?? "" }),
   summary: ({ rules }) => (rules === null || rules === undefined ? "" : JSON.stringify(rules)),
-  text: (state) => state.board ?? positionRows(state.position).flatMap(wrap),
+  text: (state) => (diagramOf(state) ? undefined : (state.board ?? positionRows(state.position).flatMap(wrap))),
+  caption: (state) => diagramOf(state)?.notes.join(" · ") ?? "",
+  grid,
+  isOpen: (state, cell) => !symbolAt(state, cell),
+  describe: (state, cell) => describe(state, cell, survey),
+  draw: (state) => draw(state, survey),
+  marks,
+  prompt,
+  refusal,
+  pick,
   controls(match) {
-    if (match.isChanceDue) return chanceControls(match);
-    const choices = match.hides(match.mover) ? [] : match.legal.choices;
-    return choices.map((move) => ({
+    if (match.isChanceDue && !(match.isRolling && survey)) return chanceControls(match);
+    const legal = match.hides(match.mover) ? [] : match.legal.choices;
+    const { gestures } = match;
+    const shown = gestures ? legal.filter((move) => !gestures.has(move)) : (survey?.steadyMoves(legal) ?? legal);
+    return shown.map((move) => ({
       label: move,
       move,
       keys: keysOf(move),
-      enabled: true,
+      enabled: shown === legal || legal.includes(move),
       run: () => match.choose(move),
     }));
   },
