@@ -81,18 +81,33 @@ fn a_bad_record_is_reported_and_the_rest_are_reviewed() {
     let bad = [
         &good[..40],
         r#"{"game":"strands","moves":["z9"]}"#,
-        r#"{"game":"rectangle"}"#,
+        r#"{"game":"rectangle","moves":["north"]}"#,
         r#"{"game":"fill","record":{"version":2}}"#,
     ];
     let ran = run(kibitzer(EXACTLY).arg("--json"), format!("{good}{}\n{good}", bad.join("\n")));
     assert_eq!(json_lines(&ran.out).iter().map(|review| &review["line"]).collect::<Vec<_>>(), [1, 6]);
-    let causes = ["line 2: invalid JSON", "z9", "move in turn", "line 5: the record has version 2"];
+    let causes = ["line 2: invalid JSON", "z9", "north", "line 5: the record has version 2"];
     assert!(
         ran.err.lines().count() == 4 && ran.err.lines().zip(causes).all(|(line, cause)| line.contains(cause)),
         "{ran:?}"
     );
     assert_eq!(ran.code, Some(1));
     run(&mut kibitzer(EXACTLY), "\n").failed_with("there is no board or game");
+}
+
+#[test]
+fn rectangle_is_told_in_stretches() {
+    // Player 1 runs round a square with player 0 on its heels.
+    let way = "EEEEEEESSSSSSWWWWWWNNNNNNNW."
+        .as_bytes()
+        .windows(2)
+        .map(|pair| format!("{}/{}", pair[0] as char, pair[1] as char));
+    let moves = Vec::from_iter(std::iter::once("0,1/1,1".to_string()).chain(way));
+    let game = json!({"game": "rectangle", "rules": {"size": 10, "robots": 1, "rounds": 27}, "moves": moves});
+    let out = run(&mut kibitzer("review - --nodes 100"), game.to_string()).succeeded().out;
+    for part in ["player 1's expected lead falls", "a chaser of player 0", "claimed 25", "The engine would play"] {
+        assert!(out.contains(part), "{out}");
+    }
 }
 
 #[test]

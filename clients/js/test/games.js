@@ -170,6 +170,13 @@ export class Showdown extends Rules {
   }
 }
 
+/** The same with the cards in the corners of a board. */
+export class Corners extends Showdown {
+  showBoard() {
+    return [`${this.cards[0] ?? "."} . .`, ". . .", `. . ${this.cards[1] ?? "."}`];
+  }
+}
+
 /** Hexapawn: a pawn steps ahead or takes diagonally, and whoever cannot move or is passed loses. */
 export class Pawns extends Rules {
   cells = [..."bbb...www"];

@@ -123,6 +123,15 @@ boardTest("with hidden hands, a person sees only their own seat", async (open, t
   assert.deepEqual(await board.moves(4), ["Q", "A", "high", "lowA"]);
 });
 
+boardTest("a hidden piece is not named by pointing at its cell", async (open, t) => {
+  const link = linkTo({ game: "corners", moves: ["Q", "A"] });
+  const board = await open(await serving(t, "Corners", `${link}&seats=human,engine`));
+  assert.deepEqual(await board.page.locator("#pieces text").allTextContents(), ["Q", "?"]);
+  await board.page.locator("#board").focus();
+  await board.press("ArrowDown", "ArrowRight");
+  assert.equal(await board.sees("#cursor-text", "column 3"), "row 3, column 3: ?");
+});
+
 boardTest("a hosted game's name and moves stay text", async (open, t) => {
   const board = await open(await serving(t, "Marked"));
   await board.sees("#games", MARKUP);

@@ -64,6 +64,11 @@ export class Match extends Emitter {
     return this.seen !== null && player !== this.seen.player;
   }
 
+  /** The position as it may be shown. */
+  get shownState() {
+    return this.seen?.state ?? this.state;
+  }
+
   /** A move as it may be shown. @param {MoveNode} node */
   shownMove(node) {
     return this.seen && node.player !== this.seen.player ? (node.seen[this.seen.player] ?? "?") : node.move;

@@ -41,7 +41,7 @@ export function sceneOf({ match, analyser, retrospect, preview: { line, state } 
   const advice = advised && best ? { player: advised.player, moves: best.pv.slice(0, ADVICE_MOVES) } : null;
   const planned = plan?.insights && [{ player: plan.player, insights: plan.insights, isStale: false }];
   return {
-    state: match.seen?.state ?? match.state,
+    state: match.shownState,
     preview: line,
     mover: match.mover,
     takesInput: match.awaitsInput,

@@ -21,7 +21,7 @@ export function mountBoard(app) {
     pick: (cell) => preview.line || app.input(() => pick(cell)),
     point(cell) {
       find("#cursor-text").textContent = describe(cell);
-      zoom.reveal(...app.view.grid(match.state).centre(cell));
+      zoom.reveal(...app.view.grid(match.shownState).centre(cell));
     },
     hover: (cell) => setChildren(hover, cell ? hoverMarks(cell) : []),
   });
@@ -36,15 +36,15 @@ export function mountBoard(app) {
 
   /** @param {Cell} cell */
   function hoverMarks(cell) {
-    const [{ view }, { state }] = [app, match];
+    const [{ view }, state] = [app, match.shownState];
     const shape = view.hoverShape?.(match, cell) || view.grid(state).outline(cell);
     return [svg("path", { d: shape, class: view.isOpen(state, cell) && "open" }, svg("title", {}, describe(cell)))];
   }
 
   /** @param {Cell} cell */
   function describe(cell) {
-    const ownership = settings.ownership ? heatText(app.view, match.state, analyser.analysisOf(), cell) : "";
-    return app.view.describe(match.state, cell) + ownership;
+    const ownership = settings.ownership ? heatText(app.view, match.shownState, analyser.analysisOf(), cell) : "";
+    return app.view.describe(match.shownState, cell) + ownership;
   }
 
   /** @param {import("../draw/grids.js").Grid} grid */
@@ -91,7 +91,7 @@ export function mountBoard(app) {
 
   find("#zoom-in").addEventListener("click", () => {
     const focus = match.awaitsInput && app.view.focus?.(match);
-    zoom.by(2, focus ? app.view.grid(match.state).centre(focus) : undefined);
+    zoom.by(2, focus ? app.view.grid(match.shownState).centre(focus) : undefined);
   });
   find("#zoom-out").addEventListener("click", () => zoom.by(1 / 2));
 }

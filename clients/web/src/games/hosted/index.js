@@ -22,7 +22,7 @@ const keysOf = (move) => (move.length === 1 ? [move] : []);
 
 /** @param {import("../view.js").Match} match @returns {import("../view.js").Control[]} */
 function chanceControls(match) {
-  const outcomes = ((match.seen?.state ?? match.state).chance ?? []).map(({ move, probability }) => ({
+  const outcomes = (match.shownState.chance ?? []).map(({ move, probability }) => ({
     label: `${move} (${percent.format(probability)})`,
     face: [move, html("small", { class: "muted" }, percent.format(probability))],
     keys: keysOf(move),
