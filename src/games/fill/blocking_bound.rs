@@ -74,8 +74,8 @@ impl<S: Size> Fill<S> {
     #[inline(always)]
     fn wins_race<B: Stored>(&self, mut race: Race<B>, greedy_moves: bool) -> bool {
         if greedy_moves {
-            let allowed = self.frontier(race.own, race.open).and_not(self.colored(race.blocked));
-            let [Some(color), _] = self.greedy_colors(allowed, self.frontier(race.other, race.open)) else {
+            let allowed = self.board.frontier(race.own, race.open).and_not(self.colored(race.blocked));
+            let [Some(color), _] = self.greedy_colors(allowed, self.board.frontier(race.other, race.open)) else {
                 return false;
             };
             race = race.take(color, allowed & self.colored(color));
@@ -86,7 +86,8 @@ impl<S: Size> Fill<S> {
                 let Some(blocked) = pending.pop() else { return true };
                 race = blocked;
             }
-            let (frontier, threatened) = (self.frontier(race.own, race.open), self.frontier(race.other, race.open));
+            let (frontier, threatened) =
+                (self.board.frontier(race.own, race.open), self.board.frontier(race.other, race.open));
             if threatened.is_empty() {
                 // The opponent is shut out, so every open cell is enclosed.
                 race.needs = 0;
@@ -111,12 +112,6 @@ impl<S: Size> Fill<S> {
             }
         }
         false
-    }
-
-    /// The open cells that the owner of `cells` can take with one move or another.
-    #[inline(always)]
-    fn frontier<B: Stored>(&self, cells: B, open: B) -> B {
-        self.board.patches(self.board.neighbours(cells) & open) & open
     }
 
     #[inline(always)]

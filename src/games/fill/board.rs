@@ -107,6 +107,12 @@ impl<S: Size> Board<S> {
         }
     }
 
+    /// The `open` cells that the owner of `cells` can take with one move or another.
+    #[inline(always)]
+    pub fn frontier<B: Bits>(&self, cells: B, open: B) -> B {
+        self.patches(self.neighbours(cells) & open) & open
+    }
+
     /// As [`Board::patches`] for two sets, but going only three cells deep, which needs no unpredictable branch.
     #[inline(always)]
     pub fn shallow_patches<B: Bits>(&self, mut first: B, mut second: B) -> (B, B) {

@@ -23,9 +23,9 @@ impl<S: Size> Kernel for GreedyBound<'_, S> {
         // The most cells that the greedy player may still get.
         let (mut possible, mut greedy_moves) = (Value::from(state.contested_count), target.for_mover);
         loop {
-            let mut next_wave = board.patches(board.neighbours(wave) & open) & open;
+            let mut next_wave = board.frontier(wave, open);
             if greedy_moves {
-                let frontier = board.patches(board.neighbours(own) & open) & open;
+                let frontier = board.frontier(own, open);
                 // The greedy player favours cells that the opponent is about to take.
                 let (mut best, threatened) = (0, frontier & next_wave);
                 for (color, cells) in (0..).zip(&board.colors[..rules.color_count.into()]) {
