@@ -1,6 +1,6 @@
 // Reads a host's drawing as a board of cells, where it plainly is one.
 
-/** @typedef {{row: number, column: number}} Cell */
+/** @typedef {import("../draw/grids.js").Cell} Cell */
 
 /**
  * @typedef {object} Diagram

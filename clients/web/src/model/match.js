@@ -1,3 +1,4 @@
+import { diagramOf } from "./diagram.js";
 import { Emitter } from "./emitter.js";
 import { Survey } from "./survey.js";
 import { ENGINE, FRESH_TURN, HUMAN, Table } from "./table.js";
@@ -279,7 +280,8 @@ export class Match extends Emitter {
   async #fetchPosition(setup, game = this.game, seats = this.seats, turn = FRESH_TURN) {
     const state = await this.#fetchState(setup);
     const mover = firstToChoose(state, seats, turn);
-    const hasPrevious = state.moves.length > 0 && state.toMove.length <= 1 && !game.hiddenHands;
+    const isDrawn = !game.hosted || (game.survey && diagramOf(state));
+    const hasPrevious = state.moves.length > 0 && state.toMove.length <= 1 && isDrawn;
     const [legal, seen, previous] = await Promise.all([
       this.#legal(setup, state, mover, turn.drafts[mover ?? -1]),
       this.#fetchSeen(setup, state, game, seats),

@@ -83,22 +83,13 @@ export function marks({ state, takesInput, advice, fault }, match) {
     : ((previous && differences(diagramOf(previous), diagramOf(state))) ?? []);
   const taps = takesInput ? nextTaps(match) : [];
   const target = (/** @type {Cell} */ cell) => circle(centre(cell), symbolAt(state, cell) ? 0.44 : 0.08);
-
-  /** @param {string} className @param {import("../../model/survey.js").Gesture | null | undefined} gesture */
-  const suggestion = (className, gesture) =>
-    gesture
-      ? [
-          path(
-            className,
-            circle(centre(gesture.to), 0.3) + (gesture.from ? `M${centre(gesture.from)}L${centre(gesture.to)}` : ""),
-          ),
-        ]
-      : [];
+  const { from, to } = (advice && !fault && gestures?.get(advice.moves[0])) || {};
+  const suggested = to ? circle(centre(to), 0.3) + (from ? `M${centre(from)}L${centre(to)}` : "") : "";
   return [
     path("last-move", changed.map(outline).join("")),
     path("lifted", lifted && takesInput ? outline(lifted) : ""),
     path("target", taps.map(target).join("")),
-    ...suggestion("suggestion", advice && !fault ? gestures?.get(advice.moves[0]) : null),
+    path("suggestion", suggested),
   ];
 }
 
