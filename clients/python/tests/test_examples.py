@@ -18,7 +18,13 @@ def frame(monkeypatch):
     pygame.display.init()
     pygame.font.init()
     screen, font = pygame.display.set_mode((pygame_strands.WIDTH, pygame_strands.HEIGHT)), pygame.font.Font(None, 30)
-    yield lambda game: pygame_strands.frame(screen, font, game)
+
+    def run_frame(game):
+        # Stands for the example's `clock.tick`. Frames with no pause between them keep the GIL from the engine's thread.
+        pygame.time.wait(2)
+        return pygame_strands.frame(screen, font, game)
+
+    yield run_frame
     pygame.quit()
 
 
