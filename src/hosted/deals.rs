@@ -11,7 +11,8 @@ const REPEATS: usize = 6;
 /// The most different deals of one position, the most in all, and the most positions.
 const MOST: (usize, usize, usize) = (64, 4096, 512);
 /// A position with n deals is asked for another after n² / this many uses, so that their odds come ever nearer the truth.
-const USES_DIVISOR: usize = 8;
+/// With fewer, the search takes their luck for the worth of a move, and its score is too high.
+const USES_DIVISOR: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Deals(HashMap<(u64, Player), Drawn>);

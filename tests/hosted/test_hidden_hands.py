@@ -43,6 +43,12 @@ def test_a_hidden_card_is_guessed_one_time_in_ten(engine):
     assert (answers[0].score.outcome, answers[0].score.exact, answers[0].reason) == (None, False, "nodes")
 
 
+def test_deals_that_recur_do_not_make_a_guess_look_good(engine):
+    setup = Setup("guess", moves=["7"])
+    chances = [engine.analyse(setup=setup, nodes=20_000, seed=seed).score.win_probability for seed in range(6)]
+    assert sum(chances) / len(chances) == pytest.approx(0.1, abs=0.02)
+
+
 def test_the_manuals_example_runs():
     assert run(sys.executable, "-c", code_blocks("docs/hidden-hands.md", "python")[0]).strip() == "0.1"
 
