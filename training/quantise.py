@@ -10,7 +10,7 @@ import numpy as np
 import float_weights
 from float_weights import TAPS, Floats, Linear
 
-MAGIC = b"STRNET01"
+MAGIC = b"STRNET02"
 LINE = 64
 LANES = 16
 MAX_CHANNELS = 64
@@ -19,15 +19,16 @@ MAX_CELLS = 169
 ONE = 512
 FEATURE_ONE = 32
 I16_MAX = 2**15 - 1
-# The input transform of a convolution adds up four activations in an i16.
-CEILING = I16_MAX // 4
+# A convolution multiplies an activation by this within an i16, and keeps the high half of its product with a weight.
+GAIN = 8
+CEILING = I16_MAX // GAIN
+# A convolution's sums are i16. With this many more fractional bits than an activation, they reach 16.
+MAX_CONVOLUTION_SHIFT = 2
 # The largest sum, less room for the rounding of the weights.
 MAX_SUM = 2**31 - 2**24
 # Weight decay shrinks a channel that never fires. It counts as dead once the product of the norms of its weights in
 # and out is below this share of the network's largest such product.
 DEAD = 0.04
-# Winograd's filter transform for F(2, 3).
-G = np.array([[1, 0, 0], [0.5, 0.5, 0.5], [0.5, -0.5, 0.5], [0, 0, 1]])
 
 
 @dataclass
@@ -40,36 +41,39 @@ class Layer:
     ceiling: int
     largest_input: int
 
-    def matrices(self) -> Floats:
-        """A dense layer's one matrix, or a convolution's 14 after the filter transform."""
-        if len(self.weights) == 1:
-            return self.weights
-        shape = self.weights.shape[1:]
-        square = np.zeros((9, *shape))
-        square[TAPS] = self.weights
-        transformed: Floats = np.einsum("ay,bx,yxio->abio", G, G, square.reshape(3, 3, *shape))
-        return transformed.reshape(16, *shape)[1:-1]
+    @property
+    def is_convolution(self) -> bool:
+        return len(self.weights) > 1
+
+    def scaled(self, shift: int) -> Floats:
+        """The weights that give sums with so many more fractional bits than an activation."""
+        scaled: Floats = np.rint(self.weights * 2**shift * (2**16 / GAIN if self.is_convolution else 1))
+        return scaled
 
     def shift(self) -> int:
-        """The most fractional bits with which every weight fits an i16, and no input can overflow a sum."""
+        """The most fractional bits with which every weight fits an i16, and no input can overflow an i32."""
         one_sided = np.maximum(self.weights.clip(min=0).sum((0, 1)), -self.weights.clip(max=0).sum((0, 1)))
         largest_sum = (one_sided * self.largest_input + np.abs(self.bias) * ONE).max()
-        for shift in range(20, 0, -1):
-            if largest_sum * 2**shift <= MAX_SUM and np.abs(self.matrices()).max() * 2**shift <= I16_MAX:
+        for shift in range(MAX_CONVOLUTION_SHIFT if self.is_convolution else 20, -1, -1):
+            if largest_sum * 2**shift <= MAX_SUM and np.abs(self.scaled(shift)).max() <= I16_MAX:
                 return shift
         raise ValueError("a layer's weights are too large to quantise")
 
     def encode(self) -> bytes:
-        shift, (_, inputs, outputs) = self.shift(), self.weights.shape
+        shift, (taps, inputs, outputs) = self.shift(), self.weights.shape
         pairs, groups = -(-inputs // 2), -(-outputs // LANES)
         padding = (0, groups * LANES - outputs)
-        matrices = np.pad(np.rint(self.matrices() * 2**shift), ((0, 0), (0, inputs % 2), padding)).astype("<i2")
-        lines = matrices.reshape(-1, 2, groups, LANES).transpose(2, 0, 3, 1)
-        # With half a unit in the bias, the shift rounds to the nearest.
-        bias = np.pad(np.rint((self.bias * ONE + 0.5) * 2**shift), padding).astype("<i4").reshape(groups, LANES)
-        floor = np.pad(np.rint(self.floor * ONE), padding).astype("<i4").reshape(groups, LANES)
-        header = struct.pack("<5I", len(matrices), pairs, groups, shift, self.ceiling).ljust(LINE, b"\0")
-        return header + b"".join(part[group].tobytes() for group in range(groups) for part in (bias, floor, lines))
+        weights = np.pad(self.scaled(shift), ((0, 0), (0, inputs % 2), padding)).astype("<i2")
+        if self.is_convolution:
+            lines = weights.reshape(taps, -1, groups, LANES).transpose(2, 1, 0, 3)
+        else:
+            lines = weights.reshape(-1, 2, groups, LANES).transpose(2, 0, 3, 1)
+        # With half a unit in the bias, the shift rounds to the nearest. A channel that only pads is never active.
+        bias = np.floor((np.pad(self.bias, padding, constant_values=-1) * ONE + 0.5) * 2**shift)
+        floor = np.pad(np.rint(self.floor * ONE), padding)
+        parts = [*(part.astype("<i4").reshape(groups, LANES) for part in (bias, floor)), lines]
+        header = struct.pack("<5I", taps, pairs, groups, shift, self.ceiling).ljust(LINE, b"\0")
+        return header + b"".join(part[group].tobytes() for group in range(groups) for part in parts)
 
 
 def rectified(weights: Floats, bias: Floats, largest_input: int = CEILING, ceiling: int = CEILING) -> Layer:

@@ -7,6 +7,8 @@ pub(crate) const LANES: usize = 16;
 
 /// Little-endian bytes that fill a cache line: for each lane, one `i32` or a pair of `i16`.
 pub(crate) type Line = [u8; 4 * LANES];
+/// The same with one `i16` for each lane.
+pub(crate) type HalfLine = [u8; 2 * LANES];
 
 /// Lanes of `i32`. Arithmetic wraps.
 pub(crate) trait Ints: Copy {
@@ -18,7 +20,6 @@ pub(crate) trait Ints: Copy {
     fn from_line(line: &Line) -> Self;
     fn store(self, lanes: &mut [i32; LANES]);
     fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
     /// An arithmetic shift by less than 32.
     fn shr(self, by: u32) -> Self;
     /// Adds to each lane the dot product of `inputs` and the lane's pair of `weights`.
@@ -33,9 +34,17 @@ pub(crate) trait Shorts: Copy {
     fn load(lanes: &[i16; LANES]) -> Self;
     fn store(self, lanes: &mut [i16; LANES]);
     fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
+    /// Adds the high half of each product of `weights` and `factor`, which is not negative. The sum wraps.
+    fn add_product(self, weights: &HalfLine, factor: Self) -> Self;
+    /// A bit for each lane that is greater than in `other`.
+    fn lanes_above(self, other: Self) -> u16;
     fn lane_min(self, other: Self) -> Self;
     fn lane_max(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn splat(short: i16) -> Self {
+        Self::load(&[short; LANES])
+    }
 }
 
 impl Ints for [i32; LANES] {
@@ -59,11 +68,6 @@ impl Ints for [i32; LANES] {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         each!(self, |i| self[i].wrapping_add(other[i]))
-    }
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        each!(self, |i| self[i].wrapping_sub(other[i]))
     }
 
     #[inline(always)]
@@ -109,8 +113,16 @@ impl Shorts for [i16; LANES] {
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        each!(self, |i| self[i].saturating_sub(other[i]))
+    fn add_product(self, weights: &HalfLine, factor: Self) -> Self {
+        each!(self, |i| {
+            let product = i32::from(i16::from_le_bytes(weights.as_chunks().0[i])) * i32::from(factor[i]);
+            self[i].wrapping_add((product >> 16) as i16)
+        })
+    }
+
+    #[inline(always)]
+    fn lanes_above(self, other: Self) -> u16 {
+        (0..LANES).fold(0, |bits, i| bits | u16::from(self[i] > other[i]) << i)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 //! which stands in for the plain load and store intrinsics because those check their pointers in debug builds.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
-use super::dot::{Ints, LANES, Line, Shorts};
+use super::dot::{HalfLine, Ints, LANES, Line, Shorts};
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
@@ -34,8 +34,24 @@ impl Shorts for QuadShorts {
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        unsafe { Self(vqsubq_s16(self.0, other.0), vqsubq_s16(self.1, other.1)) }
+    fn add_product(self, weights: &HalfLine, factor: Self) -> Self {
+        // NEON gives the high half of twice the product.
+        unsafe {
+            let Self(low, high) = transmute::<HalfLine, Self>(*weights);
+            Self(
+                vsraq_n_s16::<1>(self.0, vqdmulhq_s16(low, factor.0)),
+                vsraq_n_s16::<1>(self.1, vqdmulhq_s16(high, factor.1)),
+            )
+        }
+    }
+
+    #[inline(always)]
+    fn lanes_above(self, other: Self) -> u16 {
+        unsafe {
+            let bits = transmute::<[u16; 8], uint16x8_t>([1, 2, 4, 8, 16, 32, 64, 128]);
+            let (low, high) = (vcgtq_s16(self.0, other.0), vcgtq_s16(self.1, other.1));
+            vaddvq_u16(vandq_u16(low, bits)) | vaddvq_u16(vandq_u16(high, bits)) << 8
+        }
     }
 
     #[inline(always)]
@@ -86,12 +102,6 @@ impl Ints for QuadInts {
     fn add(self, other: Self) -> Self {
         let (Self(a, b, c, d), Self(e, f, g, h)) = (self, other);
         unsafe { Self(vaddq_s32(a, e), vaddq_s32(b, f), vaddq_s32(c, g), vaddq_s32(d, h)) }
-    }
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        let (Self(a, b, c, d), Self(e, f, g, h)) = (self, other);
-        unsafe { Self(vsubq_s32(a, e), vsubq_s32(b, f), vsubq_s32(c, g), vsubq_s32(d, h)) }
     }
 
     #[inline(always)]

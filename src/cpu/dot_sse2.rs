@@ -5,7 +5,7 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use super::bits::each;
-use super::dot::{Ints, LANES, Line, Shorts};
+use super::dot::{HalfLine, Ints, LANES, Line, Shorts};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -32,8 +32,15 @@ impl Shorts for XmmShorts {
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(each!(self.0, |i| unsafe { _mm_subs_epi16(self.0[i], other.0[i]) }))
+    fn add_product(self, weights: &HalfLine, factor: Self) -> Self {
+        let weights = unsafe { transmute::<HalfLine, [__m128i; 2]>(*weights) };
+        Self(each!(self.0, |i| unsafe { _mm_add_epi16(self.0[i], _mm_mulhi_epi16(weights[i], factor.0[i])) }))
+    }
+
+    #[inline(always)]
+    fn lanes_above(self, other: Self) -> u16 {
+        let [low, high] = each!(self.0, |i| unsafe { _mm_cmpgt_epi16(self.0[i], other.0[i]) });
+        unsafe { _mm_movemask_epi8(_mm_packs_epi16(low, high)) as u16 }
     }
 
     #[inline(always)]
@@ -69,11 +76,6 @@ impl Ints for XmmInts {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(each!(self.0, |i| unsafe { _mm_add_epi32(self.0[i], other.0[i]) }))
-    }
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(each!(self.0, |i| unsafe { _mm_sub_epi32(self.0[i], other.0[i]) }))
     }
 
     #[inline(always)]

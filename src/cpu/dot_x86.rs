@@ -5,7 +5,7 @@
 //! in for the load and store intrinsics because those check their pointers in debug builds.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
-use super::dot::{Ints, LANES, Line, Shorts};
+use super::dot::{HalfLine, Ints, LANES, Line, Shorts};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
@@ -36,8 +36,19 @@ impl Shorts for YmmShorts {
     }
 
     #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(unsafe { _mm256_subs_epi16(self.0, other.0) })
+    fn add_product(self, weights: &HalfLine, factor: Self) -> Self {
+        Self(unsafe {
+            _mm256_add_epi16(self.0, _mm256_mulhi_epi16(transmute::<HalfLine, __m256i>(*weights), factor.0))
+        })
+    }
+
+    #[inline(always)]
+    fn lanes_above(self, other: Self) -> u16 {
+        unsafe {
+            let above = _mm256_cmpgt_epi16(self.0, other.0);
+            _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(above), _mm256_extracti128_si256::<1>(above)))
+                as u16
+        }
     }
 
     #[inline(always)]
@@ -72,11 +83,6 @@ impl Ints for YmmInts {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         unsafe { Self(_mm256_add_epi32(self.0, other.0), _mm256_add_epi32(self.1, other.1)) }
-    }
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        unsafe { Self(_mm256_sub_epi32(self.0, other.0), _mm256_sub_epi32(self.1, other.1)) }
     }
 
     #[inline(always)]
@@ -131,11 +137,6 @@ impl Ints for ZmmInts {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(unsafe { _mm512_add_epi32(self.0, other.0) })
-    }
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(unsafe { _mm512_sub_epi32(self.0, other.0) })
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ mod portable;
 mod tests;
 
 pub(crate) use bits::{Bits, Lanes, Stored, bit_operators, each};
-pub(crate) use dot::{Ints, LANES, Line, Shorts};
+pub(crate) use dot::{HalfLine, Ints, LANES, Line, Shorts};
 pub(crate) use floats::{Arithmetic, Floats};
 pub(crate) use multiword::Multiword;
 use std::sync::OnceLock;

@@ -49,13 +49,13 @@ fn on_integers<I: Ints>(a: &[u64], b: &[u64], by: u32) -> Results {
     let [p, q] = [a, b].map(|words| I::Shorts::load(&each!([0; LANES], |i| words[i] as i16)));
     [
         ("add of ints", x.add(y)),
-        ("sub of ints", x.sub(y)),
         ("shr of ints", x.shr(by % 32)),
         ("add_dot", x.add_dot(&line, [a[62] as i16, a[63] as i16])),
         ("widen", I::widen(p)),
         ("narrow", I::widen(x.shr(by % 32).narrow())),
         ("add of shorts", I::widen(p.add(q))),
-        ("sub of shorts", I::widen(p.sub(q))),
+        ("add_product", I::widen(p.add_product(&line.as_chunks().0[0], Shorts::splat(a[61] as i16 & i16::MAX)))),
+        ("lanes_above", I::load(&[p.lanes_above(q).into(); LANES])),
         ("lane_min of shorts", I::widen(p.lane_min(q))),
         ("lane_max of shorts", I::widen(p.lane_max(q))),
     ]

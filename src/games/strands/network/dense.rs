@@ -1,4 +1,4 @@
-//! Matrix multiplication, and the layers that need no geometry: dense layers and pooling.
+//! The layers that need no geometry: dense layers and pooling.
 
 use super::format::{CHANNELS, Group, Layer};
 use crate::cpu::{Ints, Kernel, LANES, Line, Shorts, Vectors};
@@ -21,7 +21,7 @@ pub(super) fn store<S: Shorts>(shorts: S, row: &mut [i16], group: usize) {
 
 /// Sets each of `sums` to the product of a row and the matrix `weights`, which has a line for each pair of inputs.
 #[inline(always)]
-pub(super) fn multiply<I: Ints, const N: usize>(rows: &[[i16; N]], weights: &[Line], sums: &mut [Sums]) {
+fn multiply<I: Ints, const N: usize>(rows: &[[i16; N]], weights: &[Line], sums: &mut [Sums]) {
     // The sums of six rows, with their operands, fill the 16 registers of AVX2 or the 32 of NEON.
     let done = if I::FIT_SIX { multiply_by::<I, N, 6>(rows, weights, sums) } else { 0 };
     let done = done + multiply_by::<I, N, 3>(&rows[done..], weights, &mut sums[done..]);
@@ -62,7 +62,7 @@ pub(super) struct Activation<I: Ints> {
 impl<I: Ints> Activation<I> {
     #[inline(always)]
     pub fn new(layer: &Layer, group: &Group) -> Self {
-        let (floor, ceiling) = (I::from_line(group.floor).narrow(), Shorts::load(&[layer.ceiling; LANES]));
+        let (floor, ceiling) = (I::from_line(group.floor).narrow(), Shorts::splat(layer.ceiling));
         Self { shift: layer.shift, floor, ceiling }
     }
 
@@ -94,7 +94,7 @@ impl<const N: usize> Kernel for Dense<'_, N> {
             multiply::<V::Ints, N>(inputs, group.weights, sums);
             for row in 0..inputs.len() {
                 let sum = V::Ints::load(&sums[row]).add(bias);
-                store(activation.apply(sum, Shorts::load(&[0; LANES])), &mut outputs[row], index);
+                store(activation.apply(sum, Shorts::splat(0)), &mut outputs[row], index);
             }
         }
     }
@@ -114,7 +114,7 @@ impl Kernel for Pool<'_> {
         let mut pooled = [0; 2 * CHANNELS];
         for group in 0..self.groups {
             // Starting at half the divisor rounds to the nearest.
-            let (mut sum, mut maximum) = (V::Ints::load(&[32; LANES]), ShortsOf::<V>::load(&[0; LANES]));
+            let (mut sum, mut maximum) = (V::Ints::load(&[32; LANES]), ShortsOf::<V>::splat(0));
             for row in self.cells {
                 let activations = load(row, group);
                 (sum, maximum) = (sum.add(Ints::widen(activations)), maximum.lane_max(activations));

@@ -4,7 +4,7 @@
 use crate::cpu::{LANES, Line};
 
 /// The magic number, which ends in the version of the format.
-const MAGIC: [u8; 8] = *b"STRNET01";
+const MAGIC: [u8; 8] = *b"STRNET02";
 /// The most channels that a layer may have.
 pub(super) const CHANNELS: usize = 64;
 /// An activation of 1.0.
@@ -37,7 +37,7 @@ pub(super) struct Layer {
 pub(super) struct Group {
     pub bias: &'static Line,
     pub floor: &'static Line,
-    /// For each matrix of the layer, a line for each pair of inputs.
+    /// A line for each pair of inputs, or in a convolution, half a line for each input and tap.
     pub weights: &'static [Line],
 }
 
@@ -64,8 +64,8 @@ impl Layers {
 
     pub const fn read(&mut self) -> Layer {
         let (header, rest) = self.unread.split_first().expect("the weights file has too few layers");
-        let (matrices, pairs, groups) = (field(header, 0), field(header, 1), field(header, 2));
-        let (lines, rest) = rest.split_at(groups * (2 + matrices * pairs));
+        let (taps, pairs, groups) = (field(header, 0), field(header, 1), field(header, 2));
+        let (lines, rest) = rest.split_at(groups * (2 + taps * pairs));
         self.unread = rest;
         Layer { pairs, groups, shift: field(header, 3) as u32, ceiling: field(header, 4) as i16, lines }
     }

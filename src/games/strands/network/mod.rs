@@ -5,19 +5,19 @@ mod dense;
 mod features;
 mod format;
 mod forward;
+mod neighbours;
 #[cfg(test)]
 mod reference;
 mod self_play;
 #[cfg(test)]
 mod tests;
-mod tiling;
 
 use super::game::{State, Strands};
 use features::{Extract, Features};
 use format::{Aligned, Layers, ONE};
 use forward::Activations;
+use neighbours::MAX_CELLS;
 pub(crate) use self_play::start_self_play;
-use tiling::MAX_CELLS;
 
 // A static, so that the binary holds one copy of the file.
 static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("network.bin"));
@@ -25,7 +25,7 @@ static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("network.bin"));
 #[derive(Clone, Copy)]
 pub(super) struct Network(Layers);
 
-/// One thread's working memory, about 200 KB. It serves any board.
+/// One thread's working memory, about 100 KB. It serves any board.
 pub(super) struct Scratch {
     features: Box<[Features; MAX_CELLS]>,
     activations: Box<Activations>,

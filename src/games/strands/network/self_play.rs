@@ -4,7 +4,7 @@
 //! bytes of inputs and samples.
 
 use super::features::{Extract, FEATURES, legal_cells};
-use super::tiling::MAX_CELLS;
+use super::neighbours::MAX_CELLS;
 use crate::cpu::Isa;
 use crate::games::entry::{Choice, GameBatch, PausedSearch, SelfPlayer, StartSearch};
 use crate::games::strands::evaluator::utility;
