@@ -42,6 +42,8 @@ struct Shared<G: Searchable> {
     schedule: Schedule,
     /// What the threads are working on, once the first of them has asked.
     current: Option<Next>,
+    /// The best move as the search's `settled` has it.
+    noted_best: Move,
 }
 
 impl<'a, G: Searchable> Minimax<'a, G> {
@@ -51,7 +53,7 @@ impl<'a, G: Searchable> Minimax<'a, G> {
         let root = RootMoves::new(position, control.request.multi_pv, &control.table);
         Self {
             position,
-            shared: Mutex::new(Shared { root, schedule, current: None }),
+            shared: Mutex::new(Shared { root, schedule, current: None, noted_best: Move::default() }),
             task_number: AtomicU64::new(0),
             in_progress: (control.threads > 1).then(InProgress::new),
             is_unsuitable: false.into(),
@@ -137,7 +139,7 @@ impl<'a, G: Searchable> Minimax<'a, G> {
         let mut searcher = Searcher::new(self, worker);
         while searcher.worker.tick(0) && searcher.worker.known_nodes() <= until {
             let mut shared = self.shared.lock();
-            let Shared { root, schedule, current } = &mut *shared;
+            let Shared { root, schedule, current, .. } = &mut *shared;
             let mut task = match *current.get_or_insert_with(|| schedule.next(root, searcher.worker)) {
                 Next::Task(task) => task,
                 Next::Finish(Reason::Solved) if !root.is_solution(self.position.game) => {
@@ -158,12 +160,15 @@ impl<'a, G: Searchable> Minimax<'a, G> {
             }
             let mut shared = self.shared.lock();
             if self.task_number.compare_exchange(task_number, task_number + 1, Relaxed, Relaxed).is_ok() {
-                let Shared { root, schedule, current } = &mut *shared;
+                let Shared { root, schedule, current, noted_best } = &mut *shared;
                 schedule.record(root, &task, result);
                 *current = None;
                 let depth = if let Goal::Estimate { depth, .. } = task.goal { depth } else { schedule.depth.max(1) };
-                let best = self.position.game.name_move(self.position.state, &root.moves[0].steps);
-                control.settling.note(best, searcher.worker.known_nodes(), || depth);
+                if *noted_best != root.moves[0].steps {
+                    noted_best.clone_from(&root.moves[0].steps);
+                    let best = self.position.game.name_move(self.position.state, noted_best);
+                    control.settling.note(best, searcher.worker.known_nodes(), || depth);
+                }
             }
         }
     }
