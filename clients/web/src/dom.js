@@ -49,6 +49,16 @@ export function refill(parent, children) {
   if (heir instanceof HTMLElement || heir instanceof SVGElement) heir.focus({ preventScroll: true });
 }
 
+/**
+ * If a drawing removes the focused element, the focus stays in its group, and on no button that the user did not choose.
+ * @param {HTMLElement} group @param {() => void} draw
+ */
+export function keepingFocus(group, draw) {
+  const hadFocus = group.contains(document.activeElement);
+  draw();
+  if (hadFocus && !group.contains(document.activeElement)) group.focus({ preventScroll: true });
+}
+
 /** Gives a test of whether its arguments differ from those of its last call, for drawing that is costly to repeat. */
 export function changes() {
   /** @type {unknown[] | undefined} */

@@ -23,9 +23,10 @@ import { mountStretches } from "./panels/stretches.js";
 import { mountTextBoard } from "./panels/text-board.js";
 import { mountToken } from "./panels/token.js";
 import { mountTurn } from "./panels/turn.js";
+import { mountWelcome } from "./panels/welcome.js";
 
 const app = new App(showProblem);
-const board = [mountFrame, mountNotices, mountBoard, mountTextBoard, mountTurn, mountChoices];
+const board = [mountFrame, mountWelcome, mountNotices, mountBoard, mountTextBoard, mountTurn, mountChoices];
 const panels = [
   mountPlayers,
   mountSettings,

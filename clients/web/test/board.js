@@ -132,6 +132,8 @@ export class Board {
   /** Sets the visible fields of these names. */
   async fill(values) {
     for (const [name, value] of Object.entries(values)) {
+      if (await this.page.locator(`#advanced:not([open]) [name=${name}]`).count())
+        await this.clickOn("#advanced summary");
       const field = this.page.locator(`[name=${name}]:visible`).last();
       if (typeof value === "boolean") await field.setChecked(value);
       else if (await field.evaluate((element) => element.matches("select"))) await field.selectOption(String(value));
@@ -158,6 +160,16 @@ export class Board {
       const hit = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
       return top >= 0 && bottom <= innerHeight && left >= 0 && right <= innerWidth && element.contains(hit);
     });
+  }
+
+  /** Where each element is on the screen. */
+  boxes(selector) {
+    return this.page.$$eval(selector, (all) => all.map((each) => JSON.stringify(each.getBoundingClientRect())));
+  }
+
+  /** The colours in the editor. */
+  async digits() {
+    return (await this.page.locator("#editor-board .digit").allTextContents()).join("");
   }
 
   /** Clicks the middle of a square cell. */

@@ -4,17 +4,11 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { fileURLToPath } from "node:url";
 import { listen } from "../../js/test/daemon.js";
-import { hosting, MARKUP } from "../../js/test/games.js";
-import { PHONE } from "./board.js";
-import { boardTest, linkTo } from "./suite.js";
-
-/** Starts a daemon that hosts a class of games.js, or a script, and gives the address of a link on it. */
-async function serving(t, host, link = "/") {
-  const daemon = await listen({ args: host.endsWith(".js") ? hosting(host) : hosting("serve.js", host) });
-  t.after(daemon.stop);
-  return new URL(link, daemon.url);
-}
+import { MARKUP } from "../../js/test/games.js";
+import { PHONE, QUIET } from "./board.js";
+import { boardTest, linkTo, serving } from "./suite.js";
 
 const authors = (board) => board.page.locator("#moves i").evaluateAll((marks) => marks.map(({ title }) => title));
 
@@ -72,6 +66,53 @@ boardTest("stones go on hexagons by what the moves change, and a pass keeps its 
   await board.clickCell(1.5, 0.8);
   await board.sees("#status", "Game over. Player 1 wins.");
   assert.deepEqual(await board.moves(2), ["n0", "n4"]);
+});
+
+boardTest(
+  "Hex is played against the engine by tapping alone, and its review draws the better move",
+  async (open, t) => {
+    const path = (name) => fileURLToPath(new URL(`../../../${name}`, import.meta.url));
+    const words = ["env", `PYTHONPATH=${path("clients/python/src")}`, "python3", path("examples/hex.py")];
+    const daemon = await listen({ args: ["--rules", words.map((word) => JSON.stringify(word)).join(" ")] });
+    t.after(daemon.stop);
+    const board = await open(daemon.url, PHONE);
+    await board.fill({ timeMs: 50 });
+    await board.click("Play a game");
+    await board.fill({ rules: '{"size": 4}' });
+    await board.click("Start");
+    await board.counts("#ground text", 8);
+    /** Taps the middle of a mark's first circle. */
+    const tap = async (mark) => {
+      const [x, y, radius] = (await board.page.getAttribute(mark, "d")).split(/[Ma ]/).slice(1).map(Number);
+      await board.clickCell(x + radius - 0.5, y - 0.5);
+    };
+    for (let count = 0; !(await board.sees("#status", /choose a cell|Game over/)).includes("over"); count += 2) {
+      await tap("#board .target");
+      await board.page.locator("#moves > div").nth(count).waitFor();
+    }
+    const game = (await board.exported()).moves;
+    assert.equal(game[0], "a1");
+
+    await board.click("Review game");
+    await board.sees("#start-review", "Review again");
+    await board.click("Next mistake");
+    const [, better] = /Better: (\w+)/.exec(await board.sees("#answer", "Better"));
+    await board.counts("#board .suggestion.better[d^=M]", 1);
+    await tap("#board .suggestion.better");
+    await board.sees("#moves .variation[aria-current]", better);
+    assert.deepEqual((await board.exported()).moves, game);
+  },
+);
+
+boardTest("dice are drawn, and each of three players has a chance", async (open, t) => {
+  const pig = await open(await serving(t, "../examples/pig.js", "/#game=pig&moves=roll;5"), QUIET);
+  assert.equal((await pig.page.getAttribute("#throws .pips", "d")).match(/M/g).length, 5);
+  await pig.play("hold");
+  await pig.counts("#throws", 0);
+
+  const crowd = await open(await serving(t, "Crowd", linkTo({ game: "crowd", rules: { stones: 1 } })));
+  await crowd.sees("#all-scores", /^100%(0%){7}$/);
+  await crowd.sees("#players li", "100%");
 });
 
 boardTest("moves that a tap could not tell apart are left to buttons, which hold still", async (open, t) => {
@@ -157,7 +198,7 @@ boardTest("the engine plays a game of one player", async (open, t) => {
 
 boardTest("chance is chosen by hand, or rolled by its odds", async (open, t) => {
   const board = await open(await serving(t, "Coin", linkTo({ game: "bent-coin", moves: ["heads"] })));
-  await board.sees("#verdict", "Waiting for chance");
+  await board.sees("#verdict", "Player 0: 75% to win");
   await board.play("tails (25%)");
   await board.sees("#status", "Game over. Player 1 wins, 1–0.");
   assert.deepEqual(await authors(board), ["Player 0", "Chance"]);

@@ -58,8 +58,8 @@ boardTest("one of several games is chosen, and one lost on time is over, also by
   await other.sees("#status", "Black: cover");
 });
 
-boardTest("rows pasted on a blank Filler board take its rules, and on a fresh page ask", async (open) => {
-  const board = await open("/", QUIET);
+boardTest("rows pasted on a blank Filler board take its rules, and on Fill Battle ask", async (open) => {
+  const board = await open("/#game=fill", QUIET);
   await board.click("Edit board");
   await board.transfer("paste", FILLER.join("/"));
   await board.sees("#question", "Filler");
@@ -101,7 +101,7 @@ boardTest("a seed above 2^53 gives its own board", async (open) => {
   for (const seed of ["9007199254740992", "9007199254740993"]) {
     await board.import(`{"game": "filler", "position": {"seed": ${seed}}}`);
     await board.sees("#editor-sides", "cell");
-    boards.push((await board.page.locator("#editor-board .digit").allTextContents()).join(""));
+    boards.push(await board.digits());
     await board.click("Close");
   }
   assert.notEqual(boards[0], boards[1]);

@@ -69,7 +69,7 @@ boardTest("steps typed or tapped while the engine thinks wait for their robots",
   await seat.selectOption("random");
   await board.press(..."sewn");
   await board.page.getByRole("button", { name: "East" }).click({ force: true });
-  await board.sees("#status", "Player 1 is thinking… then WNE");
+  await board.sees("#status", "Player 1 is thinking… Your keys wait: WNE");
   board.wire.release();
   await board.sees("#status", "Player 0: steer robot 2 of 2");
   await board.moves(3);
@@ -83,7 +83,7 @@ boardTest("keys typed ahead that cannot be played are dropped together", async (
   const board = await open(linkTo(game, { seats: "human,engine" }), { wired: true });
   board.wire.hold(isSearch);
   await board.press(..."112");
-  await board.sees("#status", "then 12");
+  await board.sees("#status", "wait: 12");
   board.wire.release();
   await board.sees("#problem", "dropped: 1 2");
   await board.moves(2);

@@ -64,14 +64,14 @@ mainTest("a mistake is found on a phone, its better move drawn and tried, and al
   const rings = await board.page.$eval("#board .ring.better", (path) => path.getAttribute("d"));
   assert.equal(rings.match(/M/g).length, better.split(",").length);
   await board.counts("#board .name", 19);
-  for (const part of ["#board", "#first-score", "#try", "#judgement"]) assert.ok(await board.isInView(part), part);
+  for (const part of ["#board", "#first-score", "#try", "#answer"]) assert.ok(await board.isInView(part), part);
 
   await board.click("Try better");
   await board.sees("#moves .variation[aria-current]", better);
   await board.reload();
   await board.sees("#moves .variation[aria-current]", better);
-  await board.sees(".variations", "(main line)");
-  await board.click("Back to main line");
+  await board.sees(".variations", "(the game)");
+  await board.click("Back to the game");
   await board.sees("#review-title", /^Mistake 1 of \d+$/);
   assert.deepEqual(await board.moves(SMALL.moves.length), SMALL.moves);
 });

@@ -6,7 +6,6 @@ import { FILLER, RACE, SMALL } from "./samples.js";
 import { boardTest, linkTo } from "./suite.js";
 
 const GAME = { game: "strands", moves: ["e6", "f5,f7", "f6"] };
-const digits = async (board) => (await board.page.locator("#editor-board .digit").allTextContents()).join("");
 
 boardTest("each game's table survives a change of tab, an import, its own link and a bare address", async (open) => {
   const board = await open(linkTo(RACE, { seats: "human,engine" }));
@@ -14,9 +13,7 @@ boardTest("each game's table survives a change of tab, an import, its own link a
   await board.press("2");
   await board.moves(2);
   await board.press("Home", "m", "1", "Enter", "Escape");
-  await board.sees(".variations", "yellow (main line)");
-  await board.press("Home");
-  await board.counts("#moves [aria-current]", 0);
+  await board.sees(".variations", "yellow");
 
   await board.click("Share");
   await board.page.locator("[name=link]").press("Enter");
@@ -26,17 +23,17 @@ boardTest("each game's table survives a change of tab, an import, its own link a
   await board.sees("#status", "White");
   for (const back of [() => board.click("Fill"), () => board.import(link), () => board.page.goto(link.split("#")[0])]) {
     await back();
-    await board.sees(".variations", "yellow (main line)");
+    await board.sees(".variations", "yellow");
     assert.equal(await board.page.getByLabel("Diamond is played by").inputValue(), "engine");
   }
   await board.click("Strands");
   assert.deepEqual(await board.moves(3), GAME.moves);
 });
 
-boardTest("a variation can become the main line, and a replaced game is listed under Open", async (open) => {
+boardTest("a variation can become the game, and a replaced game is listed under Open", async (open) => {
   const board = await open(linkTo(GAME, { ply: 1 }));
   await board.press("m", ..."g5,g6", "Enter");
-  await board.click("Make main");
+  await board.click("Make it the game");
   await board.counts("#moves .variation", 0);
   await board.newGame({ side: "all", layout: "side4" });
   await board.moves(0);
@@ -50,11 +47,11 @@ boardTest("a variation can become the main line, and a replaced game is listed u
 boardTest("a table survives a reload during which the address is rewritten", async (open) => {
   const board = await open(linkTo(GAME, { ply: 1 }), QUIET);
   await board.press("m", ..."g5,g6", "Enter");
-  await board.page.waitForURL(/moves=e6;g5,g6&/);
-  // A page that is reloading cannot be driven, so another window tells it when to go back to the main line.
+  await board.page.waitForURL(/variation=g5,g6&/);
+  // A page that is reloading cannot be driven, so another window tells it when to go back to the game.
   await board.page.evaluate(() => {
     globalThis.channel = new BroadcastChannel("step");
-    globalThis.channel.onmessage = () => document.querySelector("#to-main").click();
+    globalThis.channel.onmessage = () => document.querySelector("#try").click();
   });
   const other = await board.page.context().newPage();
   await other.goto(new URL("/kibitzer.js", board.page.url()).href);
@@ -121,7 +118,7 @@ boardTest("a half-copied board survives Esc, a smaller size and a reload", async
   await board.reload();
   await board.click("Edit board");
   await board.press("5");
-  assert.equal(await digits(board), `${FILLER[0]}4515`);
+  assert.equal(await board.digits(), `${FILLER[0]}4515`);
 });
 
 boardTest("tables stored in version 1 open whole, and damaged or later ones are left alone", async (open) => {
@@ -144,7 +141,7 @@ boardTest("tables stored in version 1 open whole, and damaged or later ones are 
     node: 2,
   };
   const others = {
-    "kibitzer.table.b": JSON.stringify({ version: 2, savedAt: 2, table }),
+    "kibitzer.table.b": JSON.stringify({ version: 3, savedAt: 2, table }),
     "kibitzer.table.c": JSON.stringify({ version: 1, savedAt: 3, table: { ...table, node: 9 } }),
     "kibitzer.table.d": '{"version":',
   };
@@ -154,7 +151,8 @@ boardTest("tables stored in version 1 open whole, and damaged or later ones are 
   await board.sees("#moves .variation[aria-current]", "green");
   await board.sees("#players", /Ada.*Bo/);
   await board.sees("#tally", "1 blunder");
-  await board.sees("#verdict", "Live analysis is off");
+  await board.sees("#effort", "from the review");
+  assert.equal(await board.page.isChecked("#live"), false);
   assert.equal(await board.page.getByLabel("Diamond is played by").inputValue(), "minimax");
   const stored = await board.page.evaluate(() => ({ ...localStorage }));
   assert.deepEqual(stored, { ...stored, ...others });

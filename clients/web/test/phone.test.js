@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { PHONE, QUIET } from "./board.js";
-import { PLACED, RACE, SMALL } from "./samples.js";
-import { boardTest, linkTo } from "./suite.js";
+import { FILLER, PLACED, RACE, screenshotOf, SMALL } from "./samples.js";
+import { boardTest, linkTo, serving } from "./suite.js";
 
 /** The visible controls that are under 44 pixels either way. */
 const smallTargets = (board) =>
@@ -30,6 +30,63 @@ boardTest("every game fits a phone, with large targets, and its board stays in v
     }
     await board.close();
   }
+});
+
+for (const [width, height] of [
+  [320, 568],
+  [375, 553],
+  [568, 320],
+  [844, 390],
+]) {
+  boardTest(
+    `at ${width}x${height}, the board, the answer and the next action are on screen together`,
+    async (open, t) => {
+      const device = { ...PHONE, viewport: { width, height } };
+      const check = async (board, ...parts) => {
+        assert.equal(await board.page.evaluate(() => document.documentElement.scrollWidth), width);
+        for (const part of parts) assert.ok(await board.isInView(part), part);
+      };
+      const board = await open(linkTo(SMALL), device);
+      await board.press("r");
+      await board.sees("#start-review", "Review again");
+      for (const name of ["Next mistake", "Try better"]) {
+        await board.click(name);
+        await board.sees("#answer", /\w/);
+        await check(board, "#board", "#answer", "#next-fault", "#try", "#undo");
+      }
+
+      await board.choose("shot.png", await screenshotOf(board.page, FILLER), "image/png");
+      await board.sees("#editor-sides", "15 cells");
+      await board.clickCell(7, 6, "#editor-board");
+      await board.press("4", "4");
+      await board.sees("#editor .error", "Remove cell");
+      await check(board, "#editor img", "#editor-palette", "#editor-remove", "#editor .error", "#editor .primary");
+      await board.press("Backspace", "Enter");
+      await board.sees("#answer", "Play black");
+      await check(board, "#board", "#answer", "#turn-controls .color5", "#best");
+
+      const pig = await open(await serving(t, "../examples/pig.js", "/#game=pig&moves=roll;5"), device);
+      await check(pig, "#text-board", "#throws", "#turn-controls button", "#games button:last-child");
+    },
+  );
+}
+
+boardTest("the first visit offers three things, and keeps threads and nodes behind Advanced", async (open) => {
+  const board = await open("/", { ...PHONE, viewport: { width: 320, height: 568 } });
+  await board.sees("#verdict", "Proven");
+  assert.doesNotMatch(await board.page.locator("body").innerText(), /Threads|nodes|Algorithm/);
+  for (const part of ["#welcome", "#board", "#answer"]) assert.ok(await board.isInView(part), part);
+  await Promise.all([board.page.waitForEvent("filechooser"), board.click("Solve a screenshot")]);
+  await board.click("Review a record");
+  await board.click("Cancel");
+  await board.click("Play a game");
+  await board.fill({ game: "strands", layout: "side4" });
+  await board.click("Start");
+  await board.sees("#status", "Black: cover");
+  await board.counts("#welcome[hidden]", 1);
+  await board.clickOn("#advanced summary");
+  await board.press("l");
+  await board.sees("#effort", "nodes");
 });
 
 boardTest("a dialog on a phone has large targets, and its errors are in view", async (open) => {

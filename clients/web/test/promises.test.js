@@ -21,6 +21,9 @@ async function serving(t) {
 
 async function checkShown(board, { what, setup, ply, seats }) {
   await board.moves(setup.moves.length);
+  // That release shared the line shown, and this one shares the game.
+  const isVariation = (await board.page.locator("#moves .variation").count()) > 0;
+  if (isVariation) await board.click("Make it the game");
   const shown = await board.page.evaluate(() => ({
     ply: [...document.querySelectorAll("#moves > div > div > button")].findIndex((move) => move.ariaCurrent) + 1,
     seats: [...document.querySelectorAll("#players select")].map(({ value }) => value),
@@ -41,7 +44,6 @@ boardTest("the tables, settings and editor's copy of release 9ba92e2 open whole"
       history.replaceState = () => {};
     }, expected.table);
     await board.reload();
-    await checkShown(board, expected);
     await board.counts("#graph [role=button]", expected.judged);
     // The board stores a table again when it opens it, so this compares all that it has read.
     const name = `kibitzer.table.${expected.table}`;
@@ -49,12 +51,16 @@ boardTest("the tables, settings and editor's copy of release 9ba92e2 open whole"
       JSON.parse(text),
     );
     assert.notEqual(after.savedAt, before.savedAt);
-    assert.deepEqual(after.table, { ...after.table, ...before.table }, expected.what);
+    // Version 2 marks a record's last node, and has no `next`. Its scores are the game's, and not the shown position's.
+    const nodes = before.table.nodes.map((node) => ({ ...node, next: undefined, isLast: node.record && true }));
+    const migrated = JSON.parse(JSON.stringify({ ...before.table, nodes, scores: after.table.scores }));
+    assert.deepEqual(after, { version: 2, savedAt: after.savedAt, table: migrated }, expected.what);
+    await checkShown(board, expected);
   }
 
   await board.click("Edit board");
   await board.press("5");
-  assert.equal((await board.page.locator("#editor-board .digit").allTextContents()).join(""), "525444444515");
+  assert.equal(await board.digits(), "525444444515");
   assert.equal(await board.value("#editor [name=preset]"), "filler");
 });
 

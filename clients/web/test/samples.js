@@ -38,3 +38,8 @@ export async function screenshotOf(page, rows, type = "image/png") {
   );
   return Buffer.from(address.split(",")[1], "base64");
 }
+
+export const OPENING = { game: "strands", moves: ["e6", "f5,f7", "f6"] };
+
+/** A Fill board on which a game takes a few moves. */
+export const SHORT = { game: "fill", position: { colors: ["012345", "234501", "450123", "012345", "234512"] } };

@@ -21,7 +21,8 @@ try {
   await board.press("r");
   await board.counts("#graph g", TURNS);
   await board.press("[");
-  await board.sees("#effort", /M nodes/);
+  await board.sees("#lines button", /\w/);
+  await board.page.waitForTimeout(5000);
   await board.page.screenshot({ path: fileURLToPath(new URL("../../../docs/web-board.png", import.meta.url)) });
 } finally {
   await Promise.all([browser.close(), daemon.stop()]);

@@ -75,6 +75,21 @@ boardTest("a link that is cut short anywhere is noticed", async (open) => {
   await old.sees("#note", "may have been cut short");
 });
 
+boardTest("a link is found in a sentence or over several lines, and errors count moves from 1", async (open) => {
+  const board = await open(linkTo(GAME), QUIET);
+  const { link } = await board.shared();
+  for (const text of [`Look at this (${link}), and tell me.`, `> ${link.match(/.{1,23}/g).join("\r\n> ")}\r\nThanks`]) {
+    await board.click("Rectangle");
+    await board.moves(0);
+    await board.import(text);
+    assert.deepEqual(await board.moves(3), GAME.moves);
+  }
+  await board.import(link.replace(";f6", ";e6"));
+  await board.sees("#import .error", /^illegal move "e6", the game's 3rd: /);
+  await board.import(link.replace("strands", "chess"));
+  await board.sees("#import .error", /^unknown game "chess"/);
+});
+
 boardTest("a token is asked for, kept for a reload and left out of the address", async (open, t) => {
   const token = "s3cret+/= word";
   const daemon = await listen({ args: ["--token", token] });

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { listen, TIMEOUT_MS } from "../../js/test/daemon.js";
+import { hosting } from "../../js/test/games.js";
 import { Board, launch } from "./board.js";
 import { FirefoxBoard, launchFirefox } from "./firefox.js";
 
@@ -47,4 +48,11 @@ export function mainTest(name, body) {
 export function linkTo({ game, rules, position, moves = [] }, others = {}) {
   const [json, fields] = [(value) => JSON.stringify(value ?? null), { game, moves: moves.join(";") }];
   return `/#${new URLSearchParams({ ...fields, ...others, rules: json(rules), position: json(position) })}`;
+}
+
+/** Starts a daemon that hosts a class of games.js, or a script, and gives the address of a link on it. */
+export async function serving(t, host, link = "/") {
+  const daemon = await listen({ args: host.endsWith(".js") ? hosting(host) : hosting("serve.js", host) });
+  t.after(daemon.stop);
+  return new URL(link, daemon.url);
 }

@@ -45,7 +45,7 @@ boardTest("plans are of the player and the round shown, or dimmed, and end with 
   board.wire.hold((message) => isSearch(message) && message.params.setup.moves.length === 2);
   for (const player of [1, 0]) await board.page.getByLabel(`Player ${player} is played by`).selectOption("engine");
   await board.moves(2);
-  await board.counts("main.outdated", 1);
+  await board.counts("#score:empty", 1);
   await board.counts("#board .plan:not(.stale)", 0);
   await board.counts("#board .plan.stale", 4);
   board.wire.release();

@@ -44,6 +44,11 @@ export class Wire {
     this.#page.send(JSON.stringify({ jsonrpc: "2.0", method, params }));
   }
 
+  /** Answers a request in the daemon's name. */
+  answer(id, result) {
+    this.#page.send(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  }
+
   /** Waits until the page's latest request of a method passes a test, and gives it. */
   async latest(method, isWanted = () => true) {
     for (;;) {

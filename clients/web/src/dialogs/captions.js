@@ -1,11 +1,11 @@
-import { viewOf } from "../games/index.js";
+import { titleOf } from "../games/index.js";
 
 /**
  * Tells one game from another in a list.
- * @param {import("../games/view.js").GameInfo} game @param {unknown} names @param {number} moves @param {number[]} [scores]
+ * @param {import("../games/view.js").GameInfo} game @param {any} rules @param {unknown} names @param {number} moves @param {number[]} [scores]
  */
-export function captionOf(game, names, moves, scores = []) {
+export function captionOf(game, rules, names, moves, scores = []) {
   const players = Array.isArray(names) && names.join(" v ");
   const length = moves > 0 && `${moves} ${moves === 1 ? "move" : "moves"}`;
-  return [viewOf(game).title, players, length, scores.join("–")].filter(Boolean).join(" · ");
+  return [titleOf(game, rules), players, length, scores.join("–")].filter(Boolean).join(" · ");
 }

@@ -6,7 +6,9 @@ import { draw, gridOf } from "../games/fill/board.js";
 import { colorControls, fill } from "../games/fill/index.js";
 import { BOARD_FIELDS, PRESET_NAMES, presetOf, PRESETS, SIZES } from "../games/fill/rules.js";
 import { BLANK, BoardCopy } from "../model/board-copy.js";
+import { History } from "../model/history.js";
 import { controlButton } from "../panels/controls.js";
+import { showNote } from "../panels/notices.js";
 import { onSubmit, openDialog, showError } from "./dialog.js";
 import { Fields } from "./fields.js";
 
@@ -14,6 +16,7 @@ import { Fields } from "./fields.js";
 
 /** The letters that also type the first six colours. */
 const LETTERS = "rgybpk";
+const WAYS = /** @type {const} */ (["undo", "redo"]);
 const CORNERS = { topLeft: ["top left", "bottom right"], bottomLeft: ["bottom left", "top right"] };
 
 /** @param {number} count @param {string} one @param {string} many */
@@ -21,7 +24,7 @@ const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
 
 /** Why a copy is not a board yet, if it is not. @param {BoardCopy} copy */
 function faultOf({ blanks, extra, size }) {
-  const advice = "Select the cell that was typed twice and press Remove cell, or press Erase to drop the last.";
+  const advice = "Tap the one typed twice and press Remove cell, or Erase the last.";
   if (extra) return `That is ${size + extra.length} colours for ${size} cells. ${advice}`;
   return blanks > 0 ? `${counted(blanks, "cell has", "cells have")} no colour yet.` : "";
 }
@@ -34,7 +37,8 @@ export function mountEditor(app) {
   const preset = find("#editor [name=preset]", HTMLSelectElement);
   const fields = new Fields(find("#editor-fields"), BOARD_FIELDS);
   const surface = new Surface(board, [picture], { pick: select, point: select });
-  let copy = new BoardCopy();
+  let [copy, history] = [new BoardCopy(), new History()];
+  let hasKept = BoardCopy.kept() !== null;
   /** What the daemon makes of the copy, once it is whole. @type {{setup: string, state?: import("../../kibitzer.js").State, error?: unknown}} */
   let checked = { setup: "" };
 
@@ -51,6 +55,7 @@ export function mountEditor(app) {
   /** @param {import("../draw/grids.js").Cell} cell */
   function select({ row, column }) {
     copy.cursor = row * copy.width + column;
+    history.follow(copy.parts());
     render();
   }
 
@@ -77,6 +82,9 @@ export function mountEditor(app) {
     refill(find("#editor-sides"), [0, 1].map(sideButton));
     for (const id of ["#editor-remove", "#editor-insert"]) enable(find(id), hasCursor);
     enable(find("#editor-erase"), cursor !== null || copy.extra);
+    for (const way of WAYS) enable(find(`#editor-${way}`), history.can(way));
+    photo.hidden = !copy.picture;
+    if (copy.picture && photo.src !== copy.picture) photo.src = copy.picture;
     preset.value = presetOf(rules) ?? "";
     fields.values = { ...rules, width, height: copy.height };
     showError(dialog, copy.extra ? faultOf(copy) : (checked.error ?? ""));
@@ -101,49 +109,82 @@ export function mountEditor(app) {
   /** @param {() => unknown} change */
   function edit(change) {
     change();
+    history.record(copy.parts());
+    keep();
+    show();
+  }
+
+  /** @param {import("../model/history.js").Way} way */
+  function travel(way) {
+    const parts = history.target(way);
+    if (!parts) return;
+    copy = BoardCopy.restored(parts);
+    history.travel(way, copy.parts());
     keep();
     show();
   }
 
   function keep() {
-    if (!copy.keep()) setText(find("#editor-hint"), "The browser cannot store this board, so a reload will lose it.");
+    hasKept = copy.keep(history);
+    if (!hasKept) setText(find("#editor-hint"), "The browser cannot store this board, so a reload will lose it.");
+    app.redraw();
   }
 
-  /** @param {BoardCopy} opened @param {string[]} [notes] @param {File} [screenshot] */
-  function open(opened, notes = [], screenshot) {
-    [copy, checked] = [opened, { setup: "" }];
+  /** @param {string[]} notes */
+  function open(notes) {
     const task =
       copy.blanks === copy.size
         ? "Tap or type the colours in reading order."
         : "To correct a cell, tap it and then its colour.";
     setText(find("#editor-hint"), [...notes, task].join(" "));
-    URL.revokeObjectURL(photo.src);
-    photo.hidden = !screenshot;
-    if (screenshot) photo.src = URL.createObjectURL(screenshot);
+    checked = { setup: "" };
     openDialog(dialog);
     show();
     board.focus();
   }
 
-  /** @param {Parameters<typeof open>} parts */
-  function replace(...parts) {
-    open(...parts);
+  /** Takes up the unfinished copy with its steps, or else begins with another. @param {() => BoardCopy} other */
+  function resume(other) {
+    const kept = BoardCopy.kept();
+    [copy, history] = kept ? [kept, BoardCopy.keptHistory()] : [other(), new History()];
+    history.follow(copy.parts());
+    return kept !== null;
+  }
+
+  /** Undo brings back the board that it replaces. @param {BoardCopy} next @param {string[]} [notes] @param {string | null} [picture] */
+  function replace(next, notes = [], picture = null) {
+    Object.assign(next, { picture });
+    if (!dialog.open) resume(() => next);
+    copy = next;
+    history.record(copy.parts());
+    open(notes);
     keep();
   }
 
-  /** Rules that a fresh page merely began with are not the user's choice. */
+  /** Fill Battle's rules are the default, so they may not be the user's choice. */
   const copyOfTable = ({ position, rules } = match.state) =>
     BoardCopy.of(position, rules, presetOf(rules) === "filler");
 
   find("#open-editor").addEventListener("click", () => {
-    const kept = BoardCopy.kept();
-    open(kept ?? copyOfTable(), kept ? ["This is the board that you left unfinished."] : []);
+    if (match.game.name !== "fill" && !BoardCopy.kept()) return;
+    open(resume(copyOfTable) ? ["This is the board that you left unfinished."] : []);
   });
-  find("#editor-current").addEventListener("click", () => {
-    BoardCopy.forget();
-    open(copyOfTable());
+  find("#editor-current").addEventListener("click", () => replace(copyOfTable()));
+  for (const way of WAYS) find(`#editor-${way}`).addEventListener("click", () => travel(way));
+  let isFirstDrawing = true;
+  app.draws(() => {
+    find("#editor-current").hidden = match.game.name !== "fill";
+    find("#open-editor").hidden = match.game.name !== "fill" && !hasKept;
+    find("#open-editor").classList.toggle("unfinished", hasKept);
+    if (isFirstDrawing && hasKept) showNote("Edit board has the board that you left unfinished.");
+    isFirstDrawing = false;
   });
-  app.draws(() => (find("#editor-current").hidden = match.game.name !== "fill"));
+  // A click leaves the keys with the board, or the button would take each Space and Enter between rows.
+  dialog.addEventListener("mousedown", (event) => {
+    if (!(/** @type {Element} */ (event.target).closest("button"))) return;
+    event.preventDefault();
+    board.focus({ preventScroll: true });
+  });
   connection.on(["up"], () => {
     checked = { setup: "" };
     if (dialog.open) show();
@@ -168,7 +209,14 @@ export function mountEditor(app) {
     else return;
     event.preventDefault();
   });
-  board.addEventListener("keydown", ({ key }) => key === "Enter" && dialog.querySelector("form")?.requestSubmit());
+  /** Space and Enter may come between rows. @param {KeyboardEvent} event */
+  function passOver(event) {
+    if (event.key !== " " && event.key !== "Enter") return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.key === "Enter" && copy.blanks === 0) dialog.querySelector("form")?.requestSubmit();
+  }
+  board.addEventListener("keydown", passOver, { capture: true });
 
   setChildren(preset, [
     ...Object.entries(PRESET_NAMES).map(([value, name]) => html("option", { value }, name)),
@@ -190,12 +238,13 @@ export function mountEditor(app) {
     await match.load(copy.setup);
     app.setLive(true);
     BoardCopy.forget();
+    hasKept = false;
   });
 
   return {
     open: replace,
     close: () => dialog.close(),
-    /** The rules that the user has chosen for the board being edited, if any. */
-    chosenRules: () => (dialog.open && copy.areRulesChosen ? copy.rules : undefined),
+    /** The board being edited, if the user has chosen its rules. */
+    withChosenRules: () => (dialog.open && copy.areRulesChosen ? copy : undefined),
   };
 }

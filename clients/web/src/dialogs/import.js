@@ -5,8 +5,9 @@ import { find, html, setChildren, setText } from "../dom.js";
 import { PRESETS } from "../games/fill/rules.js";
 import { viewOf } from "../games/index.js";
 import { BLANK, BoardCopy } from "../model/board-copy.js";
-import { paramsOf } from "../model/files.js";
+import { paramsOf, thumbnailOf } from "../model/files.js";
 import { fragmentOf } from "../model/link.js";
+import { keep, readKept } from "../model/storage.js";
 import { showNote } from "../panels/notices.js";
 import { captionOf } from "./captions.js";
 import { actIn, openDialog, showError } from "./dialog.js";
@@ -15,13 +16,21 @@ import { actIn, openDialog, showError } from "./dialog.js";
 /** @typedef {import("../../kibitzer.js").ImportParams} Params */
 
 const MOST_OFFERED = 200;
+/** Longer text was pasted from somewhere that still has it. */
+const MOST_KEPT_CHARACTERS = 20_000;
 
 /** @param {import("../app.js").App} app @param {import("./editor.js").Editor} editor */
 export function mountImport({ connection, library, match }, editor) {
   const dialog = find("#import", HTMLDialogElement);
   const [text, file] = [find("#import textarea", HTMLTextAreaElement), find("#file", HTMLInputElement)];
-  /** The screenshot being read, to show beside the board. @type {File | undefined} */
-  let picture;
+  /** The screenshot being read, to show beside the board. @type {string | null} */
+  let picture = null;
+  const typed = readKept("typed");
+  if (typed?.version === 1) text.value = String(typed.text);
+
+  function keepText() {
+    keep("typed", text.value && text.value.length <= MOST_KEPT_CHARACTERS ? { version: 1, text: text.value } : null);
+  }
 
   /** Runs a step of the import, in place of the last step's question or error. @param {() => unknown} step */
   function run(step) {
@@ -44,6 +53,7 @@ export function mountImport({ connection, library, match }, editor) {
   function finish() {
     dialog.close();
     text.value = "";
+    keepText();
   }
 
   /** A Fill board goes to the editor, to be checked. A game opens at once. @param {Setup} setup @param {string[]} remarks */
@@ -69,7 +79,12 @@ export function mountImport({ connection, library, match }, editor) {
     const { setups, notes } = result;
     if (setups.length === 1) return take(setups[0], notes);
     const answers = setups.slice(0, MOST_OFFERED).map((setup, index) => {
-      const caption = captionOf(connection.game(setup.game), setup.record?.players, setup.moves?.length ?? 0);
+      const caption = captionOf(
+        connection.game(setup.game),
+        setup.rules,
+        setup.record?.players,
+        setup.moves?.length ?? 0,
+      );
       return { label: `${index + 1}. ${caption}`, step: () => take(setup, []) };
     });
     const shown = setups.length > MOST_OFFERED ? ` of the first ${MOST_OFFERED}` : "";
@@ -84,16 +99,24 @@ export function mountImport({ connection, library, match }, editor) {
       return editor.open(BoardCopy.of({ colors }, PRESETS.filler), ["Some cells could not be read for sure."], picture);
     }
     if (!(error instanceof AmbiguousError)) throw error;
-    const rules = editor.chosenRules();
-    if (rules && !params.rules) return read({ ...params, game: "fill", rules });
+    const copy = editor.withChosenRules();
+    if (copy && !params.rules) {
+      // The editor's rules are for a board of its size. Any other is another game.
+      const hinted = { ...params, game: "fill", rules: copy.rules };
+      const colors = (await connection.engine.import(hinted).catch(() => null))?.setups[0].position?.colors;
+      if (colors?.length === copy.height && colors[0].length === copy.width) return read(hinted);
+    }
     const answers = error.choices.map(({ label, hints }) => ({ label, step: () => read({ ...params, ...hints }) }));
     ask(error.message, answers);
   }
 
   /** @param {string} pasted */
   async function readText(pasted) {
-    picture = undefined;
-    const fragment = fragmentOf(pasted);
+    picture = null;
+    const fragment = fragmentOf(
+      pasted,
+      (connection.about?.games ?? []).map(({ name }) => name),
+    );
     if (!fragment) return read({ text: pasted });
     showNote(await library.openLink(fragment));
     finish();
@@ -104,7 +127,8 @@ export function mountImport({ connection, library, match }, editor) {
   async function readFile(chosen) {
     const params = await paramsOf(chosen);
     if ("text" in params) return readText(params.text);
-    picture = chosen;
+    // What is wrong with a picture is for the daemon to say.
+    picture = await thumbnailOf(chosen).catch(() => null);
     return read(params);
   }
 
@@ -136,6 +160,7 @@ export function mountImport({ connection, library, match }, editor) {
     if (chosen) run(() => readFile(chosen));
   });
   text.addEventListener("input", () => {
+    keepText();
     ask("", []);
     showError(dialog, "");
   });

@@ -12,8 +12,8 @@ export function mountRecent({ connection, library, match }) {
 
   /** @param {ReturnType<typeof library.list>[number]} kept */
   function row({ table, savedAt }) {
-    const { start, names, root, scores } = table;
-    const caption = captionOf(connection.game(start.game), names, root.mainLine().length - 1, scores);
+    const { start, names, end } = table;
+    const caption = captionOf(connection.game(start.game), start.rules, names, end.ply, end.scores);
     const open = () => actIn(dialog, match, () => match.open(table).then(() => dialog.close()));
     const remove = () => {
       if (!confirm(`Remove this game for good?\n${caption}`)) return;

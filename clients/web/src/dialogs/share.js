@@ -7,7 +7,7 @@ export function mountShare({ match }) {
   const dialog = find("#share", HTMLDialogElement);
   const [link, text] = [find("#share input", HTMLInputElement), find("#share textarea", HTMLTextAreaElement)];
 
-  /** The whole line as a Setup, a field to a line. */
+  /** The game as a Setup, a field to a line. */
   function exported() {
     const fields = Object.entries(match.table.exported()).filter(([, value]) => value !== undefined);
     return `{\n${fields.map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`).join(",\n")}\n}\n`;

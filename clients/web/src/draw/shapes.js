@@ -48,9 +48,14 @@ export function icon(...parts) {
   return svg("svg", { class: "icon", viewBox: "-0.5 -0.5 1 1", "aria-hidden": "true" }, ...parts);
 }
 
-/** The icon of chance. */
-export function die() {
-  const pips = [-0.19, 0, 0.19].map((offset) => circle([offset, offset], 0.075));
+/** For each face of a die, the places of its pips in a square of nine. */
+const PIPS = ["4", "08", "048", "0268", "02468", "023568"];
+
+/** A die, which is also the icon of chance. */
+export function die(face = 3) {
+  const pips = [...PIPS[face - 1]]
+    .map(Number)
+    .map((at) => circle([0.2 * ((at % 3) - 1), 0.2 * (Math.floor(at / 3) - 1)], 0.075));
   return icon(
     svg("rect", { class: "die", x: -0.38, y: -0.38, width: 0.76, height: 0.76, rx: 0.14 }),
     path("pips", pips.join("")),

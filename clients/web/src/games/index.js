@@ -10,3 +10,6 @@ const VIEWS = new Map(Object.entries({ fill, strands, rectangle }));
 export function viewOf(game) {
   return game.hosted ? hosted(game) : (VIEWS.get(game.name) ?? plain(game.name));
 }
+
+/** @param {import("./view.js").GameInfo} game @param {any} rules */
+export const titleOf = (game, rules) => viewOf(game).variant?.(rules) ?? viewOf(game).title;

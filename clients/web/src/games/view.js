@@ -25,7 +25,7 @@
  * @property {string} label
  * @property {(Node | string)[]} [face] What it shows, if not its label.
  * @property {string} [className]
- * @property {string[]} keys The keys that press it, lower-case if letters. The first, or else the label, identifies it.
+ * @property {string[]} keys The keys that press it, lower-case if letters.
  * @property {boolean} enabled
  * @property {string} [move] The whole move that it plays, if it plays one.
  * @property {boolean} [repeats] Whether quick clicks on it each count, and wait for the turn as keys do.
@@ -35,6 +35,7 @@
 /**
  * @typedef {object} GameView
  * @property {string} title
+ * @property {(rules: any) => string | undefined} [variant] The game's name under these rules, if that is not its title.
  * @property {string} help
  * @property {string} [welcome] Shown in place of an empty move list.
  * @property {string} exampleMove
@@ -62,6 +63,7 @@
  * @property {(state: State, cell: Cell) => string} describe
  * @property {(state: State) => {ground: SVGElement[], pieces: SVGElement[]}} draw The heat map goes between the two.
  * @property {(scene: Scene, match: Match, pixel: number) => SVGElement[]} marks `pixel` is the size of one, in cells.
+ * @property {(scene: Scene, match: Match) => Cell[]} [betterCells] Where the marks show a fault's better move.
  * @property {(match: Match) => Cell | undefined} [focus] The cell that the next input is about.
  * @property {(match: Match, cell: Cell) => string} [hoverShape] Path data for what a click would take, if not the cell.
  * @property {(state: State, moves: string[]) => SVGElement[]} [previewMarks] Drawn over the position after `moves`.

@@ -2,6 +2,8 @@
 
 import { find } from "../dom.js";
 
+/** A click this soon after its button changed was aimed at what was there before. */
+export const REACTION_MS = 600;
 const DOUBLE_TAP_MS = 300;
 const DOUBLE_TAP_PIXELS = 20;
 
@@ -34,9 +36,9 @@ export function mountClicks() {
   document.addEventListener("click", filter, { capture: true });
 
   // A click does not take the focus, so that Space and the arrows stay shortcuts for someone using a mouse.
-  for (const part of [find("body > header"), find("main")]) {
+  for (const part of [find("body > header"), find("#welcome"), find("main")]) {
     part.addEventListener("mousedown", (event) => {
-      if (!(/** @type {Element} */ (event.target).closest("button, svg"))) return;
+      if (!(/** @type {Element} */ (event.target).closest("button, summary, svg"))) return;
       event.preventDefault();
       /** @type {HTMLElement | null} */ (document.activeElement)?.blur();
     });

@@ -5,12 +5,12 @@ export class TypeAhead {
   /** @type {string[]} */
   waiting = [];
   #match;
-  #view;
+  #app;
 
-  /** @param {import("../model/match.js").Match} match @param {() => import("../games/view.js").GameView} view */
-  constructor(match, view) {
-    this.#match = match;
-    this.#view = view;
+  /** @param {import("../app.js").App} app */
+  constructor(app) {
+    const match = (this.#match = app.match);
+    this.#app = app;
     match.on(["turn"], () => {
       if (!match.playing || match.state.over || !match.seats.includes(HUMAN)) this.waiting = [];
       if (this.waiting.length > 0) match.act(() => this.#drain());
@@ -28,6 +28,7 @@ export class TypeAhead {
       // A hosted game's keys are its moves, which are not known until the turn comes.
       const isGameKey = control || (match.game.hosted && key.length === 1);
       if (!isGameKey || isHeld || match.state.over || !match.seats.includes(HUMAN)) return;
+      if (match.isIdle) return this.#app.explainPause();
       if (key === "Backspace") this.waiting.pop();
       else this.waiting.push(key);
     });
@@ -39,9 +40,7 @@ export class TypeAhead {
 
   /** @param {string} key */
   #controlOf(key) {
-    return this.#view()
-      .controls(this.#match)
-      .find(({ keys }) => keys.includes(key));
+    return this.#app.view.controls(this.#match).find(({ keys }) => keys.includes(key));
   }
 
   async #drain() {

@@ -1,6 +1,7 @@
 import { RequestError } from "../../kibitzer.js";
+import { viewOf } from "../games/index.js";
 import { Emitter } from "./emitter.js";
-import { playerParam } from "./match.js";
+import { playerParam } from "./positions.js";
 import { ENGINE, HUMAN } from "./table.js";
 
 /** @typedef {import("../../kibitzer.js").Analysis} Analysis */
@@ -55,10 +56,14 @@ export class Analyser extends Emitter {
     return this.#settings.live && !this.#match.table.isQuiet;
   }
 
+  get isViewpointChosen() {
+    return this.#settings.viewpoint !== null;
+  }
+
   /** The player whose analysis is shown. */
   get viewpoint() {
-    const { state, seats, awaitsInput, mover = 0 } = this.#match;
-    if (state.toMove.length <= 1) return mover;
+    const { game, seats, seen, awaitsInput, mover = seen?.player ?? 0 } = this.#match;
+    if (!viewOf(game).simultaneous) return mover;
     return this.#settings.viewpoint ?? (awaitsInput ? mover : Math.max(0, seats.indexOf(HUMAN)));
   }
 
@@ -71,7 +76,7 @@ export class Analyser extends Emitter {
   /** Plays the best move known for the mover, searching first if none is, or rolls. Runs inside `match.act`. */
   async playBest() {
     const match = this.#match;
-    if (!match.awaitsInput || this.isAsked) return;
+    if (!match.isIdle || this.isAsked) return;
     if (match.isChanceDue) return match.roll();
     const bestMove = match.mover === this.viewpoint && this.analysisOf()?.bestMove;
     if (bestMove) return match.choose(bestMove);
@@ -92,7 +97,7 @@ export class Analyser extends Emitter {
     this.#reviewer.giveWay(this.#isMoving);
     this.emit("analysis");
     if (!this.#connection.isUp) return;
-    if (match.isChanceDue) return this.#roll(signal);
+    if (match.isRolling) return this.#roll(signal);
     const work = this.#isMoving ? this.#move(signal) : this.#analyse(signal);
     work.catch((error) => {
       if (signal.aborted) return;
@@ -110,29 +115,30 @@ export class Analyser extends Emitter {
   /** @param {AbortSignal} signal */
   #roll(signal) {
     const match = this.#match;
-    if (!match.isRolling) return;
     /** @param {unknown} error */
     const pause = (error) => {
       match.report(error);
       if (error instanceof RequestError) match.act(() => match.setPlaying(false));
     };
-    const roll = () => match.act(() => signal.aborted || match.roll(), pause);
+    const roll = () => match.act(() => signal.aborted || match.automatically(() => match.roll()), pause);
     setTimeout(roll, Math.min(this.#settings.timeMs, MIN_MOVE_MS));
   }
 
   /** @param {AbortSignal} signal */
   async #move(signal) {
     const match = this.#match;
-    const { timeMs, skill } = this.#settings;
+    const [{ timeMs }, { isAsked }, skill] = [this.#settings, this, (match.table.skill = match.skill)];
     const player = match.mover ?? 0;
     const seat = match.seats[player];
     const algorithm = seat === ENGINE || seat === HUMAN ? this.#settings.algorithmFor(match.game) : seat;
-    const params = { timeMs, algorithm, skill: this.isAsked ? undefined : skill };
+    const params = { timeMs, algorithm, skill: isAsked ? undefined : skill };
     const pace = Math.min(timeMs, MIN_MOVE_MS / match.state.toMove.length);
     const paced = new Promise((resolve) => setTimeout(resolve, pace));
-    const { bestMove } = await this.#search(player, params, signal);
+    const { bestMove } = await this.#connection.watch(this.#search(player, params, signal), timeMs);
     await paced;
-    match.act(() => bestMove && !signal.aborted && match.choose(bestMove, player));
+    if (!bestMove) return;
+    const choose = () => match.choose(bestMove, player);
+    match.act(() => signal.aborted || (isAsked ? choose() : match.automatically(choose)));
   }
 
   /** @param {AbortSignal} signal */
@@ -149,7 +155,8 @@ export class Analyser extends Emitter {
     const [{ table, node, state, game, report }, { engine }] = [this.#match, this.#connection];
     engine.setOptions({ threads: this.#settings.threads }).catch(report);
     const ownership = this.#settings.ownership && this.isLive && player === this.viewpoint && !game.hosted;
-    const request = { ...params, ...playerParam(state, player), ownership, setup: table.setup() };
+    const whose = this.#match.isChanceDue ? { player } : playerParam(state, player);
+    const request = { ...params, ...whose, ownership, setup: table.setup() };
     const search = engine.liveAnalysis(request, { signal });
     const began = performance.now();
     let [due, timer] = [began, 0];
@@ -162,11 +169,18 @@ export class Analyser extends Emitter {
       this.#found.set(player, { node, analysis });
       this.emit("analysis");
     };
-    for await (const analysis of search) {
-      clearTimeout(timer);
-      const wait = analysis.reason || analysis.score.exact ? 0 : due - performance.now();
-      if (wait > 0) timer = window.setTimeout(show, wait, analysis);
-      else show(analysis);
+    let hear = () => {};
+    this.#connection.watch(new Promise((resolve) => (hear = () => resolve(undefined))));
+    try {
+      for await (const analysis of search) {
+        if (analysis.nodes > 0 || analysis.cached || analysis.score.outcome || analysis.score.exact) hear();
+        clearTimeout(timer);
+        const wait = analysis.reason || analysis.score.exact ? 0 : due - performance.now();
+        if (wait > 0) timer = window.setTimeout(show, wait, analysis);
+        else show(analysis);
+      }
+    } finally {
+      hear();
     }
     return search.result;
   }

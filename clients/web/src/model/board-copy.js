@@ -1,3 +1,4 @@
+import { History } from "./history.js";
 import { keep, readKept } from "./storage.js";
 
 const NAME = "copy";
@@ -25,6 +26,8 @@ export class BoardCopy {
   turn = 0;
   /** The position that the copy began as, if its owners are known. @type {{colors: string[], owners: string[], corners: string} | null} */
   origin = null;
+  /** The screenshot that was read, as a small data URL. @type {string | null} */
+  picture = null;
 
   /** @param {{colors: string[], owners?: string[], turn?: number}} position @param {Record<string, any>} rules */
   static of({ colors, owners, turn = 0 }, rules, areRulesChosen = true) {
@@ -46,12 +49,37 @@ export class BoardCopy {
   }
 
   static forget() {
-    if (!isOfLaterVersion()) keep(NAME, null);
+    if (isOfLaterVersion()) return;
+    keep(NAME, null);
+    History.forget(NAME);
   }
 
-  /** Whether it was stored. */
-  keep() {
-    return !isOfLaterVersion() && keep(NAME, { version: VERSION, copy: this });
+  /** The steps that led to the kept copy. */
+  static keptHistory() {
+    const history = new History();
+    history.recall(NAME);
+    return history;
+  }
+
+  /** @param {import("./history.js").Parts} parts */
+  static restored({ place, ...parts }) {
+    const { width, height, extra, rules, areRulesChosen, turn, origin, picture, rowCount } = parts;
+    const rows = Array.from({ length: rowCount }, (_, row) => parts[row] ?? "");
+    const fields = { rows, width, height, extra, cursor: place, rules, areRulesChosen, turn, origin, picture };
+    return Object.assign(new BoardCopy(), fields);
+  }
+
+  /** For Undo, with each row a part of its own. @returns {import("./history.js").Parts} */
+  parts() {
+    const { rows, cursor, ...fields } = this;
+    return { ...fields, ...Object.fromEntries(rows.entries()), rowCount: rows.length, place: cursor };
+  }
+
+  /** Whether it was stored. @param {History} history */
+  keep(history) {
+    const isKept = !isOfLaterVersion() && keep(NAME, { version: VERSION, copy: this });
+    if (isKept) history.keep(NAME);
+    return isKept;
   }
 
   get size() {
@@ -73,7 +101,7 @@ export class BoardCopy {
   }
 
   /**
-   * Colours the chosen cell. The cursor goes on to the next blank one, unless `isTyping` over a run of colours.
+   * Colours the chosen cell. The cursor goes on to the next blank one, or while `isTyping` over a whole board, to the next cell.
    * @param {string} color @param {boolean} isTyping
    */
   paint(color, isTyping) {
@@ -82,7 +110,7 @@ export class BoardCopy {
     if (at >= this.size) return void (this.extra += color);
     const wasBlank = this.#cells[at] === BLANK;
     this.#cells = this.#cells.with(at, color);
-    if (isTyping && !wasBlank) this.cursor = at + 1;
+    if (isTyping && !wasBlank && this.blanks === 0) this.cursor = at + 1;
     else this.cursor = this.#nextBlank(at) ?? (wasBlank && at === this.size - 1 ? this.size : at);
     // With the last blank filled in mid-board, one more colour must not silently replace it.
     if (wasBlank && this.cursor === at) this.cursor = null;

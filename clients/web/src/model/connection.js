@@ -4,16 +4,19 @@ import { Emitter } from "./emitter.js";
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 3000;
 const HEARTBEAT_MS = 5000;
+/** After this long, the page says that it is waiting. */
+const PATIENCE_MS = 1500;
 
 /**
  * The session with the daemon that served the page, reopened whenever it is lost.
  * Every request carries its own setup, so a new session needs nothing restored.
- * @extends {Emitter<"up" | "down">}
+ * @extends {Emitter<"up" | "down" | "late">}
  */
 export class Connection extends Emitter {
   /** @type {import("../../kibitzer.js").Engine | null} */
   #engine = null;
   #retry = () => {};
+  #late = 0;
   /** The latest answer to `initialize`. @type {import("../../kibitzer.js").Engine["about"] | null} */
   about = null;
   /** Why the latest attempt to connect failed. @type {ConnectionError | null} */
@@ -23,6 +26,28 @@ export class Connection extends Emitter {
 
   get isUp() {
     return this.#engine !== null;
+  }
+
+  /** Whether an answer is overdue. */
+  get isLate() {
+    return this.#late > 0;
+  }
+
+  /** Waits for work that needs the daemon. @template T @param {T | Promise<T>} work @param {number} [expectedMs] */
+  async watch(work, expectedMs = 0) {
+    let isLate = false;
+    /** @param {number} change */
+    const count = (change) => {
+      [isLate, this.#late] = [true, this.#late + change];
+      this.emit("late");
+    };
+    const timer = setTimeout(count, expectedMs + PATIENCE_MS, 1);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+      if (isLate) count(-1);
+    }
   }
 
   get needsToken() {
@@ -43,10 +68,12 @@ export class Connection extends Emitter {
   async keepOpen(address) {
     for (let wait = FIRST_RETRY_MS; ; wait = Math.min(wait * 2, LONGEST_RETRY_MS)) {
       this.failure = null;
-      this.#engine = await connect(address, { token: this.token, heartbeatMs: HEARTBEAT_MS }).catch((error) => {
-        this.failure = error;
-        return null;
-      });
+      this.#engine = await this.watch(connect(address, { token: this.token, heartbeatMs: HEARTBEAT_MS })).catch(
+        (error) => {
+          this.failure = error;
+          return null;
+        },
+      );
       if (this.#engine) {
         wait = FIRST_RETRY_MS;
         this.about = this.#engine.about;

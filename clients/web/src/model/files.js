@@ -5,6 +5,7 @@ const MIB = 1024 * 1024;
 const LARGEST_SENT = 5.5 * MIB;
 const LARGEST_PICTURE = 32 * MIB;
 const LONGEST_SIDE = 1600;
+const THUMBNAIL_SIDE = 700;
 
 /** @param {File} file @returns {Promise<{text: string} | {image: string}>} */
 export async function paramsOf(file) {
@@ -34,14 +35,17 @@ function dataUrlOf(file) {
   });
 }
 
-/** A picture that is too large to send, or of a kind that only the browser reads, as a small JPEG. @param {File} file */
-async function redrawn(file) {
+/** A picture that is small enough to store. @param {File} file */
+export const thumbnailOf = (file) => redrawn(file, THUMBNAIL_SIDE, 0.8);
+
+/** Any picture that the browser reads, as a small JPEG. @param {File} file */
+async function redrawn(file, longestSide = LONGEST_SIDE, quality = 0.95) {
   const picture = await createImageBitmap(file).catch((cause) => {
     throw new TypeError(`${file.name} is not a picture that this browser can read. Save it as PNG or JPEG.`, { cause });
   });
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
+  const scale = Math.min(1, longestSide / Math.max(picture.width, picture.height));
   const [width, height] = [picture.width, picture.height].map((side) => Math.ceil(side * scale));
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d")?.drawImage(picture, 0, 0, width, height);
-  return canvas.toDataURL("image/jpeg", 0.95);
+  return canvas.toDataURL("image/jpeg", quality);
 }

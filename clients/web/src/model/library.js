@@ -14,7 +14,8 @@ export class Library {
   constructor(connection, match) {
     this.#connection = connection;
     this.#match = match;
-    match.on(["table"], () => this.shelf.save(Object.assign(match.table, { scores: match.state.scores })));
+    match.on(["game"], () => match.table.history.recall(match.table.id));
+    match.on(["table"], () => this.shelf.save(match.table));
   }
 
   /** The kept tables of the games that this daemon has, the one used last first. */
@@ -48,11 +49,11 @@ export class Library {
   }
 
   /**
-   * Opens a link. One that holds the line of a kept table opens that table, with its variations and review.
+   * Opens a link. One that holds the game of a kept table opens that table, with its variations and review.
    * @param {string} fragment @returns {Promise<string | undefined>} A warning for the user.
    */
   async openLink(fragment) {
-    const { setup, ply, seats } = readLink(fragment);
+    const { setup, ply, seats, skill, variation } = readLink(fragment);
     /** @param {import("../../kibitzer.js").Setup} setup @param {string[]} seats */
     const identity = ({ game, rules, position, moves, record }, seats) =>
       JSON.stringify([game, rules, position, moves ?? [], record, seats.some((seat) => seat !== HUMAN) && seats]);
@@ -62,8 +63,9 @@ export class Library {
       .find((table) => identity(table.exported(), table.seats) === wanted);
     if (table) {
       await this.#match.open(table);
-      await this.#match.goTo(table.node.line()[ply ?? -1] ?? table.node.end());
-    } else await this.#match.load(setup, { ply, seats });
+      await this.#match.goTo(table.root.line()[ply ?? -1] ?? table.end);
+    } else await this.#match.load(setup, { ply, seats, skill });
+    if (variation) await this.#match.explore(variation);
     return viewOf(this.#match.game).linkWarning?.(setup);
   }
 }

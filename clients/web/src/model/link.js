@@ -5,15 +5,19 @@ import { HUMAN } from "./table.js";
 const VERSION = "1";
 
 /** @param {import("./table.js").Table} table */
-export function writeLink({ start, node, seats }) {
-  const end = node.end();
+export function writeLink({ start, node, end, seats, skill }) {
+  const [branch] = node.branches();
+  const fork = branch?.parent ?? node;
+  const hasEngine = seats.some((seat) => seat !== HUMAN);
   const fields = {
     v: VERSION,
     rules: JSON.stringify(start.rules ?? undefined),
     position: JSON.stringify(start.position ?? undefined),
     moves: joinMoves(end.moves()),
-    ply: node !== end && String(node.ply),
-    seats: seats.some((seat) => seat !== HUMAN) && seats.join(","),
+    ply: fork !== end && String(fork.ply),
+    variation: joinMoves(node.moves().slice(fork.ply)),
+    seats: hasEngine && seats.join(","),
+    skill: hasEngine && skill !== undefined && String(skill),
     record: JSON.stringify(end.record),
     // The one required field comes last, so that a link that is cut anywhere is refused.
     game: start.game,
@@ -33,10 +37,23 @@ function escape(text) {
   return encodeURIComponent(text).replace(/%(2C|2F|3A|3B)/g, decodeURIComponent);
 }
 
-/** The fragment of a text that is a link to this board, from any daemon. @param {string} text */
-export const fragmentOf = (text) => /^(?:https?:\/\/[^\s#]*|[\w.:/-]*)(#(?:v|game)=.*)$/.exec(text.trim())?.[1];
+/**
+ * The fragment of a link to this board, from any daemon. A message may have wrapped it, or put it in a sentence.
+ * @param {string} text @param {string[]} games The names that it may end with.
+ */
+export function fragmentOf(text, games) {
+  const start = /^\s*[[{]\s*["{]/.test(text) ? -1 : text.search(/#(v=\d|game=)/);
+  if (start < 0) return undefined;
+  const joined = text.slice(start).replace(/\s*\n[\s>]*/g, "");
+  const endings = games.map((game) => `&game=${escape(game)}`).sort((a, b) => b.length - a.length);
+  const ending = endings.find((each) => joined.includes(each)) ?? "";
+  const end = joined.indexOf(ending) + ending.length;
+  if (ending && joined[end] !== "&") return joined.slice(0, end);
+  // A link that was written by hand may have its fields in any order, and spaces in them.
+  return /^\S*$/.test(text.slice(0, start).trimStart()) ? joined.trimEnd() : joined.split(/\s/)[0];
+}
 
-/** @param {string} fragment @returns {{setup: import("../../kibitzer.js").Setup, ply?: number, seats?: string[]}} */
+/** @param {string} fragment @returns {{setup: import("../../kibitzer.js").Setup, ply?: number, variation?: string[], seats?: string[], skill?: number}} */
 export function readLink(fragment) {
   const fields = new URLSearchParams(fragment.slice(1));
   const version = fields.get("v") ?? VERSION;
@@ -49,9 +66,18 @@ export function readLink(fragment) {
       throw new SyntaxError(`its ${name} is not JSON, so the link may have been cut short`, { cause });
     }
   };
-  const moves = splitMoves(fields.get("moves") ?? "");
-  const ply = /^\d+$/.test(fields.get("ply") ?? "") ? Number(fields.get("ply")) : undefined;
+  const [moves, variation] = ["moves", "variation"].map((name) => splitMoves(fields.get(name) ?? ""));
+  const [ply, skill] = ["ply", "skill"].map((name) =>
+    /^\d+$/.test(fields.get(name) ?? "") ? Number(fields.get(name)) : undefined,
+  );
   const [rules, position, record, game] = [json("rules"), json("position"), json("record"), fields.get("game")];
   if (!game) throw new SyntaxError("it names no game, so it may have been cut short");
-  return { setup: { game, rules, position, moves, record }, ply, seats: fields.get("seats")?.split(",") };
+  if (skill !== undefined && skill > 20) throw new RangeError(`its skill is ${skill}, and the levels are 0 to 20`);
+  return {
+    setup: { game, rules, position, moves, record },
+    ply,
+    variation,
+    seats: fields.get("seats")?.split(","),
+    skill,
+  };
 }

@@ -1,5 +1,5 @@
-import { diagramOf } from "./diagram.js";
 import { Emitter } from "./emitter.js";
+import { fetchLegal, fetchPlayers, fetchPosition, fetchSeen, firstToChoose } from "./positions.js";
 import { Survey } from "./survey.js";
 import { ENGINE, FRESH_TURN, HUMAN, Table } from "./table.js";
 
@@ -36,14 +36,22 @@ export class Match extends Emitter {
   playing = false;
   /** Counts the changes to the tree that leave the position as it is. */
   edits = 0;
+  /** What the user should know of the last change of position. */
+  remark = "";
+  /** When the engine or the dice last changed the table, by `performance.now`. */
+  answeredAt = -Infinity;
 
   #connection;
+  #settings;
+  /** Whether the change in hand is no person's. */
+  #isAutomatic = false;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
 
-  /** @param {import("./connection.js").Connection} connection @param {(error: unknown) => void} report */
-  constructor(connection, report) {
+  /** @param {import("./connection.js").Connection} connection @param {import("./settings.js").Settings} settings @param {(error: unknown) => void} report */
+  constructor(connection, settings, report) {
     super();
+    this.#settings = settings;
     this.#connection = connection;
     this.report = report;
   }
@@ -58,6 +66,10 @@ export class Match extends Emitter {
 
   get seats() {
     return this.table.seats;
+  }
+
+  get skill() {
+    return this.table.skill ?? this.#settings.skill;
   }
 
   /** Whether this player's choices, and the engine's thoughts on them, must not be shown. @param {number | undefined} player */
@@ -101,8 +113,16 @@ export class Match extends Emitter {
     return this.playing && this.table.autoRoll && this.isChanceDue;
   }
 
-  get awaitsInput() {
+  /** Whether the game goes on, and nothing will happen until a person acts. */
+  get isIdle() {
     return !this.state.over && !this.isEnginesTurn && !this.isRolling;
+  }
+
+  /** A person may try moves for their opponent in the past, but is never handed its real turn. */
+  get awaitsInput() {
+    const { table, state, mover, seats } = this;
+    const isOpponents = table.isContest && mover !== undefined && seats[mover] !== HUMAN;
+    return this.isIdle && !(isOpponents && (state.toMove.length > 1 || this.node === table.end));
   }
 
   /**
@@ -112,33 +132,43 @@ export class Match extends Emitter {
    */
   act(action, report = this.report) {
     this.#queue = this.#queue
-      .then(action)
+      .then(() => this.#connection.watch(action()))
       .catch(report)
       .then(() => this.emit("settled"));
   }
 
+  /** Makes a move of the engine or of the dice. Against a person, it is undone with their last one. @param {() => Promise<unknown>} move */
+  async automatically(move) {
+    this.#isAutomatic = true;
+    await move().finally(() => (this.#isAutomatic = false));
+  }
+
   /**
    * Opens a new table.
-   * @param {Setup} setup @param {{ply?: number, seats?: string[], playing?: boolean, isQuiet?: boolean}} [options]
+   * @param {Setup} setup @param {{ply?: number, seats?: string[], skill?: number, playing?: boolean, isQuiet?: boolean}} [options]
    */
-  async load(setup, { ply = Infinity, seats = [], playing = false, isQuiet = false } = {}) {
-    const { rules, position, record } = setup;
+  async load(setup, { ply = Infinity, seats = [], skill, playing = false, isQuiet = false } = {}) {
+    const { position, record } = setup;
     if (position?.seed > Number.MAX_SAFE_INTEGER) {
       throw new RangeError("its seed is above 2^53, which a browser would round; give the board's rows instead");
     }
-    const end = await this.#fetchState(setup);
+    const end = await this.#engine.getPosition({ setup });
     const info = this.#connection.game(end.game);
     const known = [ENGINE, ...info.algorithms];
     const length = end.players ?? info.players ?? end.scores.length;
     const seated = Array.from({ length }, (_, player) => (known.includes(seats[player]) ? seats[player] : HUMAN));
+    // Another name for a game, such as `filler`, brings rules with it.
+    const rules = setup.game === end.game ? setup.rules : end.rules;
     const table = new Table({ game: end.game, rules: rules ?? undefined, position: position ?? undefined }, seated);
-    const last = Object.assign(
-      end.moves.reduce((node, move) => node.after(move), table.root),
-      { record },
+    const last = grow(
+      table.root,
+      end.moves,
+      info.hosted ? await fetchPlayers(this.#engine, table.start, end.moves) : [],
     );
+    Object.assign(last, { record, isLast: Boolean(record), scores: end.scores });
     const names = Array.isArray(record?.players) ? record.players.map(String) : [];
-    Object.assign(table, { node: last.path()[Math.min(ply, last.ply)], names, isQuiet });
-    if (info.hosted) await this.#findPlayers(await this.#fetchState(table.start), last.path().slice(1));
+    const { autoRoll } = this.#settings;
+    Object.assign(table, { node: last.path()[Math.min(ply, last.ply)], names, isQuiet, skill, autoRoll });
     await this.open(table, playing);
   }
 
@@ -149,28 +179,72 @@ export class Match extends Emitter {
     const survey =
       listed.hosted && !listed.hiddenHands ? await new Survey(this.#connection).begin(table.start) : undefined;
     const info = { ...listed, survey };
-    const fetched = await this.#fetchPosition(table.setup(), info, table.seats, table.turn);
+    const fetched = await fetchPosition(this.#engine, table.setup(), info, table);
     const { players = info.players, forPoints } = fetched.state;
     const game = { ...info, players, forPoints };
-    Object.assign(this, { ...fetched, table, game, playing, lifted: undefined });
+    Object.assign(this, { ...fetched, table, game, playing, lifted: undefined, remark: "" });
     this.#announce("game");
   }
 
   /** @param {MoveNode | undefined} node */
   async goTo(node) {
-    if (!node || node === this.node) return;
-    this.#arrive(await this.#fetchPosition(this.table.setup(node)), node, false);
+    if (!node?.isInTree || node === this.node) return;
+    const remark = this.#remarkOnDraft();
+    this.#arrive(await this.#fetch(this.table.setup(node)), node, false, remark, remark !== "");
   }
 
-  /** Plays whole entries of `moves`. @param {string[]} moves @param {boolean} [playing] @param {MoveNode} [from] */
-  async play(moves, playing = this.playing, from = this.node) {
-    const fetched = await this.#fetchPosition(this.table.setup(from, moves));
-    const node = fetched.state.moves.slice(from.ply).reduce((parent, move) => parent.after(move), from);
-    if (this.game.hosted) {
-      const before = from === this.node ? this.state : await this.#fetchState(this.table.setup(from));
-      await this.#findPlayers(before, node.path().slice(from.ply + 1));
+  /**
+   * Plays a whole entry of `moves`. It joins the game at the game's end, unless a record says that it ended there. In an
+   * unfinished game against the engine it does so anywhere, as after a move is taken back.
+   * @param {string} move @param {boolean} [playing]
+   */
+  async play(move, playing = this.playing) {
+    const {
+      table,
+      node: from,
+      table: { end },
+    } = this;
+    const isGameMove = from.next?.move === move && from.branches().length === 0;
+    const mayTakeBack = from !== end && !isGameMove && playing && table.isContest && !end.record;
+    const takesBack = mayTakeBack && !(await this.#engine.getPosition({ setup: table.setup(end) })).over;
+    let remark = move.startsWith(this.draft) || this.state.toMove.length > 1 ? "" : this.#remarkOnDraft();
+    const { fetched, node } = await this.#extend(from, [move]);
+    if ((takesBack || (from === end && !end.record)) && node.branches().length > 0) {
+      node.promote();
+      node.isLast ||= node.children.length > 0;
+      if (takesBack) remark = "The game goes on from here. The moves taken back are kept as a variation.";
     }
-    this.#arrive(fetched, node, playing);
+    this.#arrive(fetched, node, playing, remark);
+  }
+
+  /** Shows the position after some moves, which do not join the game. @param {string[]} moves @param {MoveNode} [from] */
+  async explore(moves, from = this.node) {
+    const [{ end }, remark] = [this.table, this.#remarkOnDraft()];
+    const { fetched, node } = await this.#extend(from, moves);
+    end.isLast ||= end.children.length > 0;
+    this.#arrive(fetched, node, false, remark);
+  }
+
+  /** Deletes the variation that the board is in, or else the game from the move shown. */
+  async remove() {
+    const first = this.node.branches().at(-1) ?? this.node;
+    if (!first.parent) return;
+    const fetched = await this.#fetch(this.table.setup(first.parent));
+    first.remove();
+    this.edits += 1;
+    this.#arrive(fetched, first.parent, false, "Deleted. Undo brings it back.");
+  }
+
+  /** Undoes or redoes a change. @param {import("./history.js").Way} way */
+  async travel(way) {
+    const { table } = this;
+    const parts = table.history.target(way);
+    if (!parts) return;
+    const trial = new Table(table.start, []).restore(parts);
+    const fetched = await this.#fetch(trial.setup(), trial);
+    table.history.travel(way, table.restore(parts).parts());
+    Object.assign(this, { ...fetched, playing: false, lifted: undefined, remark: "", edits: this.edits + 1 });
+    this.#announce("position");
   }
 
   /** Plays an outcome of the chance event that is due, drawn by its probability. */
@@ -183,15 +257,15 @@ export class Match extends Emitter {
 
   /** Gives one player's move, and plays once all who are to move have chosen. @param {string} move */
   async choose(move, player = this.mover) {
-    if (this.isChanceDue) return this.play([move], true);
+    if (this.isChanceDue) return this.play(move, true);
     if (player === undefined) return;
     const playing = this.playing || this.seats[player] === HUMAN;
     const { chosen, drafts } = this.table.turn;
     const turn = { chosen: { ...chosen, [player]: move }, drafts: { ...drafts, [player]: "" } };
     if (firstToChoose(this.state, this.seats, turn) === undefined) {
-      return this.play([this.state.toMove.map((each) => turn.chosen[each]).join("/")], playing);
+      return this.play(this.state.toMove.map((each) => turn.chosen[each]).join("/"), playing);
     }
-    if (!(await this.#legal(this.table.setup(), this.state, player, move)).complete) {
+    if (!(await fetchLegal(this.#engine, this.table.setup(), this.state, player, move)).complete) {
       throw new RangeError(`"${move}" is not a whole move`);
     }
     await this.#passTurn(this.seats, turn, playing);
@@ -200,11 +274,11 @@ export class Match extends Emitter {
   /** Sets the unfinished move, and plays it when nothing can be added. @param {string} draft */
   async enter(draft) {
     const { table, mover = 0 } = this;
-    const legal = await this.#legal(table.setup(), this.state, mover, draft);
+    const legal = await fetchLegal(this.#engine, table.setup(), this.state, mover, draft);
     if (legal.complete && legal.choices.length === 0) return this.choose(draft);
     this.legal = legal;
     table.turn = { ...table.turn, drafts: { ...table.turn.drafts, [mover]: draft } };
-    this.#announce("table");
+    this.#announce("table", true);
   }
 
   /** @param {Match["lifted"]} cell */
@@ -225,101 +299,83 @@ export class Match extends Emitter {
     const { chosen, drafts } = this.table.turn;
     // Pausing part-way through a round goes back to its start, unless a person's choice would be lost.
     const hasPersonChosen = this.seats.some((seat, player) => seat === HUMAN && player in chosen);
-    await this.#passTurn(this.seats, { chosen: hasPersonChosen ? chosen : {}, drafts }, playing);
+    await this.#passTurn(this.seats, { chosen: hasPersonChosen ? chosen : {}, drafts }, playing, false);
   }
 
-  /** @param {Partial<Pick<Table, "autoRoll" | "isQuiet">>} switches */
+  /** @param {Partial<Pick<Table, "autoRoll" | "isQuiet" | "skill">>} switches */
   set(switches) {
     Object.assign(this.table, switches);
     this.#announce("turn");
   }
 
   /** Changes the tree, and not the position. @param {() => void} change */
-  edit(change) {
+  edit(change, isStep = true) {
     change();
     this.edits += 1;
-    this.#announce("table");
+    this.#announce("table", isStep);
   }
 
-  /** @param {Pick<Match, "state" | "seen" | "previous" | "legal" | "gestures">} fetched @param {MoveNode} node @param {boolean} playing */
-  #arrive(fetched, node, playing) {
-    node.select();
+  get #engine() {
+    return this.#connection.engine;
+  }
+
+  /** @param {Setup} setup @param {{seats: string[], turn: Turn}} [table] */
+  #fetch(setup, table = { seats: this.seats, turn: FRESH_TURN }) {
+    return fetchPosition(this.#engine, setup, this.game, table, this.seen?.player);
+  }
+
+  /** Adds moves to the tree, as the daemon writes them. @param {MoveNode} from @param {string[]} moves */
+  async #extend(from, moves) {
+    const [fetched, players] = await Promise.all([
+      this.#fetch(this.table.setup(from, moves)),
+      this.game.hosted ? fetchPlayers(this.#engine, this.table.setup(from), moves) : [],
+    ]);
+    return { fetched, node: grow(from, fetched.state.moves.slice(from.ply), players) };
+  }
+
+  /** For leaving the position without the move that a person has begun. */
+  #remarkOnDraft() {
+    const { chosen, drafts } = this.table.turn;
+    const hasBegun = this.seats.some((seat, player) => drafts[player] || (seat === HUMAN && player in chosen));
+    return hasBegun ? "The unfinished move was put aside. Undo brings it back." : "";
+  }
+
+  /** @param {Awaited<ReturnType<typeof fetchPosition>>} fetched @param {MoveNode} node @param {boolean} playing @param {string} remark */
+  #arrive(fetched, node, playing, remark, isStep = true) {
     Object.assign(this.table, { node, turn: FRESH_TURN });
-    Object.assign(this, { ...fetched, playing, lifted: undefined });
-    this.#announce("position");
+    // The engine's reply must not take away a remark on the person's move before it is read.
+    Object.assign(this, {
+      ...fetched,
+      playing,
+      lifted: undefined,
+      remark: remark || (this.#isAutomatic ? this.remark : ""),
+    });
+    this.#announce("position", isStep);
   }
 
   /** @param {string[]} seats @param {Turn} turn @param {boolean} playing */
-  async #passTurn(seats, turn, playing) {
-    const mover = firstToChoose(this.state, seats, turn);
-    if (mover !== this.mover) {
-      this.legal = await this.#legal(this.table.setup(), this.state, mover, turn.drafts[mover ?? -1]);
-    }
-    this.seen = await this.#fetchSeen(this.table.setup(), this.state, this.game, seats);
+  async #passTurn(seats, turn, playing, isStep = true) {
+    const [mover, setup, { state }] = [firstToChoose(this.state, seats, turn), this.table.setup(), this];
+    const legal =
+      mover === this.mover ? this.legal : await fetchLegal(this.#engine, setup, state, mover, turn.drafts[mover ?? -1]);
+    const seen = this.game.hiddenHands ? await fetchSeen(this.#engine, setup, state, seats, this.seen?.player) : null;
     Object.assign(this.table, { seats, turn });
-    this.playing = playing;
-    this.#announce("turn");
+    Object.assign(this, { legal, seen, playing });
+    this.#announce("turn", isStep);
   }
 
-  /** Steps through moves to note who made each. @param {State} state The position before them. @param {MoveNode[]} nodes */
-  async #findPlayers(state, nodes) {
-    for (const node of nodes) {
-      node.player = state.toMove.at(0) ?? "chance";
-      if (node === nodes.at(-1)) return;
-      const { game, rules, position } = state;
-      state = await this.#fetchState({ game, rules, position, moves: [node.move] });
-    }
-  }
-
-  /** @param {Setup} setup */
-  #fetchState(setup) {
-    return this.#connection.engine.getPosition({ setup });
-  }
-
-  /** @param {Setup} setup */
-  async #fetchPosition(setup, game = this.game, seats = this.seats, turn = FRESH_TURN) {
-    const state = await this.#fetchState(setup);
-    const mover = firstToChoose(state, seats, turn);
-    const isDrawn = !game.hosted || (game.survey && diagramOf(state));
-    const hasPrevious = state.moves.length > 0 && state.toMove.length <= 1 && isDrawn;
-    const [legal, seen, previous] = await Promise.all([
-      this.#legal(setup, state, mover, turn.drafts[mover ?? -1]),
-      this.#fetchSeen(setup, state, game, seats),
-      hasPrevious ? this.#fetchState({ ...setup, moves: state.moves.slice(0, -1) }) : null,
-    ]);
-    const gestures = (await game.survey?.gestures(setup, state, legal.choices)) ?? null;
-    return { state, seen, previous, legal, gestures };
-  }
-
-  /** People who share the board each see it on their turn. @param {Setup} setup @param {State} state @param {Match["game"]} game @param {string[]} seats */
-  async #fetchSeen(setup, state, game, seats) {
-    const people = [...state.toMove, this.seen?.player ?? -1, ...seats.keys()];
-    const player = people.find((each) => seats[each] === HUMAN);
-    if (!game.hiddenHands || state.over || player === undefined) return null;
-    return { player, state: await this.#connection.engine.getPosition({ setup, player }) };
-  }
-
-  /** @param {Setup} setup @param {State} state @param {number | undefined} player */
-  async #legal(setup, state, player, partial = "") {
-    if (player === undefined) return { choices: [], complete: false };
-    return this.#connection.engine.legalMoves({ setup, partial, limit: 1, ...playerParam(state, player) });
-  }
-
-  /** @param {CHANGES[number]} widest */
-  #announce(widest) {
-    const { seen } = this;
+  /** @param {CHANGES[number]} widest @param {boolean} [isStep] Whether Undo takes the change back. */
+  #announce(widest, isStep = false) {
+    const { seen, table } = this;
     if (seen) for (const node of this.node.path().slice(1)) node.seen[seen.player] = seen.state.moves[node.ply - 1];
+    this.node.scores = this.game.hiddenHands && !this.state.over ? [] : this.state.scores;
+    if (this.#isAutomatic) this.answeredAt = performance.now();
+    if (isStep) table.history.record(table.parts(), this.#isAutomatic && this.seats.includes(HUMAN));
+    else table.history.follow(table.parts());
     for (const change of CHANGES.slice(CHANGES.indexOf(widest))) this.emit(change);
   }
 }
 
-/** The param that names the player, needed only where several move at once. @param {State} state @param {number} player */
-export function playerParam(state, player) {
-  return state.toMove.length > 1 ? { player } : {};
-}
-
-/** @param {State} state @param {string[]} seats @param {Turn} turn @returns {number | undefined} */
-function firstToChoose(state, seats, { chosen }) {
-  const waiting = state.toMove.filter((player) => !(player in chosen));
-  return waiting.find((player) => seats[player] === HUMAN) ?? waiting.at(0);
-}
+/** Gives the node after some moves. @param {MoveNode} from @param {string[]} moves @param {MoveNode["player"][]} players */
+const grow = (from, moves, players) =>
+  moves.reduce((node, move, index) => Object.assign(node.after(move), { player: players[index] }), from);

@@ -31,9 +31,11 @@ export class Retrospect extends Emitter {
     this.#connection = connection;
     this.#match = match;
     this.#settings = settings;
-    match.on(["game"], () => {
+    match.on(["game"], () => this.isRunning && this.stop());
+    match.on(["table"], () => {
+      // It holds for as long as the game begins with what was reviewed.
+      if (match.table.root.line()[this.line.length - 1] === this.line.at(-1)) return;
       Object.assign(this, { line: [], expected: [], stretches: [], chosen: undefined });
-      if (this.isRunning) this.stop();
     });
   }
 
@@ -46,12 +48,13 @@ export class Retrospect extends Emitter {
 
   async start() {
     const [match, { signal }] = [this.#match, (this.#job = new AbortController())];
-    const line = match.node.line();
+    const line = match.table.root.line();
     const params = { setup: match.table.setup(line.at(-1)), timeMs: this.#settings.timeMs };
     this.#setRunning(true);
     try {
       const { expected, stretches, stopped } = await this.#connection.engine.review(params, { signal });
-      if (!signal.aborted && !stopped) Object.assign(this, { line, expected, stretches, chosen: undefined });
+      if (!signal.aborted && !stopped && line.at(-1)?.isInTree)
+        Object.assign(this, { line, expected, stretches, chosen: undefined });
     } catch (error) {
       if (!signal.aborted) match.report(error);
     }

@@ -7,7 +7,7 @@ import { Emitter } from "./emitter.js";
 export const decisionsOf = (line) => line.filter(({ parent, player }) => parent && player !== "chance");
 
 /**
- * Has the daemon judge the moves of a line, and stores each judgement in its MoveNode. A review that is interrupted,
+ * Has the daemon judge the moves of the game, and stores each judgement in its MoveNode. A review that is interrupted,
  * by a move of the engine or a lost connection, goes on from where it was.
  * @extends {Emitter<"toggle">}
  */
@@ -34,6 +34,7 @@ export class Reviewer extends Emitter {
       this.#left = [];
       this.#job.abort();
     });
+    match.on(["position"], () => this.#left.at(-1)?.isInTree === false && this.stop());
     connection.on(["up"], () => this.#resume());
   }
 
@@ -41,16 +42,14 @@ export class Reviewer extends Emitter {
     return this.#left.length > 0;
   }
 
-  /** The line that the review is about: the main line, unless the current variation has been reviewed. */
+  /** The positions of the game. */
   get line() {
-    const { node } = this.#match;
-    const branch = node.branch();
-    return branch && !branch.judgement && !this.#left.includes(branch) ? node.mainLine() : node.line();
+    return this.#match.table.root.line();
   }
 
-  /** Reviews what the current line still lacks, or all of it afresh if it lacks nothing. */
+  /** Reviews what the game still lacks, or all of it afresh if it lacks nothing. */
   start() {
-    const decisions = decisionsOf(this.#match.node.line());
+    const decisions = decisionsOf(this.line);
     if (decisions.every(({ judgement }) => judgement)) {
       this.#match.edit(() => decisions.forEach((node) => (node.judgement = undefined)));
     }
@@ -98,7 +97,7 @@ export class Reviewer extends Emitter {
       const node = this.#left.at(-1);
       if (signal.aborted || node?.ply !== judgement.ply + 1) continue;
       this.#left.pop();
-      if (!match.hides(judgement.player)) match.edit(() => (node.judgement = judgement));
+      if (!match.hides(judgement.player)) match.edit(() => (node.judgement = judgement), false);
       if (!this.isRunning) return;
     }
   }

@@ -11,12 +11,18 @@ const REMEMBERED = /** @type {const} */ ([
   ["multiPv", 1, 5],
 ]);
 
+const SWITCHES = /** @type {const} */ (["live", "autoRoll", "advanced"]);
+
 /** How the engine is asked to search. @extends {Emitter<"change" | "unsaved">} */
 export class Settings extends Emitter {
   live = true;
   algorithm = "auto";
   timeMs = 300;
+  /** For new games. A table keeps its own, as it does of `autoRoll`. */
   skill = 20;
+  autoRoll = true;
+  /** Whether threads, nodes and the like are shown. */
+  advanced = false;
   /** Capped at the daemon's own thread count. */
   threads = Infinity;
   multiPv = 3;
@@ -30,7 +36,7 @@ export class Settings extends Emitter {
     for (const [name, least, most] of REMEMBERED) {
       if (Number.isInteger(kept[name]) && kept[name] >= least && kept[name] <= most) this[name] = kept[name];
     }
-    this.live = kept.live !== false;
+    for (const name of SWITCHES) if (typeof kept[name] === "boolean") this[name] = kept[name];
   }
 
   /** The algorithm chosen, if the game has it. @param {import("../games/view.js").GameInfo} game */
@@ -41,7 +47,8 @@ export class Settings extends Emitter {
   /** @param {Partial<Settings>} values */
   update(values) {
     Object.assign(this, values);
-    const names = ["live", ...REMEMBERED.map(([name]) => name)];
+    /** @type {string[]} */
+    const names = [...SWITCHES, ...REMEMBERED.map(([name]) => name)];
     const changed = Object.entries(values).filter(([name]) => names.includes(name));
     // Another window may have changed the others.
     if (changed.length > 0 && !keep(NAME, { ...readKept(NAME), ...Object.fromEntries(changed) })) this.emit("unsaved");

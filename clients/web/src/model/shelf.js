@@ -1,10 +1,18 @@
+import { History } from "./history.js";
 import { keep, keptNames, readKept } from "./storage.js";
 import { newId, Table } from "./table.js";
 
 /** @typedef {{version: number, savedAt: number, table: ReturnType<Table["toJSON"]>}} Entry */
 
 const PREFIX = "table.";
-const VERSION = 1;
+const VERSION = 2;
+
+/** Version 1 did not mark where a recorded game ends, and had the scores of the position shown. @param {Entry["table"]} table */
+function fromVersion1(table) {
+  const nodes = table.nodes.map((node) => ({ ...node, isLast: node.record ? /** @type {const} */ (true) : undefined }));
+  const { node, end } = Table.fromJSON("", { ...table, nodes });
+  return { ...table, nodes, scores: node === end ? table.scores : [] };
+}
 
 /** The tables that the browser keeps, each under its own name, so that two windows never write over each other. */
 export class Shelf {
@@ -21,9 +29,9 @@ export class Shelf {
   /** @param {string} id @returns {{table: Table, savedAt: number} | undefined} Nothing if damaged, or of a later version. */
   get(id) {
     const entry = this.#entry(id);
-    if (entry?.version !== VERSION) return;
+    if (entry?.version !== VERSION && entry?.version !== 1) return;
     try {
-      const table = Table.fromJSON(id, entry.table);
+      const table = Table.fromJSON(id, entry.version === 1 ? fromVersion1(entry.table) : entry.table);
       this.#seen.set(table, JSON.stringify(entry.table));
       return { table, savedAt: entry.savedAt };
     } catch {
@@ -44,14 +52,17 @@ export class Shelf {
     if (before && JSON.stringify(before.table) !== this.#seen.get(table)) table.id = newId();
     const entry = { version: VERSION, savedAt: Date.now(), table: table.toJSON() };
     this.#seen.set(table, JSON.stringify(entry.table));
-    if (keep(PREFIX + table.id, entry)) this.#unsaved.delete(table.id);
-    else this.#unsaved.set(table.id, entry);
+    const isKept = keep(PREFIX + table.id, entry) || (History.forgetAll(), keep(PREFIX + table.id, entry));
+    if (!isKept) return void this.#unsaved.set(table.id, entry);
+    this.#unsaved.delete(table.id);
+    table.history.keep(table.id);
   }
 
   /** @param {string} id */
   remove(id) {
     this.#unsaved.delete(id);
     keep(PREFIX + id, null);
+    History.forget(id);
   }
 
   /** @param {string} id @returns {Entry | null} */

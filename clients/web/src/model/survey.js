@@ -32,6 +32,10 @@ export class Survey {
   /** The moves met so far, until there are too many. @type {Set<string>} */
   #moves = new Set();
   #connection;
+  /** Whether chance has been due. */
+  hasChance = false;
+  /** Whether every throw that has been due was of six-sided dice. */
+  hasDice = true;
 
   /** @param {import("./connection.js").Connection} connection */
   constructor(connection) {
@@ -45,7 +49,8 @@ export class Survey {
       let state = await engine.getPosition({ setup });
       for (let ply = 0; ply < TRIAL_MOVES && !state.over; ply++) {
         const choices = state.chance?.map(({ move }) => move) ?? (await engine.legalMoves({ setup, limit: 1 })).choices;
-        if (!state.chance) this.steadyMoves(choices);
+        if (state.chance) this.#noteChance(choices);
+        else this.steadyMoves(choices);
         // A large prime spreads the moves over the list, the same way each time.
         const move = choices[(7919 * ply) % choices.length];
         setup = after(setup, move);
@@ -92,6 +97,7 @@ export class Survey {
    * @param {Setup} setup @param {State} state @param {string[]} moves @returns {Promise<Map<string, Gesture> | null>}
    */
   async gestures(setup, state, moves) {
+    if (state.chance) this.#noteChance(state.chance.map(({ move }) => move));
     if (!diagramOf(state) || moves.length > MOST_TRIED) return null;
     const tried = moves.map((move) => this.#connection.engine.getPosition({ setup: after(setup, move) }));
     const states = await Promise.all(tried).catch(ignoreRefusal);
@@ -122,6 +128,13 @@ export class Survey {
     if (!to || others.length > 0) return undefined;
     const origins = vacated.filter(({ old }) => old === to.now || this.ownerOf(old) === state.toMove[0]);
     return origins.length <= 1 ? { from: origins[0], to } : undefined;
+  }
+
+  /** @param {string[]} outcomes */
+  #noteChance(outcomes) {
+    const faces = new Set(outcomes.join("").match(/\d/g));
+    this.hasChance = true;
+    this.hasDice &&= faces.size === 6 && outcomes.every((move) => /^[1-6]([ ,+-]?[1-6])*$/.test(move));
   }
 
   /** @param {State} state @param {string} move @param {Gesture | undefined} gesture @param {State} next */

@@ -1,3 +1,4 @@
+import { History } from "./history.js";
 import { MoveNode } from "./move-tree.js";
 
 /** @typedef {import("../../kibitzer.js").Setup} Setup */
@@ -31,8 +32,9 @@ export class Table {
   isQuiet = false;
   /** Whether chance outcomes are drawn while the game is being played, rather than entered. */
   autoRoll = true;
-  /** As they stood when the table was saved, to tell it from others in a list. @type {number[]} */
-  scores = [];
+  /** The engine's level in this game, once it has one. @type {number | undefined} */
+  skill;
+  history = new History();
 
   /** @param {Setup} start The setup without its moves. @param {string[]} seats */
   constructor(start, seats) {
@@ -45,35 +47,74 @@ export class Table {
     return { ...this.start, moves: [...node.moves(), ...further] };
   }
 
-  /** The whole current line, with its record if it has one. @returns {Setup} */
+  /** The game's last position. */
+  get end() {
+    return this.root.end();
+  }
+
+  /** Whether a person plays the engine here. */
+  get isContest() {
+    return this.seats.includes(HUMAN) && this.seats.some((seat) => seat !== HUMAN);
+  }
+
+  /** The game, with its record if it has one. @returns {Setup} */
   exported() {
-    const end = this.node.end();
+    const { end } = this;
     return { ...this.setup(end), record: end.record };
+  }
+
+  /** All that Undo can bring back. A judgement is a part of its own, since it comes at any time. @returns {import("./history.js").Parts} */
+  parts() {
+    const nodes = this.root
+      .subtree()
+      .flatMap(({ key, children, isLast, player, record, judgement }) => [
+        [key, { moves: children.map(({ move }) => move), isLast: isLast || undefined, player, record }],
+        ...(judgement ? [[`${key}?`, judgement]] : []),
+      ]);
+    return { ...Object.fromEntries(nodes), seats: this.seats, place: { key: this.node.key, turn: this.turn } };
+  }
+
+  /** The nodes that stay are the same objects. @param {import("./history.js").Parts} parts */
+  restore(parts) {
+    const nodes = [this.root];
+    for (const node of nodes) {
+      const { moves = [], isLast = false, player, record } = parts[node.key] ?? {};
+      const children = moves.map((/** @type {string} */ move) => node.after(move));
+      Object.assign(node, { children, isLast, player, record, judgement: parts[`${node.key}?`] ?? undefined });
+      nodes.push(...children);
+    }
+    const node = nodes.find(({ key }) => key === parts.place.key);
+    return Object.assign(this, {
+      seats: parts.seats,
+      node: node ?? this.end,
+      turn: node ? parts.place.turn : FRESH_TURN,
+    });
   }
 
   /** The stored form. Nodes are listed flat and name each other by index, since a line can be thousands deep. */
   toJSON() {
-    const { root, start, seats, turn, names, isQuiet, autoRoll, scores } = this;
+    const { root, start, seats, turn, names, isQuiet, autoRoll, skill, end } = this;
     const all = root.subtree();
     /** @type {Map<MoveNode | undefined, number>} */
     const indexes = new Map(all.map((node, index) => [node, index]));
-    const nodes = all.map(({ parent, next, move, player, judgement, record }) => {
-      return { parent: indexes.get(parent), next: indexes.get(next), move, player, judgement, record };
+    const nodes = all.map(({ parent, move, isLast, player, judgement, record }) => {
+      return { parent: indexes.get(parent), move, isLast: isLast || undefined, player, judgement, record };
     });
-    return { start, seats, turn, names, isQuiet, autoRoll, scores, nodes, node: indexes.get(this.node) ?? 0 };
+    const [scores, node] = [end.scores ?? [], indexes.get(this.node) ?? 0];
+    return { start, seats, turn, names, isQuiet, autoRoll, skill, scores, nodes, node };
   }
 
   /** Throws if the stored form is damaged. @param {string} id @param {ReturnType<Table["toJSON"]>} stored */
-  static fromJSON(id, { start, seats, turn, names, isQuiet, autoRoll, scores, nodes, node }) {
+  static fromJSON(id, { start, seats, turn, names, isQuiet, autoRoll, skill, scores, nodes, node }) {
     const table = new Table({ ...start }, [...seats]);
     const all = [table.root];
     for (const { parent = 0, move } of nodes.slice(1)) all.push(all[parent].after(move));
-    for (const [index, { next, player, judgement, record }] of nodes.entries()) {
-      Object.assign(all[index], { next: all[index].children.find((child) => child === all[next ?? 0]) });
-      Object.assign(all[index], { player, judgement, record });
+    for (const [index, { isLast = false, player, judgement, record }] of nodes.entries()) {
+      Object.assign(all[index], { isLast, player, judgement, record });
     }
-    all[node].select();
+    if (!all[node]) throw new RangeError("the position shown is not in the tree");
+    table.end.scores = [...scores];
     table.turn = { chosen: { ...turn.chosen }, drafts: { ...turn.drafts } };
-    return Object.assign(table, { id, node: all[node], names: [...names], isQuiet, autoRoll, scores: [...scores] });
+    return Object.assign(table, { id, node: all[node], names: [...names], isQuiet, autoRoll, skill });
   }
 }

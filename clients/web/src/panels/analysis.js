@@ -16,7 +16,7 @@ function effortText({ algorithm, depth, nodes, timeMs, reason }) {
 
 /** @param {import("../app.js").App} app */
 export function mountAnalysis(app) {
-  const { connection, match, analyser, reviewer } = app;
+  const { connection, match, analyser, reviewer, settings } = app;
   const gauge = find("#gauge");
 
   /** @param {number} side @param {number} chance */
@@ -34,16 +34,23 @@ export function mountAnalysis(app) {
     if (!analyser.isLive) return "Live analysis is off";
     if (!connection.isUp) return "Waiting for the daemon";
     if (reviewer.isRunning) return "Waiting for the review";
-    if (match.isChanceDue) return "Waiting for chance";
+    if (match.isRolling) return "Waiting for chance";
+    if (match.hides(analyser.viewpoint)) return "Hidden from your seat";
+    if (match.isEnginesTurn && match.skill < 20) return `No score from skill ${match.skill}`;
     return analyser.hasFailed ? "The analysis failed" : "Analysing…";
   }
 
   /** @param {import("../app.js").Scene} scene */
   function source({ analysis, evaluation, preview }) {
-    if (analysis) return effortText(analysis);
+    if (analysis && settings.advanced) return effortText(analysis);
+    if (analysis) {
+      const name = app.view.playerName(asShown(app.view, analysis.score, analysis.player).side);
+      return analysis.lines.length > 0
+        ? `${name}'s ${app.view.chancesOnly ? "chance" : match.game.forPoints ? "points" : "lead"} after each line`
+        : "";
+    }
     if (preview) return "the score of the line previewed";
-    if (evaluation?.isStale) return "from the move before";
-    return evaluation ? "from the review" : "";
+    return evaluation && !match.state.over ? "from the review" : "";
   }
 
   app.draws((scene) => {
@@ -51,10 +58,10 @@ export function mountAnalysis(app) {
     const score = evaluation && asShown(view, evaluation.score, evaluation.player);
     find("main").classList.toggle("outdated", Boolean(evaluation?.isStale));
     setText(find("#score"), score && !view.chancesOnly ? figureText(view, score) : "");
+    setText(find("#score-of"), score && !view.chancesOnly ? `for ${view.playerName(score.side)}` : "");
     setText(find("#verdict"), score ? verdictText(view, score) : absence());
     setText(find("#effort"), source(scene));
-    find("#cached").hidden = !analysis?.cached;
-    find(".effort").hidden = !analyser.isLive && !score;
+    find("#cached").hidden = !analysis?.cached || !settings.advanced;
     gauge.toggleAttribute("data-off", !score);
     setGauge(score?.side ?? 0, score?.winProbability ?? 0.5);
 

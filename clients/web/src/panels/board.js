@@ -2,6 +2,7 @@ import { changes, enable, find, html, refill, setChildren, svg } from "../dom.js
 import { heatLegend, heatMap, heatText } from "../draw/heat-map.js";
 import { Surface } from "../draw/surface.js";
 import { Zoom } from "../draw/zoom.js";
+import { isSameCell } from "../model/diagram.js";
 import { showNote } from "./notices.js";
 
 /** @typedef {import("../draw/grids.js").Cell} Cell */
@@ -16,9 +17,15 @@ export function mountBoard(app) {
   const layers = ["ground", "ownership", "pieces", "marks", "hover"].map((id) => svg("g", { id }));
   const [ground, heat, pieces, marks, hover] = layers;
   const zoom = new Zoom(element, () => app.redraw());
+  /** Where a review's better move is drawn. A click there tries that move. @type {Cell[]} */
+  let betterCells = [];
   const surface = new Surface(element, layers, {
     // A click on a previewed position only ends the preview.
-    pick: (cell) => preview.line || app.input(() => pick(cell)),
+    pick(cell) {
+      if (preview.line) return;
+      const isBetter = betterCells.some((each) => isSameCell(each, cell));
+      return isBetter ? match.act(() => app.tryBetter()) : app.input(() => pick(cell));
+    },
     point(cell) {
       find("#cursor-text").textContent = describe(cell);
       zoom.reveal(...app.view.grid(match.shownState).centre(cell));
@@ -59,6 +66,7 @@ export function mountBoard(app) {
 
   app.draws((scene) => {
     const [{ view }, { state, analysis }] = [app, scene];
+    betterCells = (scene.fault && view.betterCells?.(scene, match)) || [];
     const isHeated = settings.ownership && analyser.isLive && !view.chancesOnly;
     const [caption, isText] = [view.caption?.(state), Boolean(view.text?.(state))];
     refill(

@@ -1,18 +1,44 @@
 // The game's own buttons under the board, with a filter when there are many.
 
-import { control, find, refill, setText } from "../dom.js";
+import { control, find, keepingFocus, refill, setText } from "../dom.js";
+import { REACTION_MS } from "../input/clicks.js";
 import { controlButton, idOf } from "./controls.js";
+import { showNote } from "./notices.js";
 
 /** @typedef {import("../games/view.js").Control} Control */
 
 const MOST_WITHOUT_FILTER = 24;
 const MOST_SHOWN = 400;
+const MOST_IN_A_ROW = 4;
 
 /** @param {import("../app.js").App} app */
 export function mountChoices(app) {
   const { match, preview } = app;
   const [list, form] = [find("#turn-controls"), find("#filter", HTMLFormElement)];
   const filter = control(form, "filter");
+  /** The most controls that this table has had. Their room stays, so that the board does not move. */
+  let most = 0;
+  /** The control in each place, and when the engine or the dice put it in place of another. @type {{id: string, since: number}[]} */
+  let places = [];
+  let answeredAt = match.answeredAt;
+
+  /** @param {Control} clicked @param {MouseEvent} event */
+  function click(clicked, { timeStamp }) {
+    const since = places.find(({ id }) => id === idOf(clicked))?.since ?? -Infinity;
+    if (timeStamp - since > REACTION_MS) return press(clicked);
+    showNote("That button had only just come there. Press it again to play it.");
+  }
+
+  /** @param {Control[]} shown */
+  function notePlaces(shown) {
+    const since = answeredAt === match.answeredAt ? -Infinity : performance.now();
+    answeredAt = match.answeredAt;
+    places = shown
+      .map(idOf)
+      .map((id, place) =>
+        places[place]?.id === id ? places[place] : { id, since: places[place] ? since : -Infinity },
+      );
+  }
 
   /** @param {Control} pressed */
   function press(pressed) {
@@ -35,7 +61,10 @@ export function mountChoices(app) {
 
   app.draws(({ takesInput, advice }) => {
     const all = app.view.controls(match);
-    form.hidden = all.length <= MOST_WITHOUT_FILTER;
+    most = Math.max(most, all.length);
+    form.hidden = most <= MOST_WITHOUT_FILTER;
+    const entersDice = match.survey?.hasChance && !match.table.autoRoll;
+    list.classList.toggle("roomy", Boolean(match.game.hosted && (most > MOST_IN_A_ROW || entersDice)));
     list.classList.toggle("many", !form.hidden);
     // The controls are those of the position on the table, so a preview keeps only their room.
     list.classList.toggle("withheld", Boolean(preview.state));
@@ -43,15 +72,16 @@ export function mountChoices(app) {
     setText(find("#filter output"), shown.length < all.length ? `${shown.length} of ${all.length}` : "");
     // The mark goes on afterwards, since a button that is drawn anew loses a click in progress.
     list.querySelector(".advised")?.classList.remove("advised");
-    refill(
-      list,
-      shown.map((each) => controlButton({ ...each, enabled: each.enabled && takesInput }, () => press(each))),
+    notePlaces(shown);
+    const buttons = shown.map((each) =>
+      controlButton({ ...each, enabled: each.enabled && takesInput }, (event) => click(each, event)),
     );
+    keepingFocus(list, () => refill(list, buttons));
     const best = shown.findIndex(({ move }) => move !== undefined && move === advice?.moves[0]);
     list.children[best]?.classList.add("advised");
   });
 
-  match.on(["game"], () => (filter.value = ""));
+  match.on(["game"], () => ([filter.value, most, places] = ["", 0, []]));
   filter.addEventListener("input", () => app.redraw());
   form.addEventListener("submit", (event) => {
     event.preventDefault();

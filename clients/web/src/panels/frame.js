@@ -1,7 +1,7 @@
 // What surrounds the panels: a tab for each game, the title, and the state that the layout depends on.
 
 import { find, html, refill } from "../dom.js";
-import { viewOf } from "../games/index.js";
+import { titleOf, viewOf } from "../games/index.js";
 
 /** @param {import("../app.js").App} app */
 export function mountFrame(app) {
@@ -19,13 +19,16 @@ export function mountFrame(app) {
   app.draws(() => {
     main.hidden = false;
     main.dataset.game = match.game.hosted ? "hosted" : match.game.name;
-    document.title = `${app.view.title} · kibitzer`;
+    document.title = `${titleOf(match.game, match.state.rules)} · kibitzer`;
     refill(find("#games"), (connection.about?.games ?? []).map(tab));
-    for (const id of ["#open-editor", "#open-screenshot"]) find(id).hidden = match.game.name !== "fill";
+    find("#open-screenshot").hidden = match.game.name !== "fill";
   });
   match.on(["game"], () => window.scrollTo(0, 0));
 
   // On a phone the board stays at the top, and what is scrolled into view must not end up behind it.
   const { style } = document.documentElement;
   new ResizeObserver(() => style.setProperty("--centre-height", `${centre.offsetHeight}px`)).observe(centre);
+  // The board takes the room that is left under the header.
+  const above = new ResizeObserver(() => style.setProperty("--top", `${main.offsetTop}px`));
+  for (const part of [find("body > header"), find("#welcome"), main]) above.observe(part);
 }

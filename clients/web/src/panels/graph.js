@@ -18,8 +18,11 @@ export function mountGraph(app) {
   graph.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
 
   /** @param {import("../../kibitzer.js").Score} score @param {number} player */
-  const heightOf = (score, player) =>
-    INSET + (HEIGHT - 2 * INSET) * (1 - asShown(app.view, score, player).winProbability);
+  function heightOf(score, player) {
+    const { side, winProbability } = asShown(app.view, score, player);
+    const chance = app.view.ownScores || side === 0 ? winProbability : score.expected[0];
+    return INSET + (HEIGHT - 2 * INSET) * (1 - chance);
+  }
 
   /** @param {MoveNode[]} line @param {Judgement[]} judgements */
   function drawGraph(line, judgements) {

@@ -2,15 +2,14 @@
 // A touch screen has no hover, so the first tap previews and the second plays.
 // The lines hold still while the pointer or the focus is on them.
 
-import { find, html, setChildren, setText } from "../dom.js";
+import { find, html, keepingFocus, setChildren, setText } from "../dom.js";
+import { REACTION_MS } from "../input/clicks.js";
 import { showNote } from "./notices.js";
 import { asShown, figureText } from "./scores.js";
 
 /** @typedef {{line: number, move: number}} Place */
 
 const MOVES_SHOWN = 12;
-/** A click this soon after its move changed was aimed at the move before. */
-const REACTION_MS = 600;
 
 /**
  * Elements are reused as the search goes on, so that the pointer and the focus keep their place.
@@ -64,7 +63,9 @@ export function mountLines(app) {
     app.input(() => {
       if (node !== match.node || !line) return;
       const { moves, player } = line;
-      return app.view.simultaneous || moves.length === 1 ? match.choose(moves[0], player) : match.play(moves, false);
+      if (player !== match.mover)
+        return showNote(`That line is ${app.view.playerName(player)}'s, and cannot be played for another.`);
+      return app.view.simultaneous || moves.length === 1 ? match.choose(moves[0]) : match.explore(moves);
     });
   }
 
@@ -115,8 +116,8 @@ export function mountLines(app) {
     const latest = analyser.analysisOf();
     if (!latest || !shown || !(pointed || isUnderPointer)) shown = latest;
     find("#held").hidden = shown === latest;
-    const count = analyser.isLive && !match.state.over ? settings.multiPv : 0;
-    resize(list, count, () => html("li", {}, html("strong"), html("span"))).forEach(drawLine);
+    const count = analyser.isLive ? settings.multiPv : 0;
+    keepingFocus(list, () => resize(list, count, () => html("li", {}, html("strong"), html("span"))).forEach(drawLine));
   });
 
   /** A pointer that merely rests where it clicked does not hold the next lines at their first, shallow state. */

@@ -1,5 +1,6 @@
 import { changes, find, html, options, setChildren, setText, setValue } from "../dom.js";
 import { ENGINE, HUMAN } from "../model/table.js";
+import { prospectTexts } from "./scores.js";
 
 /** Each player's score and seat. @param {import("../app.js").App} app */
 export function mountPlayers(app) {
@@ -33,25 +34,32 @@ export function mountPlayers(app) {
   /** @type {ReturnType<typeof row>[]} */
   let rows = [];
   const isNewTable = changes();
-  app.draws(({ state, mover }) => {
+  app.draws(({ state, mover, evaluation }) => {
+    const prospects = match.game.hosted && !state.over ? prospectTexts(evaluation, match.game.forPoints) : [];
     if (isNewTable(match.table)) {
       rows = match.seats.map((_, player) => row(player));
       setChildren(
         list,
         rows.map(({ item }) => item),
       );
-      find("#auto-roll").hidden = !match.node.line().some(({ player }) => player === "chance");
+      find("#auto-roll").hidden =
+        !match.game.hosted ||
+        (match.survey?.hasChance === false && !match.node.line().some(({ player }) => player === "chance"));
     }
     for (const [player, { item, seat, score, note }] of rows.entries()) {
       item.classList.toggle("to-move", player === mover && state.toMove.length === 1);
       if (pendingSeats === 0) setValue(seat, match.seats[player]);
       setText(score, String(state.scores[player] ?? ""));
-      setText(note, app.view.scoreNote?.(state, player) ?? "");
+      setText(note, app.view.scoreNote?.(state, player) ?? prospects[player] ?? "");
     }
-    // Nothing says that a game has chance until some is due.
+    // The first moves of a game may have no chance.
     if (match.isChanceDue) find("#auto-roll").hidden = false;
     autoRoll.checked = match.table.autoRoll;
     setText(find("#rules"), app.view.summary(state));
   });
-  autoRoll.addEventListener("change", () => match.set({ autoRoll: autoRoll.checked }));
+  autoRoll.addEventListener("change", () => {
+    const switched = { autoRoll: autoRoll.checked };
+    match.set(switched);
+    app.settings.update(switched);
+  });
 }

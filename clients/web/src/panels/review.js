@@ -5,6 +5,7 @@ import { decisionsOf } from "../model/reviewer.js";
 import { HUMAN } from "../model/table.js";
 import { FAULTS } from "../model/verdicts.js";
 import { judgementText } from "./judgements.js";
+import { showNote } from "./notices.js";
 
 /** @typedef {import("../model/move-tree.js").MoveNode} MoveNode */
 
@@ -21,11 +22,8 @@ export function mountReview(app) {
         judgement && FAULTS.has(judgement.verdict) && (followed ?? judgement.player) === judgement.player,
     );
 
-  /** The point of the reviewed line that the board is at, or that its variation left from. */
-  function plyOnLine() {
-    const { node } = match;
-    return reviewer.line.includes(node) ? node.ply : (node.branch()?.ply ?? 0);
-  }
+  /** The point of the game that the board is at, or that its variation left from. */
+  const plyOnLine = () => (match.node.branches().at(0) ?? match.node).ply;
 
   /** From a variation, the mistake that it replaced counts as the previous one. Both directions wrap round. */
   function previousFault() {
@@ -58,9 +56,7 @@ export function mountReview(app) {
 
   function startLabel() {
     if (reviewer.isRunning) return "Stop";
-    const decisions = decisionsOf(match.node.line());
-    const branch = match.node.branch();
-    if (branch && !branch.judgement) return "Review variation";
+    const decisions = decisionsOf(reviewer.line);
     if (!decisions.some(({ judgement }) => judgement)) return "Review game";
     return decisions.every(({ judgement }) => judgement) ? "Review again" : "Finish review";
   }
@@ -77,20 +73,23 @@ export function mountReview(app) {
   function comment({ preview }) {
     const { judgement } = match.node;
     if (preview) return "";
-    if (!reviewer.line.includes(match.node)) return "This is a variation. The next mistake leads back to the game.";
     if (judgement) return judgementText(app, judgement);
+    if (!reviewer.line.includes(match.node)) return "This is a variation. The next mistake leads back to the game.";
     return faults().length > 0 ? "Step to a mistake to see the better move." : "";
   }
 
   app.draws((scene) => {
-    panel.hidden = Boolean(app.view.simultaneous);
-    if (panel.hidden) return;
-    const decisions = decisionsOf(reviewer.line);
+    const decisions = app.view.simultaneous ? [] : decisionsOf(reviewer.line);
     const judged = decisions.filter(({ judgement }) => judgement);
-    const end = match.node.mainLine().at(-1);
-    const isInvited = judged.length === 0 && !reviewer.isRunning && Boolean(end?.record || match.state.over);
-    panel.classList.toggle("judged", judged.length > 0);
-    panel.classList.toggle("leading", judged.length > 0 || reviewer.isRunning || isInvited);
+    const isBegun = judged.length > 0 || reviewer.isRunning;
+    const isInvited = !isBegun && Boolean(match.table.end.record || match.state.over);
+    // One button leads out to the better move and back, so that it stays under the finger.
+    const leadsBack = match.node.branches().length > 0 || !isBegun;
+    setText(tryButton, leadsBack ? "Back to the game" : "Try better");
+    tryButton.title = leadsBack ? "Leave the variation (T)" : "Play the better move as a variation (T)";
+    enable(tryButton, scene.fault || match.node.branches().length > 0);
+    start.hidden = Boolean(app.view.simultaneous);
+    for (const part of [panel, find("#previous-fault"), find("#next-fault")]) part.hidden = !isBegun;
     start.classList.toggle("primary", isInvited);
     enable(start, decisions.length > 0);
     setText(start, startLabel());
@@ -98,7 +97,6 @@ export function mountReview(app) {
     setText(find("#judgement"), comment(scene));
     const all = faults();
     for (const id of ["#previous-fault", "#next-fault"]) enable(find(id), all.length > 0);
-    enable(tryButton, scene.fault);
     const whose = followed === null ? "" : ` by ${app.view.playerName(followed)}`;
     const place = all.includes(match.node) ? `Mistake ${all.indexOf(match.node) + 1} of ${all.length}${whose}` : "";
     setText(find("#review-title"), place || "Review");
@@ -114,21 +112,18 @@ export function mountReview(app) {
       if (reviewer.isRunning) return reviewer.stop();
       // Engines that play each other would never give the review a turn.
       if (match.playing && !match.seats.includes(HUMAN)) await match.setPlaying(false);
+      const decisions = decisionsOf(reviewer.line);
+      const isAfresh = decisions.length > 0 && decisions.every(({ judgement }) => judgement);
       reviewer.start();
+      if (isAfresh) showNote("Reviewing afresh. Undo brings back the last review.");
     }),
   );
   find("#previous-fault").addEventListener("click", () => app.navigate(previousFault));
   find("#next-fault").addEventListener("click", () => app.navigate(nextFault));
   tryButton.addEventListener("click", () =>
     match.act(() => {
-      const { judgement, parent } = match.node;
-      return judgement && FAULTS.has(judgement.verdict) && match.play([judgement.bestMove], false, parent);
+      const [branch] = match.node.branches();
+      return branch ? match.goTo(branch.parent?.next ?? branch.parent) : app.tryBetter();
     }),
   );
-  // On a phone, the board and the review's buttons fit together only once the header has scrolled away.
-  for (const button of [start, ...panel.querySelectorAll(".faults button")]) {
-    button.addEventListener("click", () => {
-      if (getComputedStyle(find(".centre")).position === "sticky") find("main").scrollIntoView();
-    });
-  }
 }

@@ -9,9 +9,25 @@ function forFirstPlayer(score, player) {
   return { ...score, margin: -score.margin, winProbability: 1 - score.winProbability, outcome };
 }
 
-/** The player whom the page gives scores for, and a score from their point of view. @param {import("../games/view.js").GameView} view @param {Score} score @param {number} player */
+/**
+ * The player whom the page gives scores for, and a score from their point of view. With `isOwn`, it says nothing of a rival.
+ * @param {import("../games/view.js").GameView} view @param {Score} score @param {number} player
+ */
 export function asShown(view, score, player) {
-  return view.ownScores ? { side: player, ...score } : { side: 0, ...forFirstPlayer(score, player) };
+  const total = score.expected?.reduce((sum, each) => sum + each) ?? 1;
+  const isOwn = Boolean(view.ownScores) || Math.abs(total - 1) > 0.01;
+  return isOwn ? { side: player, isOwn, ...score } : { side: 0, isOwn, ...forFirstPlayer(score, player) };
+}
+
+/** Each player's chance, or in a game for points what they can expect. @param {import("../app.js").Scene["evaluation"]} evaluation @param {boolean} [forPoints] */
+export function prospectTexts(evaluation, forPoints) {
+  if (!evaluation) return [];
+  const { score, player } = evaluation;
+  // A proven win leaves no doubt of a rival who gets nothing by it.
+  const isSure = (/** @type {number} */ each) => each === player || score.outcome === "win";
+  return (score.expected ?? []).map((value, each) =>
+    forPoints ? `${value.toFixed(1)} points` : percentText(value, isSure(each) ? score.outcome : null),
+  );
 }
 
 /** An exact margin is a whole number, and an estimate has one decimal. @param {Score} score */
@@ -34,9 +50,9 @@ export function figureText(view, score) {
   return view.chancesOnly ? percentText(score.winProbability, score.outcome) : marginText(score);
 }
 
-/** @param {import("../games/view.js").GameView} view @param {Score & {side: number}} score */
-export function verdictText(view, { side, margin, winProbability, outcome, exact }) {
-  const isRivalAhead = !view.ownScores && (outcome ? outcome === "loss" : winProbability < 0.5);
+/** @param {import("../games/view.js").GameView} view @param {ReturnType<typeof asShown>} score */
+export function verdictText(view, { side, isOwn, margin, winProbability, outcome, exact }) {
+  const isRivalAhead = !isOwn && (outcome ? outcome === "loss" : winProbability < 0.5);
   const name = view.playerName(isRivalAhead ? 1 - side : side);
   if (outcome === "draw") return "Proven draw";
   if (outcome) {

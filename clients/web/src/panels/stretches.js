@@ -62,11 +62,10 @@ export function mountStretches(app) {
 
   const isNew = changes();
   app.draws(() => {
-    panel.hidden = !app.view.simultaneous;
-    if (panel.hidden) return;
     const { line, stretches, chosen, isRunning } = retrospect;
-    panel.classList.toggle("judged", line.length > 0);
-    enable(start, match.node.end().ply > 0);
+    start.hidden = !app.view.simultaneous;
+    panel.hidden = line.length === 0;
+    enable(start, match.table.end.ply > 0);
     setText(start, isRunning ? "Stop" : line.length > 0 ? "Review again" : "Review game");
     if (!isNew(line, chosen, match.node)) return;
     drawCourse();
@@ -79,7 +78,7 @@ export function mountStretches(app) {
   start.addEventListener("click", () =>
     match.act(async () => {
       if (retrospect.isRunning) return retrospect.stop();
-      if (match.node.end().ply === 0) return;
+      if (match.table.end.ply === 0) return;
       if (match.playing && !match.seats.includes(HUMAN)) await match.setPlaying(false);
       retrospect.start();
     }),

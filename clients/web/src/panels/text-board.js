@@ -24,6 +24,6 @@ export function mountTextBoard(app) {
       height: Math.max(extent.height, text.offsetHeight / em),
     };
     frame.style.setProperty("--width", String(extent.width));
-    frame.style.setProperty("--height", String(extent.height));
+    frame.style.setProperty("--rows", String(extent.height));
   });
 }

@@ -9,6 +9,7 @@ const positionOf = (state) => /** @type {{colors: string[], owners: string[], tu
 /** @type {import("../view.js").GameView} */
 export const fill = {
   title: "Fill",
+  variant: (rules) => PRESET_NAMES[rules?.preset ?? presetOf(rules ?? {}) ?? "battle"],
   help:
     "Name a colour: your territory takes it and absorbs every open cell of that colour joined to it. Whoever owns more " +
     "cells at the end wins. Click a colour or any cell of it, or press its digit.",
@@ -26,7 +27,13 @@ export const fill = {
     ...BOARD_FIELDS,
     { name: "seed", label: "Seed", value: "", min: 0, max: Number.MAX_SAFE_INTEGER },
   ],
-  setup({ width = 15, height = 15, seed = Math.floor(Math.random() * 1e6), preset = "battle", ...rules }) {
+  setup({
+    preset = "filler",
+    width = SIZES[preset].width,
+    height = SIZES[preset].height,
+    seed = Math.floor(Math.random() * 1e6),
+    ...rules
+  }) {
     const overrides = Object.entries(rules).filter(([name, value]) => value !== PRESETS[preset][name]);
     return { rules: { preset, ...Object.fromEntries(overrides) }, position: { width, height, seed } };
   },
@@ -62,6 +69,8 @@ export const fill = {
     if (fault && previous) return drawGain(positionOf(previous), fault.player, fault.bestMove, "better");
     return advice ? drawGain(positionOf(state), advice.player, advice.moves[0], "advice") : [];
   },
+  betterCells: ({ fault }, { previous }) =>
+    fault && previous ? [...gainOf(positionOf(previous), fault.player, fault.bestMove).values()] : [],
   hoverShape({ state, mover, legal }, { row, column }) {
     const [position, color] = [positionOf(state), positionOf(state).colors[row][column]];
     if (mover === undefined || !legal.choices.includes(color)) return "";

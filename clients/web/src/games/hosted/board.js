@@ -74,22 +74,22 @@ function nextTaps({ gestures, lifted }) {
 }
 
 /** @type {import("../view.js").GameView["marks"]} */
-export function marks({ state, takesInput, advice, fault }, match) {
+export function marks({ state, takesInput, advice, fault, better }, match) {
   const { centre, outline } = grid(state);
   const { previous, survey, lifted, gestures } = match;
   const last = previous && survey?.gesture(previous, state);
   const changed = last
     ? [last.from ?? [], last.to].flat()
     : ((previous && differences(diagramOf(previous), diagramOf(state))) ?? []);
-  const taps = takesInput ? nextTaps(match) : [];
+  const taps = takesInput && !fault ? nextTaps(match) : [];
   const target = (/** @type {Cell} */ cell) => circle(centre(cell), symbolAt(state, cell) ? 0.44 : 0.08);
-  const { from, to } = (advice && !fault && gestures?.get(advice.moves[0])) || {};
+  const { from, to } = (fault ? better : advice && gestures?.get(advice.moves[0])) || {};
   const suggested = to ? circle(centre(to), 0.3) + (from ? `M${centre(from)}L${centre(to)}` : "") : "";
   return [
     path("last-move", changed.map(outline).join("")),
     path("lifted", lifted && takesInput ? outline(lifted) : ""),
     path("target", taps.map(target).join("")),
-    path("suggestion", suggested),
+    path(fault ? "suggestion better" : "suggestion", suggested),
   ];
 }
 

@@ -52,20 +52,22 @@ export const hosted = ({ name, players, forPoints, survey }) => ({
   describe: (state, cell) => describe(state, cell, survey),
   draw: (state) => draw(state, survey),
   marks,
+  betterCells: ({ better }) => [better?.from ?? [], better?.to ?? []].flat(),
   prompt,
   refusal,
   pick,
   controls(match) {
-    if (match.isChanceDue && !(match.isRolling && survey)) return chanceControls(match);
     const legal = match.hides(match.mover) ? [] : match.legal.choices;
     const { gestures } = match;
     const shown = gestures ? legal.filter((move) => !gestures.has(move)) : (survey?.steadyMoves(legal) ?? legal);
-    return shown.map((move) => ({
+    const moves = shown.map((move) => ({
       label: move,
       move,
-      keys: keysOf(move),
+      keys: legal.includes(move) ? keysOf(move) : [],
       enabled: shown === legal || legal.includes(move),
       run: () => match.choose(move),
     }));
+    // Outcomes come after the moves, so that none takes a move's place.
+    return match.isChanceDue && !match.isRolling ? [...moves, ...chanceControls(match)] : moves;
   },
 });

@@ -28,7 +28,7 @@ export function trails(state, player, moves) {
   return starts.map((start, robot) => {
     const trail = [start];
     for (const move of moves.slice(isPlacing(state) ? 1 : 0)) {
-      const step = STEPS[move[robot] ?? "."];
+      const step = STEPS[move[robot]?.toUpperCase()] ?? STEPS["."];
       trail.push(trail[trail.length - 1].map((value, axis) => Math.max(0, Math.min(size - 1, value + step[axis]))));
     }
     return trail;

@@ -53,5 +53,9 @@ export function controls(match) {
   });
   const previous = state.moves.at(-1)?.split("/")[mover] ?? "";
   const run = () => match.choose(draft + previous.slice(draft.length));
-  return [...steps, { label: "Go on", keys: ["g"], enabled: /^[NESW.]+$/.test(previous), run }, takeBack];
+  return [
+    ...steps,
+    { label: "Go on", keys: ["g"], enabled: /^[NESW.]+$/.test(previous), repeats: true, run },
+    takeBack,
+  ];
 }

@@ -26,7 +26,7 @@ export function nameOf(state, { row, column }) {
 }
 
 /** @param {State} state @param {string[]} names */
-function cellsNamed(state, names) {
+export function cellsNamed(state, names) {
   return allCells(gridOf(state).lengths).filter((cell) => names.includes(nameOf(state, cell)));
 }
 

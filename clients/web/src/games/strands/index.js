@@ -1,5 +1,5 @@
 import { circle, icon, path } from "../../draw/shapes.js";
-import { cellNames, draw, gridOf, marks, nameOf, playerClass, positionOf, previewMarks } from "./board.js";
+import { cellNames, cellsNamed, draw, gridOf, marks, nameOf, playerClass, positionOf, previewMarks } from "./board.js";
 
 const LAYOUTS = {
   classic: "classic",
@@ -17,7 +17,7 @@ function numberOn(state, name) {
 export const strands = {
   title: "Strands",
   help:
-    "Black opens by covering one cell marked 2. From then on, a turn covers X empty cells marked X. When the board is " +
+    "Black opens by covering one cell marked 2. From then on, a turn covers two cells marked 2, or three marked 3, and so on. When the board is " +
     "full, the largest group wins. Click the cells of a turn one by one, and click a stone again to take it back. " +
     "Red rings mark the last turn, blue ones the best next turn, and green ones what a review would have played. " +
     "Strands is by Nick Bentley.",
@@ -30,7 +30,7 @@ export const strands = {
       name: "cover",
       label: "A turn covers",
       value: "exact",
-      options: { exact: "exactly X cells", upTo: "up to X cells" },
+      options: { exact: "as many as its number", upTo: "up to that many" },
     },
     {
       name: "tieBreak",
@@ -47,7 +47,7 @@ export const strands = {
   summary(state) {
     const { cover, tieBreak } = state.rules;
     const ties = tieBreak === "draw" ? "equal groups draw" : "ties go to the next group";
-    return `Side ${positionOf(state).layout[0].length} · cover ${cover === "upTo" ? "up to" : "exactly"} X · ${ties}`;
+    return `Side ${positionOf(state).layout[0].length} · ${cover === "upTo" ? "a turn may stop early" : "whole turns"} · ${ties}`;
   },
   playerName: (player) => ["Black", "White"][player],
   playerClass,
@@ -64,7 +64,7 @@ export const strands = {
   },
   scoreNote(state, player) {
     const others = state.groups?.[player].slice(1) ?? [];
-    return others.length > 0 ? `then ${others.slice(0, 3).join(", ")}${others.length > 3 ? "…" : ""}` : "";
+    return others.length > 0 ? `also groups of ${others.slice(0, 3).join(", ")}${others.length > 3 ? "…" : ""}` : "";
   },
   grid: gridOf,
   isOpen: (state, { row, column }) => positionOf(state).stones[row][column] === ".",
@@ -76,11 +76,14 @@ export const strands = {
   },
   draw,
   marks,
+  betterCells: ({ state, fault }) => cellsNamed(state, cellNames(fault?.bestMove ?? "")),
   previewMarks,
   prompt({ state, draft, legal }) {
     const placed = cellNames(draft);
     if (placed.length === 0) {
-      return /[01]/.test(positionOf(state).stones.join("")) ? "cover X cells marked X" : "cover one cell marked 2";
+      return /[01]/.test(positionOf(state).stones.join(""))
+        ? "cover two 2s, three 3s, or the like"
+        : "cover one cell marked 2";
     }
     const number = numberOn(state, placed[0]);
     const left = Math.min(Number(number) - placed.length, legal.choices.length);
