@@ -36,6 +36,7 @@ const FIRST_STEPS: &str = "\
 Examples:
   kibitzer analyse filler shot.png          prove the board in a screenshot
   kibitzer analyse strands --moves e6       choose a Strands move
+  kibitzer play --rules \"python hex.py\"     play your own game in a browser
   kibitzer serve --listen 127.0.0.1:7420    serve the web board, WebSocket and HTTP
 
 Environment:
@@ -58,6 +59,9 @@ struct Cli {
 enum Command {
     /// Serve the protocol on stdin and stdout, or on a network address
     Serve(Box<serve::Args>),
+    /// Open the web board in a browser, on the game of any --rules
+    #[cfg(feature = "network")]
+    Play(serve::PlayArgs),
     /// Analyse one position, or a file of them
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Args>),
@@ -111,6 +115,8 @@ fn run_command(cli: Cli, mut registry: Registry) -> Result<ExitCode, Box<dyn Err
     match cli.command {
         None => serve::run(serve::Args::default(), registry),
         Some(Command::Serve(args)) => serve::run(*args, registry),
+        #[cfg(feature = "network")]
+        Some(Command::Play(args)) => serve::run(args.into(), registry),
         Some(Command::Analyse(args)) => analyse::run(*args, registry),
         Some(Command::Review(args)) => review::run(*args, registry),
         Some(Command::Match(args)) => matches::run(*args, registry),

@@ -1,4 +1,4 @@
-//! The network options of `serve`.
+//! The network options of `serve`, and those of `play`.
 
 use super::positive;
 use crate::transport::network::{self, Access, parse_origin};
@@ -24,6 +24,25 @@ pub(super) struct NetworkArgs {
     /// The most WebSocket sessions and HTTP calls at one time [default: 4096]
     #[arg(long, value_name = "COUNT", value_parser = positive(), requires = "listen", help_heading = "Network")]
     max_connections: Option<usize>,
+    #[arg(skip)]
+    opens_browser: bool,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct PlayArgs {
+    /// Where to serve the board. A browser keeps its games for each address
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7420")]
+    listen: String,
+    /// The secret that the page must give. Listening beyond loopback needs one
+    #[arg(long, env = "KIBITZER_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+}
+
+impl From<PlayArgs> for super::Args {
+    fn from(PlayArgs { listen, token }: PlayArgs) -> Self {
+        let network = NetworkArgs { listen: Some(listen), token, opens_browser: true, ..Default::default() };
+        Self { network, ..Default::default() }
+    }
 }
 
 impl NetworkArgs {
@@ -42,14 +61,27 @@ impl NetworkArgs {
                 "other machines could reach {address}, so it needs a token: give --token or set KIBITZER_TOKEN"
             ));
         }
-        TcpListener::bind(&candidates[..]).map_err(|error| format!("cannot listen on {address}: {error}"))
+        TcpListener::bind(&candidates[..])
+            .map_err(|error| format!("cannot listen on {address}: {error}; --listen takes another port"))
     }
 
     pub fn serve(&self, daemon: &Daemon, listener: TcpListener) -> io::Result<()> {
         let address = listener.local_addr()?;
         self.token().into_iter().for_each(secret::hide);
         let access = Access { token: self.token().map(String::from), origins: self.allow_origin.clone() };
-        let announce = || logging::print(&format!("listening on http://{address}"));
+        let announce = || {
+            logging::print(&format!("listening on http://{address}"));
+            // The page asks for any token, since other users can read a command line.
+            let host = if address.ip().is_unspecified() {
+                format!("localhost:{}", address.port())
+            } else {
+                address.to_string()
+            };
+            if self.opens_browser {
+                let _ = open::that_detached(format!("http://{host}/"));
+                logging::print("If no browser has opened, open that address in one. Ctrl-C quits.");
+            }
+        };
         network::serve(daemon, listener, access, self.max_connections.unwrap_or(MAX_CONNECTIONS), announce)
     }
 

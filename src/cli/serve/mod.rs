@@ -11,6 +11,8 @@ use crate::transport::spool::Spool;
 use crate::transport::transcript::{self, Recorder};
 use crate::transport::{Daemon, logging, stdio};
 use clap::builder::RangedU64ValueParser;
+#[cfg(feature = "network")]
+pub(super) use listen::PlayArgs;
 use std::error::Error;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
