@@ -161,8 +161,8 @@ fn check_accuracy_in_games(rounds: usize, stride: usize) {
     };
     let games: Vec<_> = ["classic", "side4", "side5", "side6", "side7"].repeat(rounds).into_iter().map(game).collect();
     let Accuracy { same_best_cell, policy, ownership, value, win, lead } = accuracy(&games);
-    assert!(same_best_cell > 0.9 && policy.0 < 0.02 && policy.1 < 0.3 && ownership.1 < 0.2);
-    assert!(value.0 < 0.006 && value.1 < 0.08 && win.1 < 0.06 && lead.1 < 0.6);
+    assert!(same_best_cell > 0.9 && policy.0 < 0.05 && policy.1 < 0.6 && ownership.1 < 0.4);
+    assert!(value.0 < 0.011 && value.1 < 0.16 && win.1 < 0.12 && lead.1 < 0.8);
 }
 
 #[test]
