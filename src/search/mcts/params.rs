@@ -13,8 +13,6 @@ pub const RELIABLE_VISITS: i64 = 1000;
 /// The part of a batch that counts as lost for each other thread below an edge.
 pub const VIRTUAL_LOSS: f32 = 0.3;
 pub const UCB1_EXPLORATION: f32 = 0.15;
-/// With several threads, so many quick simulations go together. The top of the graph then moves between cores less often.
-pub const SHARED_QUICK_BATCH: usize = 4;
 
 /// The RAVE equivalence: its playouts count as at most this many of the edge's own.
 pub const RAVE_EQUIVALENCE: f32 = 400.0;

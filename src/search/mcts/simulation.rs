@@ -1,5 +1,5 @@
 //! One thread's simulations, a batch at a time: descend, fetch, evaluate and back up. The descents of a batch go side by
-//! side, kept apart by virtual loss. A quick evaluator takes batches of one, unless threads share the graph.
+//! side, kept apart by virtual loss. A quick evaluator takes batches of one.
 
 use super::Mcts;
 use super::descent::{Arrival, Descent, Stage, Walker};
@@ -47,13 +47,7 @@ impl<'s, 'a, G: Searchable> Simulator<'s, 'a, G> {
         let (search, plan) = (self.search, self.evaluator.plan());
         let is_batched = plan.simulations > 1;
         let visits = || search.graph.get(start.key).map_or(0, |node| node.lock().visits());
-        let size = match search.leaves.style.is_quick && worker.control.threads > 1 && arrival.is_none() {
-            true => {
-                batch_size(worker.known_nodes() as i64 / self.batch, self.batch as u32, worker).min(SHARED_QUICK_BATCH)
-            }
-            false if is_batched => batch_size(visits(), plan.playouts, worker).min(plan.simulations),
-            false => 1,
-        };
+        let size = if is_batched { batch_size(visits(), plan.playouts, worker).min(plan.simulations) } else { 1 };
         let size = if self.selection == Selection::Survey { size.div_ceil(4) } else { size };
         if self.descents.len() < size {
             self.descents.resize_with(size, || Descent::new(start.clone()));
