@@ -60,8 +60,7 @@ export class History {
     const [step, { undo }] = [stepBetween(now, this.#now), this.#steps];
     this.#now = now;
     if (!step) return;
-    if (!joins) undo.push(step);
-    else if (undo.length > 0) undo.push({ ...step, ...undo.pop() });
+    undo.push(joins ? { ...step, ...undo.pop() } : step);
     this.#steps = { undo: undo.slice(-MOST_STEPS), redo: [] };
   }
 

@@ -12,8 +12,8 @@ import { diagramOf, differences } from "./diagram.js";
 const TRIAL_MOVES = 16;
 /** With more moves than this, trying each would hold up the board. */
 const MOST_TRIED = 400;
-/** While a game has shown no more moves than this, each keeps a button of its own. */
-const MOST_STEADY = 24;
+/** How many moves can each keep a button of their own: in any game, and if half of them can be legal at once. */
+const [ALWAYS_STEADY, MOST_STEADY] = [8, 24];
 
 /** @param {Setup} setup @param {string} move @returns {Setup} */
 const after = (setup, move) => ({ ...setup, moves: [...(setup.moves ?? []), move] });
@@ -29,8 +29,10 @@ export class Survey {
   #users = new Map();
   /** The name that moves have given to each row and column, or null where they disagree. @type {Map<string, number | null>} */
   #offsets = new Map();
-  /** The moves met so far, until there are too many. @type {Set<string>} */
+  /** The moves met so far, until there are too many. @type {Set<string> | null} */
   #moves = new Set();
+  /** The most legal moves that a position has had. */
+  mostAtOnce = 0;
   #connection;
   /** Whether chance has been due. */
   hasChance = false;
@@ -86,10 +88,17 @@ export class Survey {
     };
   }
 
-  /** The moves to give buttons to: all that have been met while they are few, so that none shifts. @param {string[]} legal */
+  /**
+   * The moves to give buttons to: all that have been met, so that none shifts. That ends for good once they are many,
+   * or would bury the legal ones.
+   * @param {string[]} legal
+   */
   steadyMoves(legal) {
-    for (const move of legal) if (this.#moves.size <= MOST_STEADY) this.#moves.add(move);
-    return this.#moves.size <= MOST_STEADY ? [...this.#moves] : legal;
+    for (const move of legal) this.#moves?.add(move);
+    this.mostAtOnce = Math.max(this.mostAtOnce, legal.length);
+    if (this.#moves && this.#moves.size > Math.min(MOST_STEADY, Math.max(ALWAYS_STEADY, 2 * this.mostAtOnce)))
+      this.#moves = null;
+    return this.#moves ? [...this.#moves] : legal;
   }
 
   /**
@@ -105,8 +114,9 @@ export class Survey {
     /** @type {Map<string, Gesture>} */
     const found = new Map();
     for (const [index, next] of states.entries()) {
-      if (differences(diagramOf(state), diagramOf(next))?.length === 0) continue;
-      const gesture = this.gesture(state, next);
+      const changed = differences(diagramOf(state), diagramOf(next));
+      if (changed?.length === 0) continue;
+      const gesture = this.gesture(state, next, changed);
       if (!gesture) return null;
       found.set(moves[index], gesture);
     }
@@ -120,8 +130,8 @@ export class Survey {
   }
 
   /** One piece put down, moved or taken away, whatever else is turned or captured. @param {State} state @param {State} next @returns {Gesture | undefined} */
-  gesture(state, next) {
-    const changed = differences(diagramOf(state), diagramOf(next)) ?? [];
+  gesture(state, next, changed = differences(diagramOf(state), diagramOf(next))) {
+    if (!changed) return undefined;
     const [gained, vacated] = [changed.filter(({ now }) => now), changed.filter(({ now }) => !now)];
     if (gained.length === 0) return vacated.length === 1 ? { to: vacated[0] } : undefined;
     const [to, ...others] = gained.length === 1 ? gained : gained.filter(({ old }) => !old);

@@ -18,14 +18,13 @@ export function mountChoices(app) {
   const filter = control(form, "filter");
   /** The most controls that this table has had. Their room stays, so that the board does not move. */
   let most = 0;
-  /** The control in each place, and when the engine or the dice put it in place of another. @type {{id: string, since: number}[]} */
+  /** The last control in each place, and when the engine or the dice put it in place of another. @type {{id: string, since: number}[]} */
   let places = [];
   let answeredAt = match.answeredAt;
 
-  /** @param {Control} clicked @param {MouseEvent} event */
-  function click(clicked, { timeStamp }) {
-    const since = places.find(({ id }) => id === idOf(clicked))?.since ?? -Infinity;
-    if (timeStamp - since > REACTION_MS) return press(clicked);
+  /** @param {Control} clicked @param {number} place @param {MouseEvent} event */
+  function click(clicked, place, { timeStamp }) {
+    if (timeStamp - places[place].since > REACTION_MS) return press(clicked);
     showNote("That button had only just come there. Press it again to play it.");
   }
 
@@ -33,11 +32,9 @@ export function mountChoices(app) {
   function notePlaces(shown) {
     const since = answeredAt === match.answeredAt ? -Infinity : performance.now();
     answeredAt = match.answeredAt;
-    places = shown
-      .map(idOf)
-      .map((id, place) =>
-        places[place]?.id === id ? places[place] : { id, since: places[place] ? since : -Infinity },
-      );
+    for (const [place, id] of shown.map(idOf).entries()) {
+      if (places[place]?.id !== id) places[place] = { id, since: places[place] ? since : -Infinity };
+    }
   }
 
   /** @param {Control} pressed */
@@ -63,8 +60,8 @@ export function mountChoices(app) {
     const all = app.view.controls(match);
     most = Math.max(most, all.length);
     form.hidden = most <= MOST_WITHOUT_FILTER;
-    const entersDice = match.survey?.hasChance && !match.table.autoRoll;
-    list.classList.toggle("roomy", Boolean(match.game.hosted && (most > MOST_IN_A_ROW || entersDice)));
+    const mayGrow = !match.survey || (match.survey.hasChance && !match.table.autoRoll);
+    list.classList.toggle("roomy", Boolean(match.game.hosted && (most > MOST_IN_A_ROW || mayGrow)));
     list.classList.toggle("many", !form.hidden);
     // The controls are those of the position on the table, so a preview keeps only their room.
     list.classList.toggle("withheld", Boolean(preview.state));
@@ -73,15 +70,18 @@ export function mountChoices(app) {
     // The mark goes on afterwards, since a button that is drawn anew loses a click in progress.
     list.querySelector(".advised")?.classList.remove("advised");
     notePlaces(shown);
-    const buttons = shown.map((each) =>
-      controlButton({ ...each, enabled: each.enabled && takesInput }, (event) => click(each, event)),
+    const buttons = shown.map((each, place) =>
+      controlButton({ ...each, enabled: each.enabled && takesInput }, (event) => click(each, place, event)),
     );
     keepingFocus(list, () => refill(list, buttons));
     const best = shown.findIndex(({ move }) => move !== undefined && move === advice?.moves[0]);
     list.children[best]?.classList.add("advised");
   });
 
-  match.on(["game"], () => ([filter.value, most, places] = ["", 0, []]));
+  match.on(
+    ["game"],
+    () => ([filter.value, most, places] = ["", match.gestures ? 0 : (match.survey?.mostAtOnce ?? 0), []]),
+  );
   filter.addEventListener("input", () => app.redraw());
   form.addEventListener("submit", (event) => {
     event.preventDefault();

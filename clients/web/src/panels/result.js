@@ -24,6 +24,7 @@ function winnersText(view, winners) {
 export function resultText(view, { state, record }, players) {
   if (state.over) {
     const scores = state.scores.toSorted((a, b) => b - a).join("–");
+    if (players === 1 && scores) return `Game over, with a score of ${scores}.`;
     const tieBreak = view.tieBreak?.(state);
     return `Game over. ${winnersText(view, state.winners)}${scores && `, ${scores}`}${tieBreak ? `, ${tieBreak}` : ""}.`;
   }
