@@ -46,7 +46,7 @@ Environment:
   KIBITZER_TOKEN  the default of serve --token";
 
 /// A game-analysis daemon. With no command, it serves JSON-RPC on stdin and stdout.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 #[command(name = "kibitzer", version, after_help = FIRST_STEPS)]
 struct Cli {
     #[command(subcommand)]
@@ -97,7 +97,11 @@ enum Command {
 /// With no arguments it serves the protocol on stdin and stdout.
 pub fn run(registry: Registry) -> ExitCode {
     terminal::honour_no_color();
-    let cli = Cli::from_arg_matches(&command(&registry).get_matches()).unwrap_or_else(|error| error.exit());
+    // Building every command's options would be a fifth of the start of a plain daemon.
+    let cli = match Vec::from_iter(std::env::args_os().skip(1)) {
+        words if words.is_empty() || words == ["serve"] => Cli::default(),
+        _ => Cli::from_arg_matches(&command(&registry).get_matches()).unwrap_or_else(|error| error.exit()),
+    };
     run_command(cli, registry).unwrap_or_else(|error| {
         // A reader such as `head` that has seen enough is no failure.
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

@@ -23,8 +23,14 @@ pub(super) struct Args {
     models: Vec<PathBuf>,
     /// How long the host of a game may take to answer
     #[arg(long, value_name = "MS", global = true, value_parser = value_parser!(u32).range(1..))]
-    #[arg(default_value_t = DEFAULT_TIMEOUT.as_millis() as u32)]
+    #[arg(default_value_t = Self::default().rules_timeout)]
     rules_timeout: u32,
+}
+
+impl Default for Args {
+    fn default() -> Self {
+        Self { commands: vec![], models: vec![], rules_timeout: DEFAULT_TIMEOUT.as_millis() as u32 }
+    }
 }
 
 impl Args {

@@ -10,7 +10,7 @@ pub(crate) use check::Check;
 use crate::Registry;
 use crate::engine::Origin;
 use crate::engine::warning::warn;
-use crate::hosted::HostedGame;
+use crate::hosted::{DEFAULT_TIMEOUT, HostedGame};
 use crate::input::excerpt;
 use crate::model::Learned;
 use command::CommandHost;
@@ -71,7 +71,9 @@ impl Hosts {
     pub fn arguments(&self) -> Vec<String> {
         let commands = self.all.iter().map(|(host, _)| format!("--rules={}", host.line));
         let models = self.model_paths.iter().map(|path| format!("--model={}", path.display()));
-        commands.chain(models).chain([format!("--rules-timeout={}", self.timeout.as_millis())]).collect()
+        let timeout =
+            (self.timeout != DEFAULT_TIMEOUT).then(|| format!("--rules-timeout={}", self.timeout.as_millis()));
+        commands.chain(models).chain(timeout).collect()
     }
 }
 
