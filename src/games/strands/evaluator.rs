@@ -5,7 +5,7 @@ use super::network::{Network, Output, Scratch};
 use super::odds;
 use crate::games::{Evaluation, Evaluator, Game, Interrupted, KeepGoing, Player, Prospects, Rng, Step, Steps, ZeroSum};
 
-/// An evaluation counts as this many nodes for each cell of the board: about as many playouts as take the same time.
+/// An evaluation counts as this many nodes for each cell of the board: playouts take a like time.
 const NODES_PER_CELL: u32 = 3;
 
 pub(super) struct NetworkEvaluator<'a, const W: usize> {
