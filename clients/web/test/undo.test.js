@@ -126,6 +126,19 @@ boardTest("a copy that is replaced in the editor comes back, with its screenshot
   assert.equal(await board.digits(), digits);
 });
 
+boardTest("Copy the game ends an unfinished board, which Undo still brings back", async (open) => {
+  const board = await open(linkTo(RACE), QUIET);
+  for (const name of ["Edit board", "Blank Filler board"]) await board.click(name);
+  await board.press(..."525");
+  await board.counts("#open-editor.unfinished", 1);
+  for (const name of ["Copy the game", "Close"]) await board.click(name);
+  await board.reload();
+  await board.counts("#open-editor.unfinished, #note:not(:empty)", 0);
+  await board.click("Edit board");
+  await board.press("Control+z");
+  assert.equal(await board.digits(), "525");
+});
+
 boardTest("the steps of Undo give way to a game when storage is short", async (open) => {
   const board = await open(linkTo(OPENING), QUIET);
   await board.page.evaluate(() => {

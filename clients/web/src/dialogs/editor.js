@@ -38,7 +38,7 @@ export function mountEditor(app) {
   const fields = new Fields(find("#editor-fields"), BOARD_FIELDS);
   const surface = new Surface(board, [picture], { pick: select, point: select });
   let [copy, history] = [new BoardCopy(), new History()];
-  let hasKept = BoardCopy.kept() !== null;
+  let isUnfinished = BoardCopy.kept()?.isGame === false;
   /** What the daemon makes of the copy, once it is whole. @type {{setup: string, state?: import("../../kibitzer.js").State, error?: unknown}} */
   let checked = { setup: "" };
 
@@ -109,6 +109,7 @@ export function mountEditor(app) {
   /** @param {() => unknown} change */
   function edit(change) {
     change();
+    copy.isGame = false;
     history.record(copy.parts());
     keep();
     show();
@@ -125,8 +126,9 @@ export function mountEditor(app) {
   }
 
   function keep() {
-    hasKept = copy.keep(history);
-    if (!hasKept) setText(find("#editor-hint"), "The browser cannot store this board, so a reload will lose it.");
+    const isKept = copy.keep(history);
+    isUnfinished = isKept && !copy.isGame;
+    if (!isKept) setText(find("#editor-hint"), "The browser cannot store this board, so a reload will lose it.");
     app.redraw();
   }
 
@@ -163,10 +165,12 @@ export function mountEditor(app) {
 
   /** Fill Battle's rules are the default, so they may not be the user's choice. */
   const copyOfTable = ({ position, rules } = match.state) =>
-    BoardCopy.of(position, rules, presetOf(rules) === "filler");
+    Object.assign(BoardCopy.of(position, rules, presetOf(rules) === "filler"), { isGame: true });
 
   find("#open-editor").addEventListener("click", () => {
-    if (match.game.name !== "fill" && !BoardCopy.kept()) return;
+    const kept = BoardCopy.kept();
+    if (match.game.name !== "fill" && !kept) return;
+    if (match.game.name === "fill" && kept?.isGame) return replace(copyOfTable());
     open(resume(copyOfTable) ? ["This is the board that you left unfinished."] : []);
   });
   find("#editor-current").addEventListener("click", () => replace(copyOfTable()));
@@ -174,9 +178,9 @@ export function mountEditor(app) {
   let isFirstDrawing = true;
   app.draws(() => {
     find("#editor-current").hidden = match.game.name !== "fill";
-    find("#open-editor").hidden = match.game.name !== "fill" && !hasKept;
-    find("#open-editor").classList.toggle("unfinished", hasKept);
-    if (isFirstDrawing && hasKept) showNote("Edit board has the board that you left unfinished.");
+    find("#open-editor").hidden = match.game.name !== "fill" && !isUnfinished;
+    find("#open-editor").classList.toggle("unfinished", isUnfinished);
+    if (isFirstDrawing && isUnfinished) showNote("Edit board has the board that you left unfinished.");
     isFirstDrawing = false;
   });
   // A click leaves the keys with the board, or the button would take each Space and Enter between rows.
@@ -238,7 +242,7 @@ export function mountEditor(app) {
     await match.load(copy.setup);
     app.setLive(true);
     BoardCopy.forget();
-    hasKept = false;
+    isUnfinished = false;
   });
 
   return {

@@ -28,6 +28,8 @@ export class BoardCopy {
   origin = null;
   /** The screenshot that was read, as a small data URL. @type {string | null} */
   picture = null;
+  /** Whether it is the game on the board, untouched, so that it is kept only for Undo. */
+  isGame = false;
 
   /** @param {{colors: string[], owners?: string[], turn?: number}} position @param {Record<string, any>} rules */
   static of({ colors, owners, turn = 0 }, rules, areRulesChosen = true) {
@@ -63,9 +65,9 @@ export class BoardCopy {
 
   /** @param {import("./history.js").Parts} parts */
   static restored({ place, ...parts }) {
-    const { width, height, extra, rules, areRulesChosen, turn, origin, picture, rowCount } = parts;
+    const { width, height, extra, rules, areRulesChosen, turn, origin, picture, isGame, rowCount } = parts;
     const rows = Array.from({ length: rowCount }, (_, row) => parts[row] ?? "");
-    const fields = { rows, width, height, extra, cursor: place, rules, areRulesChosen, turn, origin, picture };
+    const fields = { rows, width, height, extra, cursor: place, rules, areRulesChosen, turn, origin, picture, isGame };
     return Object.assign(new BoardCopy(), fields);
   }
 

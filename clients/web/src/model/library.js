@@ -60,7 +60,7 @@ export class Library {
     const wanted = identity(setup, seats ?? []);
     const table = this.list()
       .map(({ table }) => table)
-      .find((table) => identity(table.exported(), table.seats) === wanted);
+      .find((table) => identity(table.exported(), table.seats) === wanted && (skill ?? table.skill) === table.skill);
     if (table) {
       await this.#match.open(table);
       await this.#match.goTo(table.root.line()[ply ?? -1] ?? table.end);

@@ -27,7 +27,8 @@ export function mountPlayers(app) {
     );
     const [score, note] = [html("strong"), html("small", { class: "muted" })];
     const person = match.table.names[player] && html("small", {}, match.table.names[player]);
-    const item = html("li", {}, app.view.token(player), html("span", {}, name, person, note), score, seat);
+    const item = html("li", {}, app.view.token(player), html("span", {}, name, person), score, seat, note);
+    note.hidden = !app.view.scoreNote && !match.game.hosted;
     return { item, seat, score, note };
   }
 
