@@ -20,7 +20,7 @@ def frame(monkeypatch):
     screen, font = pygame.display.set_mode((pygame_strands.WIDTH, pygame_strands.HEIGHT)), pygame.font.Font(None, 30)
 
     def run_frame(game):
-        # Stands for the example's `clock.tick`. Frames with no pause between them keep the GIL from the engine's thread.
+        # Stands for the example's `clock.tick`. Without a pause, the engine's thread may never get the GIL.
         pygame.time.wait(2)
         return pygame_strands.frame(screen, font, game)
 

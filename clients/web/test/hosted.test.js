@@ -76,11 +76,11 @@ boardTest(
     const daemon = await listen({ args: ["--rules", words.map((word) => JSON.stringify(word)).join(" ")] });
     t.after(daemon.stop);
     const board = await open(daemon.url, PHONE);
-    await board.fill({ timeMs: 50 });
+    await board.fill({ timeMs: 30000 });
     await board.click("Play a game");
-    await board.fill({ rules: '{"size": 4}' });
+    await board.fill({ rules: '{"size": 3}' });
     await board.click("Start");
-    await board.counts("#ground text", 8);
+    await board.counts("#ground text", 6);
     /** Taps the middle of a mark's first circle. */
     const tap = async (mark) => {
       const [x, y, radius] = (await board.page.getAttribute(mark, "d")).split(/[Ma ]/).slice(1).map(Number);

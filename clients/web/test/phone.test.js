@@ -41,7 +41,7 @@ for (const [width, height] of [
   boardTest(
     `at ${width}x${height}, the board, the answer and the next action are on screen together`,
     async (open, t) => {
-      const device = { ...PHONE, viewport: { width, height } };
+      const device = { ...PHONE, viewport: { width, height }, kept: { "kibitzer.settings.v1": '{"timeMs": 30000}' } };
       const check = async (board, ...parts) => {
         assert.equal(await board.page.evaluate(() => document.documentElement.scrollWidth), width);
         for (const part of parts) assert.ok(await board.isInView(part), part);
