@@ -162,6 +162,24 @@ export class Board {
     });
   }
 
+  /** Clicks a list's first button a third of a second after the next such change, however long the page takes to draw. */
+  clickAfterChange(selector, change) {
+    return this.page.$eval(
+      selector,
+      (list, change) => {
+        const now = performance.now();
+        const click = Object.defineProperty(new MouseEvent("click"), "timeStamp", { value: now + 333 });
+        performance.now = () => now;
+        const observer = new MutationObserver(() => {
+          observer.disconnect();
+          list.querySelector("button").dispatchEvent(click);
+        });
+        observer.observe(list, change);
+      },
+      change,
+    );
+  }
+
   /** Where each element is on the screen. */
   boxes(selector) {
     return this.page.$$eval(selector, (all) => all.map((each) => JSON.stringify(each.getBoundingClientRect())));

@@ -41,17 +41,7 @@ boardTest("a click on a line that has just changed only previews it", async (ope
   const { board, report, first } = await withScriptedLines(open);
   report("e6");
   await board.sees("#lines", "e6");
-  await board.page.evaluate(() => {
-    // However long the page takes to draw, the click comes a third of a second after the change.
-    const [list, now] = [document.querySelector("#lines"), performance.now()];
-    const click = Object.defineProperty(new MouseEvent("click"), "timeStamp", { value: now + 333 });
-    performance.now = () => now;
-    const observer = new MutationObserver(() => {
-      observer.disconnect();
-      list.querySelector("button").dispatchEvent(click);
-    });
-    observer.observe(list, { subtree: true, attributeFilter: ["data-move"] });
-  });
+  await board.clickAfterChange("#lines", { subtree: true, attributeFilter: ["data-move"] });
   report("f5");
   await board.sees("#note", "had just changed");
   await board.moves(0);

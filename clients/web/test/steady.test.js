@@ -56,17 +56,7 @@ boardTest("a button that the engine's move has just put under the pointer is not
   board.wire.hold(isSearch);
   await board.click("Resume");
   const { id } = await board.wire.latest("analyse");
-  await board.page.evaluate(() => {
-    // However long the page takes to draw, the click comes a third of a second after the change.
-    const [list, now] = [document.querySelector("#turn-controls"), performance.now()];
-    const click = Object.defineProperty(new MouseEvent("click"), "timeStamp", { value: now + 333 });
-    performance.now = () => now;
-    const observer = new MutationObserver(() => {
-      observer.disconnect();
-      list.firstChild.dispatchEvent(click);
-    });
-    observer.observe(list, { childList: true });
-  });
+  await board.clickAfterChange("#turn-controls", { childList: true });
   const bestMove = await board.sees("#turn-controls button");
   board.wire.answer(id, { player: 0, bestMove, lines: [], score: {}, skill: 0, reason: "time" });
   await board.sees("#note", "only just come there");
