@@ -6,7 +6,7 @@ import { draw, gridOf } from "../games/fill/board.js";
 import { colorControls, fill } from "../games/fill/index.js";
 import { BOARD_FIELDS, PRESET_NAMES, presetOf, PRESETS, SIZES } from "../games/fill/rules.js";
 import { BLANK, BoardCopy } from "../model/board-copy.js";
-import { History } from "../model/history.js";
+import { History, WAYS } from "../model/history.js";
 import { controlButton } from "../panels/controls.js";
 import { showNote } from "../panels/notices.js";
 import { onSubmit, openDialog, showError } from "./dialog.js";
@@ -16,7 +16,6 @@ import { Fields } from "./fields.js";
 
 /** The letters that also type the first six colours. */
 const LETTERS = "rgybpk";
-const WAYS = /** @type {const} */ (["undo", "redo"]);
 const CORNERS = { topLeft: ["top left", "bottom right"], bottomLeft: ["bottom left", "top right"] };
 
 /** @param {number} count @param {string} one @param {string} many */

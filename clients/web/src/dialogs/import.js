@@ -91,7 +91,7 @@ export function mountImport({ connection, library, match }, editor) {
     ask(`There are ${setups.length} games here. Which one${shown}?`, answers);
   }
 
-  /** Takes up the refusals that the user can answer. @param {unknown} error @param {Params} params @returns {Promise<void>} */
+  /** Takes up the refusals that the user can answer. @param {unknown} error @param {Params} params @returns {Promise<import("../../kibitzer.js").Result<"import"> | void>} */
   async function explain(error, params) {
     if (error instanceof InvalidPositionError && error.draft) {
       const colors = error.draft.map((row) => row.replaceAll("?", BLANK));
@@ -102,9 +102,11 @@ export function mountImport({ connection, library, match }, editor) {
     const copy = editor.withChosenRules();
     if (copy && !params.rules) {
       // The editor's rules are for a board of its size. Any other is another game.
-      const hinted = { ...params, game: "fill", rules: copy.rules };
-      const colors = (await connection.engine.import(hinted).catch(() => null))?.setups[0].position?.colors;
-      if (colors?.length === copy.height && colors[0].length === copy.width) return read(hinted);
+      const result = await connection.engine
+        .import({ ...params, game: "fill", rules: copy.rules })
+        .catch(() => undefined);
+      const colors = result?.setups[0].position?.colors;
+      if (colors?.length === copy.height && colors[0].length === copy.width) return result;
     }
     const answers = error.choices.map(({ label, hints }) => ({ label, step: () => read({ ...params, ...hints }) }));
     ask(error.message, answers);
@@ -115,7 +117,7 @@ export function mountImport({ connection, library, match }, editor) {
     picture = null;
     const fragment = fragmentOf(
       pasted,
-      (connection.about?.games ?? []).map(({ name }) => name),
+      connection.games.map(({ name }) => name),
     );
     if (!fragment) return read({ text: pasted });
     showNote(await library.openLink(fragment));

@@ -52,7 +52,7 @@ export function mountNewGame(app) {
     if (filledFor !== match.table) {
       setChildren(
         chosen,
-        (connection.about?.games ?? []).map((game) => html("option", { value: game.name }, viewOf(game).title)),
+        connection.games.map((game) => html("option", { value: game.name }, viewOf(game).title)),
       );
       chosen.value = match.game.name;
       fillIn();

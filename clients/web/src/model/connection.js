@@ -59,9 +59,14 @@ export class Connection extends Emitter {
     return this.#engine;
   }
 
+  /** The games of the daemon that answered last. */
+  get games() {
+    return this.about?.games ?? [];
+  }
+
   /** What the daemon says of a game. @param {string} name @returns {import("../games/view.js").GameInfo} */
   game(name) {
-    return this.about?.games.find((game) => game.name === name) ?? { name, algorithms: [] };
+    return this.games.find((game) => game.name === name) ?? { name, algorithms: [] };
   }
 
   /** @param {URL} address */

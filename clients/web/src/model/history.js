@@ -3,7 +3,9 @@
 import { keep, keptNames, readKept } from "./storage.js";
 
 /** `place` is where the user was, which every step brings back. A part that is null is absent. @typedef {{place: any} & Record<string, any>} Parts */
-/** @typedef {"undo" | "redo"} Way */
+/** @typedef {WAYS[number]} Way */
+
+export const WAYS = /** @type {const} */ (["undo", "redo"]);
 
 const PREFIX = "undo.";
 const VERSION = 1;

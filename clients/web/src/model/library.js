@@ -20,7 +20,7 @@ export class Library {
 
   /** The kept tables of the games that this daemon has, the one used last first. */
   list() {
-    const names = this.#connection.about?.games.map(({ name }) => name) ?? [];
+    const names = this.#connection.games.map(({ name }) => name);
     return this.shelf.list().filter(({ table }) => names.includes(table.start.game));
   }
 

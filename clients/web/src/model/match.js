@@ -160,11 +160,8 @@ export class Match extends Emitter {
     // Another name for a game, such as `filler`, brings rules with it.
     const rules = setup.game === end.game ? setup.rules : end.rules;
     const table = new Table({ game: end.game, rules: rules ?? undefined, position: position ?? undefined }, seated);
-    const last = grow(
-      table.root,
-      end.moves,
-      info.hosted ? await fetchPlayers(this.#engine, table.start, end.moves) : [],
-    );
+    const start = info.hosted && end.moves.length > 0 && (await this.#engine.getPosition({ setup: table.start }));
+    const last = grow(table.root, end.moves, start ? await fetchPlayers(this.#engine, start, end.moves) : []);
     Object.assign(last, { record, isLast: Boolean(record), scores: end.scores });
     const names = Array.isArray(record?.players) ? record.players.map(String) : [];
     const { autoRoll } = this.#settings;
@@ -199,11 +196,8 @@ export class Match extends Emitter {
    * @param {string} move @param {boolean} [playing]
    */
   async play(move, playing = this.playing) {
-    const {
-      table,
-      node: from,
-      table: { end },
-    } = this;
+    const { table, node: from } = this;
+    const { end } = table;
     const isGameMove = from.next?.move === move && from.branches().length === 0;
     const mayTakeBack = from !== end && !isGameMove && playing && table.isContest && !end.record;
     const takesBack = mayTakeBack && !(await this.#engine.getPosition({ setup: table.setup(end) })).over;
@@ -326,10 +320,10 @@ export class Match extends Emitter {
 
   /** Adds moves to the tree, as the daemon writes them. @param {MoveNode} from @param {string[]} moves */
   async #extend(from, moves) {
-    const [fetched, players] = await Promise.all([
-      this.#fetch(this.table.setup(from, moves)),
-      this.game.hosted ? fetchPlayers(this.#engine, this.table.setup(from), moves) : [],
-    ]);
+    const fetched = await this.#fetch(this.table.setup(from, moves));
+    const before = async () =>
+      from === this.node ? this.state : this.#engine.getPosition({ setup: this.table.setup(from) });
+    const players = this.game.hosted ? await fetchPlayers(this.#engine, await before(), moves) : [];
     return { fetched, node: grow(from, fetched.state.moves.slice(from.ply), players) };
   }
 

@@ -50,14 +50,12 @@ export async function fetchLegal(engine, setup, state, player, partial = "") {
   return engine.legalMoves({ setup, partial, limit: 1, ...playerParam(state, player) });
 }
 
-/** Who makes each of a line's moves. @param {Engine} engine @param {Setup} setup @param {string[]} moves */
-export async function fetchPlayers(engine, setup, moves) {
-  /** @type {(number | "chance")[]} */
-  const players = [];
-  for (const move of moves) {
-    const { game, rules, position, toMove } = await engine.getPosition({ setup });
-    players.push(toMove.at(0) ?? "chance");
-    setup = { game, rules, position, moves: [move] };
+/** Who makes each of a line's moves. @param {Engine} engine @param {State} state The position before them. @param {string[]} moves */
+export async function fetchPlayers(engine, state, moves) {
+  const states = [state];
+  for (const move of moves.slice(0, -1)) {
+    const { game, rules, position } = states[states.length - 1];
+    states.push(await engine.getPosition({ setup: { game, rules, position, moves: [move] } }));
   }
-  return players;
+  return states.map(({ toMove }) => toMove.at(0) ?? /** @type {const} */ ("chance"));
 }

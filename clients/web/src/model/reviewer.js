@@ -47,13 +47,13 @@ export class Reviewer extends Emitter {
     return this.#match.table.root.line();
   }
 
-  /** Reviews what the game still lacks, or all of it afresh if it lacks nothing. */
+  /** Reviews what the game still lacks, or all of it afresh if it lacks nothing. Gives whether it is afresh. */
   start() {
     const decisions = decisionsOf(this.line);
-    if (decisions.every(({ judgement }) => judgement)) {
-      this.#match.edit(() => decisions.forEach((node) => (node.judgement = undefined)));
-    }
+    const isAfresh = decisions.length > 0 && decisions.every(({ judgement }) => judgement);
+    if (isAfresh) this.#match.edit(() => decisions.forEach((node) => (node.judgement = undefined)));
     this.#setLeft(decisions.filter(({ judgement }) => !judgement));
+    return isAfresh;
   }
 
   stop() {

@@ -7,11 +7,15 @@ import { newId, Table } from "./table.js";
 const PREFIX = "table.";
 const VERSION = 2;
 
-/** Version 1 did not mark where a recorded game ends, and had the scores of the position shown. @param {Entry["table"]} table */
-function fromVersion1(table) {
-  const nodes = table.nodes.map((node) => ({ ...node, isLast: node.record ? /** @type {const} */ (true) : undefined }));
-  const { node, end } = Table.fromJSON("", { ...table, nodes });
-  return { ...table, nodes, scores: node === end ? table.scores : [] };
+/** Version 1 did not mark where a recorded game ends, and had the scores of the position shown. @param {string} id @param {Entry["table"]} stored */
+function fromVersion1(id, stored) {
+  const nodes = stored.nodes.map((node) => ({
+    ...node,
+    isLast: node.record ? /** @type {const} */ (true) : undefined,
+  }));
+  const table = Table.fromJSON(id, { ...stored, nodes });
+  if (table.node !== table.end) table.end.scores = [];
+  return table;
 }
 
 /** The tables that the browser keeps, each under its own name, so that two windows never write over each other. */
@@ -31,7 +35,7 @@ export class Shelf {
     const entry = this.#entry(id);
     if (entry?.version !== VERSION && entry?.version !== 1) return;
     try {
-      const table = Table.fromJSON(id, entry.version === 1 ? fromVersion1(entry.table) : entry.table);
+      const table = entry.version === 1 ? fromVersion1(id, entry.table) : Table.fromJSON(id, entry.table);
       this.#seen.set(table, JSON.stringify(entry.table));
       return { table, savedAt: entry.savedAt };
     } catch {

@@ -20,7 +20,7 @@ export function mountFrame(app) {
     main.hidden = false;
     main.dataset.game = match.game.hosted ? "hosted" : match.game.name;
     document.title = `${titleOf(match.game, match.state.rules)} · kibitzer`;
-    refill(find("#games"), (connection.about?.games ?? []).map(tab));
+    refill(find("#games"), connection.games.map(tab));
     find("#open-screenshot").hidden = match.game.name !== "fill";
   });
   match.on(["game"], () => window.scrollTo(0, 0));

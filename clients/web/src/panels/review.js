@@ -112,10 +112,7 @@ export function mountReview(app) {
       if (reviewer.isRunning) return reviewer.stop();
       // Engines that play each other would never give the review a turn.
       if (match.playing && !match.seats.includes(HUMAN)) await match.setPlaying(false);
-      const decisions = decisionsOf(reviewer.line);
-      const isAfresh = decisions.length > 0 && decisions.every(({ judgement }) => judgement);
-      reviewer.start();
-      if (isAfresh) showNote("Reviewing afresh. Undo brings back the last review.");
+      if (reviewer.start()) showNote("Reviewing afresh. Undo brings back the last review.");
     }),
   );
   find("#previous-fault").addEventListener("click", () => app.navigate(previousFault));

@@ -1,9 +1,8 @@
 // The buttons that undo, step through the game or hand it to the engine, and the field for typing a move.
 
 import { control, enable, find, setText } from "../dom.js";
+import { WAYS } from "../model/history.js";
 import { HUMAN } from "../model/table.js";
-
-const WAYS = /** @type {const} */ (["undo", "redo"]);
 
 /** @param {import("../app.js").App} app */
 export function mountSteps(app) {
